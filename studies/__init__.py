@@ -1,0 +1,1 @@
+"""Work built on runs, one file or folder each."""
