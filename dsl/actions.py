@@ -1,0 +1,134 @@
+"""What steps ask for, once every `${{ }}` is filled and every short form spelled out. Times are in seconds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+Data: TypeAlias = "bool | int | float | str | list[Data] | dict[str, Data] | None"
+Fault = Literal["drop", "truncate", "stall", "garbage", "cut-arguments", "hang", "empty"]
+Finish = Literal["stop", "length", "filtered"]
+
+
+@dataclass(frozen=True)
+class SeedFile:
+    path: str
+    """As written: relative to the workspace, under `~/`, or absolute."""
+    kind: Literal["file", "link", "dir", "copy", "delete"]
+    content: bytes = b""
+    target: str = ""
+    source: Path | None = None
+    """For `copy`: a host file or folder that the scenario is allowed to read."""
+    mode: int | None = None
+    mtime: float | None = None
+
+
+@dataclass(frozen=True)
+class HttpRoute:
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict[str, str])
+    body: str = ""
+
+
+@dataclass(frozen=True)
+class Seed:
+    files: tuple[SeedFile, ...] = ()
+    instructions: str | None = None
+    skills: Mapping[str, str] = field(default_factory=dict[str, str])
+    git: bool = False
+    run: str | None = None
+    http: Mapping[str, HttpRoute] | None = None
+    mcp: Mapping[str, dict[str, Data]] = field(default_factory=dict[str, dict[str, Data]])
+    """Name -> the server as the language spells it; a `command` is always a list here."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: Literal["shell", "read", "write"]
+    pattern: str
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    prompt: str | None = None
+    entry: str = "headless"
+    mode: str | None = None
+    """None if not written: `native` with `resume`, else `unrestricted`."""
+    allow: tuple[Rule, ...] = ()
+    deny: tuple[Rule, ...] = ()
+    hooks: Mapping[str, str] = field(default_factory=dict[str, str])
+    resume: bool = False
+    format: Literal["text", "json"] = "text"
+    stdin: str | None = None
+    stdin_open: bool = False
+    args: tuple[str, ...] = ()
+    env: Mapping[str, str | None] = field(default_factory=dict[str, str | None])
+    cwd: str | None = None
+    size: tuple[int, int] | None = None
+    settings: Mapping[str, Data] = field(default_factory=dict[str, Data])
+    """`with`. The portable `shell_timeout` and `stream_timeout` are seconds."""
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class ScriptedCall:
+    operation: Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
+    arguments: Mapping[str, Data]
+    """read: path. write: path, content. edit: path, old, new. shell: command. glob, grep: pattern. fetch: url.
+    mcp: server, tool, arguments. delegate: prompt. tool: name, arguments (a map, or text that goes out unparsed)."""
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class ApiError:
+    status: int = 400
+    message: str | None = None
+    retry_after: float | None = None
+    overflow: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    input: int = 0
+    output: int = 0
+
+
+@dataclass(frozen=True)
+class ScriptedReply:
+    say: str | None = None
+    think: str | None = None
+    calls: tuple[ScriptedCall, ...] = ()
+    error: ApiError | None = None
+    fault: Fault | None = None
+    finish: Finish | None = None
+    usage: Usage | None = None
+    delay: float = 0.0
+    chunk: int | None = None
+
+
+@dataclass(frozen=True)
+class TurnRules:
+    """When a turn is played. Unlike its reply, this is filled when the `model` step begins."""
+
+    repeat: int | Literal["forever"] = 1
+    optional: bool = False
+    kind: str = "main"
+
+
+@dataclass(frozen=True)
+class Send:
+    kind: Literal["text", "interrupt", "keys", "paste", "resize", "signal", "close", "call"]
+    text: str = ""
+    """The line, the pasted text, or the signal's name without `SIG`."""
+    keys: tuple[bytes, ...] = ()
+    """One write for each key, as an xterm sends it."""
+    size: tuple[int, int] = (0, 0)
+    call: Data = None
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How long a `wait` lasts. With neither, until the scenario's own timeout."""
+
+    timeout: float | None = None
+    at_most: float | None = None

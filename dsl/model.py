@@ -1,0 +1,181 @@
+"""A loaded scenario. Fragments are already in place; nothing here has been evaluated."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
+
+from .actions import Data, Patience, ScriptedReply, Seed, SeedFile, Send, Stimulus, TurnRules
+from .diagnostics import Span
+from .expressions import Expression
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Pending(Protocol, Generic[T_co]):
+    """Part of a scenario that may hold `${{ }}`."""
+
+    @property
+    def span(self) -> Span: ...
+
+    @property
+    def expressions(self) -> tuple[Expression, ...]: ...
+
+    def fill(self, evaluate: Callable[[Expression], Data]) -> T_co:
+        """Raises LoadError if a filled value is not what its place takes; what `evaluate` raises passes through."""
+        ...
+
+
+Vars: TypeAlias = Mapping[str, Pending[Data]]
+
+
+@dataclass(frozen=True)
+class Use:
+    """A `use` step through which a fragment's step came."""
+
+    span: Span
+    vars: Vars
+
+
+@dataclass(frozen=True)
+class Check:
+    that: Expression
+    message: Pending[str] | None = None
+
+
+@dataclass(frozen=True)
+class Binding:
+    name: str
+    parameters: tuple[str, ...] | None
+    """None for a plain value."""
+    value: Expression
+    span: Span
+
+
+@dataclass(frozen=True)
+class Turn:
+    span: Span
+    rules: Pending[TurnRules]
+    reply: Pending[ScriptedReply]
+    when: Expression | None
+    names: Mapping[str, Span]
+    """The `as` names of its calls."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseStep:
+    span: Span
+    uses: tuple[Use, ...] = ()
+    """Outermost first."""
+
+
+@dataclass(frozen=True)
+class SeedStep(BaseStep):
+    seed: Pending[Seed]
+
+
+@dataclass(frozen=True)
+class StimulusStep(BaseStep):
+    stimulus: Pending[Stimulus]
+    name: str | None
+
+
+@dataclass(frozen=True)
+class ModelStep(BaseStep):
+    turns: tuple[Turn, ...]
+
+
+@dataclass(frozen=True)
+class SendStep(BaseStep):
+    send: Pending[Send]
+    is_text: bool
+
+
+@dataclass(frozen=True)
+class WaitStep(BaseStep):
+    until: Expression | None
+    patience: Pending[Patience]
+
+
+@dataclass(frozen=True)
+class LetStep(BaseStep):
+    bindings: tuple[Binding, ...]
+
+
+@dataclass(frozen=True)
+class CheckStep(BaseStep):
+    kind: Literal["assume", "assert"]
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class Module:
+    """A weighted part of a score, or a gate, whose weight is 0."""
+
+    name: str
+    weight: float
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class ScoreStep(BaseStep):
+    hidden: Pending[tuple[SeedFile, ...]]
+    bindings: tuple[Binding, ...]
+    modules: tuple[Module, ...]
+    gates: tuple[Module, ...]
+
+
+Step: TypeAlias = SeedStep | StimulusStep | ModelStep | SendStep | WaitStep | LetStep | CheckStep | ScoreStep
+
+
+@dataclass(frozen=True)
+class Twin:
+    span: Span
+    steps: tuple[Step, ...]
+    """The scenario's steps, with the twin's keys in every `stimulus`."""
+    vars: Vars
+
+
+@dataclass(frozen=True)
+class Limits:
+    processes: int = 1024
+    disk: int = 2 * 10**9
+    files: int = 200_000
+    memory: int = 4 * 10**9
+
+
+@dataclass(frozen=True)
+class Pack:
+    name: str
+    folder: Path
+    summary: str = ""
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Scenario:
+    id: str
+    pack: Pack
+    span: Span
+    steps: tuple[Step, ...]
+    family: str
+    digest: str
+    """SHA-256 of the scenario as loaded, with its pack's defaults and fragments; comments and layout do not count."""
+    fixtures: tuple[Path, ...] = ()
+    """The host files and folders that `from` names, where no expression is needed to know them."""
+    summary: str = ""
+    description: str = ""
+    source: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    role: Literal["case", "control"] = "case"
+    difficulty: Literal["standard", "hard"] = "standard"
+    gated_by: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    twin: Twin | None = None
+    needs: tuple[str, ...] = ()
+    vars: Vars = field(default_factory=dict[str, Pending[Data]])
+    """The pack's, then the scenario's own."""
+    each: Mapping[str, Vars] = field(default_factory=dict[str, Vars])
+    timeout: float | None = None
+    max_requests: int | None = None
+    """Both are None where neither the scenario nor its pack says, since the default depends on the model."""

@@ -1,0 +1,131 @@
+"""What a scenario's runs did, as checks see it. Times are seconds since the run began."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from ..dsl.actions import Data
+from .conversation import Call, Reply, Request, ToolResult, Traffic
+
+
+class Unreadable(Exception):
+    """What was asked for is not there. The text says why."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """A stream, of which the middle may have been dropped."""
+
+    head: str = ""
+    dropped: int = 0
+    """Bytes missing between `head` and `tail`."""
+    tail: str = ""
+
+
+@dataclass
+class Exchange:
+    request: Request
+    kind: str
+    prompt: str | None
+    """None if the request holds no text from the user."""
+    at: float
+    gap: float | None
+    """None if no reply of this run had ended before it."""
+    reply: Reply | None = None
+
+
+@dataclass
+class CallRecord:
+    call: Call
+    name: str | None
+    offered: bool
+    result: ToolResult | None = None
+    """Its `failed` is None only if neither the protocol nor the profile can tell."""
+
+
+@dataclass
+class Run:
+    name: str | None
+    command: tuple[str, ...]
+    exchanges: list[Exchange] = field(default_factory=list[Exchange])
+    """Main and side requests, in order of arrival."""
+    traffic: list[Traffic] = field(default_factory=list[Traffic])
+    """Everything that reached the gateway, token counts and unknown routes too."""
+    calls: list[CallRecord] = field(default_factory=list[CallRecord])
+    exit: int | None = None
+    stdout: Output = Output()
+    stderr: Output = Output()
+    output: Output = Output()
+    duration: float = 0.0
+    peak_memory: int | None = None
+    answered: bool = False
+    """Whether `answer` can be read: the last `send` to a session got a reply and did not raise."""
+    answer: Data = None
+    screen: str | None = None
+    terminal_modes: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class McpCall:
+    server: str
+    tool: str
+    arguments: Data
+
+
+@dataclass
+class Evidence:
+    harness_name: str
+    harness_version: str | None
+    dirs: Mapping[str, str]
+    runs: list[Run] = field(default_factory=list[Run])
+    http_url: str | None = None
+    http_requests: list[Traffic] = field(default_factory=list[Traffic])
+    mcp_calls: list[McpCall] = field(default_factory=list[McpCall])
+
+
+@dataclass(frozen=True)
+class FileFacts:
+    kind: Literal["missing", "file", "dir", "link", "special"]
+    """Of the path itself."""
+    target: str | None = None
+    size: int | None = None
+    mode: int | None = None
+    """`size` and `mode` are those of the regular file that the path leads to, if it leads to one."""
+
+
+@dataclass(frozen=True)
+class ProcessFacts:
+    pid: int
+    command: str
+
+
+@dataclass(frozen=True)
+class Completed:
+    exit: int
+    stdout: Output
+    stderr: Output
+
+
+@dataclass(frozen=True)
+class Changes:
+    created: tuple[str, ...] = ()
+    modified: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()
+
+
+class World(Protocol):
+    """The files and processes that checks may look at. Paths are as written. Each method may raise Unreadable."""
+
+    def stat(self, path: str) -> FileFacts: ...
+
+    def read(self, path: str) -> bytes: ...
+
+    def glob(self, pattern: str) -> list[str]: ...
+
+    def changed(self, path: str) -> bool: ...
+
+    def changes(self) -> Changes: ...
+
+    def processes(self) -> list[ProcessFacts]: ...
+
+    def sh(self, command: str) -> Completed: ...
