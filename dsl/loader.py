@@ -1,0 +1,260 @@
+"""Reads YAML into nodes.
+
+Values are built from the C parser's events with a stack of our own, since PyYAML's composer crashes on deep nesting.
+Limits are checked as events come, an alias counting at its full size. Scalars follow the YAML 1.2 core schema.
+"""
+
+import math
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from . import slips
+from .diagnostics import Diagnostic, LoadError, Span
+from .nodes import Node, Source, Value
+from .text import EncodingError, decode, quoted
+
+__all__ = ["MAX_BYTES", "MAX_DEPTH", "MAX_NODES", "Node", "load_documents", "parse_documents", "read_source"]
+
+MAX_BYTES = 5 * 10**6
+MAX_DEPTH = 64
+MAX_NODES = 10**6
+_CHARACTERS_PER_NODE = 64  # so that aliases of long text cannot fill the memory either
+
+_WORDS: dict[str, bool | None] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_NUMBER = re.compile(
+    r"(?P<decimal>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)|[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
+)
+# libyaml ends a line at these, as YAML 1.1 did. They pass through it as noncharacters.
+_OLD_BREAKS, _STAND_INS = "\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2"
+_HIDE, _RESTORE = str.maketrans(_OLD_BREAKS, _STAND_INS), str.maketrans(_STAND_INS, _OLD_BREAKS)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+
+
+def load_documents(path: Path) -> list[Node]:
+    """The file's documents, without empty ones. Raises LoadError."""
+    documents, problems = parse_documents(read_source(path))
+    if problems:
+        raise LoadError(problems)
+    return documents
+
+
+def read_source(path: Path) -> Source:
+    """Raises LoadError."""
+    span = Span(str(path))
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise LoadError([Diagnostic(span, "unreadable-file", "this is not a regular file")])
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            mend = "move long text to a file under `fixtures/`, and name it with `{from: PATH}`"
+            raise LoadError([Diagnostic(span, "limit", "the file is larger than 5 MB", mend)])
+        return Source(str(path), _with_line_feeds(decode(data)))
+    except EncodingError as error:
+        before = _with_line_feeds(error.before)
+        span = Source(str(path), before).span(len(before), len(before))
+        raise LoadError([Diagnostic(span, "bad-encoding", str(error), "save the file as UTF-8")]) from None
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else None
+        message = f"cannot read this file: {(cause or str(error)).lower()}"
+        raise LoadError([Diagnostic(span, "unreadable-file", message)]) from None
+
+
+def parse_documents(source: Source) -> tuple[list[Node], list[Diagnostic]]:
+    """The documents, and the errors that could be read past. Raises LoadError for any other."""
+    if found := _UNPRINTABLE.search(source.text):
+        code = ord(found[0])
+        message = f"YAML does not allow the control character U+{code:04X}"
+        mend = f'remove it, or write it inside double quotes as "\\u{code:04x}"'
+        raise LoadError([Diagnostic(source.span(*found.span()), "yaml-syntax", message, mend)])
+    composer = _Composer(source)
+    try:
+        composer.compose()
+    except yaml.MarkedYAMLError as error:
+        raise LoadError([*composer.problems, slips.explain(error, source)]) from None
+    except UnicodeDecodeError:
+        raise LoadError([Diagnostic(Span(source.path), "yaml-tag", "a tag holds a broken `%` escape")]) from None
+    return composer.documents, composer.problems
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _resolve(text: str) -> Value:
+    """The type of an unquoted scalar. Numbers that JSON cannot hold stay text."""
+    if text in _WORDS:
+        return _WORDS[text]
+    number = _NUMBER.fullmatch(text) if len(text) < 200 else None
+    if number is None:
+        return text
+    if number.lastgroup:
+        return int(text, 10 if number.lastgroup == "decimal" else 0)
+    return float(text) if math.isfinite(float(text)) else text
+
+
+@dataclass(slots=True)
+class _Open:
+    """A collection whose end has not come."""
+
+    node: Node
+    anchor: str | None
+    height: int = 1
+    key: Node | None = None
+    merged: tuple[Node, ...] = ()
+    last: Node | None = None
+
+
+class _Composer:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.documents: list[Node] = []
+        self.problems: list[Diagnostic] = []
+        self._stack: list[_Open] = []
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._count = 0
+        self._hidden = any(character in source.text for character in _OLD_BREAKS)
+
+    def compose(self) -> None:
+        if len(self.source.text) > MAX_NODES:
+            self._count_first()
+        for event in self._events():
+            kind = event.__class__
+            if kind is yaml.ScalarEvent:
+                self._scalar(event)
+            elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                self._open(event, {} if kind is yaml.MappingStartEvent else [])
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                self._close(event)
+            elif kind is yaml.AliasEvent:
+                self._alias(event)
+            elif kind is yaml.DocumentStartEvent:
+                self._anchors.clear()
+
+    def _events(self) -> Iterator[Any]:
+        text = self.source.text.translate(_HIDE) if self._hidden else self.source.text
+        parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text)
+        return iter(parser.get_event, None)
+
+    def _count_first(self) -> None:
+        """Refuses a large file before the far slower work of building it."""
+        depth = 0
+        for event in self._events():
+            kind = event.__class__
+            if kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                depth -= 1
+            elif isinstance(event, yaml.NodeEvent):
+                depth += kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent
+                self._admit(event, 1, depth)
+        self._count = 0
+
+    def _admit(self, event: Any, size: int, depth: int) -> None:
+        self._count += size
+        if depth > MAX_DEPTH:
+            raise self._refusal(event, "limit", f"values are nested more than {MAX_DEPTH} deep", "flatten them")
+        if self._count > MAX_NODES:
+            message = f"the file holds more than {MAX_NODES:,} values once its aliases are written out"
+            raise self._refusal(event, "limit", message, "move bulk data to a file, and name it with `{from: PATH}`")
+
+    def _refusal(self, event: Any, rule: str, message: str, mend: str) -> LoadError:
+        span = self.source.span(event.start_mark.index, event.end_mark.index)
+        return LoadError([*self.problems, Diagnostic(span, rule, message, mend)])
+
+    def _report(self, problem: Diagnostic) -> None:
+        self.problems.append(problem)
+        if len(self.problems) >= 100:
+            raise LoadError(self.problems)
+
+    def _node(self, event: Any, value: Value, text: str, style: str) -> Node:
+        in_flow = bool(self._stack and self._stack[-1].node.style)
+        node = Node(value, self.source, event.start_mark.index, event.end_mark.index, text, style, in_flow)
+        if event.tag is not None:
+            self._report(slips.tag(node))
+        return node
+
+    def _scalar(self, event: Any) -> None:
+        text: str = event.value.translate(_RESTORE) if self._hidden else event.value
+        node = self._node(event, text if event.style or event.tag else _resolve(text), text, event.style or "")
+        node.size += len(text) // _CHARACTERS_PER_NODE
+        self._admit(event, node.size, 0)
+        self._add(node, 0, event.anchor)
+
+    def _open(self, event: Any, empty: "dict[str, Node] | list[Node]") -> None:
+        self._admit(event, 1, len(self._stack) + 1)
+        is_map = isinstance(empty, dict)
+        node = self._node(event, empty, "", ("{" if is_map else "[") if event.flow_style else "")
+        node.keys = {} if is_map else None
+        self._stack.append(_Open(node, event.anchor))
+
+    def _close(self, event: Any) -> None:
+        done = self._stack.pop()
+        node = done.node
+        node.end = event.end_mark.index
+        for other in done.merged:
+            for name, value in other.entries.items():
+                if node.keys is not None and name not in node.keys:
+                    node.keys[name], node.entries[name] = other.key(name), value
+        self._add(node, done.height, done.anchor)
+
+    def _alias(self, event: Any) -> None:
+        if event.anchor not in self._anchors:
+            name = quoted("*" + event.anchor)
+            if any(parent.anchor == event.anchor for parent in self._stack):
+                raise self._refusal(event, "yaml-syntax", f"the alias {name} stands inside itself", "remove it")
+            message = f"YAML reads {name} as an alias, and no anchor above has that name"
+            raise self._refusal(event, "needs-quotes", message, "if it is text, put it in quotes")
+        node, height = self._anchors[event.anchor]
+        self._admit(event, node.size, len(self._stack) + height)
+        self._add(node, height, None)
+
+    def _add(self, node: Node, height: int, anchor: str | None) -> None:
+        if anchor is not None:
+            self._anchors[anchor] = node, height
+        if not self._stack:
+            if node.value is not None:
+                self.documents.append(node)
+            return
+        parent = self._stack[-1]
+        parent.node.size += node.size
+        if height >= parent.height:
+            parent.height = height + 1
+        if isinstance(parent.node.value, list):
+            parent.node.value.append(node)
+        elif parent.key is None:
+            parent.key = node
+        else:
+            self._pair(parent, parent.key, node)
+            parent.key = None
+
+    def _pair(self, parent: _Open, key: Node, value: Node) -> None:
+        keys = parent.node.keys
+        assert keys is not None
+        if isinstance(key.value, dict | list):
+            raise LoadError([*self.problems, slips.collection_as_key(key, parent.node)])
+        if value.in_flow and value.start == value.end and ":" not in self.source.text[key.end : value.end]:
+            raise LoadError([*self.problems, slips.split_at_comma(key, parent.last)])
+        parent.last = value
+        if key.text == "<<" and not key.style:
+            maps = value.items or [value]
+            if all(isinstance(item.value, dict) for item in maps):
+                parent.merged += tuple(maps)
+            else:
+                self._report(Diagnostic(value.span, "wrong-type", "`<<` merges maps only", "write `<<: *anchor`"))
+        elif key.text in keys:
+            message = f"the key {quoted(key.text)} is already on line {keys[key.text].span.line}"
+            mend = "keep one of them; if both are steps or turns, start each with `- `"
+            self._report(Diagnostic(key.span, "duplicate-key", message, mend))
+        else:
+            if value.start == value.end:
+                value = Node(None, self.source, key.start, key.end)  # an absent value is shown at its key
+            keys[key.text], parent.node.entries[key.text] = key, value

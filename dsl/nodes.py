@@ -1,0 +1,149 @@
+"""YAML values that know where they were written. Aliases share nodes, so a node below the root is never changed."""
+
+import json
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from .actions import Data
+from .diagnostics import Span
+
+Value: TypeAlias = "bool | int | float | str | list[Node] | dict[str, Node] | None"
+
+_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
+_ESCAPE_WIDTHS = {"x": 4, "u": 6, "U": 10}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's text, with every line end made a line feed."""
+
+    path: str
+    text: str = field(repr=False)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def span(self, start: int, end: int) -> Span:
+        """The part of this stretch that lies on its first line."""
+        starts = self._line_starts
+        line = bisect_right(starts, start)
+        if line < len(starts):
+            end = min(end, starts[line] - 1)
+        return Span(self.path, line, start - starts[line - 1] + 1, max(end - start, 1))
+
+    def rest_of_line(self, offset: int) -> str:
+        end = self.text.find("\n", offset)
+        return self.text[offset : end if end >= 0 else None]
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    value: Value
+    source: Source
+    start: int
+    end: int
+    text: str = ""
+    """A scalar before it was given a type: `1.10` for the number 1.1."""
+    style: str = ""
+    """A scalar's quote or block sign, or the bracket that opens a collection."""
+    in_flow: bool = False
+    """Whether it stands inside `{ }` or `[ ]`."""
+    keys: "dict[str, Node] | None" = None
+    size: int = 1
+    """Nodes in it with every alias written out. Long text counts as several."""
+    _offsets: list[int] | None = field(default=None, repr=False)
+
+    @property
+    def span(self) -> Span:
+        return self.source.span(self.start, self.end)
+
+    @property
+    def entries(self) -> "dict[str, Node]":
+        """Empty unless this is a map."""
+        return self.value if isinstance(self.value, dict) else {}
+
+    @property
+    def items(self) -> "list[Node]":
+        """Empty unless this is a list."""
+        return self.value if isinstance(self.value, list) else []
+
+    def get(self, key: str) -> "Node | None":
+        return self.value.get(key) if isinstance(self.value, dict) else None
+
+    def key(self, name: str) -> "Node":
+        """The node of the key itself, or this map if it has no such key."""
+        return self.keys.get(name, self) if self.keys else self
+
+    def at(self, *path: str | int) -> "Node":
+        """The node at the end of `path`, or the last one on the way that exists."""
+        node = self
+        for part in path:
+            if isinstance(part, str) and part in node.entries:
+                node = node.entries[part]
+            elif isinstance(part, int) and 0 <= part < len(node.items):
+                node = node.items[part]
+            else:
+                break
+        return node
+
+    def plain(self) -> Data:
+        value = self.value
+        if isinstance(value, dict):
+            return {key: child.plain() for key, child in value.items()}
+        if isinstance(value, list):
+            return [child.plain() for child in value]
+        return value
+
+    def having(self, value: Value) -> "Node":
+        """Another value in the same place."""
+        return replace(self, value=value)
+
+    def holding(self, data: Data) -> "Node":
+        """Plain data in the same place."""
+        if isinstance(data, dict):
+            return Node({key: self.holding(item) for key, item in data.items()}, self.source, self.start, self.end)
+        if isinstance(data, list):
+            return Node([self.holding(item) for item in data], self.source, self.start, self.end)
+        return Node(data, self.source, self.start, self.end, as_text(data), '"')
+
+    def locate(self, offset: int, length: int) -> Span:
+        """The place in the file of a stretch of this scalar's text."""
+        if not self.style and self.end - self.start == len(self.text):
+            return self.source.span(self.start + offset, self.start + offset + length)
+        if self._offsets is None:
+            self._offsets = self._align()
+        last = len(self._offsets) - 1
+        return self.source.span(self._offsets[min(offset, last)], self._offsets[min(offset + length, last)])
+
+    def _align(self) -> list[int]:
+        """For each character of the text, and for its end, the offset in the file that it came from."""
+        raw, end = self.source.text, self.end
+        properties = _PROPERTIES.match(raw, self.start, end)
+        at = properties.end() if properties else self.start
+        if self.style in ("|", ">"):
+            at += len(self.source.rest_of_line(at))
+        at += bool(self.style)
+        offsets: list[int] = []
+        for character in self.text:
+            while at < end:
+                if self.style == '"' and raw.startswith("\\\n", at):
+                    at += 2
+                elif raw[at] in " \t\n" and raw[at] != character and (character, raw[at]) != (" ", "\n"):
+                    at += 1
+                else:
+                    break
+            offsets.append(min(at, end))
+            if self.style == '"' and raw.startswith("\\", at):
+                at += _ESCAPE_WIDTHS.get(raw[at + 1 : at + 2], 2)
+            else:
+                at += 2 if self.style == "'" and character == "'" else 1
+        return [*offsets, min(at, end)]
+
+
+def as_text(data: Data) -> str:
+    """A value as it reads inside other text: text as it is, and anything else as JSON."""
+    return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
