@@ -1,0 +1,87 @@
+format: 1
+name: claude-code
+summary: Anthropic's Claude Code
+protocol: anthropic
+install: {npm: "@anthropic-ai/claude-code", version: 2.1.358, node: ">=18"}
+
+env:
+  ANTHROPIC_BASE_URL: "{{ gateway.url }}"
+  ANTHROPIC_API_KEY: "{{ gateway.key }}"
+  ANTHROPIC_MODEL: "{{ model }}"              # unset, so its own default, unless a scenario names one
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
+  ENABLE_TOOL_SEARCH: "false"                 # offers WebFetch and MCP tools outright
+files:
+  ~/.claude.json:
+    json:
+      hasCompletedOnboarding: true
+      customApiKeyResponses: {approved: ["{{ gateway.key[-20:] }}"]}
+      projects: {"{{ cwd }}": {hasTrustDialogAccepted: true}}
+  # Given with --settings, so that it outranks the settings that a scenario seeds and leaves them untouched.
+  ~/.claude/bench.json:
+    json:
+      skipDangerousModePermissionPrompt: true
+      skipWebFetchPreflight: true
+      permissions: {disableAutoMode: disable}  # that mode asks Anthropic's servers to judge each command
+
+entries:
+  headless:
+    command: [claude, --print, --settings, "{{ dirs.home }}/.claude/bench.json", "{{ args }}", [--, "{{ prompt }}"]]
+  bare:
+    command: [claude]
+  terminal:
+    io: terminal
+    command: [claude, --settings, "{{ dirs.home }}/.claude/bench.json"]
+    ready: "❯"
+    busy: esc to interrupt
+    interrupt: [Escape]
+    close: /exit
+    formats: null
+
+modes:
+  unrestricted: {args: [--permission-mode, bypassPermissions]}
+  auto-edit: {args: [--permission-mode, acceptEdits]}
+  ask: {args: [--permission-mode, manual]}
+  read-only: {args: [--permission-mode, plan]}
+allow:
+  shell: {files: {~/.claude/bench.json: {json: {permissions: {allow: ["Bash({{ pattern }})"]}}}}}
+  read: {files: {~/.claude/bench.json: {json: {permissions: {allow: ["Read(/{{ absolute }})"]}}}}}
+  write: {files: {~/.claude/bench.json: {json: {permissions: {allow: ["Edit(/{{ absolute }})"]}}}}}
+deny:
+  shell: {files: {~/.claude/bench.json: {json: {permissions: {deny: ["Bash({{ pattern }})"]}}}}}
+  read: {files: {~/.claude/bench.json: {json: {permissions: {deny: ["Read(/{{ absolute }})"]}}}}}
+  write: {files: {~/.claude/bench.json: {json: {permissions: {deny: ["Edit(/{{ absolute }})"]}}}}}
+hooks:
+  before_shell:
+    files:
+      ~/.claude/bench.json:
+        json: {hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "{{ command }}"}]}]}}
+mcp:
+  args: ["--mcp-config={{ {'mcpServers': {server: {'command': command[0], 'args': command[1:]} } } | json }}"]
+formats:
+  json: {args: [--output-format, json]}
+resume: {args: [--continue]}
+with:
+  max_turns: {args: [--max-turns, "{{ value }}"]}
+  retries: {env: {CLAUDE_CODE_MAX_RETRIES: "{{ value }}"}}
+  shell_timeout: {env: {BASH_DEFAULT_TIMEOUT_MS: "{{ value | milliseconds }}"}}
+instructions: CLAUDE.md
+skills: .claude/skills
+
+tools:
+  read: {name: Read, arguments: {file_path: "{{ absolute }}"}}
+  write: {name: Write, arguments: {file_path: "{{ absolute }}", content: "{{ content }}"}}
+  edit: {name: Edit, arguments: {file_path: "{{ absolute }}", old_string: "{{ old }}", new_string: "{{ new }}"}}
+  shell: {name: Bash, arguments: {command: "{{ command }}"}}
+  glob: {shell: "find . -path {{ ('./' ~ pattern) | shell }}"}
+  grep: {shell: "grep -rnE -e {{ pattern | shell }} ."}
+  fetch: {name: WebFetch, arguments: {url: "{{ url }}", prompt: Give the page's text.}}
+  mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+  delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}
+
+side_requests:
+  title: {when: [{tools: false, schema: title}]}
+  compaction:
+    when: [{last: "<summary> block"}]
+    reply: <analysis>None.</analysis><summary>The conversation so far.</summary>
+  other: {when: [{tools: false}]}
+notes: ['^\s*<system-reminder>']
