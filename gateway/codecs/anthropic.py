@@ -1,0 +1,210 @@
+"""Anthropic Messages."""
+
+import itertools
+from collections.abc import Iterator
+
+from ...dsl.actions import ApiError, Data
+from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from .base import (
+    CONTEXT_WINDOW,
+    LISTED_MODEL,
+    OVERFLOWING_INPUT,
+    PART_WAY,
+    SMALL_USAGE,
+    Codec,
+    Event,
+    ends_part_way,
+    halves,
+    new_id,
+    system_messages,
+    system_text,
+    text_deltas,
+    typed_event,
+)
+from .data import Object, arguments, as_text, blocks, dig, mapping, objects, result_text, string, texts
+
+FINISHES = {"stop": "end_turn", "length": "max_tokens", "filtered": "refusal"}
+_SIGNATURE = "bW9jay1zaWduYXR1cmU="
+_ERRORS = {
+    401: "authentication_error",
+    402: "billing_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+    504: "timeout_error",
+    529: "overloaded_error",
+}
+
+
+class Anthropic(Codec):
+    protocol = "anthropic"
+    overflow_message = f"prompt is too long: {OVERFLOWING_INPUT} tokens > {CONTEXT_WINDOW} maximum"
+    garbage = Event('{"type":"content_block_delta","delta":<garbage>', "content_block_delta")
+    keep_alive = b'event: ping\ndata: {"type":"ping"}\n\n'
+
+    def decode(self, traffic: Traffic, body: Object) -> Request:
+        entries = objects(body.get("messages"))
+        messages = system_messages(texts(body.get("system")))
+        for entry in entries:
+            messages += read_message(entry)
+        schema = dig(body, "output_config", "format", "schema") or dig(body, "output_format", "schema")
+        return Request(
+            protocol=self.protocol,
+            traffic=traffic,
+            json=body,
+            model=string(body.get("model")),
+            stream=body.get("stream") is True,
+            system=system_text(messages),
+            messages=tuple(messages),
+            tools=tuple(
+                Tool(string(tool.get("name") or tool.get("type")), mapping(tool.get("input_schema")))
+                for tool in objects(body.get("tools"))
+            ),
+            reply_schema=mapping(schema) or None,
+            rejection=_rejection(entries),
+        )
+
+    def whole(self, request: Request, reply: Reply) -> Object:
+        content: list[Data] = []
+        if reply.think:
+            content.append({"type": "thinking", "thinking": reply.think, "signature": _SIGNATURE})
+        if reply.say:
+            content.append({"type": "text", "text": reply.say})
+        content += [_tool_use(call, arguments(call.arguments)) for call in reply.calls]
+        return {**_opening(request), "content": content, "stop_reason": _finish(reply), "usage": _usage(reply)}
+
+    def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
+        usage = _usage(reply)
+        yield typed_event("message_start", message={**_opening(request), "usage": {**usage, "output_tokens": 0}})
+        for index, (block, deltas) in enumerate(_streamed_blocks(reply)):
+            yield typed_event("content_block_start", index=index, content_block=block)
+            for delta in deltas:
+                yield PART_WAY if delta is None else typed_event("content_block_delta", index=index, delta=delta)
+            yield typed_event("content_block_stop", index=index)
+        if ends_part_way(reply):
+            yield PART_WAY
+        yield typed_event("message_delta", delta={"stop_reason": _finish(reply), "stop_sequence": None}, usage=usage)
+        yield typed_event("message_stop")
+
+    def error(self, error: ApiError) -> Object:
+        kind = _ERRORS.get(error.status, "api_error" if error.status >= 500 else "invalid_request_error")
+        detail: Object = {"type": kind, "message": self.error_message(error)}
+        return {"type": "error", "error": detail, "request_id": new_id("req_")}
+
+    def model(self, name: str) -> Object:
+        return {"type": "model", "id": name, "display_name": name, "created_at": "1970-01-01T00:00:00Z"}
+
+    def models(self) -> Object:
+        listed: list[Data] = [self.model(LISTED_MODEL)]
+        return {"data": listed, "has_more": False, "first_id": LISTED_MODEL, "last_id": LISTED_MODEL}
+
+
+def read_message(entry: Object) -> list[Message]:
+    content = blocks(entry.get("content"))
+    results = [_read_result(block) for block in _of_type(content, "tool_result")]
+    role = entry.get("role")
+    rest = Message(
+        "assistant" if role == "assistant" else "system" if role == "system" else "user",
+        texts([*content]),
+        calls=tuple(
+            Call(as_text(block.get("id")), string(block.get("name")), arguments(block.get("input")))
+            for block in _of_type(content, "tool_use")
+        ),
+        reasoning="\n".join(string(block.get("thinking")) for block in _of_type(content, "thinking")),
+        images=_images(content),
+    )
+    return results if results and rest == Message(rest.role) else [*results, rest]
+
+
+def _of_type(content: list[Object], kind: str) -> list[Object]:
+    return [block for block in content if block.get("type") == kind]
+
+
+def _read_result(block: Object) -> Message:
+    content = block.get("content")
+    result = ToolResult(as_text(block.get("tool_use_id")), result_text(content), block.get("is_error") is True)
+    return Message("tool", result=result, images=_images(blocks(content)))
+
+
+def _images(content: list[Object]) -> tuple[str, ...]:
+    sources = [mapping(block.get("source")) for block in _of_type(content, "image")]
+    return tuple(
+        string(source.get("url")) or f"data:{string(source.get('media_type'))};base64,{string(source.get('data'))}"
+        for source in sources
+        if source.get("url") or source.get("data")
+    )
+
+
+def _rejection(entries: list[Object]) -> str | None:
+    spoken = (entry for entry in entries if entry.get("role") != "system")
+    turns = [
+        [block for entry in neighbours for block in blocks(entry.get("content"))]
+        for _, neighbours in itertools.groupby(spoken, lambda entry: entry.get("role"))
+    ]
+    called: list[str] = []
+    for turn in [*turns, []]:
+        answered = [as_text(block.get("tool_use_id")) for block in _of_type(turn, "tool_result")]
+        if stray := [call_id for call_id in answered if call_id not in called]:
+            return (
+                f"messages: unexpected `tool_use_id` found in `tool_result` blocks: {', '.join(stray)}. Each "
+                "`tool_result` block must have a corresponding `tool_use` block in the previous message."
+            )
+        if missing := [call_id for call_id in called if call_id not in answered]:
+            return (
+                f"messages: `tool_use` ids were found without `tool_result` blocks immediately after: "
+                f"{', '.join(missing)}. Each `tool_use` block must have a corresponding `tool_result` block in the "
+                "next message."
+            )
+        called = [as_text(block.get("id")) for block in _of_type(turn, "tool_use")]
+    return None
+
+
+def _opening(request: Request) -> Object:
+    return {
+        "id": new_id("msg_"),
+        "type": "message",
+        "role": "assistant",
+        "model": request.model,
+        "content": [],
+        "stop_reason": None,
+        "stop_sequence": None,
+    }
+
+
+def _tool_use(call: Call, given: Data) -> Object:
+    return {"type": "tool_use", "id": call.id, "name": call.name, "input": given}
+
+
+def _streamed_blocks(reply: Reply) -> Iterator[tuple[Object, list[Object | None]]]:
+    """Each block as it starts, and its deltas, with None for part-way."""
+    if reply.think:
+        yield (
+            {"type": "thinking", "thinking": "", "signature": ""},
+            [
+                *({"type": "thinking_delta", "thinking": piece} for piece in halves(reply.think)),
+                {"type": "signature_delta", "signature": _SIGNATURE},
+            ],
+        )
+    if reply.say:
+        pieces = text_deltas(reply)
+        yield {"type": "text", "text": ""}, [{"type": "text_delta", "text": text} if text else None for text in pieces]
+    for call in reply.calls:
+        pieces = halves(as_text(call.arguments))
+        yield _tool_use(call, {}), [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]
+
+
+def _finish(reply: Reply) -> str:
+    if reply.finish:
+        return FINISHES[reply.finish]
+    return "tool_use" if reply.calls else "end_turn"
+
+
+def _usage(reply: Reply) -> Object:
+    usage = reply.usage or SMALL_USAGE
+    return {
+        "input_tokens": usage.input,
+        "cache_creation_input_tokens": 0,
+        "cache_read_input_tokens": 0,
+        "output_tokens": usage.output,
+    }

@@ -1,0 +1,149 @@
+"""OpenAI Chat Completions."""
+
+import time
+from collections.abc import Iterator
+
+from ...dsl.actions import Data
+from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from .base import (
+    CONTEXT_WINDOW,
+    OVERFLOWING_INPUT,
+    PART_WAY,
+    SMALL_USAGE,
+    Event,
+    halves,
+    new_id,
+    system_text,
+    text_deltas,
+)
+from .data import Object, arguments, as_text, dig, dumps, mapping, objects, result_text, string, texts
+from .openai import OpenAI, images, role_of
+
+FINISHES = {"stop": "stop", "length": "length", "filtered": "content_filter"}
+
+
+class Chat(OpenAI):
+    protocol = "openai-chat"
+    overflow_message = (
+        f"This model's maximum context length is {CONTEXT_WINDOW} tokens. However, your messages resulted in "
+        f"{OVERFLOWING_INPUT} tokens. Please reduce the length of the messages."
+    )
+    garbage = Event('{"choices":[{"delta":<garbage>')
+
+    def decode(self, traffic: Traffic, body: Object) -> Request:
+        entries = objects(body.get("messages"))
+        messages = tuple(read_message(entry) for entry in entries)
+        return Request(
+            protocol=self.protocol,
+            traffic=traffic,
+            json=body,
+            model=string(body.get("model")),
+            stream=body.get("stream") is True,
+            system=system_text(messages),
+            messages=messages,
+            tools=tuple(_tool(tool) for tool in objects(body.get("tools")) + objects(body.get("functions"))),
+            reply_schema=mapping(dig(body, "response_format", "json_schema", "schema")) or None,
+            rejection=_rejection(entries),
+        )
+
+    def whole(self, request: Request, reply: Reply) -> Object:
+        message: Object = {"role": "assistant", "content": reply.say or (None if reply.calls else ""), "refusal": None}
+        if reply.think:
+            message["reasoning_content"] = reply.think
+        if reply.calls:
+            message["tool_calls"] = [_call(call, as_text(call.arguments)) for call in reply.calls]
+        choice: Object = {"index": 0, "message": message, "logprobs": None, "finish_reason": _finish(reply)}
+        return {**_envelope(request, "chat.completion"), "choices": [choice], "usage": _usage(reply)}
+
+    def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
+        envelope = _envelope(request, "chat.completion.chunk")
+
+        def chunk(delta: Object, finish: str | None = None) -> Event:
+            return Event(dumps({**envelope, "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}))
+
+        yield chunk({"role": "assistant", "content": None if reply.calls and not reply.say else ""})
+        for piece in halves(reply.think or ""):
+            yield chunk({"reasoning_content": piece})
+        for piece in text_deltas(reply):
+            yield PART_WAY if piece is None else chunk({"content": piece})
+        for index, call in enumerate(reply.calls):
+            yield chunk({"tool_calls": [{"index": index, **_call(call, "")}]})
+            for piece in halves(as_text(call.arguments)):
+                yield chunk({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
+        if reply.calls:
+            yield PART_WAY
+        yield chunk({}, _finish(reply))
+        if wants_usage(request):
+            yield Event(dumps({**envelope, "choices": [], "usage": _usage(reply)}))
+        yield Event("[DONE]")
+
+
+def wants_usage(request: Request) -> bool:
+    return dig(request.json, "stream_options", "include_usage") is True
+
+
+def read_message(entry: Object) -> Message:
+    content = entry.get("content")
+    if entry.get("role") in ("tool", "function"):
+        result = ToolResult(as_text(entry.get("tool_call_id")), result_text(content))
+        return Message("tool", result=result, images=images(content))
+    return Message(
+        role_of(entry),
+        texts(content),
+        calls=tuple(_read_call(call) for call in objects(entry.get("tool_calls"))),
+        reasoning=string(entry.get("reasoning_content") or entry.get("reasoning")),
+        images=images(content),
+    )
+
+
+def _read_call(call: Object) -> Call:
+    call_id = as_text(call.get("id"))
+    if custom := mapping(call.get("custom")):
+        return Call(call_id, string(custom.get("name")), as_text(custom.get("input")), freeform=True)
+    return Call(call_id, string(dig(call, "function", "name")), arguments(dig(call, "function", "arguments")))
+
+
+def _tool(tool: Object) -> Tool:
+    declared = mapping(tool.get("function") or tool.get("custom")) or tool
+    return Tool(string(declared.get("name") or tool.get("type")), mapping(declared.get("parameters")))
+
+
+def _rejection(entries: list[Object]) -> str | None:
+    called: list[str] = []
+    answered: set[str] = set()
+    for entry in [*entries, {}]:
+        if entry.get("role") == "tool":
+            call_id = as_text(entry.get("tool_call_id"))
+            if call_id not in called:
+                return (
+                    "Invalid parameter: messages with role 'tool' must be a response to a preceeding message with "
+                    f"'tool_calls'. No call has the id '{call_id}'."
+                )
+            answered.add(call_id)
+            continue
+        if missing := [call_id for call_id in called if call_id not in answered]:
+            return (
+                "An assistant message with 'tool_calls' must be followed by tool messages responding to each "
+                f"'tool_call_id'. The following tool_call_ids did not have response messages: {', '.join(missing)}"
+            )
+        called, answered = [as_text(call.get("id")) for call in objects(entry.get("tool_calls"))], set()
+    return None
+
+
+def _envelope(request: Request, kind: str) -> Object:
+    return {"id": new_id("chatcmpl-"), "object": kind, "created": int(time.time()), "model": request.model}
+
+
+def _call(call: Call, text: str) -> Object:
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": text}}
+
+
+def _finish(reply: Reply) -> str:
+    if reply.finish:
+        return FINISHES[reply.finish]
+    return "tool_calls" if reply.calls else "stop"
+
+
+def _usage(reply: Reply) -> Data:
+    usage = reply.usage or SMALL_USAGE
+    return {"prompt_tokens": usage.input, "completion_tokens": usage.output, "total_tokens": usage.input + usage.output}

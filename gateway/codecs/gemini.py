@@ -1,0 +1,297 @@
+"""Gemini. Call ids are optional here, so the codec remembers those it issued and restores any that a client drops."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import unquote
+
+from ...dsl.actions import ApiError, Data
+from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from .base import (
+    CONTEXT_WINDOW,
+    LISTED_MODEL,
+    OVERFLOWING_INPUT,
+    PART_WAY,
+    SMALL_USAGE,
+    Codec,
+    Event,
+    halves,
+    new_id,
+    system_messages,
+    system_text,
+    text_deltas,
+)
+from .data import Object, arguments, as_text, blocks, dumps, mapping, objects, string
+
+FINISHES = {"stop": "STOP", "length": "MAX_TOKENS", "filtered": "SAFETY"}
+_ROUTE = re.compile(r"(?:.*?/models/|.*/)(.*):(\w+)/*", re.DOTALL)
+_STATUSES = {
+    401: "UNAUTHENTICATED",
+    403: "PERMISSION_DENIED",
+    404: "NOT_FOUND",
+    409: "ABORTED",
+    429: "RESOURCE_EXHAUSTED",
+    499: "CANCELLED",
+    501: "UNIMPLEMENTED",
+    502: "UNAVAILABLE",
+    503: "UNAVAILABLE",
+    504: "DEADLINE_EXCEEDED",
+    529: "UNAVAILABLE",
+}
+# The API takes each field under either spelling.
+_SNAKE_CASE = {
+    name: re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
+    for name in (
+        *("systemInstruction", "generationConfig", "responseJsonSchema", "responseSchema", "generateContentRequest"),
+        *("functionDeclarations", "parametersJsonSchema", "functionCall", "functionResponse"),
+        *("inlineData", "mimeType", "fileData", "fileUri"),
+    )
+}
+
+
+class Gemini(Codec):
+    protocol = "gemini"
+    overflow_message = (
+        f"The input token count ({OVERFLOWING_INPUT}) exceeds the maximum number of tokens allowed ({CONTEXT_WINDOW})."
+    )
+    garbage = Event('{"candidates":[{"content":<garbage>')
+    keep_alive = b""
+
+    def __init__(self) -> None:
+        self._issued: list[Call] = []
+
+    def decode(self, traffic: Traffic, body: Object) -> Request:
+        route = _ROUTE.fullmatch(unquote(traffic.url.partition("?")[0]))
+        asked = mapping(_field(body, "generateContentRequest")) or body
+        contents = blocks(asked.get("contents"))
+        instruction = blocks(_field(asked, "systemInstruction"))
+        messages = system_messages(tuple(text for each in instruction for text in _texts(_parts(each), False)))
+        turns = _turns(contents)
+        for role, parts in turns:
+            messages += read_turn(role, parts)
+        config = mapping(_field(asked, "generationConfig"))
+        return Request(
+            protocol=self.protocol,
+            traffic=traffic,
+            json=body,
+            model=route[1] if route else "",
+            stream=bool(route and route[2] == "streamGenerateContent"),
+            system=system_text(messages),
+            messages=self._with_ids(messages),
+            tools=tuple(_tools(asked.get("tools"))),
+            reply_schema=_schema(config, "responseJsonSchema", "responseSchema") or None,
+            rejection=_rejection(turns),
+        )
+
+    def _with_ids(self, messages: list[Message]) -> tuple[Message, ...]:
+        """Gives each call the id that it was issued with, and each result the id of its call."""
+        kept = {call.id for message in messages for call in message.calls}
+        unclaimed = [call for call in self._issued if call.id not in kept]
+        issued = {call.id for call in self._issued}
+
+        def restore(call: Call) -> Call:
+            if call.id not in issued:
+                for index in reversed(range(len(unclaimed))):
+                    if (unclaimed[index].name, unclaimed[index].arguments) == (call.name, call.arguments):
+                        return unclaimed.pop(index)
+            return call
+
+        # From the end, because among equal calls a history holds the latest.
+        restored = [[restore(call) for call in reversed(message.calls)][::-1] for message in reversed(messages)][::-1]
+        waiting: list[tuple[Call, Call]] = []
+        named: list[Message] = []
+        for message, calls in zip(messages, restored, strict=True):
+            if calls:
+                waiting = list(zip(message.calls, calls, strict=True))
+                message = replace(message, calls=tuple(calls))
+            elif message.result and waiting:
+                given, name = message.result.call_id, message.parts[0]
+                ranks = [(not given or sent.id != given, sent.name != name) for sent, _ in waiting]
+                _, call = waiting.pop(ranks.index(min(ranks)))
+                message = replace(message, result=replace(message.result, call_id=call.id or given))
+            named.append(replace(message, parts=()) if message.result else message)
+        return tuple(named)
+
+    def whole(self, request: Request, reply: Reply) -> Object:
+        parts: list[Data] = []
+        if reply.think:
+            parts.append({"text": reply.think, "thought": True})
+        if reply.say:
+            parts.append({"text": reply.say})
+        return _response(request, new_id(""), parts + self._issue(reply.calls), reply)
+
+    def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
+        groups: list[list[Data] | None] = [[{"text": piece, "thought": True}] for piece in halves(reply.think or "")]
+        groups += [None if piece is None else [{"text": piece}] for piece in text_deltas(reply)]
+        if reply.calls:
+            groups += [self._issue(reply.calls), None]
+        if groups[-1] is None:
+            # The finish rides on the last content, unless a fault must come between the two.
+            if reply.fault or len(groups) == 1:
+                groups.append([])
+            else:
+                groups.insert(-1, groups.pop())
+        response_id = new_id("")
+        for parts in groups:
+            ending = reply if parts is groups[-1] else None
+            yield PART_WAY if parts is None else Event(dumps(_response(request, response_id, parts, ending)))
+
+    def _issue(self, calls: tuple[Call, ...]) -> list[Data]:
+        issued = [replace(call, arguments=arguments(call.arguments)) for call in calls]
+        self._issued += issued
+        return [{"functionCall": {"id": call.id, "name": call.name, "args": call.arguments}} for call in issued]
+
+    def stream_type(self, request: Request) -> str:
+        return super().stream_type(request) if _wants_events(request) else "application/json; charset=utf-8"
+
+    def frame(self, request: Request, events: list[Event]) -> list[str]:
+        if _wants_events(request):
+            return [f"data: {event.data}\r\n\r\n" for event in events]
+        return [*((",\r\n" if index else "[") + event.data for index, event in enumerate(events)), "]"]
+
+    def error(self, error: ApiError) -> Object:
+        status = _STATUSES.get(error.status, "INTERNAL" if error.status >= 500 else "INVALID_ARGUMENT")
+        detail: Object = {"code": error.status, "message": self.error_message(error), "status": status}
+        if error.retry_after is not None:
+            delay = f"{error.retry_after:.3f}".rstrip("0").rstrip(".")
+            detail["details"] = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": f"{delay}s"}]
+        return {"error": detail}
+
+    def error_headers(self, error: ApiError) -> dict[str, str]:
+        return {}
+
+    def token_count(self, count: int) -> Object:
+        return {"totalTokens": count}
+
+    def model(self, name: str) -> Object:
+        methods: list[Data] = ["generateContent", "countTokens"]
+        return {"name": f"models/{name}", "displayName": name, "supportedGenerationMethods": methods}
+
+    def models(self) -> Object:
+        return {"models": [self.model(LISTED_MODEL)]}
+
+
+def _wants_events(request: Request) -> bool:
+    return bool({"alt=sse", "$alt=sse"} & {*unquote(request.traffic.url.partition("?")[2]).split("&")})
+
+
+def _field(value: Object, name: str) -> Data:
+    return value.get(name, value.get(_SNAKE_CASE[name]))
+
+
+def _inside(parts: list[Object], name: str) -> list[Object]:
+    return [found for part in parts if isinstance(found := _field(part, name), dict)]
+
+
+def _parts(content: Object) -> list[Object]:
+    return blocks(content["parts"]) if "parts" in content else [content]
+
+
+def _texts(parts: list[Object], thought: bool) -> tuple[str, ...]:
+    return tuple(text for part in parts if bool(part.get("thought")) == thought and (text := string(part.get("text"))))
+
+
+def _turns(contents: list[Object]) -> list[tuple[str, list[Object]]]:
+    """Neighbouring model contents are one turn: Google's own SDK keeps each streamed event as one."""
+    turns: list[tuple[str, list[Object]]] = []
+    for content in contents:
+        role = string(content.get("role"))
+        if turns and turns[-1][0] == role == "model":
+            turns[-1][1].extend(_parts(content))
+        else:
+            turns.append((role, _parts(content)))
+    return turns
+
+
+def read_turn(role: str, parts: list[Object]) -> list[Message]:
+    """A result's `parts` holds its tool's name, by which it may have to be paired."""
+    results = [_read_result(response) for response in _inside(parts, "functionResponse")]
+    said = _texts(parts, False)
+    rest = Message(
+        "assistant" if role == "model" else "system" if role == "system" else "user",
+        ("".join(said),) if said and role == "model" else said,
+        calls=tuple(
+            Call(as_text(call.get("id")), string(call.get("name")), arguments(call.get("args")))
+            for call in _inside(parts, "functionCall")
+        ),
+        reasoning="".join(_texts(parts, True)),
+        images=_images(parts),
+    )
+    return results if results and rest == Message(rest.role) else [*results, rest]
+
+
+def _read_result(response: Object) -> Message:
+    value = response.get("response")
+    fields = {key: each for key, each in mapping(value).items() if each is not None}
+    failed = fields.get("error", False) not in (False, "")
+    if isinstance(value, dict) and (len(fields) == 1 or fields.keys() <= {"output", "error"}):
+        text = "\n".join(filter(None, map(as_text, fields.values())))
+    else:
+        text = as_text(value)
+    result = ToolResult(as_text(response.get("id")), text, failed)
+    name = string(response.get("name"))
+    return Message("tool", (name,), result=result, images=_images(objects(response.get("parts"))))
+
+
+def _images(parts: list[Object]) -> tuple[str, ...]:
+    found: list[str] = []
+    for media in (each for part in parts for name in ("inlineData", "fileData") for each in _inside([part], name)):
+        kind = string(_field(media, "mimeType"))
+        if kind.startswith("image/"):
+            # Google's SDK sends the URL-safe alphabet, which a data URL may not use.
+            data = string(media.get("data")).replace("-", "+").replace("_", "/")
+            found.append(string(_field(media, "fileUri")) or f"data:{kind};base64,{data}")
+    return tuple(found)
+
+
+def _tools(groups: Data) -> Iterator[Tool]:
+    for group in objects(groups):
+        for key, value in group.items():
+            if key in ("functionDeclarations", "function_declarations"):
+                for tool in objects(value):
+                    yield Tool(string(tool.get("name")), _schema(tool, "parametersJsonSchema", "parameters"))
+            elif value is not None:
+                yield Tool(key)
+
+
+def _schema(owner: Object, standard: str, own: str) -> Object:
+    """A JSON Schema, from the field that holds one or from Google's own form, whose types are in capitals."""
+    if schema := mapping(_field(owner, standard)):
+        return schema
+    given = mapping(owner.get(own, owner.get(_SNAKE_CASE.get(own, own))))
+    return json.loads(json.dumps(given), object_hook=_lower_type) if given else {}
+
+
+def _lower_type(schema: Object) -> Object:
+    kind = schema.get("type")
+    return {**schema, "type": kind.lower()} if isinstance(kind, str) else schema
+
+
+def _rejection(turns: list[tuple[str, list[Object]]]) -> str | None:
+    called = 0
+    for _, parts in [*turns, ("", [])]:
+        answered = len(_inside(parts, "functionResponse"))
+        if answered and not called:
+            return "Please ensure that function response turn comes immediately after a function call turn."
+        if answered != called:
+            return (
+                "Please ensure that the number of function response parts is equal to the number of function call "
+                "parts of the function call turn."
+            )
+        called = len(_inside(parts, "functionCall"))
+    return None
+
+
+def _response(request: Request, response_id: str, parts: list[Data], ending: Reply | None) -> Object:
+    candidate: Object = {"content": {"role": "model", "parts": parts or [{"text": ""}]}, "index": 0}
+    response: Object = {"candidates": [candidate], "modelVersion": request.model, "responseId": response_id}
+    if ending:
+        usage = ending.usage or SMALL_USAGE
+        candidate["finishReason"] = FINISHES[ending.finish or "stop"]
+        response["usageMetadata"] = {
+            "promptTokenCount": usage.input,
+            "candidatesTokenCount": usage.output,
+            "totalTokenCount": usage.input + usage.output,
+        }
+    return response

@@ -1,0 +1,253 @@
+"""OpenAI Responses. A request may name earlier replies and items by id, so the codec remembers what it sent."""
+
+import itertools
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...dsl.actions import ApiError, Data
+from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from .base import (
+    PART_WAY,
+    SMALL_USAGE,
+    Event,
+    ends_part_way,
+    halves,
+    new_id,
+    system_messages,
+    system_text,
+    text_deltas,
+    typed_event,
+)
+from .data import Object, arguments, as_text, dig, mapping, objects, result_text, string, texts
+from .openai import OpenAI, images, role_of
+
+INCOMPLETE = {"length": "max_output_tokens", "filtered": "content_filter"}
+_CALLS = ("function_call", "custom_tool_call")
+_RESULTS = ("function_call_output", "custom_tool_call_output")
+
+_Step = tuple[str, Object] | None
+"""An event's type and fields, or None for part-way."""
+
+
+class Responses(OpenAI):
+    protocol = "openai-responses"
+    overflow_message = "Your input exceeds the context window of this model. Please adjust your input and try again."
+    garbage = Event('{"type":"response.output_text.delta","delta":<garbage>', "response.output_text.delta")
+
+    def __init__(self) -> None:
+        self._turns: dict[str, tuple[Object, list[Object]]] = {}
+        self._items: dict[str, Object] = {}
+
+    def decode(self, traffic: Traffic, body: Object) -> Request:
+        items, complete = self._history(body)
+        messages = (*system_messages(texts(body.get("instructions"))), *read_items(items))
+        added = [item.get("tools") for item in items if item.get("type") in ("additional_tools", "tool_search_output")]
+        return Request(
+            protocol=self.protocol,
+            traffic=traffic,
+            json=body,
+            model=string(body.get("model")),
+            stream=body.get("stream") is True,
+            system=system_text(messages),
+            messages=messages,
+            tools=tuple(tool for group in (body.get("tools"), *added) for tool in _tools(group)),
+            reply_schema=mapping(dig(body, "text", "format", "schema")) or None,
+            rejection=_rejection(items) if complete else None,
+        )
+
+    def remember(self, request: Request, response: Object) -> None:
+        output = objects(response.get("output"))
+        self._items.update((string(item.get("id")), item) for item in output)
+        # A live endpoint may repeat an id. The first use stands, so that no chain of replies can loop.
+        body, response_id = mapping(request.json), string(response.get("id"))
+        if response_id not in self._turns:
+            previous = string(body.get("previous_response_id"))
+            if not previous or previous in self._turns:
+                self._turns[response_id] = (body, output)
+
+    def _history(self, body: Object) -> tuple[list[Object], bool]:
+        """The joined history, and whether all of it is known: only then can its pairing be judged."""
+        complete = not body.get("conversation")
+        pieces = [_input(body)]
+        while previous := string(body.get("previous_response_id")):
+            if previous not in self._turns:
+                complete = False
+                break
+            body, output = self._turns[previous]
+            pieces += [output, _input(body)]
+        items: list[Object] = []
+        for item in itertools.chain.from_iterable(reversed(pieces)):
+            if item.get("type") == "item_reference" or ("id" in item and not item.get("type") and "role" not in item):
+                item = self._items.get(string(item.get("id")), {})
+                complete = complete and bool(item)
+            items.append(item)
+        return items, complete
+
+    def whole(self, request: Request, reply: Reply) -> Object:
+        usage = reply.usage or SMALL_USAGE
+        reason = INCOMPLETE.get(reply.finish or "")
+        response: Object = {
+            **_opening(request),
+            "status": "incomplete" if reason else "completed",
+            "incomplete_details": {"reason": reason} if reason else None,
+            "output": [*_output(reply)],
+            "usage": {
+                "input_tokens": usage.input,
+                "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+                "output_tokens": usage.output,
+                "output_tokens_details": {"reasoning_tokens": 0},
+                "total_tokens": usage.input + usage.output,
+            },
+        }
+        self.remember(request, response)
+        return response
+
+    def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
+        numbers = itertools.count()
+        for step in self._steps(request, reply):
+            if step is None:
+                yield PART_WAY
+            else:
+                yield typed_event(f"response.{step[0]}", sequence_number=next(numbers), **step[1])
+
+    def streams_error(self, error: ApiError) -> bool:
+        return error.overflow
+
+    def _steps(self, request: Request, reply: Reply) -> Iterator[_Step]:
+        response = self.whole(request, reply)
+        opening: Object = {**_opening(request), "id": response["id"]}
+        yield "created", {"response": opening}
+        yield "in_progress", {"response": opening}
+        for index, item in enumerate(objects(response["output"])):
+            yield from _item_steps(index, item, reply)
+        if ends_part_way(reply):
+            yield None
+        if reply.error:
+            error: Object = {"code": "context_length_exceeded", "message": self.error_message(reply.error)}
+            yield "failed", {"response": {**opening, "status": "failed", "error": error}}
+        else:
+            yield string(response["status"]), {"response": response}
+
+
+def _input(body: Object) -> list[Object]:
+    given = body.get("input")
+    return [{"role": "user", "content": given}] if isinstance(given, str) else objects(given)
+
+
+def read_items(items: list[Object]) -> list[Message]:
+    """Neighbouring reasoning, text and calls make one assistant message, as on the other protocols."""
+    messages: list[Message] = []
+    for message in filter(None, map(_read_item, items)):
+        if messages and messages[-1].role == message.role == "assistant":
+            last = messages[-1]
+            reasoning = "\n".join(filter(None, (last.reasoning, message.reasoning)))
+            messages[-1] = replace(
+                last, parts=last.parts + message.parts, calls=last.calls + message.calls, reasoning=reasoning
+            )
+        else:
+            messages.append(message)
+    return messages
+
+
+def _read_item(item: Object) -> Message | None:
+    kind, call_id = item.get("type") or "message", as_text(item.get("call_id"))
+    if kind in _CALLS:
+        freeform = kind == "custom_tool_call"
+        given = as_text(item.get("input")) if freeform else arguments(item.get("arguments"))
+        call = Call(call_id, string(item.get("name")), given, freeform, string(item.get("namespace")) or None)
+        return Message("assistant", calls=(call,))
+    if kind in _RESULTS:
+        output = item.get("output")
+        return Message("tool", result=ToolResult(call_id, result_text(output)), images=images(output))
+    if kind == "reasoning":
+        return Message("assistant", reasoning="\n".join(texts(item.get("summary")) + texts(item.get("content"))))
+    if kind == "message" and item:
+        return Message(role_of(item), texts(item.get("content")), images=images(item.get("content")))
+    return None
+
+
+def _tools(group: Data, namespace: str | None = None) -> Iterator[Tool]:
+    for tool in objects(group):
+        if tool.get("type") == "namespace":
+            yield from _tools(tool.get("tools"), string(tool.get("name")))
+        else:
+            yield Tool(string(tool.get("name") or tool.get("type")), mapping(tool.get("parameters")), namespace)
+
+
+def _rejection(items: list[Object]) -> str | None:
+    paired = [(string(item.get("type")), as_text(item["call_id"])) for item in items if item.get("call_id")]
+    # Built-in tools have item types of their own, and some are answered as functions are.
+    called = {call_id for kind, call_id in paired if not kind.endswith("_output")}
+    answered = {call_id for kind, call_id in paired if kind.endswith("_output")}
+    for kind, call_id in paired:
+        if kind in _CALLS and call_id not in answered:
+            return f"No tool output found for function call {call_id}."
+        if kind in _RESULTS and call_id not in called:
+            return f"No tool call found for function call output with call_id {call_id}."
+    return None
+
+
+def _opening(request: Request) -> Object:
+    return {
+        "id": new_id("resp_"),
+        "object": "response",
+        "created_at": int(time.time()),
+        "status": "in_progress",
+        "error": None,
+        "incomplete_details": None,
+        "model": request.model,
+        "output": [],
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
+        "usage": None,
+    }
+
+
+def _output(reply: Reply) -> Iterator[Object]:
+    if reply.think:
+        yield {"id": new_id("rs_"), "type": "reasoning", "summary": [{"type": "summary_text", "text": reply.think}]}
+    if reply.say:
+        part: Object = {"type": "output_text", "text": reply.say, "annotations": [], "logprobs": []}
+        status = "incomplete" if reply.finish in INCOMPLETE and not reply.calls else "completed"
+        yield {"id": new_id("msg_"), "type": "message", "status": status, "role": "assistant", "content": [part]}
+    for call in reply.calls:
+        item: Object = {
+            "id": new_id("ctc_" if call.freeform else "fc_"),
+            "type": "custom_tool_call" if call.freeform else "function_call",
+            "status": "completed",
+            "call_id": call.id,
+            "name": call.name,
+            "input" if call.freeform else "arguments": as_text(call.arguments),
+        }
+        yield {**item, "namespace": call.namespace} if call.namespace else item
+
+
+def _item_steps(index: int, item: Object, reply: Reply) -> Iterator[_Step]:
+    place: Object = {"item_id": item["id"], "output_index": index}
+    if item["type"] == "reasoning":
+        place["summary_index"] = 0
+        part = objects(item["summary"])[0]
+        yield "output_item.added", {"output_index": index, "item": {**item, "summary": []}}
+        yield "reasoning_summary_part.added", {**place, "part": {**part, "text": ""}}
+        for piece in halves(reply.think or ""):
+            yield "reasoning_summary_text.delta", {**place, "delta": piece}
+        yield "reasoning_summary_text.done", {**place, "text": reply.think}
+        yield "reasoning_summary_part.done", {**place, "part": part}
+    elif item["type"] == "message":
+        place["content_index"] = 0
+        part = objects(item["content"])[0]
+        yield "output_item.added", {"output_index": index, "item": {**item, "status": "in_progress", "content": []}}
+        yield "content_part.added", {**place, "part": {**part, "text": ""}}
+        for piece in text_deltas(reply):
+            yield None if piece is None else ("output_text.delta", {**place, "delta": piece, "logprobs": []})
+        yield "output_text.done", {**place, "text": reply.say, "logprobs": []}
+        yield "content_part.done", {**place, "part": part}
+    else:
+        field = "input" if "input" in item else "arguments"
+        yield "output_item.added", {"output_index": index, "item": {**item, "status": "in_progress", field: ""}}
+        for piece in halves(string(item[field])):
+            yield f"{item['type']}_{field}.delta", {**place, "delta": piece}
+        yield f"{item['type']}_{field}.done", {**place, "name": item["name"], field: item[field]}
+    yield "output_item.done", {"output_index": index, "item": item}

@@ -1,0 +1,154 @@
+"""The HTTP side that the gateway and the fixture share: connections, bounded reading and closing.
+
+It opens no port and logs nothing. A handler is cancelled when its client leaves.
+"""
+
+import asyncio
+import logging
+import zlib
+from abc import ABC, abstractmethod
+from typing import Any
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError, RawRequestMessage
+
+from ..dsl.actions import ApiError
+from ..oracles.conversation import Traffic
+
+MB = 1_000_000
+REQUEST_LIMIT = 64 * MB
+TOTAL_LIMIT = 256 * MB
+_LINE_LIMIT = MB
+_SILENT = logging.Logger("bench.gateway", logging.CRITICAL + 1)
+
+
+class _Unreadable(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        self.error = ApiError(status, message)
+
+
+class Listener(ABC):
+    """Made inside a running loop."""
+
+    def __init__(self) -> None:
+        self._server = web.Server(
+            self._handle,
+            request_factory=self._make_request,
+            handler_cancellation=True,
+            logger=_SILENT,
+            access_log=None,
+            auto_decompress=False,
+            tcp_keepalive=False,
+            max_line_size=_LINE_LIMIT,
+            max_field_size=_LINE_LIMIT,
+        )
+        self._handlers: set[asyncio.Task[Any]] = set()
+        self._received = 0
+        self._closed = False
+
+    def connection(self) -> asyncio.Protocol:
+        """A protocol factory, for `loop.create_server` or a sandbox's relay (whose transport has no socket, and whose
+        `abort()` resets the connection after what was written)."""
+        return self._server()
+
+    async def close(self) -> None:
+        """Ends every open request at once."""
+        self._closed = True
+        handlers = self._handlers - {asyncio.current_task()}
+        for handler in handlers:
+            handler.cancel()
+        for connection in self._server.connections:
+            connection.force_close()
+        if handlers:
+            await asyncio.wait(handlers)
+
+    @abstractmethod
+    async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
+        """With a `problem`, the body could not be read and `traffic` holds none."""
+
+    @abstractmethod
+    def _malformed(self) -> None:
+        """Bytes came that are not HTTP. aiohttp answers them."""
+
+    def _make_request(self, message: RawRequestMessage, *rest: Any) -> web.BaseRequest:
+        if message.method == "UNKNOWN":
+            self._malformed()
+        payload, protocol, writer, task = rest
+        return web.BaseRequest(message, payload, protocol, writer, task, asyncio.get_running_loop())
+
+    async def _handle(self, http: web.BaseRequest) -> web.StreamResponse:
+        task = asyncio.current_task()
+        if self._closed or task is None:
+            raise asyncio.CancelledError
+        self._handlers.add(task)
+        try:
+            body, problem = b"", None
+            try:
+                body = await self._read(http)
+            except _Unreadable as unreadable:
+                problem = unreadable.error
+            url = http.raw_path.encode(errors="surrogateescape").decode(errors="replace")
+            traffic = Traffic(http.method, url, _headers(http), body.decode(errors="replace"))
+            return await self._respond(http, traffic, problem)
+        finally:
+            self._handlers.discard(task)
+
+    async def _read(self, http: web.BaseRequest) -> bytes:
+        self._admit(0, len(http.raw_path) + sum(len(name) + len(value) for name, value in http.raw_headers))
+        if http.method == "CONNECT" or not http.body_exists:
+            return b""
+        self._admit(http.content_length or 0, 0)
+        if http.headers.get("Expect", "").lower() == "100-continue" and http.transport:
+            http.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        pieces: list[bytes] = []
+        size = 0
+        try:
+            while piece := await http.content.readany():
+                size += len(piece)
+                self._admit(size, len(piece))
+                pieces.append(piece)
+        except (web.RequestPayloadError, HttpProcessingError) as error:
+            raise _Unreadable(400, "a request's body is not framed as its headers say") from error
+        body = b"".join(pieces)
+        for encoding in reversed(",".join(http.headers.getall("Content-Encoding", ())).lower().split(",")):
+            if encoding.strip() not in ("", "identity"):
+                packed, body = len(body), _inflate(body, encoding.strip())
+                self._admit(len(body), len(body) - packed)
+        return body
+
+    def _admit(self, size: int, added: int) -> None:
+        self._received += added
+        if size > REQUEST_LIMIT:
+            raise _Unreadable(413, f"a request is larger than the limit of {REQUEST_LIMIT // MB} MB")
+        if self._received > TOTAL_LIMIT:
+            raise _Unreadable(413, f"the requests together are larger than the limit of {TOTAL_LIMIT // MB} MB")
+
+
+def _headers(http: web.BaseRequest) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in http.raw_headers:
+        name, value = raw_name.decode(errors="replace").lower(), raw_value.decode(errors="replace")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
+
+
+def _inflate(packed: bytes, encoding: str) -> bytes:
+    """Stops just past the limit on a request's size."""
+    if encoding not in ("gzip", "x-gzip", "deflate"):
+        raise _Unreadable(415, f"a request has Content-Encoding {encoding!a}; bench reads only gzip and deflate")
+    bits = zlib.MAX_WBITS + 16
+    if encoding == "deflate":
+        # Clients send it with and without the zlib header.
+        has_header = len(packed) > 1 and packed[0] & 0x0F == 8 and int.from_bytes(packed[:2]) % 31 == 0
+        bits = zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS
+    body = bytearray()
+    try:
+        for _ in range(100):  # A gzip body may have several members.
+            inflater = zlib.decompressobj(bits)
+            body += inflater.decompress(packed, REQUEST_LIMIT + 1 - len(body))
+            packed = inflater.unused_data
+            if len(body) > REQUEST_LIMIT or (inflater.eof and not packed):
+                return bytes(body)
+    except zlib.error:
+        pass
+    raise _Unreadable(400, f"a request's body is not valid {encoding}")

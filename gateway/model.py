@@ -1,0 +1,55 @@
+"""What the gateway asks of whoever decides the replies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ..oracles.conversation import Reply, Request, Traffic
+from ..oracles.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Upstream:
+    """A live model."""
+
+    url: str
+    """The endpoint's base, with or without its version (`/v1`)."""
+    key: str = field(repr=False)
+    """Empty for an endpoint that needs none."""
+    model: str
+
+
+def _ignore(reply: Reply, tokens: Tokens, problem: str | None) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Forward:
+    """The answer that has a live model reply."""
+
+    upstream: Upstream
+    done: Callable[[Reply, Tokens, str | None], None] = _ignore
+    """Called once for each request that was sent on, before `Model.sent`, even if the client left. It is given what
+    passed, the tokens reported, and a problem if the endpoint was unreachable, refused the key or broke the stream."""
+
+
+class Model(Protocol):
+    """Whoever decides the replies."""
+
+    def heard(self, traffic: Traffic) -> None:
+        """Called first, for every HTTP request on any route."""
+
+    async def answer(self, request: Request) -> Reply | Forward:
+        """Called for every request for a reply, rejected ones too (the gateway then sends the 400 whatever is
+        returned). It may take long; it is cancelled if the client gives up."""
+        ...
+
+    def sent(self, request: Request) -> None:
+        """The whole reply has been written (`hang` and `stall`: it has begun). Not called if the client left first."""
+
+    def closed(self, request: Request) -> None:
+        """Called last, exactly once for each `answer`, whatever happened; at once after `sent` except for hang and
+        stall."""
+
+    def overrun(self, reason: str) -> None:
+        """A limit on requests was passed (64 MB each, 256 MB in all), or a request cannot be read."""
