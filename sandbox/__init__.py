@@ -1,0 +1,22 @@
+"""Where a harness runs: three back ends, and one guest process inside that does everything on bench's behalf."""
+
+from .backend import Backend, Spec
+from .choice import choose_backend
+from .errors import SandboxError, SandboxLost
+from .installs import installation
+from .process import Process, Streams
+from .sandbox import Sandbox
+from .terminal import Terminal
+
+__all__ = [
+    "Backend",
+    "Process",
+    "Sandbox",
+    "SandboxError",
+    "SandboxLost",
+    "Spec",
+    "Streams",
+    "Terminal",
+    "choose_backend",
+    "installation",
+]

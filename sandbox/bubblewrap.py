@@ -1,0 +1,127 @@
+"""The bubblewrap back end: new namespaces over the host's own programs.
+
+An ordinary user gets a user namespace. Root would still be root outside of one, so there the guest starts as root
+and switches to a host user that belongs to this sandbox alone.
+"""
+
+import asyncio
+import functools
+import glob
+import itertools
+import os
+import re
+import secrets
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+
+from .backend import BASE, DISKS, SPARE_DISK, SPARE_PROCESSES, Backend, Placement, Spec
+from .installs import SYSTEM, host_python, installation, system_path
+from .local import LocalGuest
+from .mounts import HOSTNAME, identity_files, plan, readable_copies
+
+_MAPPED_USER = 1000
+# Above the usual accounts, and below the largest that a tar header holds.
+_FIRST_USER, _USERS = 2_000_000, 97_000
+_user_numbers = itertools.count(secrets.randbelow(_USERS))
+_SETTINGS = """
+    /etc/alternatives /etc/ld.so.cache /etc/ld-musl-*.path /etc/os-release /etc/terminfo /etc/mime.types /etc/protocols
+    /etc/services /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/ca-certificates /etc/pki/ca-trust
+    /etc/pki/tls/certs /etc/crypto-policies /etc/fonts /var/cache/fontconfig /etc/chromium /etc/chromium.d
+    /etc/java-*-openjdk /etc/R
+"""
+
+
+class Bubblewrap(Backend):
+    name = "bubblewrap"
+
+    def __init__(self, program: str, switches_user: bool) -> None:
+        self.path = system_path()
+        self._program = program
+        self._switches_user = switches_user
+        self._python_sources: dict[Path, Path] = {}
+
+    async def launch(self, spec: Spec, stream: socket.socket) -> LocalGuest:
+        user = _FIRST_USER + next(_user_numbers) % _USERS if self._switches_user else _MAPPED_USER
+        command = [self._program, "--as-pid-1", "--hostname", HOSTNAME, "--chdir", "/", "--cap-drop", "ALL"]
+        command += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts", "cgroup-try")]
+        if self._switches_user:
+            for capability in ("SETUID", "SETGID", "CHOWN", "SYS_ADMIN"):
+                command += ["--cap-add", f"CAP_{capability}"]
+        else:
+            command += ["--unshare-user", "--uid", str(user), "--gid", str(user)]
+        command += [*_system(), "--proc", "/proc", "--dev", "/dev"]
+        for disk in DISKS:
+            mode = "0755" if disk == BASE else "1777"
+            command += ["--perms", mode, "--size", str(spec.limits.disk + SPARE_DISK), "--tmpfs", disk]
+        command += await asyncio.to_thread(self._mounts, spec)
+        placement = Placement(
+            root=os.path.abspath(spec.root) if spec.root else None,
+            become=user if self._switches_user else None,
+            most_processes=spec.limits.processes + SPARE_PROCESSES if self._counts_alone() else None,
+        )
+        with ExitStack() as stack:
+            fds: list[int] = []
+            for name, text in _etc(user).items():
+                fds.append(os.memfd_create(name))
+                stack.callback(os.close, fds[-1])
+                os.pwrite(fds[-1], text.encode(), 0)
+                command += ["--perms", "0644", "--file", str(fds[-1]), f"/etc/{name}"]
+            command += ["--remount-ro", "/dev", "--remount-ro", "/", "--"]
+            return await LocalGuest.start(command, stream, placement, grace=2, fds=fds)
+
+    def _counts_alone(self) -> bool:
+        """Whether the kernel's count of this user's processes covers this sandbox only."""
+        return self._switches_user or [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
+
+    def _mounts(self, spec: Spec) -> list[str]:
+        mounts = plan([*_python(), *([spec.root] if spec.root else []), *spec.mounts])
+        arguments: list[str] = []
+        for path in [*mounts.folders, *mounts.links]:
+            if any(path.is_relative_to(folder) for folder in SYSTEM):
+                continue
+            # Made by name, since bubblewrap would close them to others when it makes them for a file.
+            for parent in reversed(path.parents[:-1]):
+                arguments += ["--dir", str(parent)]
+            if path in mounts.links:
+                arguments += ["--symlink", str(mounts.links[path]), str(path)]
+            else:
+                arguments += ["--ro-bind", str(self._source(path)), str(path)]
+        return arguments
+
+    def _source(self, path: Path) -> Path:
+        if not self._switches_user:
+            return path
+        source = self._python_sources.get(path) or readable_copies.source(path)
+        if path in _python():
+            self._python_sources[path] = source
+        return source
+
+
+@functools.cache
+def _python() -> tuple[Path, ...]:
+    return installation(host_python())
+
+
+@functools.cache
+def _system() -> tuple[str, ...]:
+    arguments: list[str] = []
+    for folder in ("/etc", "/etc/ssl", "/var", "/var/cache", "/run"):
+        arguments += ["--dir", folder]
+    for path in SYSTEM:
+        if path.is_symlink():
+            arguments += ["--symlink", os.readlink(path), str(path)]
+        elif path.exists():
+            arguments += ["--ro-bind", str(path), str(path)]
+    for pattern in _SETTINGS.split():
+        for name in filter(os.path.exists, glob.glob(pattern)):
+            arguments += ["--dir", os.path.dirname(name), "--ro-bind", name, name]
+    return tuple(arguments)
+
+
+def _etc(user: int) -> dict[str, str]:
+    return {
+        **identity_files(user, user, "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"),
+        "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 ip6-localhost\n",
+        "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+    }

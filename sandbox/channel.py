@@ -1,0 +1,152 @@
+"""The host's end of the control stream (guest/loop.py has the format). Whatever comes in is bounded and checked."""
+
+import asyncio
+import itertools
+import json
+import marshal
+import struct
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from .errors import SandboxError, SandboxLost
+from .guest.loop import CHUNK, HEARTBEAT
+
+T = TypeVar("T")
+PartHandler = Callable[[Any, bytes], None]
+
+PATIENCE = 60
+"""Heartbeats that may be missed in a row. They are counted by bench's own loop, which overload slows as well."""
+_LARGEST_FRAME = 4 * CHUNK
+_LARGEST_ANSWER = 256 * 10**6
+_NONSENSE = (ValueError, TypeError, LookupError, RecursionError, OverflowError)
+
+
+class Refused(Exception):
+    """The guest could not do what was asked. The text says why."""
+
+
+def expect(value: object, kind: type[T]) -> T:
+    if type(value) is not kind or not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}")
+    return value
+
+
+def optional(value: object, kind: type[T]) -> T | None:
+    return None if value is None else expect(value, kind)
+
+
+def ignore(*_: object) -> None:
+    return None
+
+
+@dataclass
+class _Request:
+    answer: asyncio.Future[Any]
+    parse: Callable[[Any], Any]
+    on_part: PartHandler
+    room: int
+
+
+class Channel:
+    def __init__(
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        explain_end: Callable[[], Awaitable[Exception]],
+    ) -> None:
+        self.events: dict[str, Callable[[int, Any, bytes], None]] = {"alive": ignore}
+        """By kind. A handler raises one of the errors that bad data causes, or SandboxLost."""
+        self.on_failure: Callable[[], None] = ignore
+        self.failure: Exception | None = None
+        self._reader = reader
+        self._writer = writer
+        self._explain_end = explain_end
+        self._numbers = itertools.count(1)
+        self._requests: dict[int, _Request] = {}
+        self._silence = 0
+        self._tasks = [asyncio.create_task(self._receive()), asyncio.create_task(self._watch())]
+
+    def tell(self, operation: str, *arguments: Any, request: int = 0) -> None:
+        if self.failure is None and not self._writer.is_closing():
+            message = marshal.dumps((operation, request, arguments), 4)
+            self._writer.write(len(message).to_bytes(4, "big") + message)
+
+    async def ask(
+        self,
+        operation: str,
+        *arguments: Any,
+        parse: Callable[[Any], T] = ignore,
+        on_part: PartHandler = ignore,
+        room: int = _LARGEST_ANSWER,
+    ) -> T:
+        self.check()
+        number = next(self._numbers)
+        answer = asyncio.get_running_loop().create_future()
+        self.tell(operation, *arguments, request=number)
+        self._requests[number] = _Request(answer, parse, on_part, room)
+        return await answer
+
+    def check(self) -> None:
+        if self.failure:
+            raise type(self.failure)(*self.failure.args)
+
+    def fail(self, failure: Exception) -> None:
+        if self.failure:
+            return
+        self.failure = failure
+        self._writer.transport.abort()
+        for task in self._tasks:
+            task.cancel()
+        for request in self._requests.values():
+            if not request.answer.done():
+                request.answer.set_exception(type(failure)(*failure.args))
+        self._requests.clear()
+        self.on_failure()
+
+    async def _watch(self) -> None:
+        while self._silence < PATIENCE:
+            await asyncio.sleep(HEARTBEAT)
+            self._silence += 1
+        self.fail(SandboxLost(f"the sandbox's guest process has not answered for {PATIENCE * HEARTBEAT:g}s"))
+
+    async def _receive(self) -> None:
+        try:
+            for count in itertools.count(1):
+                header_size, body_size = struct.unpack(">II", await self._reader.readexactly(8))
+                if header_size + body_size > _LARGEST_FRAME:
+                    raise ValueError("a message is too large")
+                kind, number, value = json.loads(await self._reader.readexactly(header_size))
+                body = await self._reader.readexactly(body_size)
+                self._silence = 0
+                if kind in ("part", "done", "refused"):
+                    self._answer(kind, expect(number, int), value, body, header_size)
+                else:
+                    self.events[kind](expect(number, int), value, body)
+                if count % 256 == 0:
+                    await asyncio.sleep(0)
+        except (asyncio.IncompleteReadError, ConnectionError):
+            self.fail(await self._explain_end())
+        except SandboxLost as error:
+            self.fail(error)
+        except _NONSENSE as error:
+            self.fail(SandboxLost(f"the sandbox's guest process sent nonsense ({error!r:.200})"))
+        except Exception as error:
+            self.fail(SandboxError(f"bench could not handle a message from the sandbox: {error!r}"))
+
+    def _answer(self, kind: str, number: int, value: Any, body: bytes, header_size: int) -> None:
+        request = self._requests[number]
+        if kind == "part":
+            request.room -= header_size + len(body)
+            if request.room < 0 and not request.answer.done():
+                request.answer.set_exception(Refused("the answer is too large"))
+            # Parts still count after a cancellation, since the guest hands over output only once.
+            if request.room >= 0:
+                request.on_part(value, body)
+            return
+        if not request.answer.done():
+            if kind == "done":
+                request.answer.set_result(request.parse(value))
+            else:
+                request.answer.set_exception(Refused(expect(value, str)))
+        del self._requests[number]

@@ -1,0 +1,78 @@
+"""Picks a back end by really starting it, and tries whether a harness could nest a sandbox in it."""
+
+import os
+import shutil
+
+from .backend import Backend, Spec
+from .bubblewrap import Bubblewrap
+from .errors import SandboxError, SandboxLost
+from .local import Unisolated
+
+_GET_BUBBLEWRAP = "install bubblewrap (`apt install bubblewrap`, `dnf install bubblewrap`)"
+_ALLOW_NAMESPACES = (
+    "bubblewrap 0.7 or newer needs user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`;"
+    " in a container, run that with `--privileged`"
+)
+# What a nested sandbox does first: new user, mount and network namespaces, a user map, and a mount.
+_NEST = """
+import ctypes, os
+libc, user = ctypes.CDLL(None), os.getuid()
+assert libc.unshare(0x10000000 | 0x20000 | 0x40000000) == 0
+os.write(os.open("/proc/self/uid_map", os.O_WRONLY), b"%d %d 1" % (user, user))
+assert libc.mount(None, b"/", None, ctypes.c_ulong(0x4000 | 0x80000), None) == 0
+"""
+
+
+async def choose_backend(name: str, image: str | None = None) -> Backend:
+    """`name` is auto (bubblewrap, then Docker; never none), bubblewrap, docker or none.
+
+    Raises SandboxError with the cause and how to get a sandbox.
+    """
+    if name == "none":
+        return await _tried(Unisolated())
+    if name == "bubblewrap":
+        return await _bubblewrap()
+    if name == "docker" or (name == "auto" and image):
+        return await _docker(image)
+    if name != "auto":
+        raise SandboxError(f"unknown sandbox {name!r}; use auto, bubblewrap, docker or none")
+    try:
+        return await _bubblewrap()
+    except SandboxError as first:
+        try:
+            return await _docker(image)
+        except SandboxError as second:
+            raise SandboxError(
+                f"no sandbox can start here:\n  {first}\n  {second}\n"
+                "Mend one of them, or pass `--sandbox none` to run the harness with all your own rights."
+            ) from None
+
+
+async def _bubblewrap() -> Backend:
+    program = shutil.which("bwrap")
+    if program is None:
+        raise SandboxError(f"bwrap is not on the PATH: {_GET_BUBBLEWRAP}")
+    failure = None
+    # Root in a container may lack the capabilities or the spare user ids to switch.
+    for switches_user in (True, False) if os.geteuid() == 0 else (False,):
+        try:
+            return await _tried(Bubblewrap(os.path.abspath(program), switches_user))
+        except SandboxError as error:
+            failure = error
+    raise SandboxError(f"{failure} ({_ALLOW_NAMESPACES})")
+
+
+async def _docker(image: str | None) -> Backend:
+    from .docker import Docker
+
+    return await _tried(await Docker.connect(image))
+
+
+async def _tried(backend: Backend) -> Backend:
+    try:
+        async with backend.open(Spec()) as sandbox:
+            trial = await sandbox.run([await sandbox.python(), "-I", "-S", "-c", _NEST], {}, "/", timeout=120)
+    except (SandboxLost, TimeoutError) as error:
+        raise SandboxError(f"the {backend.name} sandbox does not work: {str(error) or 'it hangs'}") from None
+    backend.nests = trial.exit == 0
+    return backend

@@ -1,0 +1,79 @@
+"""Which processes descend from the guest, and what they use, read from /proc.
+
+Each started command carries a mark that its descendants inherit even through `setsid`, a double fork and `env -i`:
+the soft limit on file locks, which Linux shows but has not enforced since 2.4.
+"""
+
+from __future__ import annotations
+
+import os
+
+RLIMIT_LOCKS = 10
+
+
+def read(pid: int, name: str) -> bytes:
+    """Empty if the process has gone."""
+    try:
+        with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def field(text: bytes, name: bytes) -> int:
+    words = text.partition(b"\n" + name)[2].split(None, 1)
+    return int(words[0]) if words and words[0].isdigit() else 0
+
+
+class Member:
+    def __init__(self, pid: int, status: bytes) -> None:
+        self.pid = pid
+        self.threads = field(status, b"Threads:")
+        # A process whose first thread has ended looks like a zombie while its others run.
+        self.alive = b"\nState:\tZ" not in status or self.threads > 1
+        self.resident = field(status, b"VmRSS:") * 1024
+        self.highest = field(status, b"VmHWM:") * 1024
+        self.mark = field(read(pid, "limits"), b"Max file locks")
+
+    def command(self) -> str:
+        line = read(self.pid, "cmdline").rstrip(b"\0").replace(b"\0", b" ") or read(self.pid, "comm").strip()
+        return line[:100_000].decode(errors="replace")
+
+    def share(self) -> int:
+        """Memory with shared pages counted once. It is slow to get."""
+        return field(read(self.pid, "smaps_rollup"), b"Pss:") * 1024 or self.resident
+
+
+class Census:
+    def __init__(self) -> None:
+        self._strangers: set[int] = set()
+
+    def take(self, afresh: bool = False) -> list[Member]:
+        """Unless `afresh`, the host's other processes are skipped by number, which is cheap but could miss a reused one."""
+        me = os.getpid()
+        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {me}
+        self._strangers = set() if afresh else self._strangers & pids
+        statuses = {pid: status for pid in pids - self._strangers if (status := read(pid, "status"))}
+        if me == 1:
+            return [Member(pid, status) for pid, status in sorted(statuses.items())]
+        children: dict[int, list[int]] = {}
+        for pid, status in statuses.items():
+            children.setdefault(field(status, b"PPid:"), []).append(pid)
+        ours = _descendants([me], children)
+        self._strangers.update(_descendants([0, *self._strangers], children))
+        return [Member(pid, statuses[pid]) for pid in sorted(ours)]
+
+
+def _descendants(roots: list[int], children: dict[int, list[int]]) -> list[int]:
+    found = list(roots)
+    for pid in found:
+        found += children.pop(pid, ())
+    return found[len(roots) :]
+
+
+def kill(members: list[Member]) -> None:
+    for member in members:
+        try:
+            os.kill(member.pid, 9)
+        except OSError:
+            continue

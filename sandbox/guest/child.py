@@ -1,0 +1,177 @@
+"""One started command: its input, its output, which is always drained, and its peak memory."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import sys
+import termios
+
+from . import census
+from .capture import Capture
+from .loop import CHUNK, read_some
+from .spawn import spawn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .loop import Job, Loop
+
+_IUTF8 = 0o40000
+_LAST_READS = 64  # enough to empty a pipe or pty, yet finite when a survivor keeps writing
+
+
+class Child:
+    def __init__(self, loop: Loop, number: int, io: str) -> None:
+        self.number = number
+        self.mark = 2**40 + int.from_bytes(os.urandom(4), "big")
+        self.is_own = io == "own"
+        self.pid = 0
+        self.running = False
+        self.peak = 0
+        self._loop = loop
+        self._io = io
+        self._captures = {name: Capture() for name in ("stdout", "stderr", "output")}
+        self._outputs: dict[int, str] = {}
+        self._stdin: int | None = None
+        self._unwritten = bytearray()
+        self._closing = False
+        self._stale_peak = 0
+
+    def start(self, command: list[str], env: dict[str, str], cwd: str, size: tuple[int, int]) -> None:
+        streams = self._open_terminal(size) if self._io == "terminal" else self._open_pipes()
+        try:
+            self.pid = spawn(command, env, cwd, streams, self.mark)
+        except BaseException:
+            self._close_stdin()
+            for fd in self._outputs:
+                os.close(fd)
+            raise
+        finally:
+            for fd in set(streams):
+                os.close(fd)
+        self.running = True
+        # The kernel counts the moment between fork and exec, when the child was as large as the guest.
+        self._stale_peak = census.field(census.read(os.getpid(), "status"), b"VmRSS:") * 1024
+        for fd, name in self._outputs.items():
+            os.set_blocking(fd, False)
+            table = self._loop.readers if name in self._captures else self._loop.sources
+            table[fd] = lambda fd=fd: self._read(fd)
+        if self._stdin is not None:
+            os.set_blocking(self._stdin, False)
+
+    def _open_terminal(self, size: tuple[int, int]) -> tuple[int, int, int]:
+        master, slave = os.openpty()
+        settings = termios.tcgetattr(slave)
+        settings[0] |= _IUTF8
+        termios.tcsetattr(slave, termios.TCSANOW, settings)
+        self._outputs[master] = "terminal"
+        self._stdin = os.dup(master)
+        self.resize(*size)
+        return slave, slave, slave
+
+    def _open_pipes(self) -> tuple[int, int, int]:
+        if self._io in ("pipe", "lines"):
+            stdin, self._stdin = os.pipe()
+        else:
+            stdin = os.open(os.devnull, os.O_RDONLY)
+        (out, stdout), (err, stderr) = os.pipe(), os.pipe()
+        self._outputs = {out: "answers" if self._io == "lines" else "stdout", err: "stderr"}
+        return stdin, stdout, stderr
+
+    def _read(self, fd: int) -> bool:
+        data, name = read_some(fd), self._outputs[fd]
+        if data == b"":
+            del self._outputs[fd]
+            self._loop.close(fd)
+        elif data and name in self._captures:
+            self._captures[name].add(data)
+            if not self.is_own:
+                self._captures["output"].add(data)
+        elif data:
+            self._loop.send(name, self.number, None, data)
+        return bool(data)
+
+    def drain(self) -> None:
+        for fd in list(self._outputs):
+            for _ in range(_LAST_READS):
+                if not self._read(fd):
+                    break
+
+    def take_output(self) -> Job:
+        """Parts are `(stream, bytes dropped before this part)`."""
+        self.drain()
+        for name, (head, dropped, tail) in [(name, capture.take()) for name, capture in self._captures.items()]:
+            for data, gap in ((head, 0), (tail, dropped)):
+                for start in range(0, len(data), CHUNK):
+                    yield (name, 0 if start else gap), bytes(data[start : start + CHUNK])
+        return self.peak or None
+
+    def write(self, data: bytes) -> None:
+        if self._stdin is not None and not self._closing:
+            self._unwritten += data
+            self._feed()
+
+    def end_input(self) -> None:
+        if self._io == "terminal":
+            self.write(b"\x04")
+        else:
+            self._closing = True
+            self._feed()
+
+    def _feed(self) -> None:
+        if self._stdin is None:
+            return
+        try:
+            while self._unwritten:
+                del self._unwritten[: os.write(self._stdin, self._unwritten)]
+        except BlockingIOError:
+            if self._outputs or self._io != "terminal":
+                self._loop.writers[self._stdin] = self._feed
+                return
+            self._closing = True  # nobody holds the terminal, and polling it would spin
+        except OSError:
+            self._closing = True
+        self._loop.writers.pop(self._stdin, None)
+        if self._closing:
+            self._close_stdin()
+
+    def _close_stdin(self) -> None:
+        if self._stdin is not None:
+            self._loop.close(self._stdin)
+            self._stdin = None
+
+    def signal(self, number: int) -> None:
+        if self.running:
+            os.kill(self.pid, number)
+
+    def resize(self, columns: int, rows: int) -> None:
+        if self._stdin is not None and self._io == "terminal":
+            size = b"".join(count.to_bytes(2, sys.byteorder) for count in (rows, columns, 0, 0))
+            fcntl.ioctl(self._stdin, termios.TIOCSWINSZ, size)
+
+    def measure(self, members: list[census.Member]) -> None:
+        """The family's memory now, plus the largest spike that the kernel saw in any one of them."""
+        family = [member for member in members if member.mark == self.mark]
+        if family and self.running:
+            spike = max(member.highest - member.resident for member in family)
+            self.peak = max(self.peak, sum(member.resident for member in family) + spike)
+
+    def reset_peak(self, members: list[census.Member]) -> None:
+        if not self.running:
+            return
+        self.measure(members)
+        self._stale_peak = max(self._stale_peak, self.peak)
+        family = [member for member in members if member.mark == self.mark]
+        for member in family:
+            try:
+                with open(f"/proc/{member.pid}/clear_refs", "wb", buffering=0) as file:
+                    file.write(b"5")
+            except OSError:
+                continue
+        self.peak = sum(member.resident for member in family)
+
+    def ended(self, lifetime_peak: int) -> None:
+        self.running = False
+        if lifetime_peak > self._stale_peak or not self.peak:
+            self.peak = max(self.peak, lifetime_peak)
+        self.drain()

@@ -1,0 +1,160 @@
+"""The guest's event loop and its end of the control stream.
+
+In: a 4-byte length, then a marshalled `(operation, request, arguments)`; request 0 wants no answer.
+Out: two 4-byte lengths, then the JSON list `[kind, number, value]` and a raw body. JSON, since the host trusts nothing.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import select
+import time
+from _json import encode_basestring_ascii
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+    from typing import Any, TypeAlias
+
+    # None gives way to other work; a pair is sent as a part of the answer; what is returned ends the answer.
+    Job: TypeAlias = Generator[tuple[Any, bytes] | None, None, Any]
+
+CHUNK = 256 * 1024
+HEARTBEAT = 1.0
+_BACKLOG = 4 * CHUNK
+_SLICE = 0.003
+
+
+class Refusal(Exception):
+    """The request cannot be met. The text is for the user."""
+
+
+def encode(value: Any) -> str:
+    if isinstance(value, str):
+        return encode_basestring_ascii(value)
+    if value is None:
+        return "null"
+    if isinstance(value, (int, float)):
+        return repr(value).lower()
+    return "[" + ",".join(map(encode, value)) + "]"
+
+
+class Loop:
+    def __init__(self) -> None:
+        self.operations: dict[str, Callable[..., Any]] = {}
+        self.readers: dict[int, Callable[[], object]] = {}
+        self.sources: dict[int, Callable[[], object]] = {}
+        """Readers whose data goes straight to the host, and which therefore wait while the host is behind."""
+        self.writers: dict[int, Callable[[], object]] = {}
+        self._timers: list[tuple[float, Callable[[], object]]] = []
+        self._jobs: list[tuple[int, Job]] = []
+        self._in = bytearray()
+        self._out = bytearray()
+
+    def send(self, kind: str, number: int = 0, value: Any = None, body: bytes = b"") -> None:
+        header = encode((kind, number, value)).encode()
+        self._out += len(header).to_bytes(4, "big") + len(body).to_bytes(4, "big") + header + body
+
+    def later(self, delay: float, action: Callable[[], object]) -> None:
+        self._timers.append((time.monotonic() + delay, action))
+
+    def begin(self, job: Job, request: int = 0) -> None:
+        self._jobs.append((request, job))
+
+    def close(self, fd: int) -> None:
+        for table in (self.readers, self.sources, self.writers):
+            table.pop(fd, None)
+        os.close(fd)
+
+    def run(self) -> None:
+        """Raises EOFError or ConnectionError when the host has gone."""
+        os.set_blocking(0, False)
+        os.set_blocking(1, False)
+        self.readers[0] = self._receive
+        self._beat()
+        while True:
+            self._flush()
+            self._poll()
+            now = time.monotonic()
+            for timer in [timer for timer in self._timers if timer[0] <= now]:
+                self._timers.remove(timer)
+                timer[1]()
+            if self._jobs and len(self._out) < _BACKLOG:
+                self._advance(*self._jobs.pop(0))
+
+    def _beat(self) -> None:
+        self.send("alive")
+        self.later(HEARTBEAT, self._beat)
+
+    def _poll(self) -> None:
+        has_room = len(self._out) < _BACKLOG
+        masks = dict.fromkeys([*self.readers, *(self.sources if has_room else ())], select.POLLIN)
+        for fd in [*self.writers, *([1] if self._out else ())]:
+            masks[fd] = masks.get(fd, 0) | select.POLLOUT
+        poll = select.poll()
+        for fd, mask in masks.items():
+            poll.register(fd, mask)
+        wait = 0 if self._jobs and has_room else max(0, min(at for at, _ in self._timers) - time.monotonic())
+        for fd, events in poll.poll(wait * 1000):
+            # An earlier callback may have closed this descriptor, so each is looked up only now.
+            if events & ~select.POLLIN and fd in self.writers:
+                self.writers[fd]()
+            reader = self.readers.get(fd) or self.sources.get(fd)
+            if events & ~select.POLLOUT and reader:
+                reader()
+
+    def _flush(self) -> None:
+        try:
+            while self._out:
+                del self._out[: os.write(1, self._out)]
+        except BlockingIOError:
+            return
+
+    def _receive(self) -> None:
+        data = read_some(0)
+        if data == b"":
+            raise EOFError
+        self._in += data or b""
+        while len(self._in) >= (end := 4 + int.from_bytes(self._in[:4], "big")):
+            operation, request, arguments = marshal.loads(self._in[4:end])
+            del self._in[:end]
+            self._advance(request, self._perform(operation, arguments))
+
+    def _perform(self, operation: str, arguments: tuple[Any, ...]) -> Job:
+        result = self.operations[operation](*arguments)
+        return (yield from result) if hasattr(result, "throw") else result
+
+    def _advance(self, request: int, job: Job) -> None:
+        until = time.monotonic() + _SLICE
+        try:
+            while True:
+                part = next(job)
+                if part is not None:
+                    self.send("part", request, *part)
+                if time.monotonic() > until or len(self._out) >= _BACKLOG:
+                    self.begin(job, request)
+                    return
+        except StopIteration as end:
+            if request:
+                self.send("done", request, end.value)
+        except (Refusal, OSError, ValueError, RecursionError) as error:
+            if request:
+                self.send("refused", request, describe(error)[:4000])
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        reason = error.strerror.lower()
+        return f"{error.filename}: {reason}" if isinstance(error.filename, str) else reason
+    return str(error)
+
+
+def read_some(fd: int) -> bytes | None:
+    """None if nothing is there yet; empty at the end, which a pty and a reset connection report as an error."""
+    try:
+        return os.read(fd, CHUNK)
+    except BlockingIOError:
+        return None
+    except OSError:
+        return b""

@@ -1,0 +1,127 @@
+"""The guest's life: it protects itself, makes the folders, serves the host, and ends when the control stream closes.
+
+Under isolation it is process 1, so its end is everybody's. Without, a keeper stays behind to clean up after it.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import resource
+import sys
+import time
+
+from . import census, files, tree
+from .loop import Loop
+from .relay import Relay
+from .seeding import Seeder
+from .spawn import CATCHABLE
+from .supervisor import Supervisor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+    from typing import Any
+else:
+    import _signal as signal
+
+_SET_DUMPABLE, _SET_CHILD_SUBREAPER = 4, 36
+_MNT_DETACH = 2
+_libc = ctypes.CDLL(None)
+
+
+def main(settings: dict[str, Any]) -> None:
+    os.umask(0o022)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    for number in CATCHABLE - {signal.SIGCHLD}:
+        signal.signal(number, signal.SIG_IGN)
+    if settings["become"]:
+        _become(settings["become"], settings["base"])
+    if not settings["isolated"]:
+        _keep(settings["base"])
+    _prctl(_SET_DUMPABLE, 0)
+    _lower(resource.RLIMIT_CORE, 0)
+    if settings["most_processes"]:
+        _lower(resource.RLIMIT_NPROC, settings["most_processes"])
+    for folder in settings["create"]:
+        os.mkdir(folder)
+    try:
+        _assemble(settings).run()
+    except (EOFError, ConnectionError):
+        os._exit(0)
+
+
+def _assemble(settings: dict[str, Any]) -> Loop:
+    loop = Loop()
+    relay = Relay(loop)
+    supervisor = Supervisor(loop, settings["limits"], settings["disks"], relay.drain)
+    loop.operations = {
+        "python": lambda: sys.executable,
+        "listen": relay.listen,
+        "connection": relay.tell,
+        "start": supervisor.start,
+        "child": supervisor.tell,
+        "output": supervisor.output,
+        "reset-peak": supervisor.reset_peak,
+        "processes": supervisor.listing,
+        "stop": supervisor.stop,
+        "put": Seeder(settings["writable"]).put,
+        "stat": files.facts,
+        "read": files.read,
+        "glob": files.glob,
+        "which": files.which,
+        "manifest": files.manifest,
+        "export": files.export,
+    }
+    return loop
+
+
+def _prctl(option: int, value: int) -> None:
+    if _libc.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))):
+        sys.exit(f"prctl({option}) is not allowed here")
+
+
+def _lower(limit: int, value: int) -> None:
+    hard = resource.getrlimit(limit)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(limit, (value, value))
+
+
+def _become(user: int, base: str) -> None:
+    """Gives up root, and with it every capability."""
+    # bubblewrap hides these from root. Left hidden, they would keep a nested sandbox from mounting its own /proc.
+    for name in (b"sys", b"sysrq-trigger", b"irq", b"bus"):
+        _libc.umount2(b"/proc/" + name, _MNT_DETACH)
+    os.chown(base, user, user)
+    os.setgroups([])
+    # The saved group, which children lose at exec, is what keeps their prlimit away from the guest.
+    os.setresgid(user, user, user + 1)
+    os.setresuid(user, user, user)
+
+
+def _keep(base: str) -> None:
+    """Returns in a new child. The parent waits until that has ended or was stopped, and then leaves nothing."""
+    os.mkdir(base, 0o700)
+    _prctl(_SET_CHILD_SUBREAPER, 1)
+    guest = os.fork()
+    if guest == 0:
+        _prctl(_SET_CHILD_SUBREAPER, 1)
+        return
+    os.close(0)
+    os.close(1)
+    os.waitpid(guest, os.WUNTRACED)
+    while _has_children():
+        census.kill(census.Census().take())
+        time.sleep(0.001)
+    for _ in tree.remove(base):
+        pass
+    os._exit(0)
+
+
+def _has_children() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True

@@ -1,0 +1,90 @@
+"""Starting a program: in its own session, with default signals, and with a reason that names the path if it cannot."""
+
+from __future__ import annotations
+
+import errno
+import fcntl
+import os
+import resource
+import termios
+
+from .census import RLIMIT_LOCKS
+from .files import which
+from .loop import Refusal, describe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal
+
+CATCHABLE = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
+
+
+def spawn(command: list[str], env: dict[str, str], cwd: str, streams: tuple[int, int, int], mark: int) -> int:
+    if not command:
+        raise Refusal("the command is empty")
+    program = command[0] if "/" in command[0] else which(command[0], env.get("PATH", ""), cwd)
+    if program is None:
+        raise Refusal(f"{command[0]}: no such program on the PATH ({env.get('PATH', 'not set')})")
+    _check_env_shebang(os.path.join(cwd, program), env, cwd)
+    report, reporter = os.pipe()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            _prepare(cwd, streams, mark)
+            _execute(program, command, env)
+        except Exception as error:
+            os.write(reporter, os.fsencode(describe(error))[:4000])
+        finally:
+            os._exit(127)
+    os.close(reporter)
+    failure = os.read(report, 4096)
+    os.close(report)
+    if failure:
+        raise Refusal(os.fsdecode(failure))
+    return pid
+
+
+def _prepare(cwd: str, streams: tuple[int, int, int], mark: int) -> None:
+    os.setsid()
+    for number in CATCHABLE:
+        signal.signal(number, signal.SIG_DFL)
+    for target, fd in enumerate(streams):
+        os.dup2(fd, target)
+    if os.isatty(0):
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    resource.setrlimit(RLIMIT_LOCKS, (mark, resource.getrlimit(RLIMIT_LOCKS)[1]))
+    os.chdir(cwd)
+
+
+def _execute(program: str, command: list[str], env: dict[str, str]) -> None:
+    try:
+        os.execve(program, command, env)
+    except OSError as error:
+        if error.errno == errno.E2BIG:
+            raise Refusal(f"{program}: the command is too long (one argument or variable holds 128 KiB)") from None
+        if error.errno == errno.ENOENT and os.path.exists(program):
+            interpreter = (_shebang(program) or ["the loader of this binary"])[0]
+            raise Refusal(f"{program}: its interpreter is missing: {interpreter!r}") from None
+        if error.errno == errno.ENOENT and os.path.islink(program):
+            raise Refusal(f"{program}: it is a link to {os.path.realpath(program)}, which is missing") from None
+        raise
+
+
+def _shebang(program: str) -> list[str]:
+    if not (os.path.isfile(program) and os.access(program, os.R_OK)):
+        return []
+    with open(program, "rb") as file:
+        line = os.fsdecode(file.readline(256)).rstrip("\n")
+    return [word for word in line[2:].replace("\t", " ").split(" ") if word] if line.startswith("#!") else []
+
+
+def _check_env_shebang(program: str, env: dict[str, str], cwd: str) -> None:
+    """`env` itself would start and exit with 127, which would be held against the harness."""
+    words = [word for word in _shebang(program) if word != "-S"]
+    if len(words) < 2 or not words[0].endswith("/env") or words[1].startswith("-") or "=" in words[1]:
+        return
+    path = env.get("PATH", "/bin:/usr/bin")
+    if not which(words[1], path, cwd):
+        raise Refusal(f"{program}: its interpreter {words[1]!r} is not on the PATH ({path})")

@@ -1,0 +1,99 @@
+"""Which host folders a host program needs in order to run inside a sandbox."""
+
+import functools
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+SYSTEM = tuple(Path(name) for name in ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"))
+STANDARD_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
+# What pip writes in place of a shebang that is too long or holds a space.
+_TRAMPOLINE = re.compile(r"""^'''exec' (?:"(/[^"]+)"|'(/[^']+)'|(/\S+))""", re.MULTILINE)
+
+
+def is_system(path: Path) -> bool:
+    return any(path.is_relative_to(folder) for folder in (*SYSTEM, Path("/etc")))
+
+
+@functools.cache
+def host_python() -> Path:
+    """The interpreter behind bench's own, outside any virtualenv."""
+    return Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+
+
+def system_path() -> str:
+    """It ends with bench's own Python, for machines that have no other."""
+    folder = str(host_python().parent)
+    return STANDARD_PATH if folder in STANDARD_PATH.split(":") else f"{STANDARD_PATH}:{folder}"
+
+
+def installation(program: Path) -> tuple[Path, ...]:
+    """The host folders or files, beyond the system's, that a program needs: through links, shebang and pyvenv.cfg.
+
+    Never the whole home or `/`. A link among them is to be recreated as a link.
+    """
+    needed: list[Path] = []
+    pending = [program]
+    seen: set[Path] = set()
+    while pending:
+        path = Path(os.path.abspath(pending.pop()))
+        if path in seen or not os.path.exists(path):
+            continue
+        seen.add(path)
+        venv = path.parent.parent
+        if (venv / "pyvenv.cfg").is_file():
+            needed += [path] if _is_shared(venv) else [venv]
+            pending += _base_pythons(venv)
+        elif path.is_symlink():
+            needed.append(path)
+        else:
+            needed += _package(path)
+        pending += [path.parent.resolve() / os.readlink(path)] if path.is_symlink() else _interpreters(path)
+    paths = dict.fromkeys(path for path in needed if not is_system(path))
+    return tuple(path for path in paths if not any(parent in paths for parent in path.parents))
+
+
+def _is_shared(folder: Path) -> bool:
+    """Whether it holds much besides one installation."""
+    home = Path(os.path.expanduser("~")).resolve()
+    folder = folder.resolve()
+    return len(folder.parts) <= 2 or home.is_relative_to(folder) or folder in (home / ".local", home / ".cargo")
+
+
+def _package(program: Path) -> list[Path]:
+    modules = [parent for parent in program.parents if parent.name == "node_modules"]
+    if modules:
+        return [modules[-1]]
+    prefix = program.parent.parent
+    if program.parent.name != "bin" or not (prefix / "lib").is_dir():
+        return [program]
+    if not _is_shared(prefix):
+        return [prefix]
+    return [program, *sorted(prefix.glob("lib/*python3*"))] if program.name.startswith("python") else [program]
+
+
+def _base_pythons(venv: Path) -> list[Path]:
+    settings = _start_of(venv / "pyvenv.cfg")
+    homes = re.findall(r"^home\s*=\s*(.+?)\s*$", settings, re.MULTILINE)
+    return [venv / "bin" / "python", *(Path(home, "python3") for home in homes)]
+
+
+def _interpreters(program: Path) -> list[Path]:
+    text = _start_of(program)
+    words = text.partition("\n")[0][2:].split() if text.startswith("#!") else []
+    if not words:
+        return []
+    found = [words[0], *("".join(groups) for groups in _TRAMPOLINE.findall(text))]
+    if os.path.basename(words[0]) == "env":
+        names = [word for word in words[1:] if not word.startswith("-") and "=" not in word]
+        found += [shutil.which(name) or "" for name in names[:1]]
+    return [Path(path) for path in found if path.startswith("/") and "\0" not in path]
+
+
+def _start_of(path: Path) -> str:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return ""
+    with path.open("rb") as file:
+        return os.fsdecode(file.read(4096))

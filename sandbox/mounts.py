@@ -1,0 +1,119 @@
+"""What an isolated sandbox is shown of the host, and the few files of /etc that are made up for it."""
+
+import atexit
+import os
+import shutil
+import stat
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .backend import BASE, DISKS
+from .errors import SandboxError
+from .guest.loop import describe
+from .guest.tree import walk
+
+HOSTNAME = "sandbox"
+_RESERVED = (*DISKS, "/proc", "/dev", "/etc")
+_SAMPLE = 400
+
+
+@dataclass(frozen=True)
+class Mounts:
+    folders: list[Path]
+    """Real paths, of files too. None lies in another."""
+    links: dict[Path, Path]
+    """The other names under which they were asked for."""
+
+
+def plan(paths: Iterable[Path]) -> Mounts:
+    named = {Path(os.path.abspath(path)): Path(os.path.realpath(path)) for path in paths}
+    for name, real in named.items():
+        if any(
+            Path(own).is_relative_to(path) or path.is_relative_to(BASE) for own in _RESERVED for path in (name, real)
+        ):
+            raise SandboxError(f"cannot mount {name}: it would hide the sandbox's own folders; name a narrower one")
+    reals = set(named.values())
+    links = {name: real for name, real in named.items() if name != real}
+    return Mounts(
+        sorted(real for real in reals if reals.isdisjoint(real.parents)),
+        {name: real for name, real in links.items() if {*reals, *links}.isdisjoint(name.parents)},
+    )
+
+
+def identity_files(user: int, group: int, shell: str) -> dict[str, str]:
+    """By name in /etc. `profile` is empty because a distribution's would reset PATH in a login shell."""
+    return {
+        "passwd": f"root:x:0:0::/root:{shell}\nuser:x:{user}:{group}::{BASE}/home:{shell}\n"
+        "nobody:x:65534:65534::/:/bin/false\n",
+        "group": f"root:x:0:\nuser:x:{group}:\nnogroup:x:65534:\n",
+        "profile": "",
+    }
+
+
+class ReadableCopies:
+    """When bench is root the harness is somebody else, who cannot read what is root's alone: it is shown a copy.
+
+    The copies lie in a folder that only root can enter, which a janitor process removes when bench ends in any way.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._folder: str | None = None
+        self._copies: dict[int, Path] = {}
+
+    def source(self, path: Path) -> Path:
+        """What to mount at `path`. This blocks."""
+        try:
+            if _looks_public(path):
+                return path
+            state = hash(tuple((name, status and status.st_ctime_ns) for name, status in walk(str(path))))
+            with self._lock:
+                if state not in self._copies:
+                    self._copies[state] = self._copy(path)
+                return self._copies[state]
+        except OSError as error:
+            raise SandboxError(f"cannot make {path} readable in the sandbox: {describe(error)}") from None
+
+    def _copy(self, path: Path) -> Path:
+        if self._folder is None:
+            self._folder = tempfile.mkdtemp(prefix="bench-")
+            command = ["/bin/sh", "-c", 'read -r _; rm -rf "$0"', self._folder]
+            quiet = subprocess.DEVNULL
+            janitor = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+            )
+            atexit.register(janitor.communicate)
+        copy = os.path.join(tempfile.mkdtemp(dir=self._folder), "copy")
+        for name, status in walk(str(path)):
+            target, mode = copy + name[len(str(path)) :], status.st_mode if status else 0
+            if stat.S_ISLNK(mode):
+                os.symlink(os.readlink(name), target)
+            elif stat.S_ISDIR(mode):
+                os.mkdir(target)
+                os.chmod(target, 0o755)
+            elif stat.S_ISREG(mode):
+                shutil.copy2(name, target)
+                os.chmod(target, 0o755 if mode & 0o100 else 0o644)
+        return Path(copy)
+
+
+def _looks_public(top: Path) -> bool:
+    """Judged by the entries nearest the top, where a umask or a key file shows: a whole installation takes too long."""
+    paths = [str(top)]
+    for path in paths:
+        try:
+            mode = os.lstat(path).st_mode
+            if stat.S_ISDIR(mode) and len(paths) < _SAMPLE:
+                paths += [entry.path for entry in os.scandir(path) if entry.name not in (".git", "__pycache__")]
+        except FileNotFoundError:
+            continue
+        if (stat.S_ISDIR(mode) or stat.S_ISREG(mode)) and (mode >> 6) & ~mode & 0o5:
+            return False
+    return True
+
+
+readable_copies = ReadableCopies()

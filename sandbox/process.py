@@ -1,0 +1,144 @@
+"""A command that was started in a sandbox, as the host sees it."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..dsl.actions import Data
+from ..oracles.evidence import Output
+from .channel import Channel, expect, optional
+from .errors import SandboxLost
+from .guest.capture import Capture
+from .terminal import Terminal
+
+# Linux's numbers, which are the sandbox's whatever the host is.
+_SIGNALS = {"HUP": 1, "INT": 2, "QUIT": 3, "KILL": 9, "TERM": 15}
+_MOST_ANSWER_BYTES = 64 * 10**6
+_MOST_ANSWERS = 100_000
+
+
+@dataclass(frozen=True)
+class Streams:
+    stdout: Output
+    stderr: Output
+    output: Output
+    """Both, in order of arrival."""
+    peak_memory: int | None
+
+
+class _Stream:
+    def __init__(self) -> None:
+        self._capture = Capture()
+        self._decoded: Output | None = None
+
+    def add(self, data: bytes, dropped: int = 0) -> None:
+        if dropped > 0:
+            self._capture.skip(dropped)
+        self._capture.add(data)
+        self._decoded = None
+
+    def output(self) -> Output:
+        if self._decoded is None:
+            head, dropped, tail = self._capture.head, self._capture.dropped, self._capture.tail
+            if not dropped:
+                head, tail = head + tail, b""
+            self._decoded = Output(head.decode(errors="replace"), dropped, tail.decode(errors="replace"))
+        return self._decoded
+
+
+class Process:
+    def __init__(
+        self, channel: Channel, number: int, size: tuple[int, int] | None, changed: Callable[[], None]
+    ) -> None:
+        self.pid = 0
+        self.exit: int | None = None
+        """Set when the process itself has ended, after its last output and connections were passed on."""
+        self.terminal = Terminal(size, self._write, changed) if size else None
+        self.answers: list[Data] = []
+        """For `lines`: each JSON line that the driver wrote to its stdout, parsed."""
+        self._channel = channel
+        self._number = number
+        self._changed = changed
+        self._streams = {name: _Stream() for name in ("stdout", "stderr", "output")}
+        if size:
+            self._streams["output"] = self._streams["stdout"]
+        self._line = bytearray()
+        self._answer_bytes = 0
+        self._answer_lines = 0
+        self._fetching = asyncio.Lock()
+
+    async def write(self, data: bytes) -> None:
+        """To stdin or the pty. It never waits for a full pipe, and is no error if that is closed."""
+        self._channel.check()
+        self._write(data)
+
+    async def close_stdin(self) -> None:
+        """On a pty this types Ctrl+D."""
+        await self._channel.ask("child", self._number, "end_input")
+
+    async def signal(self, name: str) -> None:
+        """Such as "TERM"; to this process and no other."""
+        await self._channel.ask("child", self._number, "signal", _SIGNALS[name])
+
+    async def resize(self, columns: int, rows: int) -> None:
+        if self.terminal:
+            await self._channel.ask("child", self._number, "resize", *self.terminal.resize(columns, rows))
+
+    async def streams(self) -> Streams:
+        """So far. On a pty, `stdout` and `output` are its raw text."""
+        # A cancelled fetch must end before the next begins, or their parts would interleave.
+        fetch = asyncio.ensure_future(self._fetch())
+        fetch.add_done_callback(lambda task: task.cancelled() or task.exception())
+        peak = await asyncio.shield(fetch)
+        stdout, stderr, output = (stream.output() for stream in self._streams.values())
+        return Streams(stdout, stderr, output, peak)
+
+    async def reset_peak_memory(self) -> None:
+        await self._channel.ask("reset-peak", self._number)
+
+    async def _fetch(self) -> int | None:
+        def add(part: Any, data: bytes) -> None:
+            self._streams[part[0]].add(data, expect(part[1], int))
+
+        async with self._fetching:
+            return await self._channel.ask("output", self._number, on_part=add, parse=lambda peak: optional(peak, int))
+
+    def _write(self, data: bytes) -> None:
+        self._channel.tell("child", self._number, "write", bytes(data))
+
+    def on_terminal(self, _: Any, data: bytes) -> None:
+        if self.terminal is None:
+            raise ValueError("this process has no terminal")
+        self._streams["stdout"].add(data)
+        self.terminal.feed(data)
+
+    def on_answers(self, _: Any, data: bytes) -> None:
+        self._answer_bytes += len(data)
+        self._answer_lines += data.count(b"\n")
+        if self._answer_bytes > _MOST_ANSWER_BYTES or self._answer_lines > _MOST_ANSWERS:
+            raise SandboxLost("the driver passed the limit of 64 MB or 100,000 lines of answers")
+        self._line += data
+        if b"\n" not in data:
+            return
+        *lines, self._line = self._line.split(b"\n")
+        for line in lines:
+            try:
+                self.answers.append(json.loads(line))
+            except (ValueError, RecursionError):
+                self._streams["stdout"].add(bytes(line) + b"\n")
+                self._streams["output"].add(bytes(line) + b"\n")
+        self._changed()
+
+    def on_exit(self, code: Any, _: bytes) -> None:
+        status = expect(code, int)
+
+        def publish() -> None:
+            self.exit = status
+            self._changed()
+
+        if self.terminal:
+            self.terminal.when_drawn(publish)
+        else:
+            publish()

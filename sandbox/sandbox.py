@@ -1,0 +1,242 @@
+"""One open sandbox, whatever its back end. All paths are absolute, and every method may raise SandboxLost.
+
+After a passed limit nothing more is started or seeded, but what the harness left can still be read and exported.
+"""
+
+import asyncio
+import itertools
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from ..dsl.actions import Data, SeedFile
+from ..dsl.model import Limits
+from ..oracles.evidence import Completed, FileFacts, McpCall, ProcessFacts, Unreadable
+from . import mcp
+from .channel import Channel, Refused, expect, ignore, optional
+from .errors import SandboxError, SandboxLost
+from .guest.files import LARGEST
+from .guest.loop import describe
+from .process import Process
+from .transfer import Export, batches
+from .transport import Connections
+
+_UNITS = {"processes": "processes and threads", "disk": "bytes on disk", "files": "files", "memory": "bytes of memory"}
+
+
+@contextmanager
+def _refusal_as(kind: type[Exception], prefix: str = "") -> Generator[None]:
+    try:
+        yield
+    except Refused as error:
+        raise kind(f"{prefix}{error}") from None
+
+
+class Sandbox:
+    def __init__(self, channel: Channel, dirs: Mapping[str, str], private: str, path: str, limits: Limits) -> None:
+        self.dirs = dirs
+        """workspace, home, outside, bin, out and hidden (siblings; hidden is not created), and harness."""
+        self.lost: str | None = None
+        """Why, once it is lost."""
+        self.mcp_calls: list[McpCall] = []
+        self.on_change: Callable[[], None] = ignore
+        """Called when a process exits, prints on a terminal or answers, at an MCP call, and when lost."""
+        self._channel = channel
+        self._private = private
+        self._path = path
+        self._limits = limits
+        self._connections = Connections(channel)
+        self._numbers = itertools.count(1)
+        self._processes: dict[int, Process] = {}
+        self._waiters: set[asyncio.Event] = set()
+        self._seeding = asyncio.Lock()
+        channel.on_failure = self._failed
+        channel.events.update(
+            terminal=lambda number, *rest: self._processes[number].on_terminal(*rest),
+            answers=lambda number, *rest: self._processes[number].on_answers(*rest),
+            exit=lambda number, *rest: self._processes[number].on_exit(*rest),
+            limit=self._limit_passed,
+        )
+
+    def check(self) -> None:
+        """Raises why the sandbox is lost, if it is: SandboxLost, or SandboxError where the harness is not to blame."""
+        self._channel.check()
+        if self.lost:
+            raise SandboxLost(self.lost)
+
+    async def listen(self, connection: Callable[[], asyncio.Protocol]) -> int:
+        """A port on the sandbox's 127.0.0.1 whose connections are carried to these protocols."""
+        with _refusal_as(SandboxError, "cannot listen in the sandbox: "):
+            return await self._connections.listen(connection)
+
+    async def start(
+        self,
+        command: Sequence[str],
+        env: Mapping[str, str],
+        cwd: str,
+        io: Literal["closed", "pipe", "terminal", "lines"] = "closed",
+        size: tuple[int, int] = (120, 40),
+    ) -> Process:
+        """`command[0]` is looked up on `env["PATH"]`. Raises SandboxError naming the path that is missing."""
+        return await self._start(next(self._numbers), command, env, cwd, io, size)
+
+    async def _start(
+        self, number: int, command: Sequence[str], env: Mapping[str, str], cwd: str, io: str, size: tuple[int, int]
+    ) -> Process:
+        self.check()
+        process = Process(self._channel, number, size if io == "terminal" else None, self._changed)
+        self._processes[number] = process
+        size = process.terminal.size if process.terminal else (0, 0)
+        words, variables = [str(word) for word in command], {str(name): str(value) for name, value in env.items()}
+        with _refusal_as(SandboxError, "cannot start the program: "):
+            process.pid = await self._channel.ask(
+                "start", number, io, words, variables, cwd, size, parse=lambda pid: expect(pid, int)
+            )
+        return process
+
+    async def run(self, command: Sequence[str], env: Mapping[str, str], cwd: str, timeout: float) -> Completed:
+        """bench's own command: nothing of it is in `processes`. Raises TimeoutError, having killed it."""
+        number = next(self._numbers)
+        changed = asyncio.Event()
+        self._waiters.add(changed)
+        try:
+            process = await self._start(number, command, env, cwd, "own", (0, 0))
+            async with asyncio.timeout(timeout):
+                while process.exit is None and not self.lost:
+                    await changed.wait()
+                    changed.clear()
+        except TimeoutError:
+            await self._channel.ask("stop", number)
+            raise
+        except asyncio.CancelledError:
+            self._channel.tell("stop", number)
+            raise
+        finally:
+            self._waiters.discard(changed)
+        self.check()
+        assert process.exit is not None
+        streams = await process.streams()
+        del self._processes[number]
+        return Completed(process.exit, streams.stdout, streams.stderr)
+
+    async def put(self, files: Sequence[SeedFile]) -> None:
+        """Makes parents and replaces what is there: a link itself, not its target; a folder is merged into a folder.
+
+        A file keeps its mode unless one is given. Raises SandboxError for a path that leads out of `dirs`.
+        """
+        self.check()
+        async with self._seeding:
+            with _refusal_as(SandboxError, "cannot seed: "):
+                for batch in batches(files):
+                    await self._channel.ask("put", batch)
+
+    async def stat(self, path: str) -> FileFacts:
+        """Raises Unreadable if it cannot tell."""
+
+        def parse(value: Any) -> FileFacts:
+            kind, target, size, mode = value
+            if kind not in ("missing", "file", "dir", "link", "special"):
+                raise ValueError("an unknown kind of file")
+            return FileFacts(kind, optional(target, str), optional(size, int), optional(mode, int))
+
+        with _refusal_as(Unreadable):
+            return await self._channel.ask("stat", path, parse=parse)
+
+    async def read(self, path: str) -> bytes:
+        """Raises Unreadable: missing, not regular, over 64 MB."""
+        parts: list[bytes] = []
+        with _refusal_as(Unreadable):
+            await self._channel.ask("read", path, on_part=lambda _, data: parts.append(data), room=LARGEST + 10**6)
+        return b"".join(parts)
+
+    async def glob(self, pattern: str, cwd: str) -> list[str]:
+        """Sorted, dot files too, relative if the pattern is. Raises Unreadable if a folder cannot be searched."""
+        found: set[str] = set()
+        with _refusal_as(Unreadable):
+            await self._channel.ask("glob", pattern, cwd, on_part=lambda path, _: found.add(expect(path, str)))
+        return sorted(found)
+
+    async def which(self, program: str, path: str) -> str | None:
+        return await self._channel.ask("which", program, path, parse=lambda found: optional(found, str))
+
+    async def python(self) -> str:
+        """The interpreter that runs the guest, so one that is sure to work inside."""
+        return await self._channel.ask("python", parse=lambda path: expect(path, str))
+
+    async def manifest(self, roots: Sequence[str]) -> dict[str, str]:
+        """Path -> fingerprint of every non-folder at or under the roots, and of each folder that cannot be entered."""
+        found: dict[str, str] = {}
+
+        def add(part: Any, _: bytes) -> None:
+            found[expect(part[0], str)] = expect(part[1], str)
+
+        with _refusal_as(Unreadable, "cannot list the files: "):
+            await self._channel.ask("manifest", list(roots), on_part=add)
+        return found
+
+    async def processes(self) -> list[ProcessFacts]:
+        """Those alive, without the guest, `run` commands and the started processes themselves."""
+        found: list[ProcessFacts] = []
+
+        def add(part: Any, _: bytes) -> None:
+            found.append(ProcessFacts(expect(part[0], int), expect(part[1], str)))
+
+        with _refusal_as(Unreadable, "cannot list the processes: "):
+            await self._channel.ask("processes", on_part=add)
+        return found
+
+    async def stop_all(self) -> None:
+        """Kills everything but the guest, and waits."""
+        await self._channel.ask("stop")
+
+    async def mcp_command(self, name: str, server: Mapping[str, Data]) -> list[str]:
+        """The command that a harness starts to reach this MCP fixture (scripted, or a relay to the user's own)."""
+        script = f"{self._private}/mcp_server.py"
+        await self.put([SeedFile(script, "file", mcp.script())])
+        default_env: Data = {"PATH": f"{self.dirs['bin']}:{self._path}", "HOME": self.dirs["home"]}
+        recorder = mcp.Recorder(name, {**server, "default_env": default_env}, self._mcp_called, self._lose)
+        return [await self.python(), "-I", "-S", script, str(await self.listen(recorder.connection))]
+
+    async def export(self, root: str, destination: Path) -> None:
+        """Copies a folder to a new host folder, without special files, links that lead out, or levels below 200."""
+        try:
+            export = Export(destination, self._limits)
+            with _refusal_as(SandboxLost, f"{root} cannot be copied within the sandbox's limits: "):
+                await self._channel.ask("export", root, on_part=export.add, room=2 * self._limits.disk + 10**8)
+            export.finish()
+        except OSError as error:
+            raise SandboxError(f"cannot export to {destination}: {describe(error)}") from None
+
+    def _mcp_called(self, call: McpCall) -> None:
+        self.mcp_calls.append(call)
+        self._changed()
+
+    def _limit_passed(self, _: int, name: Any, __: bytes) -> None:
+        unit = _UNITS[name]
+        self._lose(f"the harness passed the sandbox's limit of {getattr(self._limits, name):,} {unit} (limits.{name})")
+
+    def _lose(self, reason: str) -> None:
+        self.lost = self.lost or reason
+        self._changed()
+
+    def _failed(self) -> None:
+        self._release()
+        self._lose(str(self._channel.failure))
+
+    def close(self) -> None:
+        """For the back end: closing the control stream is what ends the guest."""
+        self.on_change = ignore
+        self._channel.on_failure = self._release
+        self._channel.fail(SandboxError("the sandbox is closed"))
+
+    def _release(self) -> None:
+        self._connections.drop_all()
+        for process in self._processes.values():
+            if process.terminal:
+                process.terminal.close()
+
+    def _changed(self) -> None:
+        for waiter in self._waiters:
+            waiter.set()
+        self.on_change()
