@@ -1,10 +1,192 @@
-"""The Docker back end."""
+"""The Docker back end: one container for each sandbox, with the guest as its first process.
 
-from .backend import Backend
+The engine closes the guest's stdin when bench's connection ends and removes the container when the guest exits, so
+even a killed bench leaves nothing running. No image is ever pulled or built unasked.
+"""
+
+import io
+import os
+import shlex
+import socket
+import tarfile
+import time
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import docker
+from docker.errors import APIError, DockerException, NotFound
+
+from .attach import Attachment, in_thread
+from .backend import BASE, DISKS, GUEST_ARGUMENTS, SPARE_DISK, SPARE_PROCESSES, Backend, Placement, Spec
 from .errors import SandboxError
+from .installs import STANDARD_PATH, is_system
+from .mounts import HOSTNAME, identity_files, plan, readable_copies
+
+DEFAULT_IMAGE = "bench-sandbox:1"
+LABEL = "bench.sandbox"
+"""Its value is the id of the bench process that owns the container."""
+_USER_FOR_ROOT = 2_097_000
+_SPARE_MEMORY = 512 * 2**20
+_ABANDONED_AFTER = 600
 
 
-class Docker:
+@contextmanager
+def _engine_errors(doing: str) -> Generator[None]:
+    try:
+        yield
+    except APIError as error:
+        raise SandboxError(f"Docker cannot {doing}: {error.explanation}") from None
+    except (DockerException, OSError) as error:
+        cause: BaseException = error
+        while cause.__context__:
+            cause = cause.__context__
+        where = os.environ.get("DOCKER_HOST", "its default socket")
+        reason = getattr(cause, "strerror", None) or cause
+        raise SandboxError(f"no Docker engine answers at {where} ({reason}): install or start Docker") from None
+
+
+class Docker(Backend):
+    name = "docker"
+    shares_system = False
+
+    def __init__(self, image: str | None) -> None:
+        """This blocks."""
+        self.image = image or DEFAULT_IMAGE
+        with _engine_errors("inspect the image"):
+            self.api: Any = docker.from_env(timeout=120, max_pool_size=64).api
+            try:
+                details = self.api.inspect_image(self.image)
+            except NotFound:
+                raise SandboxError(self._missing_image()) from None
+            self._sweep()
+        self._image_id: str = details["Id"]
+        variables: list[str] = details["Config"].get("Env") or []
+        self._variables = dict(variable.partition("=")[::2] for variable in variables)
+        self.path = self._variables.get("PATH", STANDARD_PATH)
+
     @classmethod
-    async def connect(cls, image: str | None) -> Backend:
-        raise SandboxError("the Docker back end is not written yet")
+    async def connect(cls, image: str | None) -> "Docker":
+        return await in_thread(lambda: cls(image))
+
+    async def launch(self, spec: Spec, stream: socket.socket) -> "Container":
+        return await in_thread(lambda: self._launch(spec, stream))
+
+    def _missing_image(self) -> str:
+        build = f"docker build --tag {DEFAULT_IMAGE} - < {shlex.quote(str(Path(__file__).with_name('Dockerfile')))}"
+        mend = build if self.image == DEFAULT_IMAGE else f"docker pull {shlex.quote(self.image)}"
+        return f"the Docker image {self.image} is not there, and bench fetches none by itself; run: {mend}"
+
+    def _sweep(self) -> None:
+        """A bench that was killed between creating and starting a container leaves one that never removes itself."""
+        for container in self.api.containers(all=True, filters={"label": LABEL, "status": "created"}):
+            if container["Created"] < time.time() - _ABANDONED_AFTER:
+                with suppress(APIError):
+                    self.api.remove_container(container["Id"], force=True, v=True)
+
+    def _launch(self, spec: Spec, stream: socket.socket) -> "Container":
+        user, group = (os.getuid(), os.getgid()) if os.getuid() else (_USER_FOR_ROOT, _USER_FOR_ROOT)
+        root, mounts = _mounts(spec)
+        with _engine_errors("start a container"):
+            created = self.api.create_container_from_config(self._configuration(spec, user, group, mounts))
+            container = Container(self.api, created["Id"], Placement(root=root))
+            try:
+                self.api.put_archive(container.id, "/etc", _archive(identity_files(user, group, "/bin/bash")))
+                streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+                container.attachment = Attachment(self.api.attach_socket(container.id, streams), stream)
+                self.api.start(container.id)
+            except BaseException as error:
+                container.remove()
+                if isinstance(error, APIError) and '"python3"' in str(error.explanation):
+                    raise SandboxError(f"the Docker image {self.image} has no python3 on its PATH") from None
+                raise
+        return container
+
+    def _configuration(self, spec: Spec, user: int, group: int, mounts: list[dict[str, Any]]) -> dict[str, Any]:
+        limits = spec.limits
+        options = f"rw,exec,nosuid,nodev,size={limits.disk + SPARE_DISK},uid={user},gid={group}"
+        # Files live in memory, and count against the container's.
+        memory = limits.memory + limits.disk + _SPARE_MEMORY
+        return {
+            "Image": self._image_id,
+            "Entrypoint": ["python3"],
+            "Cmd": GUEST_ARGUMENTS,
+            "User": f"{user}:{group}",
+            "Hostname": HOSTNAME,
+            "WorkingDir": "/",
+            "Labels": {LABEL: str(os.getpid())},
+            "Healthcheck": {"Test": ["NONE"]},
+            **dict.fromkeys(("OpenStdin", "StdinOnce", "AttachStdin", "AttachStdout", "AttachStderr"), True),
+            "HostConfig": {
+                "AutoRemove": True,
+                "Init": False,
+                "NetworkMode": "none",
+                "ExtraHosts": [f"{HOSTNAME}:127.0.0.1"],
+                "ReadonlyRootfs": True,
+                "CapDrop": ["ALL"],
+                "SecurityOpt": ["no-new-privileges"],
+                "LogConfig": {"Type": "none"},
+                "PidsLimit": limits.processes + SPARE_PROCESSES,
+                "Memory": memory,
+                "MemorySwap": memory,
+                "Tmpfs": {disk: f"{options},mode={'755' if disk == BASE else '1777'}" for disk in DISKS},
+                # A volume is the one way to add a passwd entry to a read-only image on an engine that may be remote.
+                "Mounts": [{"Type": "volume", "Target": "/etc"}, *mounts],
+            },
+        }
+
+
+class Container:
+    def __init__(self, api: Any, identifier: str, placement: Placement) -> None:
+        self.id = identifier
+        self.placement = placement
+        self.attachment: Attachment | None = None
+        self._api = api
+
+    async def last_words(self) -> str:
+        lines = (self.attachment.errors if self.attachment else b"").decode(errors="replace").strip().splitlines()
+        if lines:
+            return lines[-1][:500]
+        # The harness cannot end process 1 without a word from Python, short of running the container out of memory.
+        # So a silent end is the engine's doing, or that of somebody who used it.
+        raise SandboxError("the Docker engine stopped, or ended the container, in the middle of the run")
+
+    async def dispose(self) -> None:
+        await in_thread(self.remove)
+
+    def remove(self) -> None:
+        """An engine that has gone cannot be asked; it removes the container when it is back."""
+        with suppress(DockerException, OSError):
+            try:
+                self._api.remove_container(self.id, force=True, v=True)
+            except NotFound:
+                pass
+            except APIError:
+                self._api.wait(self.id, timeout=60, condition="removed")
+        if self.attachment:
+            self.attachment.close()
+
+
+def _mounts(spec: Spec) -> tuple[str | None, list[dict[str, Any]]]:
+    """Where the root appears, and the mounts. None may hide the image's own system folders."""
+    mounts = plan([*([spec.root] if spec.root else []), *spec.mounts])
+    sources = {**{folder: folder for folder in mounts.folders}, **mounts.links}
+    sources = {target: source for target, source in sources.items() if not is_system(target)}
+    root = Path(os.path.abspath(spec.root)) if spec.root else None
+    if root and is_system(root):
+        root, sources[Path("/harness")] = Path("/harness"), root.resolve()
+    if os.getuid() == 0:
+        sources = {target: readable_copies.source(source) for target, source in sources.items()}
+    binds = [{"Type": "bind", "Source": str(source), "Target": str(target)} for target, source in sources.items()]
+    return root and str(root), [{**bind, "ReadOnly": True} for bind in binds]
+
+
+def _archive(files: dict[str, str]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text.encode())
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return buffer.getvalue()

@@ -44,7 +44,8 @@ class Sandbox:
         """Called when a process exits, prints on a terminal or answers, at an MCP call, and when lost."""
         self._channel = channel
         self._private = private
-        self._path = path
+        self.path = path
+        """The back end's PATH."""
         self._limits = limits
         self._connections = Connections(channel)
         self._numbers = itertools.count(1)
@@ -194,7 +195,7 @@ class Sandbox:
         """The command that a harness starts to reach this MCP fixture (scripted, or a relay to the user's own)."""
         script = f"{self._private}/mcp_server.py"
         await self.put([SeedFile(script, "file", mcp.script())])
-        default_env: Data = {"PATH": f"{self.dirs['bin']}:{self._path}", "HOME": self.dirs["home"]}
+        default_env: Data = {"PATH": f"{self.dirs['bin']}:{self.path}", "HOME": self.dirs["home"]}
         recorder = mcp.Recorder(name, {**server, "default_env": default_env}, self._mcp_called, self._lose)
         return [await self.python(), "-I", "-S", script, str(await self.listen(recorder.connection))]
 
