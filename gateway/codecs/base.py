@@ -84,7 +84,7 @@ def new_id(prefix: str) -> str:
     return prefix + os.urandom(12).hex()
 
 
-def typed_event(name: str, **fields: Data) -> Event:
+def typed_event(name: str, /, **fields: Data) -> Event:
     return Event(dumps({"type": name, **fields}), name)
 
 
