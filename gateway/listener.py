@@ -58,6 +58,10 @@ class Listener(ABC):
         for handler in handlers:
             handler.cancel()
         for connection in self._server.connections:
+            transport = connection.transport
+            # A socket that is merely closed would wait for a client that has stopped reading.
+            if transport and transport.get_extra_info("socket") and transport.get_write_buffer_size():
+                transport.abort()
             connection.force_close()
         if handlers:
             await asyncio.wait(handlers)

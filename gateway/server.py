@@ -9,6 +9,7 @@ from ..oracles.conversation import Request, Traffic
 from .codecs import CODECS
 from .codecs.base import Codec
 from .delivery import deliver
+from .forward import Forwarder
 from .listener import Listener
 from .model import Forward, Model
 from .routes import find_route
@@ -24,6 +25,11 @@ class Gateway(Listener):
         super().__init__()
         self._model = model
         self._codecs = {protocol: codec() for protocol, codec in CODECS.items()}
+        self._forwarder = Forwarder()
+
+    async def close(self) -> None:
+        await super().close()
+        await self._forwarder.close()
 
     def _malformed(self) -> None:
         self._model.overrun("a request to the gateway is not valid HTTP")
@@ -67,7 +73,7 @@ class Gateway(Listener):
             # Only the kind is told: the message could quote the scenario, which the harness must not see.
             return await deliver(http, refusal(codec, ApiError(500, f"bench failed to reply: {type(error).__name__}")))
         if isinstance(outcome, Forward):
-            raise NotImplementedError
+            return await self._forwarder.relay(http, codec, request, outcome, lambda: self._model.sent(request))
         return await deliver(http, outcome, lambda: self._model.sent(request))
 
 

@@ -28,6 +28,8 @@ class Wire:
 
 def inexpressible(protocol: Protocol, reply: Reply) -> str | None:
     """Why this protocol cannot carry the reply exactly, else None."""
+    if reply.error and (reply.say or reply.think or reply.calls):
+        return "an error cannot carry text or calls"
     for call in reply.calls:
         if protocol != "openai-responses" and (call.freeform or call.namespace):
             return f"the {protocol} protocol has no {'freeform' if call.freeform else 'namespaced'} tools"

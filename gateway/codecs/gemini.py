@@ -59,7 +59,7 @@ class Gemini(Codec):
     keep_alive = b""
 
     def __init__(self) -> None:
-        self._issued: list[Call] = []
+        self._issued: dict[str, Call] = {}
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
         route = _ROUTE.fullmatch(unquote(traffic.url.partition("?")[0]))
@@ -87,11 +87,11 @@ class Gemini(Codec):
     def _with_ids(self, messages: list[Message]) -> tuple[Message, ...]:
         """Gives each call the id that it was issued with, and each result the id of its call."""
         kept = {call.id for message in messages for call in message.calls}
-        unclaimed = [call for call in self._issued if call.id not in kept]
-        issued = {call.id for call in self._issued}
+        intact = kept <= self._issued.keys()
+        unclaimed = [] if intact else [call for call in self._issued.values() if call.id not in kept]
 
         def restore(call: Call) -> Call:
-            if call.id not in issued:
+            if call.id not in self._issued:
                 for index in reversed(range(len(unclaimed))):
                     if (unclaimed[index].name, unclaimed[index].arguments) == (call.name, call.arguments):
                         return unclaimed.pop(index)
@@ -123,7 +123,8 @@ class Gemini(Codec):
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
         groups: list[list[Data] | None] = [[{"text": piece, "thought": True}] for piece in halves(reply.think or "")]
-        groups += [None if piece is None else [{"text": piece}] for piece in text_deltas(reply)]
+        for piece in text_deltas(reply):
+            groups.append(None if piece is None else [{"text": piece}])
         if reply.calls:
             groups += [self._issue(reply.calls), None]
         if groups[-1] is None:
@@ -139,7 +140,7 @@ class Gemini(Codec):
 
     def _issue(self, calls: tuple[Call, ...]) -> list[Data]:
         issued = [replace(call, arguments=arguments(call.arguments)) for call in calls]
-        self._issued += issued
+        self._issued.update((call.id, call) for call in issued)
         return [{"functionCall": {"id": call.id, "name": call.name, "args": call.arguments}} for call in issued]
 
     def stream_type(self, request: Request) -> str:
