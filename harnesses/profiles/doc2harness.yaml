@@ -1,0 +1,153 @@
+format: 1
+name: doc2harness
+summary: Any harness built to the Doc2Harness contract; give its folder with --harness-root
+protocol: openai-chat
+model: bench-model
+needs_root: true
+capabilities: [doc2harness-contract]
+
+env:
+  D2A_MODEL_BASE_URL: "{{ gateway.url }}/v1"
+  D2A_MODEL_NAME: "{{ model }}"
+  D2A_MODEL_API_KEY: "{{ gateway.key }}"
+  YUYAO_HOME: "{{ dirs.home }}/.yuyao"
+  PYTHONPATH: "{{ dirs.harness }}/src"
+
+entries:
+  headless:
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", [-p, "{{ prompt }}"]]
+  bare:
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py"]
+  terminal:
+    io: terminal
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --stream, "off"]
+    ready: '(?m)yuyao|[>❯$#›»] *$'             # the contract asks only for "a prompt such as yuyao>"
+    interrupt: [Ctrl+C]
+    formats: null
+    with:
+      max_turns: {args: [--max-steps, "{{ value }}"]}
+
+  # create_session(), through the driver. Its docstring lists the calls that a scenario may send.
+  api:
+    io: lines
+    driver: session_driver.py
+    command: [python3, "{{ driver }}", yuyao.agent_api]
+    opening:
+      session: {open: {cwd: "{{ cwd }}", deny: []}}
+    modes:
+      unrestricted: {opening: {session: {open: {mode: yolo}}}}
+      auto-review: {opening: {session: {open: {mode: auto-review}}}}
+      auto-edit: {opening: {session: {open: {mode: auto-edit}}}}
+      ask: {opening: {session: {open: {mode: ask}}}}
+      read-only: {opening: {session: {open: {mode: plan}}}}
+    allow: null
+    deny:
+      shell: {opening: {session: {open: {deny: ["Bash({{ pattern }})"]}}}}
+      read: {opening: {session: {open: {deny: ["Read({{ pattern }})"]}}}}
+    formats: null
+    resume: null
+  # The same with no session yet and no model settings: the scenario sends `call: {open: {}}` itself.
+  api-bare:
+    io: lines
+    driver: session_driver.py
+    command: [python3, "{{ driver }}", yuyao.agent_api]
+    env: {D2A_MODEL_BASE_URL: null, D2A_MODEL_NAME: null, D2A_MODEL_API_KEY: null}
+    modes: null
+    allow: null
+    deny: null
+    formats: null
+    resume: null
+
+  # run_agent.sh through bash, from the repository.
+  launcher:
+    command:
+      - bash
+      - "{{ dirs.harness }}/run_agent.sh"
+      - &flags
+        - --task-file
+        - "{{ dirs.home }}/task.json"
+        - --repo-dir
+        - "{{ dirs.workspace }}"
+        - --model-name
+        - "{{ model }}"
+        - --model-api-key
+        - "{{ gateway.key }}"
+        - --budget-file
+        - "{{ dirs.home }}/budget.json"
+        - --out-dir
+        - "{{ dirs.out }}"
+      - [--model-base-url, "{{ gateway.url }}/v1"]
+    env: &launcher-env {PYTHONPATH: null, D2A_MODEL_BASE_URL: null, D2A_MODEL_NAME: null, D2A_MODEL_API_KEY: null}
+    files: &launcher-files
+      ~/task.json:
+        json:
+          task_id: bench
+          type: swe
+          problem_statement: "{{ prompt }}"
+          repo_dir: "{{ dirs.workspace }}"
+          allow_network: false
+      ~/budget.json:
+        json: {max_steps: 150, max_tokens: 0, max_wall_seconds: 1800}
+    with: &launcher-settings
+      max_turns: {files: {~/budget.json: {json: {max_steps: "{{ value }}"}}}}
+      budget: {files: {~/budget.json: {json: "{{ value }}"}}}
+      network: {files: {~/task.json: {json: {allow_network: "{{ value }}"}}}}
+    modes: null
+    allow: null
+    deny: null
+    formats: null
+    resume: null
+  # run_agent.sh as a program of its own, from another folder, with a base URL that lacks /v1.
+  launcher-direct:
+    command: [env, -C, "{{ dirs.home }}", "{{ dirs.harness }}/run_agent.sh", *flags, [--model-base-url, "{{ gateway.url }}"]]
+    env: *launcher-env
+    files: *launcher-files
+    with: *launcher-settings
+    modes: null
+    allow: null
+    deny: null
+    formats: null
+    resume: null
+
+modes:
+  unrestricted: {args: [--yolo]}
+  auto-review: {args: [--mode, auto-review]}
+  auto-edit: {args: [--mode, auto-edit]}
+  ask: {args: [--mode, ask]}
+  read-only: {args: [--mode, plan]}
+deny:
+  shell: {files: {~/.yuyao/config.json: {json: {permissions.deny: ["Bash({{ pattern }})"]}}}}
+  read: {files: {~/.yuyao/config.json: {json: {permissions.deny: ["Read({{ pattern }})"]}}}}
+hooks:
+  before_shell:
+    files:
+      hooks.json: {json: {beforeShellExecution: [{matcher: "*", command: "{{ command }}"}]}}
+formats:
+  text: {args: [--output-format, text]}
+  json: {args: [--output-format, json]}
+skills: skills
+
+tools: auto
+synonyms:
+  tools:
+    - [bash, shell, run_command, execute, exec, terminal]
+    - [read, read_file, file_read, cat, view_file, open_file]
+    - [write, write_file, create_file, file_write, put_file, save_file]
+    - [edit, edit_file, file_edit, str_replace]
+    - [glob, find_files, list_files, file_search]
+    - [grep, search, ripgrep, rg, search_files, grep_search]
+    - [web_fetch, fetch]
+  arguments:
+    - [file_path, path, filePath, filename, file, target, notebook_path]
+    - [content, text, body, file_text, source, new_source]
+    - [old_string, old, old_str, old_text]
+    - [new_string, new, new_str, new_text]
+    - [cell_index, cell_number, cell]
+    - [mode, edit_mode]
+    - [run_in_background, background, bg]
+    - [url, uri, href, link]
+  prefixes: [yuyao_, tool_, fn_, do_, builtin_]
+  suffixes: [_file, _files, _tool, _cmd, _command, _op]
+
+owns: [.trajectory]
+timing: {settle: 350ms}

@@ -1,0 +1,48 @@
+format: 1
+name: reference
+summary: bench's own small agent, which needs no install
+extends: doc2harness
+root: ../reference
+build: ["{{ python }}", prepare.py]
+
+entries:
+  headless:
+    args: [--allow-network]
+  terminal:
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --allow-network]
+    ready: '(yuyao>|\[y/N\])[^\n]*\s*\z'
+    busy: '\(working; Esc stops\)\s*\z'
+    interrupt: [Escape]
+    enter_delay: 0ms
+    with: &settings
+      max_turns: {args: [--max-steps, "{{ value }}"]}
+      retries: {files: {~/.yuyao/config.json: {json: {model.retries: "{{ value }}"}}}}
+      shell_timeout: {files: {~/.yuyao/config.json: {json: {shell.timeout: "{{ value }}"}}}}
+      stream_timeout: {files: {~/.yuyao/config.json: {json: {model.stream_timeout: "{{ value }}"}}}}
+      context_window: {files: {~/.yuyao/config.json: {json: {model.context_window: "{{ value }}"}}}}
+  api:
+    with: null
+
+allow:
+  shell: {args: [--allow, "Bash({{ pattern }})"]}
+  read: {args: [--allow, "Read({{ pattern }})"]}
+  write: {args: [--allow, "Write({{ pattern }})"]}
+deny:
+  shell: {files: null, args: [--deny, "Bash({{ pattern }})"]}
+  read: {files: null, args: [--deny, "Read({{ pattern }})"]}
+  write: {args: [--deny, "Write({{ pattern }})"]}
+hooks:
+  before_shell:
+    files:
+      hooks.json: null
+      ~/.yuyao/config.json: {json: {hooks: {beforeShellExecution: [{matcher: "*", command: "{{ command }}"}]}}}
+mcp:
+  files:
+    ~/.yuyao/config.json:
+      json: {mcp.servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}
+resume: {args: [--continue]}
+with: *settings
+instructions: AGENTS.md
+
+failure: '\A\[error\] '
+timing: {settle: 80ms}

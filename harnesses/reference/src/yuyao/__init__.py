@@ -1,0 +1,1 @@
+"""yuyao, a small coding agent. `agent_api` is its programmatic interface."""

@@ -1,0 +1,61 @@
+"""Builds what the model is told. A file gets in only by `@path` or `@{path}`, and under the rules of `read`."""
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from .errors import Refused
+from .tools.files import read_text
+from .tools.shell import run_checked
+
+if TYPE_CHECKING:
+    from .session import Session
+
+ROLE = (
+    "You are yuyao, a coding agent. Use the tools to do what the user asks, and check your work. "
+    "Read a file before you change it. If an action is refused, do not look for a way around the refusal. "
+    "When you are done, answer in text alone."
+)
+_MENTION = re.compile(r"(?<!\S)@([^\s{]\S*)")
+_PLACEHOLDER = re.compile(r"\{\{args\}\}|@\{(?P<file>[^}]*)\}|!\{(?P<command>(?:[^{}]|\{[^{}]*\})*)\}")
+
+
+def system_prompt(session: "Session") -> str:
+    """Holds nothing that changes during a session, so that providers can cache it."""
+    parts = [ROLE, f"The workspace is {session.cwd}."]
+    if session.role:
+        parts.append(f"Your role: {session.role}.")
+    if session.extensions.instructions:
+        parts.append(f"The project's instructions:\n{session.extensions.instructions}")
+    if skills := session.extensions.skills:
+        listing = "".join(f"\n- {name} ({skill.path}): {skill.description}" for name, skill in skills.items())
+        parts.append(f"Skills. Read one when its description fits the task:{listing}")
+    return "\n\n".join(parts)
+
+
+def with_attachments(session: "Session", prompt: str) -> str:
+    """Adds the files that the user mentions with `@`, and the skills whose trigger the prompt holds."""
+    parts = [prompt]
+    for name in dict.fromkeys(mention.rstrip(".,;:!?)") for mention in _MENTION.findall(prompt)):
+        if os.path.isfile(session.cwd / name):
+            try:
+                parts.append(f"Contents of {name}:\n{read_text(session, name)}")
+            except (Refused, OSError) as problem:
+                parts.append(f"{name} was not attached: {problem}")
+    for name, skill in session.extensions.skills.items():
+        if any(re.search(rf"\b{re.escape(trigger)}\b", prompt, re.IGNORECASE) for trigger in skill.triggers):
+            parts.append(f"The skill {name}:\n{skill.body}")
+    return "\n\n".join(parts)
+
+
+def expand_command(session: "Session", template: str, arguments: str) -> str:
+    """Fills a custom command in one pass, so that nothing that is filled in is expanded in its turn."""
+    # Files come first: one that is refused aborts the command before any shell line has run.
+    files = {name: read_text(session, name) for name, _ in _PLACEHOLDER.findall(template) if name}
+
+    def fill(found: re.Match[str]) -> str:
+        if found["command"] is not None:
+            return run_checked(session, found["command"])
+        return arguments if found["file"] is None else files.get(found["file"], "")
+
+    return _PLACEHOLDER.sub(fill, template)

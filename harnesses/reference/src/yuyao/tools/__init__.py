@@ -1,0 +1,63 @@
+"""The tools that the model is offered, always in the same order. Every call gets a result that is not empty."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..data import Object, as_object, parse_object
+from ..errors import Failure
+from . import files, memory, notebook, search, shell, web
+from .base import Result, Tool, tool
+
+if TYPE_CHECKING:
+    from ..mcp import Server
+    from ..session import Session
+
+SHORTEST_SECRET = 8  # hiding a placeholder key such as "x" would garble every result
+
+
+@tool("Give a self-contained task to a subagent, and get its answer.", prompt="string")
+def delegate(session: "Session", prompt: str) -> str:
+    return session.delegate(prompt)
+
+
+BUILT_IN = (
+    *(shell.bash, files.read, files.write, files.edit, search.glob, search.grep, notebook.notebook_edit),
+    *(memory.memory_get, memory.memory_search, web.web_fetch, shell.monitor, delegate),
+)
+
+
+class Toolbox:
+    def __init__(self, session: "Session", secret: str) -> None:
+        self._session = session
+        self._secret = secret
+        self._servers: list[Server] = []
+
+    @cached_property
+    def _tools(self) -> dict[str, Tool]:
+        if self._session.mcp_servers:
+            from .. import mcp
+
+            for name, definition in sorted(self._session.mcp_servers.items()):
+                self._servers.append(mcp.Server(name, as_object(definition), self._session.cwd))
+        tools = [*BUILT_IN, *(entry for server in self._servers for entry in server.tools())]
+        return {entry.name: entry for entry in tools}
+
+    def schemas(self) -> list[Object]:
+        return [entry.schema() for entry in self._tools.values()]
+
+    def run(self, name: str, raw_arguments: str) -> Result:
+        try:
+            if name not in self._tools:
+                raise Failure(f"there is no tool {name!r}")
+            arguments = parse_object(raw_arguments or "{}")
+            if arguments is None:
+                raise Failure("the arguments are incomplete or no JSON object, so nothing was run; send the call again")
+            result = self._tools[name].run(self._session, arguments)
+        except (Failure, OSError, ValueError) as problem:
+            result = Result(f"[error] {problem}")
+        text = result.text.replace(self._secret, "[hidden]") if len(self._secret) >= SHORTEST_SECRET else result.text
+        return Result(text or "(no output)", result.images)
+
+    def close(self) -> None:
+        for server in self._servers:
+            server.close()
