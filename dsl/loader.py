@@ -240,8 +240,10 @@ class _Composer:
         keys = parent.node.keys
         assert keys is not None
         if isinstance(key.value, dict | list):
-            raise LoadError([*self.problems, slips.collection_as_key(key, parent.node)])
+            raise LoadError([*self.problems, slips.collection_as_key(key)])
         if value.in_flow and value.start == value.end and ":" not in self.source.text[key.end : value.end]:
+            if len(self._stack) > 1 and self.source.text.startswith("{{", self._stack[-2].node.start):
+                raise LoadError([*self.problems, slips.double_brace(self._stack[-2].node)])
             raise LoadError([*self.problems, slips.split_at_comma(key, parent.last)])
         parent.last = value
         if key.text == "<<" and not key.style:

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
@@ -55,6 +55,8 @@ class Node:
     keys: "dict[str, Node] | None" = None
     size: int = 1
     """Nodes in it with every alias written out. Long text counts as several."""
+    filled: bool = False
+    """Whether an expression gave it. Then a `${{` in it is only text."""
     _offsets: list[int] | None = field(default=None, repr=False)
 
     @property
@@ -70,6 +72,19 @@ class Node:
     def items(self) -> "list[Node]":
         """Empty unless this is a list."""
         return self.value if isinstance(self.value, list) else []
+
+    @property
+    def is_template(self) -> bool:
+        return isinstance(self.value, str) and not self.filled and "${{" in self.value
+
+    @property
+    def literal(self) -> str | None:
+        """Its text, if it is text that waits for no expression."""
+        return self.value if isinstance(self.value, str) and not self.is_template else None
+
+    @property
+    def written(self) -> str:
+        return self.source.text[self.start : self.end]
 
     def get(self, key: str) -> "Node | None":
         return self.value.get(key) if isinstance(self.value, dict) else None
@@ -100,15 +115,30 @@ class Node:
 
     def having(self, value: Value) -> "Node":
         """Another value in the same place."""
-        return replace(self, value=value)
+        return Node(
+            value,
+            self.source,
+            self.start,
+            self.end,
+            self.text,
+            self.style,
+            self.in_flow,
+            self.keys,
+            self.size,
+            self.filled,
+        )
 
     def holding(self, data: Data) -> "Node":
         """Plain data in the same place."""
+        node = Node(None, self.source, self.start, self.end, style='"', filled=True)
         if isinstance(data, dict):
-            return Node({key: self.holding(item) for key, item in data.items()}, self.source, self.start, self.end)
-        if isinstance(data, list):
-            return Node([self.holding(item) for item in data], self.source, self.start, self.end)
-        return Node(data, self.source, self.start, self.end, as_text(data), '"')
+            node.value = {key: self.holding(item) for key, item in data.items()}
+            node.keys = {key: self.holding(key) for key in data}
+        elif isinstance(data, list):
+            node.value = [self.holding(item) for item in data]
+        else:
+            node.value, node.text = data, as_text(data)
+        return node
 
     def locate(self, offset: int, length: int) -> Span:
         """The place in the file of a stretch of this scalar's text."""

@@ -12,7 +12,6 @@ CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
 _LEAD = re.compile(r" *(?:- +)*(?:[\w.$/~-]+: +)?")
 _FLOW_VALUE = re.compile(r"(?:\$\{\{.*?\}\}|\([^()]*\)|\[[^\[\]]*\]|\"[^\"]*\"|[^,\]}])*")
 _QUOTED_THEN_MORE = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!')) *[^\s#:]""")
-_BRACKETED_THEN_MORE = re.compile(r"(?:\[.*\]|\{.*\}) *[^\s#:,\]}][^\]}]*$")
 
 
 def in_quotes(text: str) -> str:
@@ -30,11 +29,13 @@ def tag(node: Node) -> Diagnostic:
     return Diagnostic(node.span, "yaml-tag", message, mend)
 
 
-def collection_as_key(key: Node, parent: Node) -> Diagnostic:
-    written = parent.source.text[parent.start : key.end + 1]
-    if written.startswith("{{"):
-        mend = f"to fill in a scenario's value, write {quoted('$' + written)}; to keep it as text, put it in quotes"
-        return Diagnostic(parent.span, "needs-quotes", "YAML reads `{{` as a map inside a map", mend)
+def double_brace(node: Node) -> Diagnostic:
+    mend = "put the whole value in quotes; to fill in a scenario's value, write `${{ }}`, with a `$`"
+    span = node.source.span(node.start, node.start + 2)
+    return Diagnostic(span, "needs-quotes", "YAML reads `{{` as a map inside a map", mend)
+
+
+def collection_as_key(key: Node) -> Diagnostic:
     return Diagnostic(key.span, "needs-quotes", "YAML reads this as a key that is a list or a map", "put it in quotes")
 
 
@@ -118,7 +119,7 @@ def _unquoted(source: Source, at: int, began: int, problem: str, context: str) -
         return None
     if _QUOTED_THEN_MORE.match(value):
         cause = "this value starts with a quote, so YAML ends it at the closing quote"
-    elif _BRACKETED_THEN_MORE.match(value) and "flow" not in context:
+    elif value[0] in "[{" and "flow" not in context and source.text[offset:at].rstrip().endswith(("]", "}")):
         cause = f"this value starts with `{value[0]}`, so YAML ends it at the closing bracket"
     elif value[0] in "@`%*&!|>,?" or value.startswith("- "):
         cause = f"YAML gives `{value[0]}` a meaning of its own at the start of a value"

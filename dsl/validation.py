@@ -113,6 +113,8 @@ def _with_text(node: Node, schemas: list[Schema | bool], root: Schema) -> Node:
         items = [option["items"] for option in options if isinstance(option.get("items"), dict)]
         return node.having([_with_text(child, items, root) for child in value])
     wanted = _types(options)
+    if "integer" in wanted and isinstance(value, float) and value.is_integer():
+        return node.having(int(value))
     if "string" in wanted and not any(name in wanted for name in TYPE_NAMES[type(value)]):
         return node.having(node.text)
     return node
@@ -195,14 +197,14 @@ def _left_for_later(node: Node, keyword: str, schema: Schema) -> bool:
 def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> Diagnostic:
     wanted = " or ".join(dict.fromkeys(_NOUNS[name] for name in types))
     mend = schema.get("patternErrorMessage") or f"write {wanted} here"
-    written = node.source.text[node.start : node.end].strip()
+    written = node.written.strip()
     if "string" in types and node.value is None:
         mend = 'give it a value; empty text is `""`, and text that starts with `#` or reads `null` needs quotes'
-    elif "string" in types and "\n" not in written and "${{" not in written[:3]:
+    elif "string" in types and "\n" not in written and not node.filled:
         mend = f"if it is text, {in_quotes(written)}"
     elif "boolean" in types and node.text.lower() in ("yes", "no", "on", "off", "true", "false"):
         mend = "write `true` or `false`, without quotes"
-    elif "array" in types and node.value is not None:
+    elif "array" in types and node.value is not None and "patternErrorMessage" not in schema:
         mend = "start each item with `- `, or put the items in `[ ]`"
     elif "object" in types and re.match(r"\w+:\S", node.text):
         mend = "put a space after the colon"

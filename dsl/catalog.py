@@ -1,0 +1,183 @@
+"""Loads files, folders and bundled packs into scenarios. Bad input gives diagnostics, never an exception."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .diagnostics import Diagnostic, LoadError, Span
+from .discovery import Finder, Found, walk
+from .gates import check_gates, wanted
+from .loader import parse_documents, read_source
+from .model import Scenario
+from .nodes import Node, Source
+from .reading.packs import PackFile, read_pack
+from .reading.scenarios import Draft, default_id, read_scenario
+from .text import quoted
+
+
+@dataclass(frozen=True)
+class Catalog:
+    scenarios: tuple[Scenario, ...]
+    """Those asked for that have no errors, in the order named, and by file name within a folder."""
+    supporting: tuple[Scenario, ...]
+    """Those not asked for that `gated_by` and `requires` lead to."""
+    diagnostics: tuple[Diagnostic, ...]
+    profiles: tuple[Path, ...]
+    """Harness profiles that were met. They are not checked here."""
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        return tuple(problem for problem in self.diagnostics if problem.severity == "error")
+
+
+def load(paths: Sequence[str | Path]) -> Catalog:
+    finder = Finder()
+    packs: dict[Path, _Pack] = {}
+    asked: list[Draft] = []
+    for found in finder.expand(paths):
+        folder, pack_file = finder.pack_of(found.path)
+        if folder not in packs:
+            relative = not found.shown.is_absolute()
+            packs[folder] = _Pack(read_pack(folder, pack_file and _shown(pack_file, relative)), relative)
+        asked += packs[folder].read(found)
+    supporting = [draft for pack in packs.values() for draft in pack.find_supporting(finder)]
+    for pack in packs.values():
+        check_gates(pack.drafts, pack.unreadable)
+    _check_ids([*asked, *supporting])
+    problems = [problem for draft in (*asked, *supporting) for problem in draft.problems]
+    problems += [problem for pack in packs.values() for problem in (*pack.file.problems, *pack.problems)]
+    return Catalog(
+        scenarios=tuple(draft.scenario for draft in asked if draft.sound),
+        supporting=tuple(draft.scenario for draft in supporting if draft.sound),
+        diagnostics=_in_order([*problems, *finder.problems]),
+        profiles=tuple(profile for pack in packs.values() for profile in pack.profiles),
+    )
+
+
+@dataclass
+class _Pack:
+    """What has been read of one pack."""
+
+    file: PackFile
+    relative: bool
+    drafts: list[Draft] = field(default_factory=list[Draft])
+    problems: list[Diagnostic] = field(default_factory=list[Diagnostic])
+    profiles: list[Path] = field(default_factory=list[Path])
+    unreadable: list[str] = field(default_factory=list[str])
+    """The default id and the text of each file that could not be parsed. An id in one of them is not unknown."""
+    _read: set[Path] = field(default_factory=set[Path])
+
+    def read(self, found: Found) -> list[Draft]:
+        self._read.add(found.path)
+        if not found.may_hold_scenarios or self.file.too_new:
+            return []
+        source, documents, problems = _parse(found.shown)
+        if len(documents) == 1 and _is_profile(documents[0]):
+            self.profiles.append(found.shown)
+            return []
+        if not documents and not problems:
+            mend = "write a scenario in it, or delete it"
+            problems = [Diagnostic(Span(source.path), "no-scenarios", "this file holds no scenario", mend)]
+        return self._adopt(found.path, source, documents, problems)
+
+    def _adopt(self, path: Path, source: Source, documents: list[Node], problems: list[Diagnostic]) -> list[Draft]:
+        self.problems += problems
+        if not documents:
+            self.unreadable.append(f"{default_id(path)}\n{source.text}")
+        drafts = [read_scenario(document, path, self.file) for document in documents]
+        lines = {problem.span.line for problem in problems}
+        for draft in drafts if problems else ():
+            draft.problems = [found for found in draft.problems if found.span.line not in lines]
+            draft.sound = False
+        self.drafts += drafts
+        return drafts
+
+    def find_supporting(self, finder: Finder) -> list[Draft]:
+        """Reads what the scenarios so far depend on. Only a file that may hold one of those is parsed."""
+        start = len(self.drafts)
+        if not self._missing(set()):
+            return []
+        folder = self.file.pack.folder
+        others = {
+            path: _text_of(path)
+            for path in walk(folder, [])
+            if path not in self._read and Found(path, path).may_hold_scenarios and _belongs(finder, path, folder)
+        }
+        sought: set[str] = set()
+        while missing := self._missing(sought):
+            sought |= missing
+            for path, text in others.items():
+                if default_id(path) in missing or any(name in text for name in missing):
+                    self._adopt_only(missing, path)
+        return self.drafts[start:]
+
+    def _missing(self, sought: set[str]) -> set[str]:
+        known = {draft.scenario.id for draft in self.drafts}
+        return {name.text for draft in self.drafts for _, name in wanted(draft)} - known - sought
+
+    def _adopt_only(self, ids: set[str], path: Path) -> None:
+        source, documents, problems = _parse(_shown(path, self.relative))
+        named = [document for document in documents if _id_of(document, path) in ids and not _is_profile(document)]
+        declared = {line[3:].strip(" \"'") for line in source.text.splitlines() if line.startswith("id:")}
+        if named or (not documents and ids & (declared or {default_id(path)})):
+            self._adopt(path, source, named, problems)
+
+
+def _belongs(finder: Finder, path: Path, folder: Path) -> bool:
+    nearest, pack_file = finder.pack_of(path)
+    return nearest == folder or pack_file is None
+
+
+def _shown(path: Path, relative: bool) -> Path:
+    return Path(os.path.relpath(path)) if relative else path
+
+
+def _parse(path: Path) -> tuple[Source, list[Node], list[Diagnostic]]:
+    source = Source(str(path), "")
+    try:
+        source = read_source(path)
+        return source, *parse_documents(source)
+    except LoadError as error:
+        return source, [], list(error.diagnostics)
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return read_source(path).text
+    except LoadError:
+        return ""
+
+
+def _id_of(document: Node, path: Path) -> str:
+    return document.entries["id"].text if "id" in document.entries else default_id(path)
+
+
+def _is_profile(document: Node) -> bool:
+    keys = document.entries
+    return "steps" not in keys and any(key in keys for key in ("protocol", "entries", "extends"))
+
+
+def _check_ids(drafts: Iterable[Draft]) -> None:
+    """A result is keyed by its pack's name and its id, so no two scenarios may share both."""
+    firsts: dict[tuple[str, str], Draft] = {}
+    for draft in drafts:
+        scenario = draft.scenario
+        first = firsts.setdefault((scenario.pack.name, scenario.id), draft)
+        if first is draft:
+            continue
+        message = f"the id {quoted(scenario.id)} is already used at {first.node.at('id').span}"
+        mend = "give each scenario its own `id`; without one, it is the file's name"
+        if first.scenario.pack.folder != scenario.pack.folder:
+            message += f", in another pack that is also named {quoted(scenario.pack.name)}"
+            mend = "give one of the packs another `name` in its pack.yaml"
+        draft.problems.append(Diagnostic(draft.node.at("id").span, "duplicate-id", message, mend))
+        first.sound = draft.sound = False
+
+
+def _in_order(problems: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """A fault in a fragment is told once, through the first scenario that meets it."""
+    unique: dict[tuple[Span, str, str], Diagnostic] = {}
+    for problem in problems:
+        unique.setdefault((problem.span, problem.rule, problem.message), problem)
+    return tuple(unique[key] for key in sorted(unique))

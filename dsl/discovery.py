@@ -1,0 +1,117 @@
+"""Finds scenario files, and the pack that each belongs to."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .diagnostics import Diagnostic, Span
+from .text import closest, quoted, suggest
+
+BUNDLED = Path(__file__).resolve().parent.parent / "scenarios.yaml.d"
+PACK_FILES = ("pack.yaml", "pack.yml")
+_NOT_SCENARIOS = (*PACK_FILES, "mutants.yaml", "mutants.yml")
+
+
+@dataclass(frozen=True)
+class Found:
+    shown: Path
+    """As messages name it."""
+    path: Path
+    """Absolute."""
+
+    @property
+    def may_hold_scenarios(self) -> bool:
+        return self.path.name not in _NOT_SCENARIOS
+
+
+class Finder:
+    def __init__(self) -> None:
+        self.problems: list[Diagnostic] = []
+        self._named_folders: set[Path] = set()
+        self._pack_files: dict[Path, Path | None] = {}
+
+    def expand(self, names: Sequence[str | Path]) -> list[Found]:
+        """The YAML files that these paths stand for, each once, in the order named."""
+        files: dict[str, Found] = {}
+        for name in names:
+            for found in self._expand(name):
+                files.setdefault(os.path.realpath(found.path), found)
+        return list(files.values())
+
+    def pack_of(self, file: Path) -> tuple[Path, Path | None]:
+        """The pack's folder, and its `pack.yaml` if it has one."""
+        if pack_file := self._nearest_pack_file(file.parent):
+            return pack_file.parent, pack_file
+        if not self._named_folders:
+            return file.parent, None
+        return next((folder for folder in reversed(file.parents) if folder in self._named_folders), file.parent), None
+
+    def _nearest_pack_file(self, folder: Path) -> Path | None:
+        if folder not in self._pack_files:
+            candidates = (above / name for above in (folder, *folder.parents) for name in PACK_FILES)
+            self._pack_files[folder] = next(filter(os.path.lexists, candidates), None)
+        return self._pack_files[folder]
+
+    def _expand(self, name: str | Path) -> list[Found]:
+        shown = self._bundled(str(name)) if str(name).startswith("@") and not os.path.lexists(name) else Path(name)
+        if shown is None:
+            return []
+        if not str(name) or not os.path.exists(shown):
+            near = closest(shown.name, _names_in(shown.parent))
+            mend = f"did you mean {quoted(near)}?" if near else "check the path"
+            self.problems.append(Diagnostic(Span(str(name)), "missing-file", "there is no such file or folder", mend))
+            return []
+        if not shown.is_dir():
+            return [Found(shown, shown.parent.resolve() / shown.name)]
+        folder = shown.resolve()
+        self._named_folders.add(folder)
+        files = [Found(shown / path.relative_to(folder), path) for path in walk(folder, self.problems)]
+        if not any(found.may_hold_scenarios for found in files):
+            mend = (
+                "scenario files end in `.yaml` or `.yml`, and lie outside `fixtures` and folders that start with a dot"
+            )
+            self.problems.append(Diagnostic(Span(str(name)), "no-scenarios", "this folder holds no scenarios", mend))
+        return files
+
+    def _bundled(self, name: str) -> Path | None:
+        pack, _, rest = name[1:].partition("/")
+        packs = [entry for entry in _names_in(BUNDLED) if (BUNDLED / entry).is_dir()]
+        if pack not in packs:
+            mend = suggest(f"@{pack}", [f"@{entry}" for entry in packs], "bundled packs")
+            self.problems.append(
+                Diagnostic(Span(name), "missing-file", f"there is no bundled pack {quoted(pack)}", mend)
+            )
+            return None
+        path = BUNDLED / pack / rest.lstrip("/")
+        return path if os.path.exists(path) or not os.path.exists(f"{path}.yaml") else Path(f"{path}.yaml")
+
+
+def walk(top: Path, problems: list[Diagnostic]) -> Iterator[Path]:
+    """The YAML files in and below a folder, in order of name. A folder that links lead to twice is read once."""
+    pending, seen = [top], set[str]()
+    while pending:
+        folder = pending.pop()
+        if (real := os.path.realpath(folder)) in seen:
+            continue
+        seen.add(real)
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted(
+                    (entry.name, os.path.isdir(entry)) for entry in listing if not entry.name.startswith(".")
+                )
+        except OSError as error:
+            message = f"cannot read this folder: {str(error.strerror).lower()}"
+            problems.append(Diagnostic(Span(str(folder)), "unreadable-file", message))
+            continue
+        yield from (
+            folder / name for name, is_dir in entries if not is_dir and name.lower().endswith((".yaml", ".yml"))
+        )
+        pending += [folder / name for name, is_dir in reversed(entries) if is_dir and name != "fixtures"]
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,124 @@
+"""Decides which host files `from` may name.
+
+A scenario may come from a stranger, so it reads only its own pack, and files that the pack's git repository tracks.
+Links are followed before that is decided, those inside a folder too.
+"""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ..diagnostics import Diagnostic, LoadError
+from ..nodes import Node
+from ..text import closest, decode, quoted
+
+_MAX_TEXT = 64 * 10**6
+
+
+@dataclass
+class Permission:
+    """What the scenarios of one pack may read."""
+
+    folder: Path
+
+    def allows(self, real: Path) -> bool:
+        return real.is_relative_to(self.folder) or real in self._tracked
+
+    @cached_property
+    def _tracked(self) -> frozenset[Path]:
+        """The repository's files, and the folders that hold them."""
+        import subprocess
+
+        # A repository's own settings could name a file monitor for git to run.
+        command = ["git", "-c", "core.fsmonitor=false", "-C", str(self.folder), "ls-files", "-z", "--", ":/"]
+        try:
+            listing = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=30)
+        except (OSError, subprocess.SubprocessError):
+            return frozenset()
+        found: set[Path] = set()
+        for name in filter(None, listing.stdout.split(b"\0")):
+            relative = Path(os.fsdecode(name))
+            found.update(Path(os.path.normpath(self.folder / part)) for part in (relative, *relative.parents))
+        return frozenset(found)
+
+
+@dataclass
+class Fixtures:
+    """The `from` paths of one scenario."""
+
+    permission: Permission
+    scenario: str
+    """The scenario's file, as its nodes name it."""
+    folder: Path
+    found: dict[Path, None] = field(default_factory=dict[Path, None])
+
+    def path(self, node: Node) -> Path:
+        """The real file or folder that `node` names. Raises LoadError."""
+        named = self.folder / node.text
+        if node.source.path != self.scenario and not os.path.lexists(named):
+            named = self.permission.folder / node.text  # a fragment may name a file beside pack.yaml
+        try:
+            real = Path(os.path.realpath(named, strict=True))
+            self._check(node, real)
+        except FileNotFoundError:
+            near = (
+                closest(named.name, os.listdir(named.parent))
+                if named.parent.is_dir() and os.access(named.parent, os.R_OK)
+                else None
+            )
+            mend = f"did you mean {quoted(near)}?" if near else "the path is relative to the scenario's file"
+            raise _error(node, "missing-file", f"there is no file {quoted(node.text)}", mend) from None
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else str(error)
+            raise _error(node, "missing-file", f"cannot read {quoted(node.text)}: {cause}", "check the path") from None
+        self.found[real] = None
+        return real
+
+    def text(self, node: Node) -> str:
+        """The text that `node` is, or that its `from` names. Raises LoadError."""
+        name = node.get("from")
+        if name is None:
+            return node.text
+        path = self.path(name)
+        try:
+            if path.is_dir() or path.stat().st_size > _MAX_TEXT:
+                raise ValueError("it is a folder" if path.is_dir() else "it is larger than 64 MB")
+            return decode(path.read_bytes())
+        except (OSError, ValueError) as error:
+            message = f"{quoted(name.text)} cannot stand for text: {error}"
+            raise _error(name, "bad-value", message, "name a text file") from None
+
+    def faults(self, node: Node | None, *, as_text: bool = True) -> tuple[Diagnostic, ...]:
+        """What is wrong with the `from` of `node`, if it has one that is known already."""
+        name = node.get("from") if node else None
+        try:
+            if node and name and name.literal:
+                _ = self.text(node) if as_text else self.path(name)
+        except LoadError as error:
+            return error.diagnostics
+        return ()
+
+    def _check(self, node: Node, top: Path) -> None:
+        pending, seen = [top], set[Path]()
+        while pending:
+            real = pending.pop()
+            if real in seen:
+                continue
+            seen.add(real)
+            if not self.permission.allows(real):
+                where = (
+                    "is"
+                    if real == Path(os.path.normpath(self.folder / node.text))
+                    else f"leads to {quoted(str(real), 200)},"
+                )
+                message = f"{quoted(node.text)} {where} outside the pack and not tracked by the pack's git repository"
+                raise _error(node, "outside-pack", message, "move it into the pack, or `git add` it")
+            if real.is_dir():
+                pending += [Path(os.path.realpath(child)) for child in real.iterdir()]
+            elif real.exists() and not (real.is_file() and os.access(real, os.R_OK)):
+                raise ValueError(f"{quoted(real.name)} is not a regular file that can be read")
+
+
+def _error(node: Node, rule: str, message: str, mend: str) -> LoadError:
+    return LoadError([Diagnostic(node.span, rule, message, mend)])

@@ -1,0 +1,152 @@
+"""Reads the turns of a `model` step."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias, cast, get_args
+
+from ..actions import ApiError, Data, Fault, Finish, ScriptedCall, ScriptedReply, TurnRules, Usage
+from ..diagnostics import Diagnostic, Span
+from ..model import Turn
+from ..nodes import Node
+from .fixtures import Fixtures
+from .reader import Reader, without
+from .templates import Form, one_of
+from .units import seconds, whole
+
+_Operation: TypeAlias = Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
+OPERATIONS: tuple[_Operation, ...] = get_args(_Operation)
+_ONLY_ARGUMENT = {
+    "read": "path",
+    "shell": "command",
+    "glob": "pattern",
+    "grep": "pattern",
+    "fetch": "url",
+    "delegate": "prompt",
+}
+_RULE_KEYS = ("repeat", "optional", "kind")
+_CONTENT = ("say", "think", *OPERATIONS, "calls", "fault", "finish")
+
+
+def read_turn(reader: Reader, node: Node) -> Turn:
+    node, valid = reader.check(node, "turn")
+    names: dict[str, Span] = {}
+    for owner in (node, *_listed_calls(node)):
+        if name := reader.name(owner):
+            if name in names:
+                reader.error(
+                    owner.at("as"), "duplicate-name", f"two calls of this turn are named `{name}`", "rename one"
+                )
+            names[name] = owner.at("as").span
+    when = node.get("when")
+    return Turn(
+        span=node.span,
+        rules=reader.template(
+            node.having({key: node.entries[key] for key in _RULE_KEYS if key in node.entries}), _RULES
+        ),
+        reply=reader.template(without(node, (*_RULE_KEYS, "when")), _REPLY, valid=valid),
+        when=reader.expression(when) if when else None,
+        names=names,
+    )
+
+
+def _listed_calls(turn: Node) -> list[Node]:
+    calls = turn.get("calls")
+    return calls.items if calls else []
+
+
+def _rules(node: Node, fixtures: Fixtures) -> TurnRules:
+    repeat, optional, kind = (node.get(key) for key in _RULE_KEYS)
+    return TurnRules(
+        repeat=1 if repeat is None else "forever" if repeat.value == "forever" else whole(repeat),
+        optional=optional is not None and optional.value is True,
+        kind=kind.text if kind else "main",
+    )
+
+
+def _reply(node: Node, fixtures: Fixtures) -> ScriptedReply:
+    keys = node.entries
+    text = {key: value.text for key, value in keys.items()}
+    return ScriptedReply(
+        say=text.get("say"),
+        think=text.get("think"),
+        calls=tuple(
+            _call(operation, owner.entries[operation], owner.get("as") or node.get("as"), fixtures)
+            for owner in _listed_calls(node) or [node]
+            for operation in OPERATIONS
+            if operation in owner.entries
+        ),
+        error=_error(keys["error"]) if "error" in keys else None,
+        fault=cast("Fault | None", text.get("fault")),
+        finish=cast("Finish | None", text.get("finish")),
+        usage=_usage(keys["usage"]) if "usage" in keys else None,
+        delay=seconds(keys["delay"]) if "delay" in keys else 0.0,
+        chunk=whole(keys["chunk"]) if "chunk" in keys else None,
+    )
+
+
+def _call(operation: _Operation, node: Node, name: Node | None, fixtures: Fixtures) -> ScriptedCall:
+    arguments: dict[str, Data] = {key: value.plain() for key, value in node.entries.items() if not key.startswith("x-")}
+    if operation in _ONLY_ARGUMENT:
+        arguments = {_ONLY_ARGUMENT[operation]: fixtures.text(node)}
+    elif operation == "write":
+        arguments["content"] = fixtures.text(node.entries["content"])
+    elif operation != "edit":
+        arguments.setdefault("arguments", {})
+    return ScriptedCall(operation, arguments, name.text if name else None)
+
+
+def _error(node: Node) -> ApiError:
+    if node.value == "overflow":
+        return ApiError(overflow=True)
+    message, wait = node.get("message"), node.get("retry_after")
+    return ApiError(whole(node.at("status")), message.text if message else None, seconds(wait) if wait else None)
+
+
+def _usage(node: Node) -> Usage:
+    return Usage(*(whole(count) if (count := node.get(key)) else 0 for key in ("input", "output")))
+
+
+def _reply_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
+    if not isinstance(node.value, dict):
+        return
+    keys, listed = node.value, _listed_calls(node)
+    has_call = any(key in keys for key in (*OPERATIONS, "calls"))
+    if has_call:
+        mend = "start a new turn with `- `, or list calls that go out together under `calls`"
+        yield from one_of(node, (*OPERATIONS, "calls"), "a turn", mend)
+    for call in listed:
+        yield from one_of(call, OPERATIONS, "a call", "start each call with `- `")
+        if "as" in call.entries and call.key("as").filled:
+            yield Diagnostic(call.span, "misplaced-template", "the key `as` cannot come from `${{ }}`", "write it out")
+    for call in listed or [node]:
+        yield from fixtures.faults(call.get("delegate"))
+        yield from fixtures.faults(call.at("write").get("content") if "write" in call.entries else None)
+    if "error" in keys:
+        if other := next((key for key in (*_CONTENT, "usage") if key in keys), None):
+            yield from one_of(
+                node, ("error", other), "a turn", "an error is the whole reply: make it a turn of its own"
+            )
+    elif not any(key in keys for key in _CONTENT):
+        mend = "add `say`, a call or `error`; for a reply with nothing in it, write `fault: empty`"
+        yield Diagnostic(node.span, "missing-key", "this turn has no reply", mend)
+    if not has_call and "fault" in keys and keys["fault"].value == "cut-arguments":
+        yield Diagnostic(
+            keys["fault"].span, "missing-key", "`cut-arguments` has no call to cut", "add a call to this turn"
+        )
+    if "as" in keys and not has_call:
+        yield Diagnostic(
+            node.key("as").span,
+            "missing-key",
+            "`as` names a call's result, and this turn has no call",
+            "add a call, or remove `as`",
+        )
+    elif "as" in keys and (len(listed) > 1 or any("as" in call.entries for call in listed)):
+        yield Diagnostic(
+            node.key("as").span,
+            "conflicting-keys",
+            "`as` names one call, and this turn lists its calls",
+            "put `as` beside one item of `calls`",
+        )
+
+
+_RULES = Form("turn", _rules)
+_REPLY = Form("turn", _reply, _reply_faults, fixed=(*_RULE_KEYS, "when", "as"))
