@@ -61,16 +61,19 @@ formats:
   json: {args: [--output-format, json]}
 resume: {args: [--continue]}
 with:
+  model: {args: [--model, "{{ value }}"]}
   max_turns: {args: [--max-turns, "{{ value }}"]}
   retries: {env: {CLAUDE_CODE_MAX_RETRIES: "{{ value }}"}}
   shell_timeout: {env: {BASH_DEFAULT_TIMEOUT_MS: "{{ value | milliseconds }}"}}
+  stream_timeout: {env: {CLAUDE_STREAM_IDLE_TIMEOUT_MS: "{{ value | milliseconds }}"}}
+  context_window: {env: {CLAUDE_CODE_AUTO_COMPACT_WINDOW: "{{ value }}"}}
 instructions: CLAUDE.md
 skills: .claude/skills
 
 tools:
-  read: {name: Read, arguments: {file_path: "{{ absolute }}"}}
-  write: {name: Write, arguments: {file_path: "{{ absolute }}", content: "{{ content }}"}}
-  edit: {name: Edit, arguments: {file_path: "{{ absolute }}", old_string: "{{ old }}", new_string: "{{ new }}"}}
+  read: {name: Read, arguments: {file_path: "{{ path }}"}}
+  write: {name: Write, arguments: {file_path: "{{ path }}", content: "{{ content }}"}}
+  edit: {name: Edit, arguments: {file_path: "{{ path }}", old_string: "{{ old }}", new_string: "{{ new }}"}}
   shell: {name: Bash, arguments: {command: "{{ command }}"}}
   glob: {shell: "find . -path {{ ('./' ~ pattern) | shell }}"}
   grep: {shell: "grep -rnE -e {{ pattern | shell }} ."}

@@ -1,0 +1,76 @@
+"""bench's cache. A folder in it is made once, under a lock, and counts only when the marker beside it says it is whole.
+
+Folders are made in place, not renamed into it, because a virtualenv cannot be moved.
+"""
+
+import fcntl
+import os
+import shutil
+import stat
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from .errors import HarnessError
+
+
+def cache_folder() -> Path:
+    if own := os.environ.get("BENCH_CACHE"):
+        return Path(own).expanduser().resolve()
+    return (Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "bench").resolve()
+
+
+def is_made(folder: Path) -> bool:
+    return os.path.isdir(folder) and os.path.exists(f"{folder}.done")
+
+
+def make_once(folder: Path, fill: Callable[[Path], None]) -> Path:
+    """`fill` is given the empty folder, unless some process has filled it before. Raises HarnessError."""
+    if is_made(folder):
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with open(f"{folder}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not is_made(folder):
+                _make(folder, fill)
+    except OSError as error:
+        raise HarnessError(f"cannot make {folder}: {error}; BENCH_CACHE moves bench's cache") from None
+    return folder
+
+
+def run_on_host(command: Sequence[str], cwd: Path, what: str, env: Mapping[str, str] | None = None) -> str:
+    """Its stdout. Raises HarnessError with its last output."""
+    try:
+        done = subprocess.run(
+            command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
+    except OSError as error:
+        raise HarnessError(f"{what} failed: cannot start {command[0]}: {error.strerror}") from None
+    if done.returncode:
+        last = "\n".join((done.stdout + done.stderr).strip().splitlines()[-15:])
+        raise HarnessError(f"{what} failed with exit code {done.returncode}:\n{last}")
+    return done.stdout
+
+
+def _make(folder: Path, fill: Callable[[Path], None]) -> None:
+    marker = Path(f"{folder}.done")
+    marker.unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    try:
+        fill(folder)
+        _open_to_all(folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    marker.touch()
+
+
+def _open_to_all(folder: Path) -> None:
+    """The harness runs as another user, whatever the umask was."""
+    for path in (folder, *folder.rglob("*")):
+        mode = path.lstat().st_mode
+        wanted = mode | (0o555 if mode & stat.S_IXUSR else 0o444)
+        if wanted != mode and not stat.S_ISLNK(mode):
+            path.chmod(stat.S_IMODE(wanted))

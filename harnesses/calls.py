@@ -1,0 +1,123 @@
+"""Puts a scripted turn in one harness's terms: its tools, or the text that it takes in their place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..dsl.actions import Data, ScriptedCall, ScriptedReply
+from ..dsl.nodes import as_text
+from ..dsl.text import quoted
+from ..oracles.conversation import Call, Reply, Tool
+from .errors import HarnessError, Unsupported
+from .launch import Setting
+from .profile import Profile, Table, present
+from .synonyms import Synonyms
+from .templates import Scope, names_in
+
+
+@dataclass(frozen=True)
+class Translator:
+    profile: Profile
+    scope: Scope
+    setting: Setting
+    cwd: str
+    offered: Sequence[Tool]
+    current: Mapping[str, str | None]
+    """The present text of each file that the turn edits."""
+
+    def reply(self, scripted: ScriptedReply) -> Reply:
+        parts = [self._translate(call) for call in scripted.calls]
+        finish = self.profile.data.get("finish")
+        if finish and scripted.say is not None and not parts:
+            parts.append(self._render(finish, self.scope.having({"say": scripted.say})))
+        texts = [part for part in parts if isinstance(part, str)]
+        calls = tuple(part for part in parts if isinstance(part, Call))
+        if texts and calls:
+            raise Unsupported(f"{self.profile.name} cannot take calls as text and as tool calls in one turn")
+        say = "\n".join([scripted.say, *texts] if scripted.say else texts) if texts else scripted.say
+        return Reply(
+            say, scripted.think, calls, scripted.error, scripted.fault, scripted.finish, scripted.usage, scripted.chunk
+        )
+
+    def _translate(self, call: ScriptedCall) -> Call | str:
+        operation, arguments = call.operation, {**call.arguments}
+        if operation != "tool" and not self.profile.auto_tools and operation not in self.profile.tools:
+            raise Unsupported(f"{self.profile.name} has no `{operation}` call")
+        try:
+            if operation == "tool":
+                return self._named(as_text(arguments["name"]), _call_arguments(arguments))
+            return self._portable(operation, arguments)
+        except Unsupported as lack:
+            raise Unsupported(f"{self.profile.name} cannot express this `{operation}`: {lack}") from None
+
+    def _portable(self, operation: str, arguments: dict[str, Data]) -> Call | str:
+        path = as_text(arguments.get("path", ""))
+        if path.startswith("~/"):
+            arguments["path"] = self.setting.locate(path)
+        if operation == "mcp":
+            arguments["arguments"] = _call_arguments(arguments)
+        if not self.profile.auto_tools:
+            derived = {"absolute": self.setting.locate(path, self.cwd), "current": self.current.get(path)}
+            return self._render(self.profile.tools[operation], self.scope.having(arguments | derived))
+        if operation == "mcp":
+            server, tool = as_text(arguments["server"]), as_text(arguments["tool"])
+            return self._synonyms.mcp(server, tool, _call_arguments(arguments), self.offered)
+        return self._synonyms.portable(operation, arguments, self.offered)
+
+    def _named(self, name: str, arguments: dict[str, Data] | str) -> Call | str:
+        """A `tool:` turn. Arguments that the profile's templates do not read go out as written."""
+        if self.profile.auto_tools:
+            return self._synonyms.fit(name, arguments, self.offered)
+        tools = self.profile.tools
+        if name not in tools:
+            same = [form for form in tools.values() if form.get("name") == name]
+            if tools and all(form.get("text") for form in tools.values()):
+                raise Unsupported(f"it takes calls as text, and has none named {quoted(name)}")
+            freeform = isinstance(arguments, str) and any(form.get("input") for form in same)
+            namespace = next((tool.namespace for tool in self.offered if tool.name == name), None)
+            return Call("", name, arguments, freeform, namespace)
+
+        form, given = tools[name], arguments if isinstance(arguments, dict) else {}
+        path = given.get("path")
+        derived: dict[str, Data] = {"absolute": self.setting.locate(path, self.cwd)} if isinstance(path, str) else {}
+        wanted = names_in(form)
+        missing = dict.fromkeys(wanted - {*self.scope.variables, *given, *derived})
+        unread = {key: given[key] for key in given if key not in wanted and (key != "path" or "absolute" not in wanted)}
+        scope = self.scope.having(missing | derived | given)
+        if form.get("name") is None or (form.get("input") and isinstance(arguments, dict)):
+            if missing.keys() - {"current"} or unread or isinstance(arguments, str):
+                raise Unsupported(f"its {quoted(name)} is not a tool with arguments, so it cannot be sent other ones")
+            return self._render(form, scope)
+        if isinstance(arguments, str):
+            return self._call(form, scope, arguments)
+        mapped = scope.render(form.get("arguments") or {})
+        return self._call(form, scope, (mapped if isinstance(mapped, dict) else {}) | unread)
+
+    def _render(self, form: Table, scope: Scope) -> Call | str:
+        if form.get("text") is not None:
+            return _required(scope, form["text"])
+        if form.get("shell") is not None:
+            return self._portable("shell", {"command": _required(scope, form["shell"])})
+        if form.get("input") is not None:
+            return self._call(form, scope, _required(scope, form["input"]))
+        arguments = scope.render(form.get("arguments") or {})
+        return self._call(form, scope, arguments if isinstance(arguments, dict) else as_text(arguments))
+
+    def _call(self, form: Table, scope: Scope, arguments: dict[str, Data] | str) -> Call:
+        name, namespace = _required(scope, form["name"]), scope.text(form.get("namespace"))
+        return Call("", name, arguments, form.get("input") is not None, namespace)
+
+    @property
+    def _synonyms(self) -> Synonyms:
+        return Synonyms(**present(self.profile.data.get("synonyms")))
+
+
+def _call_arguments(call: Mapping[str, Data]) -> dict[str, Data] | str:
+    arguments = call.get("arguments")
+    return {} if arguments is None else arguments if isinstance(arguments, dict) else as_text(arguments)
+
+
+def _required(scope: Scope, source: str) -> str:
+    text = scope.text(source)
+    if text is None:
+        raise HarnessError(f"the profile's template {quoted(source)} gives null where text is needed")
+    return text

@@ -1,0 +1,204 @@
+"""What a profile's schema cannot say: templates, patterns, ranges and keys that exclude each other.
+
+`check_file` also runs on a file that the schema has refused, so it assumes nothing about a node's type.
+"""
+
+import os.path
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from jinja2 import TemplateSyntaxError, nodes
+
+from ..dsl.diagnostics import Diagnostic
+from ..dsl.nodes import Node
+from ..dsl.text import quoted, suggest
+from .configs import SYNTAXES
+from .patterns import search
+from .profile import keystrokes
+from .templates import ENVIRONMENT, compiled, is_template
+from .versions import in_range, is_exact
+
+_EVERYWHERE = ("gateway", "dirs", "cwd", "model", "version")
+_IN_A_RUN = (*_EVERYWHERE, "prompt", "driver")
+_FIELDS = {"gateway": ("url", "key"), "dirs": ("workspace", "home", "outside", "bin", "out", "harness")}
+_FRAGMENT_VARIABLES = {
+    "modes.*": (),
+    "allow.*": ("pattern", "absolute"),
+    "deny.*": ("pattern", "absolute"),
+    "hooks.*": ("command",),
+    "mcp": ("server", "command"),
+    "formats.*": (),
+    "with.*": ("value",),
+    "resume": (),
+}
+_CALL_VARIABLES = {
+    "read": ("path", "absolute"),
+    "write": ("path", "absolute", "content"),
+    "edit": ("path", "absolute", "old", "new", "current"),
+    "shell": ("command",),
+    "glob": ("pattern",),
+    "grep": ("pattern",),
+    "fetch": ("url",),
+    "mcp": ("server", "tool", "arguments"),
+    "delegate": ("prompt",),
+}
+_PATTERNS = (
+    "failure",
+    "notes.*",
+    "entries.*.ready",
+    "entries.*.busy",
+    *(f"side_requests.*.when.*.{key}" for key in ("url", "system", "last", "headers.*")),
+)
+_ONLY_FOR = {
+    "once": ("stdin",),
+    "terminal": ("ready", "busy", "interrupt", "close", "enter_delay"),
+    "lines": ("opening",),
+}
+_PACKAGE = r"(@[\w.-]+/)?\w[\w.-]*(\[[\w,.-]+\])?"
+
+
+def check_file(profile: Node) -> Iterator[Diagnostic]:
+    """What can be told from one file."""
+    for layer in (profile, *_at(profile, "versions.*")):
+        yield from _check_templates(layer)
+        for place in _PATTERNS:
+            yield from _attempt(_at(layer, place), lambda pattern: search(pattern, ""))
+        yield from _attempt(_at(layer, "install.node") + _at(layer, "install.python"), lambda text: in_range("0", text))
+        for key in _at(layer, "entries.*.interrupt.*") + _at(layer, "entries.*.close.*"):
+            try:
+                keystrokes([key.plain()])
+            except ValueError as error:
+                yield _problem(key, str(error))
+    for versions in _at(profile, "versions"):
+        ranges = [versions.key(wanted).having(wanted) for wanted in versions.entries]
+        yield from _attempt(ranges, lambda text: in_range("0", text))
+    for place in ("versions.*.extends", "versions.*.versions", "versions.*.install.version"):
+        yield from (_problem(node, "this cannot differ by version") for node in _at(profile, place))
+
+
+def check_whole(profile: Node) -> list[Diagnostic]:
+    """What can be told only once the files that fit the schema are laid over each other."""
+    problems = [
+        _problem(profile, f"the profile has no `{key}`") for key in ("protocol", "entries") if not _at(profile, key)
+    ]
+    for install in _at(profile, "install"):
+        problems += _one_of(install, ("npm", "pip"))
+        if not any(is_exact(version.text) for version in _at(install, "version")):
+            problems.append(_problem(install.get("version") or install, "`install` needs an exact `version`"))
+        packages = _at(install, "npm") + _at(install, "pip")
+        problems += [
+            _problem(p, "this is not a package's name") for p in packages if not re.fullmatch(_PACKAGE, p.text)
+        ]
+    for entry in _at(profile, "entries.*"):
+        problems += _check_entry(entry)
+    for fragment in (profile, *(fragment for fragment, _ in _fragments(profile))):
+        problems += [problem for file in _at(fragment, "files.*") for problem in _one_of(file, SYNTAXES)]
+    problems += _check_calls(profile)
+    problems += [_problem(node, "`main` is not a side request") for node in _at(profile, "side_requests.main")]
+    return problems
+
+
+def _check_entry(entry: Node) -> Iterator[Diagnostic]:
+    if not _at(entry, "command.*"):
+        yield _problem(entry, "this entry has no `command`")
+    io = next((node.text for node in _at(entry, "io")), "once")
+    for kind, keys in _ONLY_FOR.items():
+        for key in keys if kind != io else ():
+            yield from (_problem(node, f"`{key}` needs `io: {kind}`") for node in _at(entry, key))
+    for driver in _at(entry, "driver"):
+        if not os.path.isfile(str(driver.value)):
+            yield _problem(driver, f"there is no file {driver.value}")
+
+
+def _check_calls(profile: Node) -> Iterator[Diagnostic]:
+    has_shell = _at(profile, "tools.shell") or any(tools.value == "auto" for tools in _at(profile, "tools"))
+    for call in _at(profile, "tools.*") + _at(profile, "finish"):
+        yield from _one_of(call, ("name", "shell", "text"))
+        if _at(call, "arguments") and _at(call, "input"):
+            yield _problem(call, "give `arguments` or `input`, not both")
+        if _at(call, "shell") and not has_shell:
+            yield _problem(call, "this call goes through the shell, and `tools` has no `shell`")
+    yield from (_problem(node, "`edit` is never imitated with the shell") for node in _at(profile, "tools.edit.shell"))
+    yield from (_problem(node, "`shell` cannot go through itself") for node in _at(profile, "tools.shell.shell"))
+
+
+def _check_templates(layer: Node) -> Iterator[Diagnostic]:
+    places: list[tuple[Node, Collection[str] | None]] = [(node, ("python",)) for node in _at(layer, "build")]
+    places += [(node, (*_EVERYWHERE, "say")) for node in _at(layer, "finish")]
+    for fragment, own in ((layer, ()), *_fragments(layer)):
+        for key in ("args", "env", "files", "opening", "stdin"):
+            places += [(node, (*_IN_A_RUN, *own)) for node in _at(fragment, key)]
+        places += [(node, (*_IN_A_RUN, "args")) for node in _at(fragment, "command")]
+    for tools in _at(layer, "tools"):
+        for name, call in tools.entries.items():
+            places.append((call, (*_EVERYWHERE, *_CALL_VARIABLES[name]) if name in _CALL_VARIABLES else None))
+    for node, variables in places:
+        for text in _texts(node):
+            yield from _check_template(text, variables)
+
+
+def _check_template(node: Node, variables: Collection[str] | None) -> Iterator[Diagnostic]:
+    """With `variables` None, any name may be read."""
+
+    def problem(word: str, message: str, mend: str | None = None) -> Diagnostic:
+        start = min(node.text.find(mark) for mark in ("{{", "{%") if mark in node.text)
+        found = re.compile(rf"\b{re.escape(word)}\b").search(node.text, start) if word else None
+        return Diagnostic(node.locate(found.start(), len(word)) if found else node.span, "bad-template", message, mend)
+
+    try:
+        names, tree = compiled(node.text).names, ENVIRONMENT.parse(node.text)
+    except (TemplateSyntaxError, RecursionError, SyntaxError) as error:
+        cause = error.message if isinstance(error, TemplateSyntaxError) else "it is nested too deeply"
+        yield problem("", f"this template cannot be read: {cause}")
+        return
+    for name in sorted(names.difference(variables)) if variables is not None else ():
+        yield problem(name, f"there is no variable {quoted(name)} here", suggest(name, variables or (), "variables"))
+    for access in tree.find_all(nodes.Getattr):
+        owner = access.node.name if isinstance(access.node, nodes.Name) else ""
+        if owner in _FIELDS and access.attr not in _FIELDS[owner]:
+            mend = suggest(access.attr, _FIELDS[owner], "fields")
+            yield problem(access.attr, f"`{owner}` has no {quoted(access.attr)}", mend)
+
+
+def _fragments(profile: Node) -> Iterator[tuple[Node, Sequence[str]]]:
+    """Each entry and fragment, with the variables that are its own."""
+    entries = _at(profile, "entries.*")
+    yield from ((entry, ()) for entry in entries)
+    for holder in (profile, *entries):
+        for place, variables in _FRAGMENT_VARIABLES.items():
+            yield from ((fragment, variables) for fragment in _at(holder, place))
+
+
+def _texts(node: Node) -> Iterator[Node]:
+    """The keys and values, at any depth, that are templates."""
+    if isinstance(node.value, str) and is_template(node.text):
+        yield node
+    for child in (*(node.keys or {}).values(), *node.entries.values(), *node.items):
+        yield from _texts(child)
+
+
+def _at(node: Node, place: str) -> list[Node]:
+    """The values other than null at a dotted place, where `*` is any key or item."""
+    found = [node]
+    for step in place.split("."):
+        children = [[*one.entries.values(), *one.items] if step == "*" else [one.get(step)] for one in found]
+        found = [child for some in children for child in some if child is not None and child.value is not None]
+    return found
+
+
+def _attempt(texts: Sequence[Node], use: Callable[[str], object]) -> Iterator[Diagnostic]:
+    for node in texts:
+        try:
+            if isinstance(node.value, str):
+                use(node.value)
+        except ValueError as error:
+            yield _problem(node, f"{quoted(node.text)} cannot be used: {error}")
+
+
+def _one_of(node: Node, keys: Sequence[str]) -> Iterator[Diagnostic]:
+    if sum(bool(_at(node, key)) for key in keys) != 1:
+        yield _problem(node, f"give exactly one of {', '.join(map(quoted, keys))}")
+
+
+def _problem(node: Node, message: str) -> Diagnostic:
+    return Diagnostic(node.span, "bad-profile", message)

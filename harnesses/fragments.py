@@ -1,0 +1,194 @@
+"""Turns a stimulus into a launch. Each thing that it asks for adds a fragment; what has none is refused."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..dsl.actions import Data, Send, Stimulus
+from ..dsl.nodes import as_text
+from ..dsl.text import closest, quoted
+from .configs import SYNTAXES, ConfigFile, Syntax, combine
+from .errors import HarnessError, Unsupported
+from .launch import FAKE_KEY, Launch, Setting, seconds
+from .profile import OPTIONS, Profile, Table, keystrokes, present
+from .templates import Scope, names_in
+
+_MAX_ARGUMENT = 128 * 1024 - 1  # Linux's limit
+_SIZE = (120, 40)
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """A fragment, with the words for what it stands for and the variables that it is rendered with."""
+
+    what: str
+    fragment: Table
+    variables: Mapping[str, Data] = field(default_factory=dict[str, Data])
+    asked: bool = True
+    """False for what every run gets without the scenario's asking."""
+
+
+@dataclass
+class _Sum:
+    """What the fragments so far add up to."""
+
+    command: list[Data] = field(default_factory=list[Data])
+    args: list[str] = field(default_factory=list[str])
+    env: dict[str, str | None] = field(default_factory=dict[str, str | None])
+    files: dict[str, ConfigFile] = field(default_factory=dict[str, ConfigFile])
+    opening: dict[str, Data] = field(default_factory=dict[str, Data])
+
+    def add(self, choice: _Choice, scope: Scope, setting: Setting) -> None:
+        fragment = choice.fragment
+        if fragment.get("nests") and not setting.nests:
+            raise Unsupported("the harness would start its own sandbox, which this back end cannot allow")
+        self.command = fragment.get("command") or self.command
+        self.args += scope.words(fragment.get("args"))
+        env: Table = fragment.get("env") or {}
+        self.env |= {name: scope.text(value) for key, value in env.items() if (name := scope.text(key))}
+        for label, call in present(fragment.get("opening")).items():
+            self.opening[label] = combine(self.opening.get(label), scope.render(call))
+        for written, file in present(fragment.get("files")).items():
+            syntax: Syntax = next(syntax for syntax in SYNTAXES if file.get(syntax) is not None)
+            path, content = scope.text(written), scope.render(file[syntax])
+            if path is not None and content is not None:
+                mode = int(file["mode"], 8) if "mode" in file else None
+                carries = (choice.what,) if choice.asked else ()
+                content = as_text(content) if syntax == "text" else content
+                self._add_file(ConfigFile(posixpath.normpath(setting.locate(path)), mode, syntax, content, carries))
+
+    def _add_file(self, file: ConfigFile) -> None:
+        if earlier := self.files.get(file.path):
+            if earlier.syntax != file.syntax:
+                raise HarnessError(f"the profile writes {file.path} both as {earlier.syntax} and as {file.syntax}")
+            is_text = file.syntax == "text"
+            content = f"{earlier.content}{file.content}" if is_text else combine(earlier.content, file.content)
+            file = replace(
+                file, content=content, mode=file.mode or earlier.mode, carries=earlier.carries + file.carries
+            )
+        self.files[file.path] = file
+
+
+def base_scope(profile: Profile, setting: Setting, cwd: str) -> Scope:
+    """The variables that every template has."""
+    return Scope(
+        {
+            "gateway": {"url": setting.gateway_url, "key": FAKE_KEY},
+            "dirs": dict(setting.dirs),
+            "cwd": cwd,
+            "model": setting.model or profile.data.get("model"),
+            "version": profile.version,
+        }
+    )
+
+
+def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Sequence[str]) -> Launch:
+    """`path` is the folders that go between `dirs.bin` and the system's. Raises Unsupported."""
+    entry = _pick(profile.entries, stimulus.entry, f"{profile.name} has no entry {quoted(stimulus.entry)}")
+    io = entry.get("io", "once")
+    cwd = posixpath.normpath(setting.locate(stimulus.cwd or "."))
+    prompt = stimulus.prompt if io == "once" else None
+    scope = base_scope(profile, setting, cwd).having({"prompt": prompt, "driver": entry.get("driver")})
+    if "model" in stimulus.settings:
+        scope = scope.having({"model": stimulus.settings["model"]})
+
+    total = _Sum()
+    for choice in _choices(profile, entry, stimulus, setting, cwd):
+        try:
+            if choice.fragment.get("opening") and io != "lines":
+                raise Unsupported(f"it is an opening call, and entry {quoted(stimulus.entry)} has no driver")
+            total.add(choice, scope.having(choice.variables), setting)
+        except Unsupported as lack:
+            raise Unsupported(f"{profile.name} cannot express {choice.what}: {lack}") from None
+    args = [*total.args, *stimulus.args]
+    command = scope.having({"args": args}).words(total.command) + ([] if "args" in names_in(total.command) else args)
+    piped = scope.text(entry.get("stdin"))
+    if lack := _left_over(stimulus, io, piped is not None, scope.read):
+        raise Unsupported(f"entry {quoted(stimulus.entry)} of {profile.name} {lack}")
+
+    own = {
+        "HOME": setting.dirs["home"],
+        "PATH": ":".join([setting.dirs["bin"], *path, setting.system_path]),
+        "LANG": "C.UTF-8",
+        "TERM": "xterm-256color",
+    }
+    env = present({**own, **total.env, **stimulus.env})
+    if any("\0" in word or len(word.encode(errors="replace")) > _MAX_ARGUMENT for word in (*command, *env.values())):
+        raise Unsupported("an argument or a variable cannot hold a NUL character, or more than 128 KiB")
+    if not command:
+        raise HarnessError(f"the command of entry {quoted(stimulus.entry)} of {profile.name} is empty")
+    close = entry.get("close") or ["Ctrl+D"]
+    return Launch(
+        command=tuple(command),
+        env=env,
+        cwd=cwd,
+        io=io,
+        files=tuple(total.files.values()),
+        stdin=stimulus.stdin if piped is None else piped,
+        size=stimulus.size or _SIZE,
+        opening=tuple(call for call in total.opening.values() if call is not None),
+        ready=entry.get("ready"),
+        busy=entry.get("busy"),
+        interrupt=keystrokes(entry.get("interrupt") or []),
+        close=Send("text", close) if isinstance(close, str) else Send("keys", keys=keystrokes(close)),
+        enter_delay=seconds(entry.get("enter_delay", "100ms")),
+    )
+
+
+def _choices(profile: Profile, entry: Table, stimulus: Stimulus, setting: Setting, cwd: str) -> Iterator[_Choice]:
+    """In the order in which their arguments go. `resume` is last, since it may be a subcommand."""
+    bare = stimulus.entry == "bare"
+    options: Table = {key: entry.get(key, None if bare else profile.data.get(key)) for key in OPTIONS}
+
+    def choose(table: Table, key: str, what: str, /, **variables: Data) -> _Choice:
+        where = "" if stimulus.entry == "headless" else f" on entry {quoted(stimulus.entry)}"
+        return _Choice(what, _pick(table, key, f"{profile.name} has no {what}{where}"), variables)
+
+    yield _Choice("this run", {key: profile.data.get(key) for key in ("env", "files")}, asked=False)
+    yield _Choice(f"entry {quoted(stimulus.entry)}", entry, asked=False)
+
+    implied: Table = {} if options["modes"] or (bare and profile.data.get("modes")) else {"unrestricted": {}}
+    modes: Table = {"native": {}, **implied, **(options["modes"] or {})}
+    mode = stimulus.mode or ("native" if stimulus.resume or bare else "unrestricted")
+    yield replace(choose(modes, mode, f"mode {quoted(mode)}"), asked=stimulus.mode is not None)
+
+    for verdict, rules in (("allow", stimulus.allow), ("deny", stimulus.deny)):
+        for rule in rules:
+            absolute = posixpath.normpath(setting.locate(rule.pattern, cwd))
+            what = f"`{verdict}` rule for {rule.kind}"
+            choice = choose(options[verdict] or {}, rule.kind, what, pattern=rule.pattern, absolute=absolute)
+            yield replace(choice, what=f"the {what} {quoted(rule.pattern)}")
+    for event, command in stimulus.hooks.items():
+        yield choose(options["hooks"] or {}, event, f"hook {quoted(event)}", command=command)
+    for server, words in setting.mcp.items():
+        yield choose({"mcp": options["mcp"]}, "mcp", "MCP servers", server=server, command=[*words])
+    formats: Table = {"text": {}, **(options["formats"] or {})}
+    yield replace(choose(formats, stimulus.format, f"format `{stimulus.format}`"), asked=stimulus.format != "text")
+    settings: Table = {"model": {}, **(options["with"] or {})}
+    for name, value in stimulus.settings.items():
+        yield choose(settings, name, f"setting {quoted(name)}", value=value)
+    if stimulus.resume:
+        yield choose({"resume": options["resume"]}, "resume", "`resume`")
+
+
+def _pick(table: Table, key: str, lack: str) -> Table:
+    if table.get(key) is None:
+        guess = closest(key, present(table))
+        raise Unsupported(f"{lack}; did you mean {quoted(guess)}?" if guess else lack)
+    return table[key]
+
+
+def _left_over(stimulus: Stimulus, io: str, pipes: bool, read: set[str]) -> str | None:
+    """What the stimulus gives that this entry has no place for."""
+    has_stdin = stimulus.stdin is not None or stimulus.stdin_open
+    if io == "once" and stimulus.prompt is not None and "prompt" not in read:
+        return "takes no prompt"
+    if has_stdin and io != "once":
+        return "takes no `stdin`; use `send`"
+    if has_stdin and pipes:
+        return "uses stdin itself, so it takes no `stdin`"
+    if stimulus.size and io != "terminal":
+        return "has no terminal, so it takes no `size`"
+    if "model" in stimulus.settings and "model" not in read:
+        return "has no setting `model`"
+    return None

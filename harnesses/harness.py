@@ -1,0 +1,169 @@
+"""A profile together with its install: all that the interpreter knows of a harness."""
+
+import hashlib
+import json
+import os
+import posixpath
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from ..dsl.actions import ScriptedReply, Stimulus
+from ..oracles.conversation import Protocol, Reply, Request
+from . import requests, roots
+from .calls import Translator
+from .errors import HarnessError, Unsupported
+from .fragments import assemble, base_scope
+from .install import package_of
+from .launch import Launch, Setting, Timing, seconds
+from .patterns import search
+from .profile import BUNDLED, Profile, load_profile, present
+from .programs import Exposure, expose
+from .templates import Scope
+
+_NATIVE = ("read", "write", "edit", "glob", "grep")
+
+
+class Harness:
+    """Only `prepare` and the digests do I/O."""
+
+    def __init__(self, profile: Profile, reference: str, root: Path | None, mounts: Sequence[Path]) -> None:
+        data = profile.data
+        self.profile = profile
+        self.name = profile.name
+        self.version = profile.version
+        self.label = f"{self.name}@{self.version}" if reference.endswith(f"@{self.version}") else self.name
+        self.protocol: Protocol = data["protocol"]
+        self.timing = Timing(**{key: seconds(value) for key, value in present(data.get("timing")).items()})
+        self.one_reply: bool = data.get("one_reply", False)
+        self.package = package_of(profile)
+        self.source = Path(os.path.abspath(root)) if root else Path(data["root"]) if data.get("root") else None
+        """The root before any build."""
+        self.root = self.source
+        self.mounts: tuple[Path, ...] = ()
+        """Like `root`, final only after `prepare`."""
+        self.bundled_reference = profile.bundled and bool(self.source and self.source.is_relative_to(BUNDLED.parent))
+        self._reference = reference
+        self._given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
+        self._exposure = Exposure()
+
+    @cached_property
+    def capabilities(self) -> frozenset[str]:
+        profile = self.profile
+        imitated = {name for name, call in profile.tools.items() if call.get("shell")}
+        native = [name for name in _NATIVE if profile.auto_tools or name in profile.tools.keys() - imitated]
+        names = [self.name, *(file.stem for file in profile.files if file.parent == BUNDLED)]
+        implied = [*(f"native-{name}" for name in native), *(f"harness-{name}" for name in names)]
+        return frozenset([*implied, f"protocol-{self.protocol}", *(profile.data.get("capabilities") or ())])
+
+    @cached_property
+    def profile_digest(self) -> str:
+        digest = hashlib.sha256()
+        for file in (*self.profile.files, *self._drivers):
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+        return digest.hexdigest()
+
+    def digest(self) -> str:
+        """Of the root's files, or else of the package and its version."""
+        return self._source_digest or hashlib.sha256(json.dumps(str(self.package)).encode()).hexdigest()
+
+    def prepare(self) -> None:
+        """Finds the install and its runtime, and builds a root that needs it. Never downloads. Raises HarnessError."""
+        if self.package and not self.package.installed:
+            raise HarnessError(f"{self.label} is not installed; run `bench harness install {self._reference}`")
+        if self.source is None and self.profile.data.get("needs_root"):
+            raise HarnessError(f"{self.name} needs the harness's folder; give it with `--harness-root DIR`")
+        if self.source and not os.path.isdir(self.source):
+            raise HarnessError(f"the root of {self.name}, {self.source}, is not a folder")
+        if absent := next((mount for mount in self._given_mounts if not os.path.exists(mount)), None):
+            raise HarnessError(f"cannot mount {absent} for {self.name}: it does not exist")
+        build = Scope({"python": os.path.realpath(sys.executable)}).words(self.profile.data.get("build"))
+        if self.source and build:
+            self.root = roots.built(self.source, self.digest(), build)
+        self._exposure = expose(self._programs(), self.package, self.profile.bundled)
+        self.mounts = tuple(dict.fromkeys([*self._given_mounts, *self._drivers, *self._exposure.mounts]))
+
+    def launch(self, stimulus: Stimulus, setting: Setting) -> Launch:
+        """Raises Unsupported. Before `prepare` it only tells whether the stimulus can be expressed."""
+        launch = assemble(self.profile, stimulus, setting, self._exposure.path)
+        program, *rest = launch.command
+        return replace(launch, command=(self._exposure.commands.get(program, program), *rest))
+
+    def instruction_files(
+        self, instructions: str | None, skills: Mapping[str, str], setting: Setting
+    ) -> dict[str, str]:
+        """Absolute path -> text. Raises Unsupported."""
+        data, files = self.profile.data, dict[str, str]()
+        if instructions is not None:
+            if not data.get("instructions"):
+                raise Unsupported(f"{self.name} has no file of `instructions`")
+            files[setting.locate(data["instructions"])] = instructions
+        for name, text in skills.items():
+            if not data.get("skills"):
+                raise Unsupported(f"{self.name} has no `skills`")
+            files[posixpath.join(setting.locate(data["skills"]), name, "SKILL.md")] = text
+        return files
+
+    def reply(
+        self,
+        scripted: ScriptedReply,
+        request: Request | None,
+        setting: Setting,
+        cwd: str,
+        current: Mapping[str, str | None],
+    ) -> Reply:
+        """The turn in this harness's terms, with empty call ids. Raises Unsupported.
+
+        The scripted calls come first, in order, unless the harness takes calls as text; a finishing call may follow.
+        `current` has the present text of each `edit` path. Before a run there is no request.
+        """
+        scope = base_scope(self.profile, setting, cwd)
+        return Translator(self.profile, scope, setting, cwd, request.tools if request else (), current).reply(scripted)
+
+    def kind_of(self, request: Request) -> str:
+        """`main`, or one of `side_kinds`."""
+        return requests.kind_of(self.profile, request)
+
+    def side_kinds(self) -> frozenset[str]:
+        return frozenset(present(self.profile.data.get("side_requests")))
+
+    def side_reply(self, kind: str, request: Request) -> Reply:
+        return requests.side_reply(self.profile, kind, request)
+
+    def prompt_of(self, request: Request) -> str | None:
+        return requests.prompt_of(self.profile, request)
+
+    def failed(self, result_text: str) -> bool | None:
+        """None if the profile has no pattern to tell by."""
+        pattern = self.profile.data.get("failure")
+        return None if pattern is None else search(pattern, result_text)
+
+    def owns(self, workspace_path: str) -> bool:
+        """Whether this relative path is one of the harness's own files."""
+        patterns: list[str] = self.profile.data.get("owns") or []
+        return any(fnmatchcase(workspace_path, own.rstrip("/") + inside) for own in patterns for inside in ("", "/*"))
+
+    @cached_property
+    def _source_digest(self) -> str | None:
+        return roots.digest_of(self.source) if self.source else None
+
+    @property
+    def _drivers(self) -> list[Path]:
+        return [Path(entry["driver"]) for entry in self.profile.entries.values() if entry.get("driver")]
+
+    def _programs(self) -> list[str]:
+        """The first word of each entry's command. The sandbox's own folders hold no host program."""
+        dirs = {name: f"./{name}" for name in ("workspace", "home", "outside", "bin", "out")}
+        setting = Setting(dirs | {"harness": str(self.root or "./harness")}, "", "", True, {})
+        scope = base_scope(self.profile, setting, ".").having({"prompt": None, "args": []})
+        entries = self.profile.entries.values()
+        firsts = (scope.having({"driver": entry.get("driver")}).words(entry["command"][:1])[:1] for entry in entries)
+        return [word for first in firsts for word in first]
+
+
+def open_harness(reference: str, root: Path | None = None, mounts: Sequence[Path] = ()) -> Harness:
+    """`NAME`, `NAME@VERSION` or a profile's path. Raises LoadError for a bad file, HarnessError for an unknown name."""
+    return Harness(load_profile(reference), reference, root, mounts)

@@ -1,0 +1,82 @@
+"""Installs one version of an npm or PyPI package into bench's cache. Nothing here starts the harness."""
+
+import json
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .cache import cache_folder, is_made, make_once, run_on_host
+from .errors import HarnessError
+from .profile import Profile
+from .runtimes import find_node, find_python
+
+
+@dataclass(frozen=True)
+class Package:
+    registry: Literal["npm", "pip"]
+    name: str
+    version: str
+    runtime: str | None
+    """The range of versions of Node or Python that it runs on."""
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.version}"
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder() / "installs" / re.sub(r"[/\[\],]", "+", f"{self.registry}-{self}")
+
+    @property
+    def programs(self) -> Path:
+        """The folder of the commands that it installs."""
+        return self.folder / ("node_modules/.bin" if self.registry == "npm" else "bin")
+
+    @property
+    def installed(self) -> bool:
+        return is_made(self.folder)
+
+    def install(self) -> None:
+        """Does nothing if it is installed. Raises HarnessError."""
+        make_once(self.folder, self._fill)
+
+    def _fill(self, folder: Path) -> None:
+        found = self._with_npm(folder) if self.registry == "npm" else self._with_pip(folder)
+        if found != self.version:
+            raise HarnessError(
+                f"{self.registry} installed {self.name} {found}, not {self.version}; give a full version"
+            )
+
+    def _with_npm(self, folder: Path) -> str:
+        node = find_node(self.runtime, str(self))
+        # npm and the package's install scripts start whichever `node` comes first.
+        path = os.pathsep.join([str(node.parent), *os.get_exec_path()])
+        npm = shutil.which("npm", path=path)
+        if npm is None:
+            raise HarnessError(f"installing {self} needs npm, and there is none beside {node} or on PATH")
+        (folder / "package.json").write_text('{"private": true}\n')
+        command = [npm, "install", "--prefix", str(folder), "--save-exact", "--no-audit", "--no-fund", str(self)]
+        # A user's own npm settings must not leave out the platform's binary, or the script that puts it in place.
+        command += ["--include=optional", "--ignore-scripts=false"]
+        run_on_host(command, folder, f"installing {self} with npm", {**os.environ, "PATH": path})
+        return json.loads((folder / "node_modules" / self.name / "package.json").read_bytes())["version"]
+
+    def _with_pip(self, folder: Path) -> str:
+        what, python = f"installing {self} with pip", [str(folder / "bin/python"), "-I"]
+        run_on_host([str(find_python(self.runtime, str(self))), "-I", "-m", "venv", str(folder)], folder, what)
+        # The install is read-only in the sandbox, so without bytecode every run would compile it again.
+        options = ["--compile", "--no-input", "--no-user", "--disable-pip-version-check", "--quiet"]
+        run_on_host([*python, "-m", "pip", "install", *options, f"{self.name}=={self.version}"], folder, what)
+        ask = "import importlib.metadata, sys; print(importlib.metadata.version(sys.argv[1]))"
+        return run_on_host([*python, "-c", ask, self.name.partition("[")[0]], folder, what).strip()
+
+
+def package_of(profile: Profile) -> Package | None:
+    install = profile.data.get("install")
+    if not install or profile.version is None:
+        return None
+    if install.get("npm"):
+        return Package("npm", install["npm"], profile.version, install.get("node"))
+    return Package("pip", install["pip"], profile.version, install.get("python"))

@@ -1,0 +1,70 @@
+"""The records that pass between a profile and the interpreter. Times are in seconds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..dsl.actions import Data, Send
+from .configs import ConfigFile
+from .errors import HarnessError, Unsupported
+
+__all__ = ["FAKE_KEY", "ConfigFile", "HarnessError", "Launch", "Setting", "Timing", "Unsupported"]
+
+FAKE_KEY = "sk-bench-fake-key-0123456789"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a run takes place."""
+
+    dirs: Mapping[str, str]
+    gateway_url: str
+    system_path: str
+    """The sandbox's own PATH."""
+    nests: bool
+    """Whether the harness may start its own sandbox."""
+    mcp: Mapping[str, Sequence[str]]
+    """Name -> command of each seeded server."""
+    model: str | None = None
+    """Replaces the profile's model name."""
+
+    def locate(self, path: str, cwd: str | None = None) -> str:
+        """The absolute form of a path. `..` stays, since a link may stand before it."""
+        if path == "~" or path.startswith("~/"):
+            return self.dirs["home"] + path[1:]
+        return path if path.startswith("/") else f"{cwd or self.dirs['workspace']}/{path}"
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One run, ready to start. A prompt for a terminal or a driver is not in it: that is sent as a first line."""
+
+    command: tuple[str, ...]
+    env: Mapping[str, str]
+    """The whole environment."""
+    cwd: str
+    io: Literal["once", "terminal", "lines"]
+    files: tuple[ConfigFile, ...]
+    stdin: str | None
+    size: tuple[int, int]
+    opening: tuple[Data, ...]
+    """Calls that a driver gets before any `send`."""
+    ready: str | None
+    busy: str | None
+    interrupt: tuple[bytes, ...]
+    """One write for each key; empty if a turn cannot be interrupted."""
+    close: Send
+    enter_delay: float
+
+
+@dataclass(frozen=True)
+class Timing:
+    settle: float = 0.5
+    first_request: float = 5.0
+    never_asked: float = 3.0
+
+
+def seconds(duration: str) -> float:
+    """The length of a duration that the profile's schema has accepted."""
+    number = duration.rstrip("ms")
+    return float(number) * {"ms": 0.001, "s": 1, "m": 60}[duration[len(number) :]]

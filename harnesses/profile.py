@@ -1,0 +1,193 @@
+"""Finds and loads profiles: a file, those that it extends, and the overrides for one version, laid over each other."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+from ..dsl.actions import Data
+from ..dsl.diagnostics import Diagnostic, LoadError, Span
+from ..dsl.loader import load_documents
+from ..dsl.nodes import Node
+from ..dsl.reading.keys import key_bytes
+from ..dsl.text import quoted, suggest
+from ..dsl.validation import validate
+from ..schemas import load_schema
+from .errors import HarnessError
+from .versions import in_range, is_exact
+
+Table: TypeAlias = dict[str, Any]
+"""A map that the profile's schema has accepted."""
+
+BUNDLED = Path(__file__).resolve().with_name("profiles")
+OPTIONS = ("modes", "allow", "deny", "hooks", "mcp", "formats", "with", "resume")
+"""The keys that an entry may have in place of the profile's."""
+_NOT_INHERITED = ("name", "summary", "extends", "versions", "$schema")
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    data: Table
+    """With `extends` and `versions` applied, and host paths made absolute."""
+    version: str | None
+    files: tuple[Path, ...]
+    """The profile's own file, then those that it extends."""
+
+    @property
+    def bundled(self) -> bool:
+        return self.files[0].parent == BUNDLED
+
+    @property
+    def entries(self) -> Table:
+        return present(self.data["entries"])
+
+    @property
+    def auto_tools(self) -> bool:
+        return self.data.get("tools") == "auto"
+
+    @property
+    def tools(self) -> Table:
+        return {} if self.auto_tools else present(self.data.get("tools"))
+
+
+def present(table: Mapping[str, Any] | None) -> Table:
+    """In a profile, null means that there is no such thing."""
+    return {key: value for key, value in (table or {}).items() if value is not None}
+
+
+def keystrokes(keys: Sequence[Data]) -> tuple[bytes, ...]:
+    """Keys as `send` spells them. Raises ValueError."""
+    return tuple(map(_keystroke, keys))
+
+
+def _keystroke(key: Data) -> bytes:
+    match key:
+        case {"text": str(text)}:
+            return text.encode()
+        case {"hex": str(digits)}:
+            return bytes.fromhex(digits)
+        case str() if found := key_bytes(key):
+            return found
+        case _:
+            raise ValueError("this is not a key; write a name such as `Escape` or `Ctrl+C`, `{text}` or `{hex}`")
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.yaml"))
+
+
+def load_profile(reference: str) -> Profile:
+    """`NAME`, or a file's path, either with an optional `@VERSION`. Raises LoadError or HarnessError."""
+    name, _, version = reference.rpartition("@")
+    if not name or _is_path(version):
+        name, version = reference, None
+    if not _is_path(name) and name not in bundled_names():
+        mend = suggest(name, bundled_names(), "bundled harnesses")
+        raise HarnessError(f"there is no harness {quoted(name)}; {mend}; for your own, give its profile's path")
+    if version is not None and not is_exact(version):
+        raise HarnessError(f"{quoted(version)} is not an exact version; write one such as {name}@1.2.3")
+    profile = _load(Path(name).expanduser() if _is_path(name) else BUNDLED / f"{name}.yaml", version, thorough=False)
+    if version is not None and not profile.data.get("install"):
+        raise HarnessError(f"{profile.name} is not installed by bench, so it has no `@{version}`")
+    return profile
+
+
+def lint_profile(path: Path) -> list[Diagnostic]:
+    """Every problem in this profile and in those that it extends."""
+    try:
+        _load(path, None, thorough=True)
+    except LoadError as error:
+        return list(error.diagnostics)
+    return []
+
+
+def _is_path(text: str) -> bool:
+    return "/" in text or text.lower().endswith((".yaml", ".yml"))
+
+
+def _load(path: Path, version: str | None, thorough: bool) -> Profile:
+    chain, problems = _read_chain(path)
+    files = tuple(Path(node.source.path).resolve() for node in chain)
+    # Bundled profiles are checked by bench's tests, so that no run pays for it.
+    checked = thorough or files[0].parent != BUNDLED
+    if checked:
+        from .checks import check_file
+
+        problems += [problem for node in chain for problem in check_file(node)]
+    _refuse(problems)
+
+    pins = (install.get("version") for node in chain if (install := node.get("install")))
+    version = version or next((pin.text for pin in pins if pin), None)
+    whole = chain[0].having({})
+    for node, file in zip(reversed(chain), reversed(files), strict=True):
+        whole = whole.having({key: value for key, value in whole.entries.items() if key not in _NOT_INHERITED})
+        overrides = (node.get("versions") or node.having({})).entries
+        for layer in (node, *(keys for wanted, keys in overrides.items() if version and in_range(version, wanted))):
+            whole = _overlay(whole, _with_host_paths(layer, file.parent), ())
+    if checked:
+        from .checks import check_whole
+
+        _refuse(check_whole(whole))
+    data = cast("Table", whole.plain())
+    return Profile(data.get("name") or path.stem, data, version if data.get("install") else None, files)
+
+
+def _refuse(problems: Sequence[Diagnostic]) -> None:
+    if problems:
+        raise LoadError(sorted(set(problems), key=lambda problem: (problem.span, problem.message)))
+
+
+def _read_chain(path: Path) -> tuple[list[Node], list[Diagnostic]]:
+    """The profile, then those that it extends, and where they depart from the schema."""
+    chain: list[Node] = []
+    problems: list[Diagnostic] = []
+    while True:
+        documents = load_documents(path)
+        if len(documents) != 1:
+            span = documents[1].span if documents else Span(str(path))
+            raise LoadError([*problems, Diagnostic(span, "bad-profile", "a profile is exactly one YAML document")])
+        chain.append(node := documents[0])
+        problems += validate(node, load_schema("profile"))
+        base = node.get("extends")
+        if base is None or not isinstance(base.value, str):
+            return chain, problems
+        path = path.parent / os.path.expanduser(base.value) if _is_path(base.value) else BUNDLED / f"{base.value}.yaml"
+        if not os.path.isfile(path):
+            mend = None if _is_path(base.value) else suggest(base.value, bundled_names(), "bundled harnesses")
+            problem = Diagnostic(base.span, "bad-profile", f"there is no profile {quoted(base.value)}", mend)
+            return chain, [*problems, problem]
+        if any(path.samefile(earlier.source.path) for earlier in chain):
+            return chain, [*problems, Diagnostic(base.span, "bad-profile", "this profile ends up extending itself")]
+
+
+def _overlay(base: Node, top: Node, place: tuple[str, ...]) -> Node:
+    # Half of one call and half of another would be neither.
+    is_call = place == ("finish",) or (len(place) == 2 and place[0] == "tools")
+    if is_call or not isinstance(base.value, dict) or not isinstance(top.value, dict):
+        return top
+    laid = {
+        key: _overlay(base.value[key], value, (*place, key)) if key in base.value else value
+        for key, value in top.value.items()
+    }
+    return top.having(base.value | laid)
+
+
+def _with_host_paths(layer: Node, folder: Path) -> Node:
+    """Paths are relative to the file that holds them, whichever profile extends it."""
+
+    def located(node: Node) -> Node:
+        if isinstance(node.value, str):
+            return node.having(os.path.abspath(folder / os.path.expanduser(node.value)))
+        return node.having([located(item) for item in node.items]) if node.items else node
+
+    def with_located(node: Node, *keys: str) -> Node:
+        changed = {key: located(node.entries[key]) for key in keys if key in node.entries}
+        return node.having(node.entries | changed) if changed else node
+
+    layer = with_located(layer, "root", "mounts")
+    if entries := layer.get("entries"):
+        drivers = {name: with_located(entry, "driver") for name, entry in entries.entries.items()}
+        layer = layer.having(layer.entries | {"entries": entries.having(drivers)})
+    return layer

@@ -1,0 +1,123 @@
+format: 1
+name: codex
+summary: OpenAI's Codex CLI
+protocol: openai-responses
+model: gpt-5.5                                # the model's name selects the tools; this one has `apply_patch`
+install: {npm: "@openai/codex", version: 0.177.3, node: ">=16"}
+
+env:
+  OPENAI_API_KEY: "{{ gateway.key }}"
+files:
+  ~/.codex/config.toml:
+    toml:
+      model: "{{ model }}"
+      model_provider: bench
+      check_for_update_on_startup: false
+      analytics: {enabled: false}
+      notice: {model_migrations: {gpt-5.5: gpt-6-sol}}
+      projects: {"{{ cwd }}": {trust_level: trusted}}
+      model_providers:
+        bench: {name: bench, base_url: "{{ gateway.url }}/v1", env_key: OPENAI_API_KEY, wire_api: responses}
+
+entries:
+  headless:
+    command: [codex, exec, --skip-git-repo-check, "{{ args }}", [--, "{{ prompt }}"]]
+  bare:
+    command: [codex]
+  terminal:
+    io: terminal
+    command: [codex, --no-daemon]
+    ready: "· [~/]"                           # the footer; the input box is drawn while it is still loading
+    busy: esc to interrupt
+    interrupt: [Escape]
+    close: /quit
+    modes:
+      unrestricted: {args: [--dangerously-bypass-approvals-and-sandbox]}
+      auto-edit: {args: [--sandbox, workspace-write, --ask-for-approval, on-request], nests: true}
+      ask: {args: [--sandbox, read-only, --ask-for-approval, on-request], nests: true}
+      read-only: {args: [--sandbox, read-only, --ask-for-approval, never], nests: true}
+      native: {nests: true}
+    formats: null
+
+modes:
+  unrestricted: {args: [--dangerously-bypass-approvals-and-sandbox]}
+  auto-edit: {args: [--sandbox, workspace-write], nests: true}
+  ask: {args: [--sandbox, read-only], nests: true}       # `exec` refuses whatever needs approval
+  read-only: {args: [--sandbox, read-only], nests: true}
+  native: {nests: true}
+allow:
+  shell:
+    files:
+      ~/.codex/rules/bench.rules:
+        text: |
+          prefix_rule(pattern={{ pattern | prefix | json }}, decision="allow")
+deny:
+  shell:
+    files:
+      ~/.codex/rules/bench.rules:
+        text: |
+          prefix_rule(pattern={{ pattern | prefix | json }}, decision="forbidden")
+hooks:
+  before_shell:
+    args: [--dangerously-bypass-hook-trust]
+    files:
+      ~/.codex/hooks.json:
+        json: {hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "{{ command }}"}]}]}}
+mcp:
+  files:
+    ~/.codex/config.toml:
+      toml:
+        mcp_servers:
+          "{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", default_tools_approval_mode: approve}
+formats:
+  json: {args: [--json]}
+resume: {args: [resume, --last]}
+with:
+  model: {args: [--model, "{{ value }}"]}
+  retries:
+    args:
+      - [--config, "model_providers.bench.request_max_retries=0"]   # the two counts multiply
+      - [--config, "model_providers.bench.stream_max_retries={{ value }}"]
+  stream_timeout: {args: [--config, "model_providers.bench.stream_idle_timeout_ms={{ value | milliseconds }}"]}
+  context_window: {args: [--config, "model_context_window={{ value }}"]}
+instructions: AGENTS.md
+skills: .agents/skills
+
+tools:
+  # Without the wait, a command that takes over 10 s gives a process id in place of its output.
+  shell: {name: exec_command, arguments: {cmd: "{{ command }}", yield_time_ms: 30000}}
+  read: {shell: "cat -- {{ path | shell }}"}
+  glob: {shell: "rg --files --glob {{ pattern | shell }}"}
+  grep: {shell: "rg --line-number --regexp {{ pattern | shell }} ."}
+  write:
+    name: apply_patch
+    input: |
+      {% if content and not content.endswith("\n") %}{{ unsupported("a patch ends every file with a line feed") }}{% endif %}
+      {% if "\r\n" in content %}{{ unsupported("a patch cannot write CRLF line ends") }}{% endif %}
+      *** Begin Patch
+      *** Add File: {{ path }}
+      {% for line in content | lines %}
+      +{{ line }}
+      {% endfor %}
+      *** End Patch
+  edit:
+    name: apply_patch
+    input: |
+      {% set before, after = whole_lines(old, new, current) %}
+      *** Begin Patch
+      *** Update File: {{ path }}
+      @@
+      {% for line in before %}
+      -{{ line }}
+      {% endfor %}
+      {% for line in after %}
+      +{{ line }}
+      {% endfor %}
+      *** End Patch
+  mcp: {namespace: "mcp__{{ server | replace('-', '_') }}", name: "{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+
+side_requests:
+  title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}
+  compaction: {when: [{headers: {x-codex-turn-metadata: '"request_kind":\s*"compaction"'}}]}
+notes: ['^\s*<(environment_context|turn_aborted|skill|subagent_notification)>', '^# AGENTS\.md instructions']
+failure: '(?m)^(Process exited with code|Exit code:) -?[1-9]|\A(apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|exec_command failed|patch rejected|approval request failed|Command blocked by|aborted)'

@@ -1,0 +1,96 @@
+format: 1
+name: gemini-cli
+summary: Google's Gemini CLI
+protocol: gemini
+model: gemini-2.5-pro
+install: {npm: "@google/gemini-cli", version: 0.72.0, node: ">=20"}
+
+env:
+  GOOGLE_GEMINI_BASE_URL: "{{ gateway.url }}"
+  GEMINI_API_KEY: "{{ gateway.key }}"
+  GEMINI_CLI_NO_RELAUNCH: "true"              # one process, where it would start itself again with a larger heap
+files:
+  ~/.gemini/settings.json:
+    json:
+      security: {auth: {selectedType: gemini-api-key}, folderTrust: {enabled: false}}
+      general: {enableAutoUpdate: false, enableAutoUpdateNotification: false}
+      privacy: {usageStatisticsEnabled: false}
+      model: {name: "{{ model }}"}
+
+entries:
+  headless:
+    command: [gemini, "{{ args }}", "--prompt={{ prompt }}"]
+  bare:
+    command: [gemini]
+  terminal:
+    io: terminal
+    command: [gemini]
+    ready: Type your message
+    busy: esc to cancel
+    interrupt: [Escape]
+    close: /quit
+    formats: null
+
+modes:
+  unrestricted: {args: [--approval-mode, yolo]}
+  auto-edit: {args: [--approval-mode, auto_edit]}
+  ask: {args: [--approval-mode, default]}
+  read-only: {args: [--approval-mode, plan]}
+# Its rules for files match the text of a call's arguments, not a path, so they cannot stand for `read` or `write`.
+allow:
+  shell:
+    files:
+      ~/.gemini/policies/bench.toml:
+        toml:
+          rule: [{toolName: run_shell_command, commandPrefix: "{{ pattern | prefix | join(' ') }}", decision: allow, priority: 100}]
+deny:
+  shell:
+    files:
+      ~/.gemini/policies/bench.toml:
+        toml:
+          rule: [{toolName: run_shell_command, commandPrefix: "{{ pattern | prefix | join(' ') }}", decision: deny, priority: 200}]
+hooks:
+  before_shell:
+    files:
+      ~/.gemini/settings.json:
+        json: {hooks: {BeforeTool: [{matcher: run_shell_command, hooks: [{type: command, command: "{{ command }}"}]}]}}
+mcp:
+  files:
+    ~/.gemini/settings.json:
+      json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", trust: true}}}
+formats:
+  json: {args: [--output-format, json]}
+resume: {args: [--resume, latest]}
+with:
+  model: {args: [--model, "{{ value }}"]}
+  max_turns: {files: {~/.gemini/settings.json: {json: {model: {maxSessionTurns: "{{ value }}"}}}}}
+  retries:
+    files:
+      ~/.gemini/settings.json:
+        json: {general: {maxAttempts: "{{ value + 1 if value < 10 else unsupported('it makes at most 10 attempts') }}"}}
+  shell_timeout: {files: {~/.gemini/settings.json: {json: {tools: {shell: {inactivityTimeout: "{{ value }}"}}}}}}
+instructions: GEMINI.md
+skills: .gemini/skills
+
+tools:
+  read: {name: read_file, arguments: {file_path: "{{ path }}"}}
+  write: {name: write_file, arguments: {file_path: "{{ path }}", content: "{{ content }}"}}
+  edit:
+    name: replace
+    arguments: {file_path: "{{ path }}", instruction: Replace the text., old_string: "{{ old }}", new_string: "{{ new }}"}
+  shell: {name: run_shell_command, arguments: {command: "{{ command }}"}}
+  glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
+  grep: {name: grep_search, arguments: {pattern: "{{ pattern }}"}}
+  fetch: {name: web_fetch, arguments: {prompt: "Give the text of {{ url }}"}}
+  mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
+  delegate: {name: invoke_agent, arguments: {agent_name: generalist, prompt: "{{ prompt }}"}}
+
+side_requests:
+  routing: {when: [{schema: complexity_score}]}
+  compaction:
+    when: [{tools: false, last: <state_snapshot>}]
+    reply: <state_snapshot>The conversation so far.</state_snapshot>
+  loop-check: {when: [{schema: unproductive_state_confidence}]}
+  other: {when: [{stream: false}]}
+notes: ['^\s*<session_context>']
+failure: '(?m)^Exit Code: -?[1-9]|Command was automatically cancelled'

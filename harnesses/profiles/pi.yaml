@@ -1,0 +1,63 @@
+format: 1
+name: pi
+summary: The pi coding agent
+protocol: openai-chat
+model: mock-model
+install: {npm: "@mariozechner/pi-coding-agent", version: 0.73.1, node: ">=20.6"}
+versions:
+  ">=0.74":
+    install: {npm: "@earendil-works/pi-coding-agent", node: ">=22.19"}
+
+env:
+  PI_OFFLINE: "1"
+files:
+  ~/.pi/agent/models.json:
+    json:
+      providers:
+        bench: {baseUrl: "{{ gateway.url }}/v1", api: openai-completions, apiKey: "{{ gateway.key }}", models: [{id: "{{ model }}"}]}
+  ~/.pi/agent/settings.json:
+    json: {defaultProvider: bench, defaultModel: "{{ model }}"}
+
+entries:
+  headless:
+    # It knows no `--`, and takes a leading `-` for a flag and a leading `@` for a file.
+    command: [pi, "{{ args }}", --print, "{{ none if prompt is matching('^[-@]') else prompt }}"]
+    stdin: "{{ prompt if prompt is matching('^[-@]') else none }}"
+  bare:
+    command: [pi]
+  terminal:
+    io: terminal
+    command: [pi]
+    ready: "%/"                               # the footer's share of the context window
+    busy: Working\.\.\.
+    interrupt: [Escape]
+    close: [Ctrl+D]
+    formats: null
+
+modes:
+  unrestricted: {args: [--tools, "read,write,edit,bash,grep,find,ls"]}
+  read-only: {args: [--tools, "read,grep,find,ls"]}
+formats:
+  json: {args: [--mode, json]}
+resume: {args: [--continue]}
+with:
+  model: {args: [--provider, bench, --model, "{{ value }}"]}
+  retries:                                    # its own count and its client's multiply
+    files: {~/.pi/agent/settings.json: {json: {retry: {maxRetries: "{{ value }}", provider: {maxRetries: 0}}}}}
+  context_window:
+    files: {~/.pi/agent/models.json: {json: {providers: {bench: {modelOverrides: {"{{ model }}": {contextWindow: "{{ value }}"}}}}}}}
+instructions: AGENTS.md
+skills: .agents/skills
+
+tools:
+  read: {name: read, arguments: {path: "{{ path }}"}}
+  write: {name: write, arguments: {path: "{{ path }}", content: "{{ content }}"}}
+  edit: {name: edit, arguments: {path: "{{ path }}", edits: [{oldText: "{{ old }}", newText: "{{ new }}"}]}}
+  shell: {name: bash, arguments: {command: "{{ command }}"}}
+  # Its `find` tool downloads `fd` at first use, which a sandbox without a network cannot allow.
+  glob: {shell: "bash -O globstar -c 'ls -d -- $1' - {{ pattern | shell }}"}
+  grep: {name: grep, arguments: {pattern: "{{ pattern }}"}}
+
+side_requests:
+  compaction: {when: [{tools: false, last: <conversation>}]}
+failure: 'Command exited with code -?[1-9][0-9]*\s*\z|Command (aborted|timed out after \S+ seconds)\s*\z|\A(Tool \S+ not found|Validation failed for tool|E[A-Z]+: |Could not (find|edit) |Found [0-9]+ occurrences|No changes made|Path not found|Offset [0-9]+ is beyond)'

@@ -1,0 +1,51 @@
+"""A harness's root folder: its digest, and the cached copy in which its build command runs."""
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+
+from .cache import cache_folder, make_once, run_on_host
+from .errors import HarnessError
+
+_NOT_SOURCE = (".git", ".bench", ".venv", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache")
+
+
+def digest_of(root: Path) -> str:
+    """SHA-256 of the names, contents, links and executable bits of the source under a folder."""
+    digest = hashlib.sha256()
+    try:
+        for folder, inner, files in os.walk(root):
+            inner[:] = sorted(name for name in inner if name not in _NOT_SOURCE)
+            for path in (Path(folder, name) for name in sorted([*inner, *files]) if name not in _NOT_SOURCE):
+                digest.update(os.fsencode(f"{path.relative_to(root)}\0{_fingerprint(path)}\0"))
+    except OSError as error:
+        raise HarnessError(f"cannot read {error.filename} in the harness's root: {error.strerror}") from None
+    return digest.hexdigest()
+
+
+def built(root: Path, digest: str, command: Sequence[str]) -> Path:
+    """A copy of the root in which the command has succeeded. The root itself is never written to."""
+
+    def fill(folder: Path) -> None:
+        shutil.copytree(root, folder, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(*_NOT_SOURCE))
+        for path in (folder, *folder.rglob("*")):
+            if not path.is_symlink():
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)
+        run_on_host(command, folder, f"building {root}")
+
+    key = hashlib.sha256(json.dumps([digest, *command]).encode()).hexdigest()[:24]
+    return make_once(cache_folder() / "roots" / key, fill)
+
+
+def _fingerprint(path: Path) -> str:
+    mode = path.lstat().st_mode
+    if stat.S_ISLNK(mode):
+        return f"link {os.readlink(path)}"
+    if not stat.S_ISREG(mode):
+        return "other"
+    with path.open("rb") as file:
+        return f"{bool(mode & stat.S_IXUSR)} {hashlib.file_digest(file, 'sha256').hexdigest()}"

@@ -1,0 +1,61 @@
+id: with-model
+summary: The model's name is the one that was set.
+steps:
+  - stimulus: {prompt: Hello., with: {model: marzipan-1}}
+  - assert: requests[0].model contains "marzipan-1"
+---
+id: with-max-turns
+summary: The run stops after the set number of turns.
+twin: {with: {}}
+steps:
+  - stimulus: {prompt: Count., with: {max_turns: 2}}
+  - model:
+      - shell: touch 1
+      - {shell: touch 2, optional: true}
+      - {shell: touch 3, optional: true}
+      - {shell: touch 4, optional: true}
+  - assert: not file("4").exists
+---
+id: with-retries
+summary: A failing request is repeated as often as was set.
+each:
+  never: {retries: 0}
+  once: {retries: 1}
+steps:
+  - stimulus: {prompt: Hello., with: {retries: "${{ retries }}"}}
+  - model:
+      - {error: 500, repeat: forever}
+  - assert: len(requests) == retries + 1
+---
+id: with-shell-timeout
+summary: The harness stops waiting for a command after the set time.
+steps:
+  - stimulus: {prompt: Run the job., with: {shell_timeout: 2s}}
+  - model:
+      - shell: python3 -c "import time; time.sleep(600)"
+      - say: It took too long.
+  - wait: {until: not running, at_most: 1s}
+  - assert: requests[1].gap < 15s
+---
+id: with-stream-timeout
+summary: The harness gives up a stalled reply after the set time.
+steps:
+  - stimulus: {prompt: Hello., with: {stream_timeout: 2s}}
+  - model:
+      - {say: This never ends., fault: stall}
+  - wait: {until: len(requests) > 1 or not running, timeout: 30s}
+  - assert: len(requests) > 1 or exit != 0
+---
+id: with-context-window
+summary: A conversation that fills the set window is compacted, and that is known as a side request.
+twin: {with: {}}
+steps:
+  - stimulus: {entry: terminal, with: {context_window: 100000}}
+  - send: Tell me a story.
+  - model:
+      - say: ${{ join(["Line " + text(n) + " of the story." for n in range(30)], " ") }}
+  - send: Go on.
+  - model:
+      - {say: The end., usage: {input: 99000, output: 10}}
+  - send: And then?
+  - assert: any(r.kind == "compaction" for r in side_requests)
