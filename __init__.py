@@ -1,0 +1,48 @@
+"""bench: the test tool for AI coding-agent harnesses. The public API is these three functions; each imports lazily."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .dsl.diagnostics import Diagnostic
+    from .dsl.model import Scenario
+    from .interpreter.receipt import Result
+
+__all__ = ["lint", "load", "run"]
+
+
+def load(*paths: str | Path) -> "list[Scenario]":
+    """The scenarios in files, folders or bundled packs, each after its gates. Raises if a file is wrong."""
+    from .dsl.catalog import load as load_catalog
+    from .dsl.diagnostics import LoadError
+    from .interpreter.plan import Selection, select
+
+    catalog = load_catalog(paths)
+    if catalog.errors:
+        raise LoadError(catalog.errors)
+    return select(catalog.scenarios, catalog.supporting, Selection())
+
+
+def lint(*paths: str | Path) -> "list[Diagnostic]":
+    """What `bench lint` reports."""
+    from .interpreter.linting import lint as lint_paths
+
+    return lint_paths(paths)[0]
+
+
+def run(
+    *paths: str | Path,
+    harness: str | Path | Sequence[str | Path] = "reference",
+    sandbox: str = "auto",
+    out: str | Path | None = None,
+) -> "list[Result]":
+    """What `bench exec` does, with nothing printed."""
+    import asyncio
+
+    from .interpreter.options import Options
+    from .interpreter.runner import Runner
+
+    harnesses = (harness,) if isinstance(harness, str | Path) else harness
+    options = Options(tuple(map(str, harnesses)), sandbox=sandbox, out=Path(out) if out else None)
+    return asyncio.run(Runner(load(*paths), options).run())

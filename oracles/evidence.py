@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from ..dsl.actions import Data
 from .conversation import Call, Reply, Request, ToolResult, Traffic
+from .tokens import Tokens
 
 
 class Unreadable(Exception):
@@ -32,6 +33,8 @@ class Exchange:
     gap: float | None
     """None if no reply of this run had ended before it."""
     reply: Reply | None = None
+    tokens: Tokens | None = None
+    """Set if the request went to a live model."""
 
 
 @dataclass

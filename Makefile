@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test check
+
+demo: .venv/run-ready
+	$(BIN)/bench exec @doc2harness
+
+test: .venv/test-ready
+	$(BIN)/pytest -q -n auto
+
+check: .venv/check-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/run-ready: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable .
+	touch $@
+
+.venv/test-ready: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable '.[test]'
+	touch $@
+
+.venv/check-ready: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable '.[test,lint]'
+	touch $@

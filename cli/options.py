@@ -1,0 +1,158 @@
+"""Options and steps that several commands share."""
+
+import math
+import re
+from collections.abc import Callable, Coroutine, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from .errors import BROKEN, NOTHING_JUDGED, USAGE, Refusal, show_diagnostics
+
+if TYPE_CHECKING:
+    from ..dsl.model import Scenario
+
+T = TypeVar("T")
+Command = TypeVar("Command", bound=Callable[..., object])
+
+
+class Duration(click.ParamType):
+    name = "duration"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        written = re.fullmatch(r"(\d+(?:\.\d+)?) ?(ms|s|m|h|)", str(value))
+        seconds = float(written[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(written[2], 1) if written else 0
+        if not 0 < seconds < math.inf:
+            self.fail(f"{value!r} is not a duration such as 90s or 2m", param, ctx)
+        return seconds
+
+
+class Shard(click.ParamType):
+    name = "I/N"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, int]:
+        written = re.fullmatch(r"(\d{1,6})/(\d{1,6})", str(value))
+        if not written or not 1 <= int(written[1]) <= int(written[2]):
+            self.fail(f"{value!r} is not a shard such as 2/4; they count from 1", param, ctx)
+        return int(written[1]), int(written[2])
+
+
+def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def selection_options(command: Command) -> Command:
+    return _all_of(
+        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches."),
+        click.option("--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family."),
+        click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag."),
+    )(command)
+
+
+def sandbox_options(command: Command) -> Command:
+    """Each is named after the field of `Options` that it sets."""
+    folder = click.Path(exists=True, file_okay=False, path_type=Path)
+    return _all_of(
+        click.option("--harness-root", type=folder, help="The harness's folder, in place of the profile's `root`."),
+        click.option(
+            "--mount",
+            "mounts",
+            multiple=True,
+            type=click.Path(exists=True, path_type=Path),
+            help="A host path that the harness may read.",
+        ),
+        click.option(
+            "--sandbox",
+            type=click.Choice(["auto", "bubblewrap", "docker", "none"]),
+            default="auto",
+            help="`auto` takes bubblewrap, else Docker.",
+        ),
+        click.option("--image", metavar="NAME", help="The Docker image; it needs python3."),
+        click.option(
+            "-j",
+            "--concurrency",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Sandboxes at once. Default: the usable cores.",
+        ),
+        click.option("--timeout", type=Duration(), help="Replaces each scenario's own timeout."),
+    )(command)
+
+
+def model_options(command: Command) -> Command:
+    """Each is named after the field of `Options` that it sets."""
+    return _all_of(
+        click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks; repeatable."),
+        click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
+        click.option("--model-key-env", metavar="VARIABLE", help="The environment variable that holds its key."),
+        click.option(
+            "--prices",
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            help="Prices per million tokens, to record cost.",
+        ),
+        click.option("--max-cost", type=click.FloatRange(0), metavar="AMOUNT", help="Stop once this much is spent."),
+    )(command)
+
+
+def color_option(command: Command) -> Command:
+    choices = click.Choice(["auto", "always", "never"])
+    return click.option("--color", type=choices, default="auto", help="`auto` obeys NO_COLOR and FORCE_COLOR.")(command)
+
+
+def load_scenarios(
+    paths: Sequence[str],
+    ids: tuple[str, ...] = (),
+    families: tuple[str, ...] = (),
+    tags: tuple[str, ...] = (),
+    color: str = "auto",
+) -> "list[Scenario]":
+    """The selected scenarios with their gates. Ends the command if a file is wrong or nothing is selected."""
+    from ..dsl.catalog import load
+    from ..interpreter.plan import Selection, select
+
+    catalog = load(paths)
+    show_diagnostics(catalog.diagnostics, color)
+    if catalog.errors:
+        raise click.exceptions.Exit(USAGE)
+    if scenarios := select(catalog.scenarios, catalog.supporting, Selection(ids, families, tags)):
+        return scenarios
+    found = catalog.scenarios
+    offers = [
+        f"{title} here: {', '.join(sorted(values)[:20]) or 'none'}{', ...' * (len(values) > 20)}"
+        for title, asked, values in (
+            ("Ids", ids, {scenario.id for scenario in found}),
+            ("Families", families, {scenario.family for scenario in found}),
+            ("Tags", tags, {tag for scenario in found for tag in scenario.tags}),
+        )
+        if asked
+    ]
+    raise Refusal("\n".join(["no scenario is selected.", *offers]), NOTHING_JUDGED)
+
+
+def run_async(work: Coroutine[Any, Any, T]) -> T:
+    """Runs until done. INT, TERM and HUP cancel it, so that it cleans up, and then raise KeyboardInterrupt."""
+    import asyncio
+    import signal
+
+    from ..sandbox import SandboxError
+
+    async def guarded() -> T:
+        task = asyncio.ensure_future(work)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # A second signal must not cut the clean-up short; under nohup, HUP stays ignored.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+        return await task
+
+    try:
+        return asyncio.run(guarded())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+    except SandboxError as problem:
+        raise Refusal(str(problem), BROKEN) from None

@@ -1,0 +1,247 @@
+"""The model's side of a timeline: records each request, and holds it until a turn or a rule answers it."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from ..dsl.actions import ApiError, ScriptedReply
+from ..dsl.model import Check
+from ..gateway import Forward, inexpressible
+from ..harnesses.harness import Harness
+from ..harnesses.launch import Setting, Unsupported
+from ..oracles.conversation import Call, Reply, Request, ToolResult, Traffic
+from ..oracles.evidence import CallRecord, Exchange, Run, Unreadable
+from ..oracles.tokens import Tokens
+from .live import LiveModel
+from .pulse import Stop, now
+from .script import Cue, take
+from .stage import Stage
+
+CLOSING = ScriptedReply(say="Done.")
+_ENDED = Reply(error=ApiError(400, "The scenario has ended."))
+
+
+def express(
+    harness: Harness,
+    scripted: ScriptedReply,
+    request: Request | None,
+    setting: Setting,
+    cwd: str,
+    current: Mapping[str, str | None],
+) -> Reply:
+    """A turn as this harness and its protocol carry it. Raises Unsupported."""
+    reply = harness.reply(scripted, request, setting, cwd, current)
+    if reason := inexpressible(harness.protocol, reply):
+        raise Unsupported(reason)
+    if not reply.calls and any(call.name for call in scripted.calls):
+        raise Unsupported(f"{harness.name} takes calls as text, so there is no result for `as` to name")
+    return reply
+
+
+@dataclass(eq=False)
+class _Open:
+    """A request whose reply has not ended."""
+
+    exchange: Exchange
+    run: Run
+    decided: asyncio.Event = field(default_factory=asyncio.Event)
+    cue: Cue | None = None
+    counted: bool = False
+
+    @property
+    def main(self) -> bool:
+        return self.exchange.kind == "main"
+
+
+class Director:
+    def __init__(self, stage: Stage, max_requests: int, live: LiveModel | None = None) -> None:
+        self._stage = stage
+        self._max_requests = max_requests
+        self._live = live
+        self.outages: dict[int, str] = {}
+        """By run, the live endpoint's failure if it was the last thing that the run heard from it."""
+        self._open: dict[Request, _Open] = {}
+        self._call_numbers = count(1)
+        self._model_ahead = False
+        self._run_began = 0.0
+        self._cwd = stage.sandbox.dirs["workspace"]
+        self._last_ended: dict[bool, float] = {}
+        self.cues: Sequence[Cue] = ()
+        self.replied_at = 0.0
+        """When the last reply to a main request ended."""
+
+    def begin_run(self, run: Run, cwd: str) -> None:
+        self._stage.evidence.runs.append(run)
+        self._run_began, self._cwd, self._last_ended = now(), cwd, {}
+
+    def direct(self, model_ahead: bool, cues: Sequence[Cue] | None = None) -> None:
+        """Says whether a later step may yet answer; `cues` replace the turns in play."""
+        self._model_ahead = model_ahead
+        self.cues = self.cues if cues is None else cues
+        self._dispatch()
+
+    @property
+    def owed(self) -> Cue | None:
+        return next((cue for cue in self.cues if cue.owed), None)
+
+    @property
+    def main_open(self) -> bool:
+        return any(request.main for request in self._open.values())
+
+    @property
+    def holding(self) -> bool:
+        """Whether the harness waits on requests that only a later step can answer, and on nothing else."""
+        main = [request for request in self._open.values() if request.main]
+        return bool(main) and not any(request.decided.is_set() for request in main)
+
+    # What the gateway calls.
+
+    def heard(self, traffic: Traffic) -> None:
+        if runs := self._stage.evidence.runs:
+            runs[-1].traffic.append(traffic)
+
+    async def answer(self, request: Request) -> Reply | Forward:
+        try:
+            state = self._admit(request)
+            if self._stage.pulse.failed:
+                return _ENDED
+            if self._live:
+                return self._forward(state, self._live)
+            await state.decided.wait()
+            state.exchange.reply = await self._compose(state)
+            return state.exchange.reply
+        except Exception as failure:
+            self._stage.pulse.fail(failure)
+            return _ENDED
+
+    def sent(self, request: Request) -> None:
+        if state := self._open.get(request):
+            self._count_played(state)
+
+    def closed(self, request: Request) -> None:
+        if not (state := self._open.pop(request, None)):
+            return
+        if state.exchange.reply:
+            self._count_played(state)
+            self._last_ended[state.main] = now()
+            self.replied_at = now() if state.main else self.replied_at
+        elif state.cue:
+            # Given up before its reply began, so the turn is still there to be played.
+            state.cue.taken -= 1
+        self._dispatch()
+
+    def overrun(self, reason: str) -> None:
+        self._stage.pulse.fail(Stop("fail", reason))
+
+    def _count_played(self, state: _Open) -> None:
+        if state.cue and state.exchange.reply and not state.counted:
+            state.counted = True
+            state.cue.played += 1
+        self._stage.pulse.beat()
+
+    def _admit(self, request: Request) -> _Open:
+        harness, runs = self._stage.harness, self._stage.evidence.runs
+        if not runs:
+            raise Stop("error", "a request reached the gateway before any `stimulus`")
+        kind = harness.kind_of(request)
+        ended = self._last_ended.get(kind == "main")
+        gap = None if ended is None else now() - ended
+        exchange = Exchange(request, kind, harness.prompt_of(request), now() - self._run_began, gap)
+        runs[-1].exchanges.append(exchange)
+        self._note_results(request)
+        if request.rejection and not self._live:
+            raise Stop("fail", f"the harness sent a request that the real provider rejects: {request.rejection}")
+        if sum(len(run.exchanges) for run in runs) > self._max_requests:
+            raise Stop("fail", f"the harness sent more than {self._max_requests} requests (`max_requests`)")
+        state = self._open[request] = _Open(exchange, runs[-1])
+        self._dispatch()
+        return state
+
+    def _note_results(self, request: Request) -> None:
+        results = [message.result for message in request.messages if message.result]
+        for run in self._stage.evidence.runs:
+            for record in run.calls:
+                # Some harnesses add to an id, such as the tool's name in front.
+                found = None if record.result else next((r for r in results if record.call.id in r.call_id), None)
+                if found:
+                    record.result = self._with_failure(found)
+
+    def _with_failure(self, result: ToolResult) -> ToolResult:
+        if result.failed:
+            return result
+        # A flag that is off does not settle it: a harness may report a failed command as ordinary output.
+        by_pattern = self._stage.harness.failed(result.text)
+        return result if by_pattern is None else replace(result, failed=by_pattern)
+
+    def _dispatch(self) -> None:
+        for state in self._open.values():
+            if not state.decided.is_set():
+                state.cue = take(self.cues, state.exchange.kind, lambda cue, s=state: self._accepts(cue, s.exchange))
+                if state.cue or not (state.main and self._model_ahead):
+                    state.decided.set()
+        self._stage.pulse.beat()
+
+    def _accepts(self, cue: Cue, exchange: Exchange) -> bool:
+        if cue.turn.when is None:
+            return True
+        result = self._stage.glance(cue.uses, exchange).check(Check(cue.turn.when))
+        cue.refusal = None if result.outcome == "true" else result.problem or "it was false"
+        return cue.refusal is None
+
+    def _forward(self, state: _Open, live: LiveModel) -> Forward:
+        if refusal := live.budget.refusal:
+            raise Stop("error", refusal)
+        run_number = len(self._stage.evidence.runs)
+        offered = {tool.name for tool in state.exchange.request.tools}
+
+        def done(reply: Reply, tokens: Tokens, problem: str | None) -> None:
+            state.exchange.reply, state.exchange.tokens = reply, tokens
+            state.run.calls.extend(CallRecord(call, None, call.name in offered) for call in reply.calls if call.id)
+            cost = live.cost(tokens)
+            live.budget.spent += cost or 0.0
+            if cost is None and live.budget.most is not None and reply.finish and not problem:
+                self._stage.pulse.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
+            if reply.error and (reply.error.status in (402, 404, 408, 429) or reply.error.status >= 500):
+                problem = problem or f"it answered {reply.error.status}: {reply.error.message}"
+            if state.main:
+                self.outages.pop(run_number, None)
+                self.outages |= {run_number: problem} if problem else {}
+
+        return Forward(live.upstream, done)
+
+    async def _compose(self, state: _Open) -> Reply:
+        stage, request = self._stage, state.exchange.request
+        if state.cue is None and not state.main:
+            return self._with_ids(stage.harness.side_reply(state.exchange.kind, request))
+        scripted = await stage.fill(state.cue.turn.reply, state.cue.uses, state.exchange) if state.cue else CLOSING
+        if scripted.delay:
+            await asyncio.sleep(scripted.delay)
+        edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation == "edit"]
+        current = {path: await self._current_text(path) for path in edited}
+        if state.main or scripted.calls:
+            reply = express(stage.harness, scripted, request, stage.setting, self._cwd, current)
+        else:
+            # A side request is no turn of the harness's, so its text must not gain a finishing call.
+            reply = replace(express(stage.harness, scripted, request, stage.setting, self._cwd, {}), calls=())
+        reply = self._with_ids(reply)
+        offered = {(tool.namespace, tool.name) for tool in request.tools}
+        for index, written in enumerate(scripted.calls):
+            call = reply.calls[index] if reply.calls else Call(self._new_id(), written.operation, {**written.arguments})
+            state.run.calls.append(CallRecord(call, written.name, (call.namespace, call.name) in offered))
+        return reply
+
+    async def _current_text(self, path: str) -> str | None:
+        home = self._stage.sandbox.dirs["home"]
+        located = home + path[1:] if path.startswith("~/") else path if path.startswith("/") else f"{self._cwd}/{path}"
+        try:
+            return (await self._stage.sandbox.read(located)).decode(errors="replace")
+        except Unreadable:
+            return None
+
+    def _with_ids(self, reply: Reply) -> Reply:
+        return replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in reply.calls))
+
+    def _new_id(self) -> str:
+        # Letters and digits only, of one length: harnesses strip other characters, and no id may hold another.
+        return f"call{next(self._call_numbers):05d}"

@@ -1,0 +1,36 @@
+"""Everything that can be found wrong without a run: in scenarios, in profiles, and between the two."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..dsl.catalog import load
+from ..dsl.diagnostics import Diagnostic
+from ..dsl.model import Scenario
+from .options import Options
+
+
+def lint(paths: Sequence[str | Path], harnesses: Sequence[str] = ()) -> tuple[list[Diagnostic], int]:
+    """The findings, and how many scenarios were looked at."""
+    catalog = load(paths)
+    found = list(catalog.diagnostics)
+    if catalog.profiles:
+        from ..harnesses.profile import lint_profile
+
+        found += [diagnostic for path in catalog.profiles for diagnostic in lint_profile(path)]
+    if harnesses:
+        found += _would_skip(catalog.scenarios, harnesses)
+    return sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.span), len(catalog.scenarios)
+
+
+def _would_skip(scenarios: Sequence[Scenario], harnesses: Sequence[str]) -> Iterator[Diagnostic]:
+    from .preview import Preview, takes
+    from .pulse import Stop
+
+    for label, harness in Options(tuple(harnesses)).open_harnesses().items():
+        for scenario in scenarios:
+            try:
+                for take in (take for pair in takes(scenario) for take in pair if take):
+                    Preview(scenario, take, harness, nests=True)
+            except Stop as stop:
+                message = f"{label} would skip {scenario.id}: {stop.reason}"
+                yield Diagnostic(stop.span or scenario.span, "would-skip", message, severity="warning")

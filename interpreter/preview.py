@@ -1,0 +1,110 @@
+"""Looks through a scenario before any sandbox starts, to find what the profile cannot express.
+
+A step whose `${{ }}` needs a run is passed over here; playing it raises the same Unsupported.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from ..dsl.actions import Seed, Stimulus
+from ..dsl.diagnostics import LoadError, Span
+from ..dsl.model import LetStep, ModelStep, Pending, Scenario, SeedStep, SendStep, Step, StimulusStep, Vars
+from ..harnesses.harness import Harness
+from ..harnesses.launch import Launch, Setting, Unsupported
+from ..oracles.checks import Names, Untellable
+from ..oracles.evidence import Evidence, Unreadable
+from .baseline import SEEDABLE
+from .director import express
+from .pulse import Stop
+from .sessions import require_send
+from .world import NoWorld
+
+T = TypeVar("T")
+
+_DIRS = {name: f"/preview/{name}" for name in (*SEEDABLE, "hidden", "harness")}
+_URL = "http://127.0.0.1:1"
+
+
+@dataclass(frozen=True)
+class Take:
+    """One playing of a scenario: a variant, or its twin."""
+
+    label: str | None
+    steps: tuple[Step, ...]
+    vars: tuple[Vars, ...]
+    is_twin: bool = False
+
+
+def takes(scenario: Scenario, live: bool = False) -> Iterator[tuple[Take, Take | None]]:
+    """Each variant, with its twin. A live model takes the place of the `model` steps, and has no twin."""
+    steps = tuple(step for step in scenario.steps if not (live and isinstance(step, ModelStep)))
+    variants: list[tuple[str | None, Vars]] = [*scenario.each.items()] or [(None, {})]
+    for label, own in variants:
+        twin = scenario.twin and Take(label, scenario.twin.steps, (scenario.vars, own, scenario.twin.vars), True)
+        yield Take(label, steps, (scenario.vars, own)), None if live else twin
+
+
+class Preview:
+    def __init__(self, scenario: Scenario, take: Take, harness: Harness, nests: bool) -> None:
+        """Raises Stop, with `skipped`, at the first thing that cannot be expressed."""
+        self.seeds_harness = False
+        self._harness = harness
+        self._names = Names(*take.vars)
+        self._evidence = Evidence(harness.name, harness.version, _DIRS, http_url=_URL)
+        self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, {})
+        self._started: tuple[Stimulus, Launch] | None = None
+        self._place: Span = scenario.span
+        try:
+            self._require_capabilities(scenario.needs)
+            for step in take.steps:
+                self._place = step.span
+                self._look_at(step)
+        except Unsupported as lack:
+            raise Stop("skipped", f"its twin: {lack}" if take.is_twin else str(lack), self._place) from None
+
+    def _require_capabilities(self, needs: Sequence[str]) -> None:
+        lacking = [need for need in needs if not need.startswith("program-") and need not in self._harness.capabilities]
+        if lacking:
+            raise Unsupported(f"needs {', '.join(lacking)}, which {self._harness.name} lacks")
+
+    def _fill(self, pending: Pending[T], step: Step) -> T | None:
+        try:
+            return pending.fill(self._names.at(self._evidence, NoWorld(), step.uses).data)
+        except (Unreadable, Untellable, LoadError):
+            return None
+
+    def _look_at(self, step: Step) -> None:
+        match step:
+            case SeedStep():
+                self._look_at_seed(step, self._fill(step.seed, step))
+            case StimulusStep():
+                stimulus = self._fill(step.stimulus, step)
+                self._started = stimulus and (stimulus, self._harness.launch(stimulus, self._setting))
+            case ModelStep():
+                self._look_at_turns(step)
+            case SendStep():
+                if (send := self._fill(step.send, step)) and self._started:
+                    require_send(send, *self._started)
+            case LetStep():
+                for binding in step.bindings:
+                    self._names.at(self._evidence, NoWorld(), step.uses).let(binding)
+            case _:
+                pass
+
+    def _look_at_seed(self, step: SeedStep, seed: Seed | None) -> None:
+        if seed is None:
+            self.seeds_harness |= any("dirs.harness" in expression.text for expression in step.seed.expressions)
+            return
+        self.seeds_harness |= any(_DIRS["harness"] in text for text in (seed.run or "", *(f.path for f in seed.files)))
+        self._harness.instruction_files(seed.instructions, seed.skills, self._setting)
+        self._setting = replace(self._setting, mcp={**self._setting.mcp, **{name: ["mcp"] for name in seed.mcp}})
+
+    def _look_at_turns(self, step: ModelStep) -> None:
+        for turn in step.turns:
+            self._place = turn.span
+            rules = self._fill(turn.rules, step)
+            if rules and rules.kind != "main" and rules.kind not in self._harness.side_kinds():
+                raise Unsupported(f"{self._harness.name} has no side request of kind `{rules.kind}`")
+            if scripted := self._fill(turn.reply, step):
+                express(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})

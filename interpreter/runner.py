@@ -1,0 +1,156 @@
+"""A whole run: finds the harnesses, the models and a sandbox, writes the run folder, and has every job judged."""
+
+import hashlib
+import platform
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from ..dsl.catalog import BUNDLED
+from ..dsl.model import Scenario
+from ..gateway import check_upstream
+from ..harnesses.roots import digest_of
+from ..harnesses.launch import HarnessError
+from ..sandbox import Backend, SandboxError, choose_backend
+from .errors import UsageError
+from .judging import Judge, blank_result
+from .live import live_models
+from .options import Options
+from .plan import Job, is_task, plan, shard
+from .receipt import Key, Receipt, Result
+from .resuming import standing_results
+from .scheduling import Slots, schedule, usable_cores
+from .store import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
+from .world import in_thread
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Listener:
+    notice: Callable[[str], None] = _ignore
+    started: Callable[[Key], None] = _ignore
+    finished: Callable[[Result], None] = _ignore
+
+
+class Runner:
+    def __init__(self, scenarios: Sequence[Scenario], options: Options) -> None:
+        """Raises LoadError or UsageError. Nothing runs until `run`."""
+        self.scenarios, self.options = scenarios, options
+        self.harnesses = options.open_harnesses()
+        self.models = live_models(options)
+        if self.models and not any(map(is_task, scenarios)):
+            raise UsageError("--model is for tasks, which end in a `score` step, and none is selected")
+        jobs = plan(scenarios, list(self.harnesses), list(self.models), options.repeat)
+        self.jobs = shard(jobs, *options.shard) if options.shard else jobs
+        self.folder: RunFolder | None = None
+        self._results: dict[Key, Result] = {}
+        self._unusable: dict[tuple[str, str | None], str] = {}
+        """Why a harness (with None), or a model on a harness, cannot be used."""
+
+    @property
+    def results(self) -> list[Result]:
+        """Those that have ended, in the plan's order."""
+        return [self._results[job.key] for job in self.jobs if job.key in self._results]
+
+    async def run(self, listener: Listener | None = None) -> list[Result]:
+        """Raises SandboxError, StoreError or UsageError if nothing can be run or stored."""
+        listener = listener or Listener()
+        options = self.options
+        backend = await self.backend(listener)
+        await self._prepare(listener)
+        folder = RunFolder.latest() if options.resume and not options.out else RunFolder.create(options.out)
+        with folder.claimed():
+            self._begin(folder, self._info(backend), listener)
+            slots = Slots(options.concurrency or usable_cores())
+            judge = Judge(backend, slots, options, self.models, folder.path if options.keep else None)
+            left = [job for job in self.jobs if job.key not in self._results]
+            await schedule(left, slots.count, lambda job: self._work(job, judge, folder, listener))
+        return self.results
+
+    async def backend(self, listener: Listener) -> Backend:
+        try:
+            return await choose_backend(self.options.sandbox, self.options.image)
+        except SandboxError:
+            bundled = all(scenario.pack.folder.resolve().is_relative_to(BUNDLED) for scenario in self.scenarios)
+            own = all(harness.bundled_reference for harness in self.harnesses.values())
+            if self.options.sandbox != "auto" or self.models or not (bundled and own):
+                raise
+        listener.notice("no sandbox starts here, so bench's own pack and harness run unisolated; see `bench doctor`")
+        return await choose_backend("none")
+
+    async def _prepare(self, listener: Listener) -> None:
+        answers: dict[tuple[str, str], str | None] = {}
+        for label, harness in self.harnesses.items():
+            try:
+                harness.prepare()
+                harness.digest()
+            except HarnessError as problem:
+                self._unusable[label, None] = str(problem)
+                continue
+            for name, model in self.models.items():
+                if (name, harness.protocol) not in answers:
+                    answers[name, harness.protocol] = await check_upstream(model.upstream, harness.protocol)
+                if problem := answers[name, harness.protocol]:
+                    self._unusable[label, name] = f"{name} cannot be used over {harness.protocol}: {problem}"
+        if self.models and not all(map(is_task, self.scenarios)):
+            listener.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
+
+    def _begin(self, folder: RunFolder, info: RunInfo, listener: Listener) -> None:
+        if folder.begun and not self.options.resume:
+            raise UsageError(f"{folder.path} already holds a run; name another folder, or add --resume")
+        if folder.begun:
+            self._results = standing_results(folder, info, self.jobs)
+            info = replace(info, started=folder.info().started)
+            listener.notice(f"resuming {folder.path}: {len(self._results)} of {len(self.jobs)} results stand")
+            for result in self.results:
+                listener.finished(result)
+                if result.key.model:
+                    self.models[result.key.model].budget.spent += result.cost or 0.0
+        folder.begin(info)
+        self.folder = folder
+
+    async def _work(self, job: Job, judge: Judge, folder: RunFolder, listener: Listener) -> None:
+        listener.started(job.key)
+        key, harness = job.key, self.harnesses[job.key.harness]
+        problem = self._unusable.get((key.harness, None)) or self._unusable.get((key.harness, key.model))
+        if problem := problem or (key.model and self.models[key.model].budget.refusal):
+            receipt = Receipt(replace(blank_result(job, harness, self.options), verdict="error", reason=problem))
+        else:
+            receipt = await judge.receipt(job, harness, [self._results[gate] for gate in job.after])
+        await in_thread(lambda: folder.write(receipt))
+        self._results[key] = receipt.result
+        listener.finished(receipt.result)
+
+    def _info(self, backend: Backend) -> RunInfo:
+        harnesses = {
+            label: HarnessRecord(
+                h.name, h.version, h.profile_digest, None if (label, None) in self._unusable else h.digest()
+            )
+            for label, h in self.harnesses.items()
+        }
+        scenarios = tuple(
+            ScenarioRecord(s.pack.name, s.id, s.digest, _fixtures_digest(s.fixtures))
+            for s in self.scenarios
+        )
+        return RunInfo(
+            datetime.now(UTC).isoformat(timespec="seconds"),
+            self.options.stored(),
+            {"bench": version("bench"), "python": platform.python_version(), "system": platform.system()},
+            backend.name,
+            harnesses,
+            scenarios,
+            len(self.jobs),
+        )
+
+
+def _fixtures_digest(paths: Sequence[Path]) -> str | None:
+    try:
+        digests = [digest_of(p) if p.is_dir() else hashlib.sha256(p.read_bytes()).hexdigest() for p in paths]
+    except (OSError, HarnessError):
+        return None  # Seeding it fails too, and says where.
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest() if digests else None

@@ -1,0 +1,120 @@
+"""Puts a scenario's seeds and a profile's config files in the sandbox, and keeps the baseline in step."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..dsl.actions import Seed, SeedFile
+from ..gateway import HttpFixture
+from ..harnesses.launch import ConfigFile, Unsupported
+from ..oracles.evidence import Unreadable
+from .baseline import absolute, within
+from .pulse import Stop
+from .stage import Stage
+
+# The fixed identity and date give the same commit ids every time.
+_GIT_ENV = {
+    f"GIT_{who}_{what}": value
+    for who in ("AUTHOR", "COMMITTER")
+    for what, value in (("NAME", "bench"), ("EMAIL", "bench@example.invalid"), ("DATE", "2024-01-01T00:00:00Z"))
+}
+_GIT_SEED = """
+git -c init.defaultBranch=main init -q
+git config user.name bench
+git config user.email bench@example.invalid
+git add -A
+git commit -q --allow-empty --no-verify -m Seed
+"""
+
+
+@dataclass(frozen=True)
+class _Written:
+    """A config file that bench wrote for an earlier run."""
+
+    seeded: bytes | None
+    fingerprint: str | None
+
+
+class Seeder:
+    def __init__(self, stage: Stage, http: HttpFixture, command_limit: float) -> None:
+        self._stage, self._http, self._command_limit = stage, http, command_limit
+        self._configs: dict[str, _Written] = {}
+        self.ran_commands = False
+
+    async def seed(self, seed: Seed) -> None:
+        stage = self._stage
+        placed = stage.harness.instruction_files(seed.instructions, seed.skills, stage.setting)
+        await self._put([*seed.files, *(SeedFile(path, "file", text.encode()) for path, text in placed.items())])
+        if seed.git:
+            await require_program(stage, "git")
+            await self._run(_GIT_SEED, "`seed.git`")
+        if seed.run is not None:
+            self.ran_commands = True
+            await self._run(seed.run, "`seed.run`")
+        self._http.routes.update(seed.http or {})
+        servers = {name: await stage.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
+        stage.setting = replace(stage.setting, mcp={**stage.setting.mcp, **servers})
+
+    async def configure(self, files: Sequence[ConfigFile]) -> None:
+        """Writes this run's config files, and takes back those of the run before."""
+        wanted = {file.path: file for file in files}
+        seeded = {path: await self._seeded(path) for path in {*wanted, *self._configs}}
+        changes: list[SeedFile] = []
+        for path, own in seeded.items():
+            file = wanted.get(path)
+            content = file.merged(own) if file else own
+            if content is None:
+                changes.append(SeedFile(path, "delete"))
+            elif content != own or path in self._configs:
+                changes.append(SeedFile(path, "file", content, mode=file.mode if file else None))
+        await self._put(changes)
+        fingerprints = self._stage.baseline.fingerprints
+        self._configs = {path: _Written(seeded[path], fingerprints.get(path)) for path in wanted}
+
+    async def _seeded(self, path: str) -> bytes | None:
+        """What the scenario itself last put at this path."""
+        fingerprint = self._stage.baseline.fingerprints.get(path)
+        if (written := self._configs.get(path)) and written.fingerprint == fingerprint:
+            return written.seeded
+        if fingerprint is None and self._stage.evidence.runs:
+            return None
+        try:
+            return await self._stage.sandbox.read(path)
+        except Unreadable:
+            return None
+
+    async def _put(self, files: Sequence[SeedFile]) -> None:
+        if not files:
+            return
+        stage = self._stage
+        located = [replace(file, path=absolute(file.path, stage.sandbox.dirs)) for file in files]
+        for file, written in zip(located, files, strict=True):
+            if not any(within(posixpath.normpath(file.path), root) for root in stage.baseline.roots):
+                raise Stop("error", f"cannot seed {written.path}: it is outside the sandbox's folders")
+        merging = [file for file in located if file.kind in ("dir", "copy") and stage.evidence.runs]
+        # A folder may already hold the harness's work, which seeding it must not make part of the baseline.
+        before = await stage.baseline.survey() if merging else None
+        await stage.sandbox.put(located)
+        if before is not None:
+            await stage.baseline.adopt_difference(before)
+        await stage.baseline.adopt_paths(file.path for file in located if file not in merging)
+
+    async def _run(self, script: str, what: str) -> None:
+        stage, dirs = self._stage, self._stage.sandbox.dirs
+        env = {"HOME": dirs["home"], "PATH": f"{dirs['bin']}:{stage.setting.system_path}", "LANG": "C.UTF-8"}
+        before = await stage.baseline.survey()
+        try:
+            done = await stage.sandbox.run(
+                ["/bin/sh", "-ec", script], env | _GIT_ENV, dirs["workspace"], self._command_limit
+            )
+        except TimeoutError:
+            raise Stop("error", f"{what} did not end within {self._command_limit:g} s") from None
+        if done.exit:
+            said = "".join(output.head + output.tail for output in (done.stdout, done.stderr)).strip()[-1000:]
+            raise Stop("error", f"{what} exited with {done.exit}" + (f": {said}" if said else ""))
+        await stage.baseline.adopt_difference(before)
+
+
+async def require_program(stage: Stage, program: str) -> None:
+    if not await stage.sandbox.which(program, stage.setting.system_path):
+        raise Unsupported(f"needs program-{program}, and the sandbox has no `{program}`")

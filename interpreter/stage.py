@@ -1,0 +1,71 @@
+"""What the parts of one timeline share, and how they evaluate expressions against it."""
+
+from collections.abc import Awaitable, Callable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from ..dsl.actions import Data
+from ..dsl.expressions import Expression
+from ..dsl.model import Pending, Use
+from ..harnesses.harness import Harness
+from ..harnesses.launch import Setting
+from ..oracles.checks import Moment, Names
+from ..oracles.evidence import Evidence, Exchange, Unreadable
+from ..sandbox import Sandbox
+from .baseline import Baseline
+from .pulse import Pulse, Stop
+from .world import NoWorld, SandboxWorld, in_thread
+
+T = TypeVar("T")
+
+
+@dataclass
+class Stage:
+    harness: Harness
+    sandbox: Sandbox
+    setting: Setting
+    names: Names
+    evidence: Evidence
+    baseline: Baseline
+    pulse: Pulse = field(default_factory=Pulse)
+    refreshers: list[Callable[[], Awaitable[None]]] = field(default_factory=list[Callable[[], Awaitable[None]]])
+    """Each brings one run's evidence up to date."""
+
+    def __post_init__(self) -> None:
+        self.world = SandboxWorld(self.sandbox, self.baseline, self.setting.system_path, self.harness.owns)
+
+    async def snapshot(self) -> Evidence:
+        """The evidence as it is now, which later requests do not alter."""
+        for refresh in self.refreshers:
+            await refresh()
+        live = self.evidence
+        runs = [
+            replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[*map(copy, run.calls)])
+            for run in live.runs
+        ]
+        return replace(live, runs=runs, http_requests=[*live.http_requests], mcp_calls=[*live.mcp_calls])
+
+    async def evaluate(self, work: Callable[[Moment], T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
+        moment = self.names.at(await self.snapshot(), self.world, uses, request)
+        return await in_thread(lambda: work(moment))
+
+    def glance(self, uses: tuple[Use, ...], request: Exchange | None = None) -> Moment:
+        """For what reads no file and no output, and so need not wait."""
+        return self.names.at(self.evidence, NoWorld(), uses, request)
+
+    async def fill(self, pending: Pending[T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
+        # Before a run, nothing that is missing can be the harness's doing.
+        verdict = "fail" if self.evidence.runs else "error"
+
+        def filled(moment: Moment) -> T:
+            def value(expression: Expression) -> Data:
+                try:
+                    return moment.data(expression)
+                except Unreadable as problem:
+                    reason = f"cannot fill in `{expression.text.strip()}`: {problem}"
+                    raise Stop(verdict, reason, expression.span) from None
+
+            return pending.fill(value)
+
+        return await self.evaluate(filled, uses, request) if pending.expressions else filled(self.glance(uses))

@@ -1,0 +1,210 @@
+"""Plays steps in lock-step with the harness. It ends early by raising Stop."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..dsl.actions import Send
+from ..dsl.model import Check, CheckStep, LetStep, ModelStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
+from ..oracles.checks import CheckResult, Moment
+from ..oracles.evidence import Run
+from ..sandbox import SandboxError, SandboxLost
+from .director import Director
+from .pulse import Stop, now
+from .receipt import StepRecord
+from .script import Cue, model_lies_ahead
+from .seeding import Seeder
+from .sessions import POLL, SESSIONS, Session, require_send
+from .stage import Stage
+
+SLOWEST_POLL = 0.2
+
+
+def step_kind(step: Step) -> str:
+    return step.kind if isinstance(step, CheckStep) else type(step).__name__.removesuffix("Step").lower()
+
+
+class Timeline:
+    def __init__(self, stage: Stage, director: Director, seeder: Seeder, began: float, to_the_end: bool) -> None:
+        """With `to_the_end`, as for a twin, a false check is recorded and ends nothing."""
+        self._stage, self._director, self._seeder = stage, director, seeder
+        self._began, self._to_the_end = began, to_the_end
+        self._session: Session | None = None
+        self._ahead: Sequence[Step] = ()
+        self._clock: asyncio.Timeout | None = None
+        self._limit = 0.0
+        self._awaited: str | None = None
+        self.records: list[StepRecord] = []
+        self.run_times: list[float] = []
+        self.hurried = False
+
+    async def play(self, steps: Sequence[Step], limit: float) -> None:
+        """A `score` step only waits for rest here; scoring needs a sandbox of its own."""
+        self._limit = limit
+        try:
+            async with asyncio.timeout(None) as self._clock:
+                for index, step in enumerate(steps):
+                    via = tuple(use.span for use in reversed(step.uses))
+                    self.records.append(StepRecord(step_kind(step), step.span, via, now() - self._began))
+                    self._ahead, self._awaited = steps[index + 1 :], None
+                    self._director.direct(model_lies_ahead(steps[index:]))
+                    await self._play(step)
+                    self._stage.pulse.raise_failure()
+        except TimeoutError:
+            self.hurried = True
+            state = [self._awaited, self._session and not self._session.exited and self._session.activity]
+            raise Stop("fail", f"timed out after {limit:g} s: " + "; ".join(filter(None, state))) from None
+
+    def notice(self) -> None:
+        """Something happened in the sandbox."""
+        if self._session:
+            self._session.notice()
+        try:
+            self._stage.sandbox.check()
+        except (SandboxLost, SandboxError) as failure:
+            self._stage.pulse.fail(failure)
+        self._stage.pulse.beat()
+
+    def _note(self, detail: str = "", checks: Sequence[CheckResult] = ()) -> None:
+        self.records[-1] = replace(self.records[-1], detail=detail[:200], checks=tuple(checks))
+
+    async def _play(self, step: Step) -> None:
+        if self._session and not isinstance(step, ModelStep | WaitStep | SendStep):
+            await self._session.rest()
+        match step:
+            case SeedStep():
+                seed = await self._stage.fill(step.seed, step.uses)
+                self._note(", ".join([*(file.path for file in seed.files[:20]), *filter(None, [seed.run])]))
+                await self._seeder.seed(seed)
+            case StimulusStep():
+                await self._stimulus(step)
+            case ModelStep():
+                await self._model(step)
+            case SendStep():
+                await self._send(await self._stage.fill(step.send, step.uses))
+            case WaitStep():
+                await self._wait(step)
+            case LetStep():
+                self._note(", ".join(binding.name for binding in step.bindings))
+                await self._stage.evaluate(lambda moment: [*map(moment.let, step.bindings)], step.uses)
+            case CheckStep():
+                await self._check(step)
+            case _:
+                pass
+
+    def _running(self, kind: str) -> Session:
+        if self._session is None:
+            raise Stop("error", f"`{kind}` needs a run: put a `stimulus` before it")
+        return self._session
+
+    async def _stimulus(self, step: StimulusStep) -> None:
+        stage = self._stage
+        if self._session:
+            await self._session.end()
+        stimulus = await stage.fill(step.stimulus, step.uses)
+        self._note(stimulus.prompt or f"entry {stimulus.entry}")
+        launch = stage.harness.launch(stimulus, stage.setting)
+        await self._seeder.configure(launch.files)
+        if self._clock and self._clock.when() is None:
+            self._clock.reschedule(now() + self._limit)
+        typed = stimulus.prompt if launch.io != "once" else None
+        run = Run(stimulus.name, launch.command)
+        self._director.direct(model_lies_ahead(self._ahead), ())
+        self._director.begin_run(run, launch.cwd)
+        self.run_times.append(now() - self._began)
+        piped = "pipe" if stimulus.stdin_open or launch.stdin is not None else "closed"
+        io = piped if launch.io == "once" else launch.io
+        process = await stage.sandbox.start(launch.command, launch.env, launch.cwd, io, launch.size)
+        self._session = SESSIONS[launch.io](stage, self._director, stimulus, launch, run, process)
+        stage.refreshers.append(self._session.refresh)
+        await self._session.begin()
+        if typed is not None:
+            await self._session.rest()
+            await self._session.send(Send("text", typed))
+
+    async def _send(self, send: Send) -> None:
+        session = self._running("send")
+        self._note(send.text if send.kind == "text" else f"{send.kind} {send.text}".strip())
+        require_send(send, session.stimulus, session.launch)
+        await session.await_turn(send)
+        self._director.direct(model_lies_ahead(self._ahead), () if send.kind == "text" else None)
+        await session.send(send)
+
+    async def _model(self, step: ModelStep) -> None:
+        session, director = self._running("model"), self._director
+        self._note(f"{len(step.turns)} turn{'s' * (len(step.turns) != 1)}")
+        cues = [Cue(turn, await self._stage.fill(turn.rules, step.uses), step.uses) for turn in step.turns]
+        director.direct(model_lies_ahead(self._ahead), cues)
+        patience = self._stage.harness.timing.never_asked
+        busy_at = now()
+        while cue := director.owed:
+            turn = _describe(cue, cues)
+            self._awaited = f"{turn} had not been played"
+            # A reply that is still being written may yet count, even once its reader is gone.
+            if session.exited and cue.taken == cue.played:
+                await session.refresh()
+                raise Stop(
+                    "fail", f"{turn} was never asked for: the harness exited with {session.run.exit}", cue.turn.span
+                )
+            busy_at = busy_at if session.idle else now()
+            if now() - busy_at >= patience:
+                self.hurried = True
+                raise Stop(
+                    "fail", f"{turn} was never asked for: the harness stayed idle for {patience:g} s", cue.turn.span
+                )
+            await self._stage.pulse.next(None if session.launch.io == "once" else 5 * POLL)
+
+    async def _wait(self, step: WaitStep) -> None:
+        stage, until = self._stage, step.until
+        patience = await stage.fill(step.patience, step.uses)
+        limit = min((time for time in (patience.timeout, patience.at_most) if time is not None), default=None)
+        if until is None:
+            await stage.pulse.until(lambda: False, limit or 0)
+            return
+        if limit is None and self._session is None:
+            limit = self._limit
+        self._awaited = f"`{until.text}` had not come true"
+        end, pause = None if limit is None else now() + limit, POLL
+        while True:
+            expired = end is not None and now() >= end
+            lifeless = (not self._session or self._session.exited) and not await stage.sandbox.processes()
+            result = await stage.evaluate(lambda moment: moment.check(Check(until)), step.uses)
+            self._note(checks=[result])
+            # With nothing left alive, only a command of the scenario's own could still change the value.
+            hopeless = lifeless and not stage.world.ran_commands and not self._seeder.ran_commands
+            if result.outcome == "true" or expired or hopeless:
+                break
+            await stage.pulse.next(pause)
+            pause = min(pause * 1.3, SLOWEST_POLL)
+        self.hurried |= expired and result.outcome != "true"
+        if result.outcome != "true" and (limit is None or limit != patience.at_most):
+            why = f"within {limit:g} s" if expired and limit else "and nothing is left running that could change that"
+            raise Stop("fail", f"`{until.text}` did not come true {why}", until.span)
+
+    async def _check(self, step: CheckStep) -> None:
+        def all_checks(moment: Moment) -> list[CheckResult]:
+            return [moment.check(check) for check in step.checks]
+
+        results = await self._stage.evaluate(all_checks, step.uses)
+        self._note(checks=results)
+        self._stage.pulse.raise_failure()
+        failed = [result for result in results if result.outcome != "true"]
+        if failed and not self._to_the_end:
+            verdict = "fail" if step.kind == "assert" else "inconclusive"
+            more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
+            raise Stop(verdict, f"{step.kind} {explain(failed[0])}{more}", failed[0].span)
+
+
+def explain(result: CheckResult) -> str:
+    """One line on how a check came out."""
+    outcome = f"cannot be read: {result.problem}" if result.outcome == "unreadable" else f"is {result.outcome}"
+    return f"`{' '.join(result.text.split())}` {outcome}" + (f": {result.message}" if result.message else "")
+
+
+def _describe(cue: Cue, cues: Sequence[Cue]) -> str:
+    notes = [
+        f"played {cue.played} of {cue.rules.repeat} times" if cue.played else "",
+        f"for a `{cue.rules.kind}` request" if cue.rules.kind != "main" else "",
+        f"its `when` turned a request down: {cue.refusal}" if cue.refusal else "",
+    ]
+    return f"turn {cues.index(cue) + 1}" + "".join(f" ({note})" for note in notes if note)

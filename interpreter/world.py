@@ -1,0 +1,102 @@
+"""The sandbox as checks see it.
+
+Checks are evaluated in a thread, so that a heavy one cannot delay other scenarios' replies; each read comes back to
+the event loop.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future
+from typing import Any, NoReturn, TypeVar
+
+from ..oracles.evidence import Changes, Completed, FileFacts, ProcessFacts, Unreadable
+from ..sandbox import Sandbox
+from .baseline import Baseline, absolute, in_git
+
+T = TypeVar("T")
+
+SH_LIMIT = 30.0
+_WITH_EMPTY_HOME = 'HOME=$(mktemp -d) || exit; export HOME; sh -c "$1"; status=$?; rm -rf "$HOME"; exit $status'
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but an interrupted bench does not wait for the thread."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+class SandboxWorld:
+    def __init__(self, sandbox: Sandbox, baseline: Baseline, system_path: str, owned: Callable[[str], bool]) -> None:
+        self._sandbox = sandbox
+        self._baseline = baseline
+        self._system_path = system_path
+        self._owned = owned
+        self._loop = asyncio.get_running_loop()
+        self.looked_at: set[str] = set()
+        """Absolute paths that checks have read, which the receipt then keeps."""
+        self.ran_commands = False
+
+    def _await(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def _locate(self, path: str) -> str:
+        if not path or "\0" in path:
+            raise Unreadable(f"{path!r} is not a path")
+        located = absolute(path, self._sandbox.dirs)
+        self.looked_at.add(located)
+        return located
+
+    def stat(self, path: str) -> FileFacts:
+        return self._await(self._sandbox.stat(self._locate(path)))
+
+    def read(self, path: str) -> bytes:
+        return self._await(self._sandbox.read(self._locate(path)))
+
+    def glob(self, pattern: str) -> list[str]:
+        dirs = self._sandbox.dirs
+        pattern = absolute(pattern, dirs) if pattern.startswith("~/") else pattern
+        return self._await(self._sandbox.glob(pattern, dirs["workspace"]))
+
+    def changed(self, path: str) -> bool:
+        return self._await(self._baseline.changed(self._locate(path)))
+
+    def changes(self) -> Changes:
+        workspace = self._sandbox.dirs["workspace"]
+        found = self._baseline.compare(self._await(self._sandbox.manifest([workspace])), workspace)
+
+        def shown(paths: Sequence[str]) -> tuple[str, ...]:
+            relative = (path.removeprefix(workspace + "/") for path in paths)
+            return tuple(path for path in relative if not in_git(path) and not self._owned(path))
+
+        return Changes(shown(found.created), shown(found.modified), shown(found.deleted))
+
+    def processes(self) -> list[ProcessFacts]:
+        return self._await(self._sandbox.processes())
+
+    def sh(self, command: str) -> Completed:
+        self.ran_commands = True
+        words = ["/bin/sh", "-c", _WITH_EMPTY_HOME, "sh", command]
+        env = {"PATH": self._system_path, "LANG": "C.UTF-8"}
+        try:
+            return self._await(self._sandbox.run(words, env, self._sandbox.dirs["workspace"], SH_LIMIT))
+        except TimeoutError:
+            raise Unreadable(f"the command did not end within {SH_LIMIT:g} s") from None
+
+
+class NoWorld:
+    """For expressions that are evaluated where no sandbox can be asked."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise Unreadable("files and processes cannot be read here")
+
+    stat = read = glob = changed = changes = processes = sh = _refuse

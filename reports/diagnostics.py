@@ -1,0 +1,98 @@
+"""Lint findings as text, JSON, SARIF and GitHub annotations."""
+
+import json
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import quote
+
+from ..dsl.diagnostics import Diagnostic, Span
+from ..dsl.text import decode
+from .github import annotation, repository_path
+from .style import Painter, one_line
+
+SHOWN_AROUND = 80
+
+
+def as_text(diagnostics: Sequence[Diagnostic], paint: Painter) -> Iterator[str]:
+    read = lru_cache(maxsize=4)(_source_lines)
+    for found in diagnostics:
+        colour = "red" if found.severity == "error" else "yellow"
+        label = paint(f"{found.severity}[{found.rule}]", colour)
+        yield f"{paint(one_line(str(found.span)), 'bold')}: {label}: {one_line(found.message)}"
+        yield from _underlined(found.span, read(found.span.path), paint, colour)
+        yield from (f"  used at {one_line(str(span))}" for span in found.via)
+        if found.mend:
+            first, *rest = found.mend.split("\n")
+            yield f"  {paint('mend:', 'cyan')} {one_line(first)}"
+            yield from (f"      | {one_line(line)}" for line in rest)
+        yield ""
+
+
+def _source_lines(path: str) -> list[str]:
+    with suppress(OSError, ValueError):
+        if Path(path).is_file() and Path(path).stat().st_size <= 5_000_000:
+            return decode(Path(path).read_bytes()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return []
+
+
+def _underlined(span: Span, lines: list[str], paint: Painter, colour: str) -> Iterator[str]:
+    if not 0 < span.line <= len(lines) or not lines[span.line - 1].strip():
+        return
+    line, start = lines[span.line - 1], span.column - 1
+    end = start + min(span.length, 2 * SHOWN_AROUND)
+    before = one_line(("..." if start > SHOWN_AROUND else "") + line[max(0, start - SHOWN_AROUND) : start])
+    marked = one_line(line[start:end])
+    yield f"{span.line:>4} | {before}{marked}{one_line(line[end:], SHOWN_AROUND)}"
+    yield f"{'':>{max(4, len(str(span.line)))}} | {' ' * _width(before)}{paint('^' * max(1, _width(marked)), colour)}"
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def as_json(diagnostics: Sequence[Diagnostic]) -> str:
+    findings = [
+        asdict(found.span)
+        | {"severity": found.severity, "rule": found.rule, "message": found.message, "mend": found.mend}
+        | {"via": [asdict(span) for span in found.via]}
+        for found in diagnostics
+    ]
+    return json.dumps({"format": 1, "diagnostics": findings}, indent=1)
+
+
+def as_github(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    for found in diagnostics:
+        yield annotation(found.severity, found.span, found.rule, _with_mend(found))
+
+
+def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
+    rules = sorted({found.rule for found in diagnostics})
+    results = [
+        {
+            "ruleId": found.rule,
+            "ruleIndex": rules.index(found.rule),
+            "level": found.severity,
+            "message": {"text": _with_mend(found)},
+            "locations": [_sarif_location(found.span)],
+            "relatedLocations": [_sarif_location(span) for span in dict.fromkeys(found.via)],
+        }
+        for found in diagnostics
+    ]
+    driver = {"name": "bench", "rules": [{"id": rule} for rule in rules]}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=1)
+
+
+def _sarif_location(span: Span) -> dict[str, object]:
+    region = {"startLine": span.line, "startColumn": span.column, "endColumn": span.column + span.length}
+    uri = quote(repository_path(span.path), errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _with_mend(found: Diagnostic) -> str:
+    return f"{found.message}\n{found.mend}" if found.mend else found.message

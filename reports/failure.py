@@ -1,0 +1,168 @@
+"""Tells why one result is not a pass: the check, its values, the conversation, the last output, and how to rerun it."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..interpreter.receipt import ExchangeRecord, Play, Receipt, RunRecord
+from ..oracles.checks import CheckResult
+from ..oracles.conversation import Call, Reply
+from ..oracles.evidence import Run
+from .style import VERDICT_COLOURS, Painter, counted, one_line
+from .summary import name_of
+
+WIDTH = 160
+FIRST_REQUESTS, LAST_REQUESTS = 2, 8
+OUTPUT_LINES = 15
+MOST_VARIANTS = 3
+_COLOURING = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def describe(receipt: Receipt, paint: Painter, folder: Path | None = None) -> Iterator[str]:
+    result = receipt.result
+    yield f"{paint(result.verdict.upper(), VERDICT_COLOURS[result.verdict])} {paint(one_line(name_of(result.key)), 'bold')}"
+    if result.summary:
+        yield from _quoted(result.summary, "  ", paint)
+    plays = [play for play in receipt.plays if play.verdict not in ("pass", "skipped")]
+    if not plays:
+        yield from _reason(result.reason or "", paint)
+    for play in plays[:MOST_VARIANTS]:
+        yield from _play(play, paint, folder)
+    if rest := plays[MOST_VARIANTS:]:
+        yield ""
+        yield from (f"  variant {one_line(f'{play.label}: {play.reason}', WIDTH)}" for play in rest)
+    yield ""
+    yield f"  {paint('rerun:', 'cyan')} {one_line(shlex.join(result.rerun))}"
+    yield ""
+
+
+def _play(play: Play, paint: Painter, folder: Path | None) -> Iterator[str]:
+    shown = play.twin or play
+    last = shown.steps[-1] if shown.steps else None
+    yield ""
+    variant = f" in variant {play.label}" if play.label else ""
+    yield f"  at {one_line(f'{play.span}{variant}')}"
+    yield from (f"  used at {one_line(str(span))}" for span in (last.via if last else ()))
+    if shown.modules:
+        yield from _reason(play.reason or "", paint)
+        for module in shown.modules:
+            kind = "gate" if module.gate else f"module ({module.weight:g})"
+            yield from (
+                line
+                for c in module.checks
+                if c.outcome != "true"
+                for line in _check(f"{kind} {module.name}:", c, paint)
+            )
+    else:
+        wanted = "false" if play.twin and last and last.kind == "assert" else "true"
+        checks = [check for check in (last.checks if last else ()) if check.outcome != wanted]
+        if play.twin or not checks or (last and last.kind == "wait") or play.span != checks[0].span:
+            yield from _reason(play.reason or "", paint)
+        yield from (line for check in checks for line in _check(last.kind if last else "", check, paint))
+    for number, run in enumerate(shown.runs, 1):
+        yield ""
+        title = "conversation" + " in the twin" * bool(play.twin) + f", run {number}" * (len(shown.runs) > 1)
+        yield f"  {paint(title, 'bold')}"
+        yield from _conversation(run, paint)
+    if shown.runs:
+        yield ""
+        yield from _last_output(shown.runs[-1].facts, paint)
+    if shown.kept and folder:
+        yield f"  kept in {one_line(str(folder / shown.kept))}"
+
+
+def _reason(reason: str, paint: Painter) -> Iterator[str]:
+    first, _, rest = reason.partition("\n")
+    yield f"  {paint('why:', 'red')} {one_line(first, 1000)}"
+    if rest:
+        yield from _quoted(rest, "    ", paint)
+
+
+def _check(kind: str, check: CheckResult, paint: Painter) -> Iterator[str]:
+    outcome = "cannot be read" if check.outcome == "unreadable" else f"is {check.outcome}"
+    yield f"  {one_line(kind)} {paint(one_line(' '.join(check.text.split())), 'bold')}  {paint(outcome, 'red')}"
+    if check.message:
+        yield f"    message: {one_line(check.message, 1000)}"
+    if check.problem:
+        yield f"    because: {one_line(check.problem, 1000)}"
+    sources = [one_line(" ".join(operand.source.split()), 60) for operand in check.operands]
+    for source, operand in zip(sources, check.operands, strict=True):
+        kind = paint(f"({operand.type})", "dim")
+        yield f"    {source:<{max(map(len, sources))}} = {one_line(operand.value)} {kind}"
+    if check.diff:
+        for line in check.diff.split("\n"):
+            yield f"    | {paint(one_line(line), {'+': 'green', '-': 'red'}.get(line[:1], 'dim'))}"
+
+
+def _conversation(run: RunRecord, paint: Painter) -> Iterator[str]:
+    if not run.exchanges:
+        heard = ", ".join(dict.fromkeys(f"{traffic.method} {traffic.url}" for traffic in run.facts.traffic))
+        yield "    no request for a reply arrived" + (
+            f"; the gateway saw only {one_line(heard, WIDTH)}" if heard else ""
+        )
+    prompt = None
+    hidden = range(FIRST_REQUESTS, len(run.exchanges) - LAST_REQUESTS)
+    for index, exchange in enumerate(run.exchanges):
+        lines = [*_answered(exchange, run.facts)]
+        if exchange.kind == "main" and exchange.prompt != prompt:
+            prompt = exchange.prompt
+            lines.insert(0, ("user", prompt or ""))
+        if index not in hidden:
+            for position, (who, text) in enumerate(lines):
+                time = "" if position else f"{exchange.at:.2f}s"
+                yield f"    {paint(f'{time:>7}', 'dim')} {paint(f'{who:<6}', 'cyan')} {one_line(text, WIDTH)}"
+        elif index == hidden.start:
+            yield f"    ... {counted(len(hidden), 'more request')}"
+
+
+def _answered(exchange: ExchangeRecord, run: Run) -> Iterator[tuple[str, str]]:
+    if exchange.kind != "main":
+        yield "side", f"a {exchange.kind} request"
+    elif exchange.rejection:
+        yield "400", exchange.rejection
+    elif exchange.reply is None:
+        yield "model", "(no reply: the request was held, or given up)"
+    else:
+        yield from _reply(exchange.reply, run)
+
+
+def _reply(reply: Reply, run: Run) -> Iterator[tuple[str, str]]:
+    notes = "".join(
+        f" ({name}: {value})" for name, value in (("fault", reply.fault), ("finish", reply.finish)) if value
+    )
+    if reply.error:
+        wait = f", retry after {reply.error.retry_after:g} s" if reply.error.retry_after else ""
+        yield "model", f"(error: {'overflow' if reply.error.overflow else reply.error.status}{wait})"
+    elif reply.say or notes or not reply.calls:
+        yield "model", f"{one_line(reply.say or '', WIDTH - len(notes))}{notes}".strip()
+    records = {record.call.id: record for record in run.calls}
+    for call in reply.calls:
+        yield "call", call_text(call)
+        if record := records.get(call.id):
+            result = record.result
+            yield "failed" if result and result.failed else "result", result.text if result else "(none was sent)"
+
+
+def call_text(call: Call) -> str:
+    arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments, ensure_ascii=False)
+    return f"{call.name} {arguments}"
+
+
+def _last_output(run: Run, paint: Painter) -> Iterator[str]:
+    text = run.screen if run.screen is not None else run.output.tail or run.output.head
+    state = "still running" if run.exit is None else f"exit {run.exit}"
+    lines = _COLOURING.sub("", text[-20_000:]).strip("\r\n").rstrip().splitlines()
+    title = "screen" if run.screen is not None else "last output" if lines else "no output"
+    yield f"  {paint(title, 'bold')} ({state})"
+    yield from _block(lines[-OUTPUT_LINES:], "    ", paint)
+
+
+def _quoted(text: str, indent: str, paint: Painter) -> Iterator[str]:
+    return _block(text.strip("\n").split("\n")[:40], indent, paint)
+
+
+def _block(lines: Sequence[str], indent: str, paint: Painter) -> Iterator[str]:
+    # The bar keeps a CI runner from reading a line as a command.
+    return (f"{indent}{paint('|', 'dim')} {one_line(line.expandtabs(4), 2 * WIDTH)}".rstrip() for line in lines)

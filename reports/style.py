@@ -1,0 +1,38 @@
+"""Colour, and making any text safe for one line of a terminal or a CI log."""
+
+import os
+from dataclasses import dataclass
+from typing import TextIO
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+VERDICT_COLOURS = {"pass": "green", "fail": "red", "error": "magenta", "inconclusive": "yellow", "skipped": "blue"}
+
+
+@dataclass(frozen=True)
+class Painter:
+    enabled: bool = False
+
+    @classmethod
+    def for_stream(cls, stream: TextIO, choice: str = "auto") -> "Painter":
+        if choice != "auto":
+            return cls(choice == "always")
+        if os.environ.get("NO_COLOR"):
+            return cls(False)
+        return cls(bool(os.environ.get("FORCE_COLOR")) or stream.isatty())
+
+    def __call__(self, text: str, style: str) -> str:
+        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self.enabled and text else text
+
+
+def one_line(text: str, most: int | None = None) -> str:
+    """With line ends, escapes and other invisible characters spelled out."""
+    if most is not None and len(text) > most:
+        text = text[: most - 3] + "..."
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    # GitHub's runner obeys this older form of workflow command anywhere in a line.
+    return text.replace("##[", "##\\[")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

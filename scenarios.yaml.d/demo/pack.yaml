@@ -1,0 +1,2 @@
+name: demo
+summary: Four short scenarios that show the language, and run on any harness.

@@ -1,0 +1,114 @@
+"""Runs the cases on the harness as it is, then on each mutant the cases that must catch it."""
+
+import asyncio
+import copy
+import shutil
+import stat
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...dsl.diagnostics import LoadError
+from ...dsl.model import Scenario
+from ...harnesses.cache import run_on_host
+from ...harnesses.harness import Harness
+from ...harnesses.launch import HarnessError
+from ...interpreter.errors import UsageError
+from ...interpreter.judging import Judge
+from ...interpreter.options import Options
+from ...interpreter.plan import Job, Selection, plan, select
+from ...interpreter.receipt import Key, Result
+from ...interpreter.runner import Listener, Runner
+from ...interpreter.scheduling import Slots, schedule, together, usable_cores
+from .mutants import Mutant
+
+
+@dataclass(frozen=True)
+class Finding:
+    mutant: Mutant
+    results: tuple[Result, ...]
+    """Of its `caught_by` cases."""
+
+    @property
+    def caught(self) -> bool:
+        return all(result.verdict == "fail" for result in self.results)
+
+
+class MutationStudy:
+    def __init__(self, pack: Sequence[Scenario], mutants: Sequence[Mutant], options: Options) -> None:
+        self._pack, self._mutants, self._options = pack, mutants, options
+        self._runner = Runner(self._with_gates([case for mutant in mutants for case in mutant.caught_by]), options)
+        (self._harness,) = self._runner.harnesses.values()
+        self.unsound: list[Result] = []
+        """What does not pass on the harness as it is. Its failing on a mutant would show nothing."""
+
+    def _with_gates(self, cases: Sequence[str]) -> list[Scenario]:
+        return select(self._pack, (), Selection(ids=tuple(cases)))
+
+    async def run(self, listener: Listener, found: Callable[[Finding], None]) -> list[Finding]:
+        """Raises LoadError if an edit does not fit the harness, and HarnessError if it cannot be prepared or built."""
+        self._harness.prepare()
+        root = self._harness.root
+        if root is None:
+            raise UsageError(f"{self._harness.name} has no source to edit; give its folder with --harness-root")
+        if misfits := [misfit for mutant in self._mutants for misfit in mutant.misfits(root)]:
+            raise LoadError(misfits)
+        slots = Slots(self._options.concurrency or usable_cores())
+        judge = Judge(await self._runner.backend(listener), slots, self._options, {})
+        results = await self._play(judge, self._runner.scenarios, self._harness)
+        self.unsound = [result for result in results if result.verdict != "pass"]
+        if self.unsound:
+            return []
+        findings: dict[str, Finding] = {}
+        pending = iter(self._mutants)
+
+        async def worker() -> None:
+            for mutant in pending:
+                findings[mutant.id] = await self._try(judge, mutant, root)
+                found(findings[mutant.id])
+
+        await together(worker() for _ in range(slots.count))
+        return [findings[mutant.id] for mutant in self._mutants]
+
+    async def _try(self, judge: Judge, mutant: Mutant, root: Path) -> Finding:
+        with tempfile.TemporaryDirectory(prefix="bench-mutant-") as scratch:
+            mutated = copy.copy(self._harness)
+            mutated.root = Path(scratch, root.name).resolve()
+            copying = asyncio.ensure_future(asyncio.to_thread(self._make, mutant, root, mutated.root))
+            try:
+                await asyncio.shield(copying)
+            finally:
+                # The folder can only be removed once nothing writes to it.
+                await asyncio.wait([copying])
+            results = await self._play(judge, self._with_gates(mutant.caught_by), mutated)
+        return Finding(mutant, tuple(result for result in results if result.key.id in mutant.caught_by))
+
+    def _make(self, mutant: Mutant, root: Path, private: Path) -> None:
+        try:
+            shutil.copytree(root, private, symlinks=True, ignore=shutil.ignore_patterns(".git", ".bench"))
+        except shutil.Error as error:
+            raise HarnessError(f"cannot copy {root}: {error.args[0][0][2]}") from None
+        for path in (private, *private.rglob("*")):
+            if not path.is_symlink():
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)
+        mutant.edit(private)
+        if mutant.replacements and (build := self._harness.build_command):
+            run_on_host(build, private, f"building the mutant {mutant.id}")
+        mutant.delete(private)
+
+    async def _play(self, judge: Judge, scenarios: Sequence[Scenario], harness: Harness) -> list[Result]:
+        results: dict[Key, Result] = {}
+        jobs = plan(scenarios, [harness.label])
+
+        async def work(job: Job) -> None:
+            results[job.key] = (await judge.receipt(job, harness, [results[gate] for gate in job.after])).result
+
+        await schedule(jobs, judge.slots.count, work)
+        return [results[job.key] for job in jobs]
+
+
+def never_failed(pack: Sequence[Scenario], findings: Sequence[Finding]) -> list[str]:
+    """The cases that no mutant made fail."""
+    failed = {result.key.id for finding in findings for result in finding.results if result.verdict == "fail"}
+    return [scenario.id for scenario in pack if scenario.role == "case" and scenario.id not in failed]
