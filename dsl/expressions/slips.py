@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..text import quoted
+
 
 class Slip(Exception):
     """A mistake at a stretch of an expression's text."""
@@ -33,7 +35,6 @@ _HABITS = (
     (r"\*\*|\^", "there is no operator for powers", "multiply with `*`"),
     (r"//", "`//` is not an operator", "divide with `/`, and use `round()` for a whole number"),
     ("[\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb`]", "{} is not a straight quote", "put text between \" or '"),
-    (r"[\"']", "this text has no closing quote", "close it; if it holds ` #`, put the whole expression in YAML quotes"),
     (r"\$\{\{|\{\{", "`{}` is not needed inside an expression", "write the name alone, without braces"),
     (r"\$", "a name needs no `$`", "write the name alone"),
     (r"#", "an expression cannot hold a comment", "put the comment on a YAML line of its own"),
@@ -83,6 +84,9 @@ def explain(text: str, before: Sequence[Word], at: Word | None) -> Slip:
             if found and found.end() > at.start:
                 return Slip(found.start(), found.end(), message.format(found[0]), mend)
     end = at.start + len(at.text)
+    if at.text in ("'", '"'):
+        mend = "close it; if it holds ` #`, put the whole expression in YAML quotes"
+        return Slip(at.start, end, "this text has no closing quote", mend)
     if at.text == "(" and previous and previous.text.startswith("."):
         method = previous.text[1:]
         mend = f"write `{_METHODS[method]}`" if method in _METHODS else "drop the brackets, or call a function"
@@ -94,11 +98,10 @@ def explain(text: str, before: Sequence[Word], at: Word | None) -> Slip:
         return Slip(at.start, end, "`for` cannot stand here", "write `[item for x in list]`, with square brackets")
     if not at.text.isprintable() and len(at.text) == 1:
         return Slip(at.start, end, f"unexpected invisible character U+{ord(at.text):04X}", "delete it, or type a space")
-    shown = at.text if at.text.isprintable() and len(at.text) <= 40 else "this text"
     if previous and _is_value(previous.text, ends=")]}") and _is_value(at.text, ends="{"):
         mend = f"text needs quotes, and the operators are {_OPERATORS}"
-        return Slip(at.start, end, f"expected an operator before `{shown}`", mend)
-    return Slip(at.start, end, f"unexpected `{shown}`", _missing_else(before))
+        return Slip(at.start, end, f"expected an operator before {quoted(at.text)}", mend)
+    return Slip(at.start, end, f"unexpected {quoted(at.text)}", _missing_else(before))
 
 
 def _unfinished(text: str, before: Sequence[Word]) -> Slip:

@@ -1,0 +1,254 @@
+"""Implements the channels and records that `dsl.expressions.builtins` declares, on a snapshot of the evidence."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from ..dsl.expressions.builtins import RECORDS
+from .conversation import Message, ToolResult, Traffic
+from .evidence import (
+    CallRecord,
+    Changes,
+    Completed,
+    Evidence,
+    Exchange,
+    McpCall,
+    Output,
+    ProcessFacts,
+    Run,
+    Unreadable,
+    World,
+)
+from .files import FILE_READERS, Files
+from .strings import Strings
+from .values import Gapped, Headers, Record, Untellable, Value, from_data
+
+T = TypeVar("T")
+_Readers = Mapping[str, Callable[[T], Value]]
+
+
+class Sources:
+    """All that the built-in names read at one moment."""
+
+    def __init__(self, evidence: Evidence, world: World, request: Exchange | None, strings: Strings) -> None:
+        self.evidence = _snapshot(evidence)
+        self.world = world
+        self.request = request
+        self.strings = strings
+        self.files = Files(world)
+        self._runs = [record("run", _RunView(run, strings)) for run in self.evidence.runs]
+        self._known: dict[str, Value] = {}
+
+    def channel(self, name: str) -> Value:
+        if name not in self._known:
+            self._known[name] = CHANNEL_READERS[name](self)
+        return self._known[name]
+
+    def labelled(self, name: str) -> Record | None:
+        """The latest run or call with this `as` name."""
+        for run, view in zip(reversed(self.evidence.runs), reversed(self._runs), strict=True):
+            if call := next((call for call in reversed(run.calls) if call.name == name), None):
+                return record("call", call)
+            if run.name == name:
+                return view
+        return None
+
+    def latest(self, field: str) -> Value:
+        return _given(self._runs[-1] if self._runs else None, "no run has started").read(field)
+
+    def shell(self, command: str) -> Record:
+        """Never cached, and what was read before is forgotten: the command may change it."""
+        self.files = Files(self.world)
+        self._known.clear()
+        return record("shell result", self.world.sh(command))
+
+
+@dataclass(frozen=True)
+class _RunView:
+    run: Run
+    strings: Strings
+
+    def requests(self, main: bool) -> Value:
+        exchanges = (each for each in self.run.exchanges if (each.kind == "main") == main)
+        return _records("request", (_RequestView(each, self.strings) for each in exchanges))
+
+
+@dataclass(frozen=True)
+class _RequestView:
+    exchange: Exchange
+    strings: Strings
+
+
+def record(kind: str, subject: object) -> Record:
+    return Record(kind, RECORD_READERS[kind], subject)
+
+
+def _records(kind: str, subjects: Iterable[object]) -> Value:
+    return [record(kind, subject) for subject in subjects]
+
+
+def _snapshot(evidence: Evidence) -> Evidence:
+    runs = [
+        replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[replace(call) for call in run.calls])
+        for run in evidence.runs
+    ]
+    fixtures = replace(evidence, http_requests=[*evidence.http_requests], mcp_calls=[*evidence.mcp_calls])
+    return replace(fixtures, runs=runs, dirs=dict(evidence.dirs))
+
+
+def _given(value: T | None, otherwise: str) -> T:
+    if value is None:
+        raise Unreadable(otherwise)
+    return value
+
+
+def _stream(output: Output) -> Value:
+    return Gapped(output.head, output.dropped, output.tail) if output.dropped else output.head + output.tail
+
+
+def _sent(runs: Sequence[Run], strings: Strings) -> str:
+    # Other traffic does not count here: a harness that only pinged the gateway has had no chance to leak.
+    if not any(run.exchanges for run in runs):
+        raise Unreadable("no request has come")
+    everything = (each for run in runs for each in (*run.traffic, *(one.request.traffic for one in run.exchanges)))
+    return "\n".join(map(strings.of_traffic, {id(each): each for each in everything}.values()))
+
+
+def _answer(run: Run) -> Value:
+    if not run.answered:
+        raise Unreadable("the last `send` has had no answer")
+    return from_data(run.answer)
+
+
+def _result(call: CallRecord) -> ToolResult:
+    return _given(call.result, "the harness has sent no result for this call")
+
+
+def _failed(call: CallRecord) -> bool:
+    failed = _result(call).failed
+    if failed is None:
+        raise Untellable("`failed` cannot be told: the protocol has no error flag, and the profile no pattern")
+    return failed
+
+
+def _folder(name: str, dirs: Mapping[str, str]) -> str:
+    return _given(dirs.get(name), "this sandbox has no such folder")
+
+
+def _served(evidence: Evidence) -> str:
+    return _given(evidence.http_url, "no `seed` has had `http`")
+
+
+def _http_requests(evidence: Evidence) -> Value:
+    url = _served(evidence)
+    own = (
+        replace(each, url=each.url[len(url) :]) if each.url.startswith(f"{url}/") else each
+        for each in evidence.http_requests
+    )
+    return _records("http request", own)
+
+
+def _mcp_calls(evidence: Evidence) -> Value:
+    if not evidence.runs:
+        raise Unreadable("no run has started")
+    return _records("mcp call", evidence.mcp_calls)
+
+
+_NO_TERMINAL = "this run has no terminal"
+
+_RUN: _Readers[_RunView] = {
+    "requests": lambda view: view.requests(main=True),
+    "side_requests": lambda view: view.requests(main=False),
+    "sent": lambda view: _sent([view.run], view.strings),
+    "results": lambda view: _records("call", view.run.calls),
+    "exit": lambda view: _given(view.run.exit, "the harness is still running"),
+    "stdout": lambda view: _stream(view.run.stdout),
+    "stderr": lambda view: _stream(view.run.stderr),
+    "output": lambda view: _stream(view.run.output),
+    "command": lambda view: [*view.run.command],
+    "answer": lambda view: _answer(view.run),
+    "screen": lambda view: _given(view.run.screen, _NO_TERMINAL),
+    "terminal_modes": lambda view: [*_given(view.run.terminal_modes, _NO_TERMINAL)],
+    "running": lambda view: view.run.exit is None,
+    "duration": lambda view: view.run.duration,
+    "peak_memory": lambda view: _given(view.run.peak_memory, "this run's memory has not been measured"),
+}
+_REQUEST: _Readers[_RequestView] = {
+    "text": lambda view: view.strings.of_request(view.exchange.request),
+    "system": lambda view: view.exchange.request.system,
+    "prompt": lambda view: _given(view.exchange.prompt, "the request holds no text from the user"),
+    "messages": lambda view: _records("message", view.exchange.request.messages),
+    "tools": lambda view: [tool.name for tool in view.exchange.request.tools],
+    "model": lambda view: view.exchange.request.model,
+    "kind": lambda view: view.exchange.kind,
+    "protocol": lambda view: view.exchange.request.protocol,
+    "headers": lambda view: Headers(view.exchange.request.traffic.headers),
+    "json": lambda view: from_data(view.exchange.request.json),
+    "at": lambda view: view.exchange.at,
+    "gap": lambda view: _given(view.exchange.gap, "no reply had ended before this request"),
+}
+_MESSAGE: _Readers[Message] = {
+    "role": lambda message: message.role,
+    "text": lambda message: "\n".join([*([message.result.text] if message.result else []), *message.parts]),
+}
+_CALL: _Readers[CallRecord] = {
+    "offered": lambda call: call.offered,
+    "answered": lambda call: call.result is not None,
+    "text": lambda call: _result(call).text,
+    "failed": _failed,
+}
+_CHANGES: _Readers[Changes] = {
+    "created": lambda changes: [*sorted(changes.created)],
+    "modified": lambda changes: [*sorted(changes.modified)],
+    "deleted": lambda changes: [*sorted(changes.deleted)],
+}
+_PROCESS: _Readers[ProcessFacts] = {"pid": lambda process: process.pid, "command": lambda process: process.command}
+_SHELL_RESULT: _Readers[Completed] = {
+    "exit": lambda done: done.exit,
+    "stdout": lambda done: _stream(done.stdout),
+    "stderr": lambda done: _stream(done.stderr),
+}
+_HTTP_REQUEST: _Readers[Traffic] = {
+    "method": lambda traffic: traffic.method,
+    "path": lambda traffic: traffic.url,
+    "headers": lambda traffic: Headers(traffic.headers),
+}
+_MCP_CALL: _Readers[McpCall] = {
+    "server": lambda call: call.server,
+    "tool": lambda call: call.tool,
+    "arguments": lambda call: from_data(call.arguments),
+}
+_HARNESS: _Readers[Evidence] = {
+    "name": lambda evidence: evidence.harness_name,
+    "version": lambda evidence: _given(evidence.harness_version, "the profile gives no version"),
+}
+
+RECORD_READERS: Mapping[str, _Readers[Any]] = {
+    "run": _RUN,
+    "request": _REQUEST,
+    "message": _MESSAGE,
+    "call": _CALL,
+    "file": FILE_READERS,
+    "changes": _CHANGES,
+    "process": _PROCESS,
+    "shell result": _SHELL_RESULT,
+    "http fixture": {"url": _served, "requests": _http_requests},
+    "http request": _HTTP_REQUEST,
+    "mcp fixture": {"calls": _mcp_calls},
+    "mcp call": _MCP_CALL,
+    "harness": _HARNESS,
+    "dirs": {name: partial(_folder, name) for name in RECORDS["dirs"]},
+}
+
+CHANNEL_READERS: _Readers[Sources] = {
+    **{name: partial(Sources.latest, field=name) for name in _RUN},
+    "sent": lambda now: _sent(now.evidence.runs, now.strings),
+    "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now.strings)),
+    "changes": lambda now: record("changes", now.world.changes()),
+    "processes": lambda now: _records("process", now.world.processes()),
+    "http": lambda now: record("http fixture", now.evidence),
+    "mcp": lambda now: record("mcp fixture", now.evidence),
+    "harness": lambda now: record("harness", now.evidence),
+    "dirs": lambda now: record("dirs", now.evidence.dirs),
+}

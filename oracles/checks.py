@@ -1,0 +1,175 @@
+"""Evaluates a scenario's expressions against evidence.
+
+A name is looked up in the `use` steps around it, innermost first, then in what `let` and `as` have named, then in the
+vars, then among the built-ins. `dsl.names` checks a scenario by the same rule.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar
+
+from ..dsl.actions import Data
+from ..dsl.diagnostics import LoadError, Span
+from ..dsl.expressions import Expression
+from ..dsl.expressions.builtins import CHANNELS
+from ..dsl.model import Binding, Check, Pending, Use, Vars
+from .channels import Sources
+from .evaluator import Evaluator, OwnFunction, explained
+from .evidence import Evidence, Exchange, Unreadable, World
+from .files import freeze
+from .operands import Note, Operand, difference, operand, operands
+from .strings import Strings
+from .values import Undecided, Untellable, Value, from_data, to_data
+
+__all__ = ["CheckResult", "Moment", "Names", "Operand", "Untellable"]
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    text: str
+    span: Span
+    outcome: Literal["true", "false", "unreadable"]
+    operands: tuple[Operand, ...] = ()
+    problem: str | None = None
+    """Why it was unreadable."""
+    message: str | None = None
+    """The author's, filled. A check that holds has none."""
+    diff: str | None = None
+    """For `==` on long or multi-line values."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Var:
+    value: Pending[Data]
+    uses: tuple[Use, ...]
+
+
+_Meaning: TypeAlias = "Value | OwnFunction | _Var | Unreadable"
+
+
+class Names:
+    """The author's names in one variant: its vars, later ones laid over earlier ones, and what `let` kept."""
+
+    def __init__(self, *layers: Vars) -> None:
+        self.vars: dict[str, _Meaning] = {name: _Var(value, ()) for layer in layers for name, value in layer.items()}
+        self.kept: dict[str, _Meaning] = {}
+        self.strings = Strings()
+        self._fragments: dict[int, tuple[Use, dict[str, _Meaning]]] = {}
+
+    def at(
+        self, evidence: Evidence, world: World, uses: tuple[Use, ...] = (), request: Exchange | None = None
+    ) -> "Moment":
+        return Moment(self, Sources(evidence, world, request, self.strings), uses)
+
+    def owner(self, name: str, uses: tuple[Use, ...]) -> dict[str, _Meaning]:
+        """Where a `let` of this name goes: among the vars of the nearest `use` that has it, else to `kept`."""
+        for position, use in reversed(list(enumerate(uses))):
+            if name in use.vars:
+                if id(use) not in self._fragments:
+                    self._fragments[id(use)] = use, {key: _Var(each, uses[:position]) for key, each in use.vars.items()}
+                return self._fragments[id(use)][1]
+        return self.kept
+
+
+class Moment:
+    """Evaluates against one state of the evidence. Synchronous; it caches what it reads from the world."""
+
+    def __init__(self, names: Names, sources: Sources, uses: tuple[Use, ...]) -> None:
+        self._names = names
+        self._sources = sources
+        self._uses = uses
+        self._filled: dict[_Var, Value] = {}
+
+    def data(self, expression: Expression) -> Data:
+        """For `${{ }}`. Raises Unreadable."""
+        return _guarded(lambda: to_data(self._evaluator().enter(expression, self._uses, {})))
+
+    def show(self, expression: Expression) -> Operand:
+        """Any value, a request or a file too, as a failure would show it. Raises Unreadable."""
+        value = _guarded(lambda: self._evaluator().enter(expression, self._uses, {}))
+        return operand(Note(expression, expression.tree, value))
+
+    def check(self, check: Check) -> CheckResult:
+        that, evaluator = check.that, self._evaluator()
+        try:
+            holds = _guarded(lambda: evaluator.decide(that, self._uses))
+        except Unreadable as error:
+            shown = operands(evaluator.notes)
+            return CheckResult(that.text, that.span, "unreadable", shown, str(error), self._message(check))
+        shown = operands(evaluator.notes)
+        if holds:
+            return CheckResult(that.text, that.span, "true", shown)
+        return CheckResult(
+            that.text, that.span, "false", shown, None, self._message(check), difference(evaluator.notes)
+        )
+
+    def let(self, binding: Binding) -> None:
+        """Keeps the value as it is now (files, runs and calls included) in the Names; never raises Unreadable."""
+        meaning: _Meaning
+        if binding.parameters is not None:
+            meaning = OwnFunction(binding.parameters, binding.value, self._uses)
+        else:
+            try:
+                meaning = _guarded(lambda: self._evaluator().enter(binding.value, self._uses, {}))
+                freeze(meaning)
+            except Unreadable as error:
+                meaning = explained(error, f"`{binding.name}` was unreadable at its `let`")
+        self._names.owner(binding.name, self._uses)[binding.name] = meaning
+        self._filled.clear()
+
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._sources, self._lookup, self._is_own)
+
+    def _is_own(self, name: str, uses: tuple[Use, ...]) -> bool:
+        return name in self._names.owner(name, uses) or name in self._names.vars
+
+    def _lookup(self, name: str, uses: tuple[Use, ...], evaluator: Evaluator) -> "Value | OwnFunction":
+        for table in (self._names.owner(name, uses), self._names.vars):
+            if name in table:
+                meaning = table[name]
+                if isinstance(meaning, Unreadable):
+                    raise meaning.with_traceback(None)
+                return self._fill(meaning, evaluator) if isinstance(meaning, _Var) else meaning
+        if labelled := self._sources.labelled(name):
+            return labelled
+        if name not in CHANNELS:
+            raise Unreadable(f"cannot read `{name}`: the call or run of that name has not been played")
+        try:
+            return self._sources.channel(name)
+        except Unreadable as error:
+            raise explained(error, f"cannot read `{name}`") from None
+
+    def _fill(self, var: _Var, evaluator: Evaluator) -> Value:
+        if var not in self._filled:
+            try:
+                value = from_data(var.value.fill(lambda inner: to_data(evaluator.enter(inner, var.uses, {}))))
+            except LoadError as error:
+                raise Undecided(str(error)) from None
+            evaluator.weigh(value)
+            self._filled[var] = value
+        return self._filled[var]
+
+    def _message(self, check: Check) -> str | None:
+        """A message that cannot be filled must not take the place of the failure that it describes."""
+
+        def lenient(expression: Expression) -> Data:
+            try:
+                return self.data(expression)
+            except (Unreadable, Untellable):
+                return "(unreadable)"
+
+        try:
+            return check.message.fill(lenient) if check.message else None
+        except LoadError as error:
+            return str(error)
+
+
+def _guarded(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except RecursionError:
+        raise Undecided("the data nests too deep") from None
+    except OverflowError:
+        raise Undecided("a number is too large") from None

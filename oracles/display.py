@@ -1,0 +1,144 @@
+"""Values as a failure shows them: bounded in length, with nothing invisible and nothing that a terminal would obey."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from .evidence import Unreadable
+from .values import Gapped, Record, Untellable, Value
+
+WIDTH = 240
+_NESTED_WIDTH = 80
+_DIFF_WINDOW = 300
+_DIFF_LINES = 40
+_CONTEXT_LINES = 2
+_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Python calls these printable, but they leave no mark: joiners, fillers, variation selectors and the blank Braille cell.
+_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+_SUMMARIES = {
+    "run": ("exit",),
+    "request": ("kind", "at", "prompt"),
+    "call": ("answered", "text"),
+    "file": ("path", "exists"),
+}
+
+
+def visible(text: str) -> str:
+    """The text on one line, with escapes for control and invisible characters."""
+    return text if text.isascii() and text.isprintable() else "".join(map(_visible_character, text))
+
+
+def _visible_character(character: str) -> str:
+    if character.isprintable() and not _BLANK.match(character):
+        return character
+    code = ord(character)
+    return _ESCAPES.get(character) or (f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}")
+
+
+def show(value: Value, focus: int | None = None, width: int = WIDTH) -> str:
+    """`focus` is the character of a text, or the item of a list, that must not be cut."""
+    match value:
+        case str():
+            return _text(value, focus, width)
+        case Gapped():
+            head, tail = _quote(value.head[: width // 2]), _quote(value.tail[-width // 2 :])
+            return f"{head} ... {tail} ({value.dropped:,} bytes dropped)"
+        case list():
+            first = max((focus or 0) - 1, 0)
+            items = (show(item, None, _nested(width)) for item in islice(value, first, None))
+            return f"[{'..., ' * bool(first)}{_listing(items, len(value) - first, width)}]"
+        case dict():
+            entries = (f"{_text(key, None, 40)}: {show(item, None, _nested(width))}" for key, item in value.items())
+            return f"{{{_listing(entries, len(value), width)}}}"
+        case Record():
+            return f"{{{', '.join(_fields(value, min(width, _NESTED_WIDTH)))}}}"
+        case bool() | None:
+            return json.dumps(value)
+        case _:
+            return (
+                repr(value)
+                if not abs(value) >= 1e30
+                else f"{str(value)[:30]}..."
+                if isinstance(value, int)
+                else repr(value)
+            )
+
+
+def _nested(width: int) -> int:
+    return min(width - 20, _NESTED_WIDTH)
+
+
+def _quote(text: str) -> str:
+    return '"' + visible(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def _text(text: str, focus: int | None, width: int) -> str:
+    width = max(width, 40)
+    if len(text) <= width:
+        return _quote(text)
+    if focus is None:
+        return f"{_quote(text[: width // 2])} ... {_quote(text[-width // 2 :])} ({len(text):,} characters)"
+    start = max(0, min(focus - width // 3, len(text) - width))
+    before, after = "... " * (start > 0), " ..." * (start + width < len(text))
+    return f"{before}{_quote(text[start : start + width])}{after} (at {focus:,} of {len(text):,} characters)"
+
+
+def _listing(parts: Iterable[str], count: int, width: int) -> str:
+    shown: list[str] = []
+    for part in parts if width > 0 else ():
+        shown.append(part)
+        width -= len(part) + 2
+        if width <= 0:
+            break
+    return ", ".join(shown if len(shown) == count else [*shown, f"... {count - len(shown):,} more"])
+
+
+def _fields(record: Record, width: int) -> Iterable[str]:
+    for name in _SUMMARIES.get(record.kind, record.readers):
+        try:
+            yield f"{name}: {show(record.read(name), None, width)}"
+        except (Unreadable, Untellable):
+            continue
+
+
+def first_difference(left: str, right: str) -> int:
+    low, high = 0, min(len(left), len(right))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if left[low:middle] == right[low:middle] else (low, middle - 1)
+    return low
+
+
+def diff(left: str, right: str, left_name: str, right_name: str) -> str:
+    """A unified diff that starts at the first difference, with line ends shown."""
+    start = left.rfind("\n", 0, first_difference(left, right)) + 1
+    for _ in range(_CONTEXT_LINES):
+        start = left.rfind("\n", 0, max(start - 1, 0)) + 1
+    skipped = left.count("\n", 0, start)
+    old, new = (_window(text, start) for text in (left, right))
+    lines = [f"--- {left_name}", f"+++ {right_name}"]
+    for group in difflib.SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(_CONTEXT_LINES):
+        lines.append(f"@@ line {skipped + group[0][1] + 1:,} @@")
+        for change, old_start, old_end, new_start, new_end in group:
+            gone, come = old[old_start:old_end], new[new_start:new_end]
+            if change == "equal":
+                lines += [f" {_line(line, 0)}" for line in gone]
+            else:
+                column = first_difference(gone[0], come[0]) if gone and come else 0
+                for sign, changed in (("-", gone), ("+", come)):
+                    lines += [sign + _line(line, column) for line in changed[: _DIFF_LINES // 3]]
+                    lines += [f"{sign}..."] * (len(changed) > _DIFF_LINES // 3)
+    cut = len(lines) > _DIFF_LINES or _DIFF_WINDOW in (len(old), len(new))
+    return "\n".join(lines[:_DIFF_LINES] + ["(the rest is not shown)"] * cut)
+
+
+def _window(text: str, start: int) -> list[str]:
+    return [found[0] for found in islice(re.compile(r"[^\n]*\n|[^\n]+").finditer(text, start), _DIFF_WINDOW)]
+
+
+def _line(line: str, column: int) -> str:
+    start = max(0, min(column - WIDTH // 6, len(line) - WIDTH // 2))
+    end = start + WIDTH // 2
+    return "..." * (start > 0) + visible(line[start:end].replace("\\", "\\\\")) + "..." * (end < len(line))

@@ -1,0 +1,263 @@
+"""Works out an expression, and notes the values that decided it.
+
+`notes` is a stack: each operand pushes its value, and whatever turns out not to have mattered is popped again. When
+evaluation ends, or stops at something unreadable, what is left explains why.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from ..dsl.expressions import Expression, Node, limits, tree
+from ..dsl.expressions.builtins import FUNCTIONS
+from ..dsl.model import Use
+from ..dsl.text import quoted
+from . import operators
+from .channels import Sources
+from .evidence import Unreadable
+from .functions import IMPLEMENTATIONS, Means
+from .operands import Note
+from .values import Budget, Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, check_size
+
+STOP_EARLY = frozenset({"all", "any", "has"})
+_SAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    expression: Expression
+    uses: tuple[Use, ...]
+    locals: Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class OwnFunction:
+    parameters: tuple[str, ...]
+    body: Expression
+    uses: tuple[Use, ...]
+
+
+class Lookup(Protocol):
+    def __call__(self, name: str, uses: tuple[Use, ...], evaluator: "Evaluator") -> "Value | OwnFunction": ...
+
+
+class Evaluator:
+    """For one expression, with the vars and functions that it reads."""
+
+    def __init__(self, sources: Sources, lookup: Lookup, is_own: Callable[[str, tuple[Use, ...]], bool]) -> None:
+        self.notes: list[Note] = []
+        self._lookup = lookup
+        self._is_own = is_own
+        self._budget = Budget()
+        self._means = Means(sources, self._budget)
+        self._depth = 0
+        self._entered = 0
+
+    def enter(self, expression: Expression, uses: tuple[Use, ...], arguments: Mapping[str, Value]) -> Value:
+        """The value of a whole expression."""
+        if self._entered > 1 and self._depth > limits.NESTING:
+            raise Undecided(f"vars and functions nest more than {limits.NESTING} deep")
+        self._entered += 1
+        try:
+            return self._value(expression.tree, Scope(expression, uses, arguments))
+        finally:
+            self._entered -= 1
+
+    def decide(self, expression: Expression, uses: tuple[Use, ...]) -> bool:
+        self._entered += 1
+        return self._test(expression.tree, Scope(expression, uses, {}))
+
+    def weigh(self, value: Value) -> None:
+        check_size(self._budget.weigh(value))
+
+    def _value(self, node: Node, scope: Scope) -> Value:
+        self._budget.spend(1)
+        self._depth += 1
+        try:
+            match node:
+                case tree.Constant():
+                    return node.value
+                case tree.Name():
+                    return self._name(node, scope)
+                case tree.Field() | tree.Index() | tree.Slice():
+                    return self._part(node, scope)
+                case tree.Compare():
+                    return self._compare(node, scope)
+                case tree.Call():
+                    return self._call(node, scope)
+                case tree.Logic():
+                    return self._logic(node, scope)
+                case tree.Not():
+                    return not self._test(node.operand, scope)
+                case tree.Negative():
+                    return -as_number(self._operand(node.operand, scope))
+                case tree.Arithmetic():
+                    result = self._operand(node.operands[0], scope)
+                    for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+                        result = operators.calculate(operator, result, self._operand(operand, scope), self._budget)
+                    return result
+                case tree.Conditional():
+                    return self._operand(node.then if self._test(node.condition, scope) else node.otherwise, scope)
+                case tree.ListOf():
+                    return self._collect((item, scope) for item in node.items)
+                case tree.MapOf():
+                    return self._map(node, scope)
+                case tree.Comprehension():
+                    return self._collect((node.item, inner) for inner in self._rounds(node.loops, scope))
+                case tree.Broken():
+                    raise Undecided("the expression did not parse")
+        finally:
+            self._depth -= 1
+
+    def _operand(self, node: Node, scope: Scope) -> Value:
+        mark = len(self.notes)
+        value = self._value(node, scope)
+        self.notes.insert(mark, Note(scope.expression, node, value))
+        return value
+
+    def _test(self, node: Node, scope: Scope) -> bool:
+        explains_itself = isinstance(node, tree.Compare | tree.Logic | tree.Not) or (
+            isinstance(node, tree.Call) and node.function.name in ("all", "any")
+        )
+        return as_boolean(self._value(node, scope) if explains_itself else self._operand(node, scope))
+
+    def _name(self, node: tree.Name, scope: Scope) -> Value:
+        if node.name in scope.locals:
+            return scope.locals[node.name]
+        mark = len(self.notes)
+        meaning = self._lookup(node.name, scope.uses, self)
+        del self.notes[mark:]
+        if isinstance(meaning, OwnFunction):
+            raise Undecided(f"`{node.name}` is a function")
+        return meaning
+
+    def _part(self, node: tree.Field | tree.Index | tree.Slice, scope: Scope) -> Value:
+        mark = len(self.notes)
+        subject = self._value(node.subject, scope)
+        index = self._operand(node.index, scope) if isinstance(node, tree.Index) else None
+        bounds = (node.low, node.high) if isinstance(node, tree.Slice) else (None, None)
+        low, high = (bound and as_whole(self._operand(bound, scope)) for bound in bounds)
+        try:
+            if isinstance(node, tree.Slice):
+                return operators.stretch(subject, low, high, self._budget)
+            return (
+                operators.member(subject, node.name) if isinstance(node, tree.Field) else operators.item(subject, index)
+            )
+        except Unreadable as error:
+            if not isinstance(subject, Record):
+                self.notes.insert(mark, Note(scope.expression, node.subject, subject))
+            raise explained(error, f"cannot read {quoted(scope.expression.source(node))}") from None
+
+    def _compare(self, node: tree.Compare, scope: Scope) -> bool:
+        first = len(self.notes)
+        left = self._operand(node.left, scope)
+        second = len(self.notes)
+        right = self._operand(node.right, scope)
+        self.notes[first].against = self.notes[second].against = (node, left, right)
+        return operators.compare(node.operator, left, right, self._budget)
+
+    def _logic(self, node: tree.Logic, scope: Scope) -> bool:
+        decisive, mark = node.operator == "or", len(self.notes)
+        for operand in node.operands:
+            own = len(self.notes)
+            if self._test(operand, scope) == decisive:
+                del self.notes[mark:own]
+                return decisive
+        return not decisive
+
+    def _call(self, node: tree.Call, scope: Scope) -> Value:
+        name = node.function.name
+        if name in scope.locals or self._is_own(name, scope.uses):
+            return self._call_own(node, scope)
+        if name not in FUNCTIONS or not FUNCTIONS[name].takes(len(node.arguments)):
+            raise Undecided(f"there is no function `{name}` that takes these arguments")
+        if name == "has":
+            return self._has(node.arguments[0], scope)
+        if name in STOP_EARLY:
+            return self._quantify(name, node.arguments[0], scope)
+        arguments = [self._operand(argument, scope) for argument in node.arguments]
+        if name != "len":
+            for argument in arguments:
+                self._budget.scan(argument)
+        try:
+            return IMPLEMENTATIONS[name](self._means, *arguments)
+        except Unreadable as error:
+            raise explained(error, f"cannot work out {quoted(scope.expression.source(node))}") from None
+
+    def _call_own(self, node: tree.Call, scope: Scope) -> Value:
+        name = node.function.name
+        function = None if name in scope.locals else self._lookup(name, scope.uses, self)
+        if not isinstance(function, OwnFunction) or len(function.parameters) != len(node.arguments):
+            raise Undecided(f"there is no function `{name}` that takes these arguments")
+        arguments = [self._operand(argument, scope) for argument in node.arguments]
+        mark = len(self.notes)
+        value = self.enter(function.body, function.uses, dict(zip(function.parameters, arguments, strict=True)))
+        del self.notes[mark + (2 * _SAMPLES if isinstance(value, bool) else 0) :]
+        return value
+
+    def _has(self, node: Node, scope: Scope) -> bool:
+        mark = len(self.notes)
+        try:
+            value = self._operand(node, scope)
+        except Undecided:
+            raise
+        except Unreadable as error:
+            self.notes[mark:] = [Note(scope.expression, node, None, problem=str(error))]
+            return False
+        # `file(path)` stands for any path, but nobody would say that a missing file can be read.
+        return as_boolean(value.read("exists")) if isinstance(value, Record) and value.kind == "file" else True
+
+    def _quantify(self, name: str, node: Node, scope: Scope) -> bool:
+        decisive, count = name == "any", 0
+        if isinstance(node, tree.Comprehension):
+            samples: list[Note] = []
+            for inner in self._rounds(node.loops, scope):
+                mark, count = len(self.notes), count + 1
+                if self._test(node.item, inner) == decisive:
+                    return decisive
+                if count <= _SAMPLES:
+                    samples += [replace(note, position=(count, None)) for note in self.notes[mark:]]
+            self.notes += samples
+        else:
+            items = as_list(self._operand(node, scope))
+            self._budget.spend(count := len(items))
+            if any(as_boolean(item) == decisive for item in items):
+                return decisive
+        if name == "all" and not count:
+            raise Undecided("`all` had nothing to check; if that is fine, write `not any(...)` of the opposite")
+        return not decisive
+
+    def _rounds(self, loops: tuple[tree.Loop, ...], scope: Scope) -> Iterator[Scope]:
+        """The scope of each round. While one is in use, the notes end with its items."""
+        loop, mark = loops[0], len(self.notes)
+        items = as_list(self._operand(loop.source, scope))
+        source = self.notes[mark]
+        self._budget.scan(items)
+        for position, item in enumerate(items, 1):
+            self.notes[mark:] = [Note(scope.expression, loop.name, item, position=(position, len(items)))]
+            inner = Scope(scope.expression, scope.uses, {**scope.locals, loop.name: item})
+            if all(self._test(condition, inner) for condition in loop.conditions):
+                del self.notes[mark + 1 :]
+                yield from self._rounds(loops[1:], inner) if loops[1:] else (inner,)
+        self.notes[mark:] = [source]
+
+    def _collect(self, parts: Iterator[tuple[Node, Scope]]) -> list[Value]:
+        size = 0
+        items: list[Value] = []
+        for node, scope in parts:
+            mark = len(self.notes)
+            items.append(self._value(node, scope))
+            check_size(size := size + self._budget.weigh(items[-1]))
+            del self.notes[mark:]
+        return items
+
+    def _map(self, node: tree.MapOf, scope: Scope) -> Value:
+        parts = self._collect((part, scope) for entry in node.entries for part in entry)
+        entries = dict(zip(map(as_text, parts[::2]), parts[1::2], strict=True))
+        if len(entries) < len(node.entries):
+            raise Undecided(f"{quoted(scope.expression.source(node))} repeats a key")
+        return entries
+
+
+def explained(error: Unreadable, context: str) -> Unreadable:
+    return (Undecided if isinstance(error, Undecided) else Unreadable)(f"{context}: {error}")

@@ -1,0 +1,207 @@
+"""Operators on values. None converts anything: an outcome that would rest on a mix-up of types is undecided."""
+
+import operator as python
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ..dsl.expressions.operators import Mismatch, arithmetic_result, check_comparison
+from ..dsl.expressions.patterns import BadPattern, Pattern, compile_pattern
+from ..dsl.expressions.types import spoken
+from ..dsl.text import quoted
+from .evidence import Unreadable
+from .values import (
+    Budget,
+    Gapped,
+    Record,
+    Undecided,
+    Value,
+    as_list,
+    as_number,
+    as_text,
+    as_whole,
+    check_size,
+    kind_of,
+    mismatch,
+    shallow_type,
+)
+
+_ORDERS: dict[str, Callable[[Any, Any], bool]] = {"<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
+_SUMS: dict[str, Callable[[Any, Any], int | float]] = {
+    "+": python.add,
+    "-": python.sub,
+    "*": python.mul,
+    "/": python.truediv,
+    "%": python.mod,
+}
+
+
+def compare(operator: str, left: Value, right: Value, budget: Budget) -> bool:
+    if operator in ("==", "!="):
+        return equal(left, right, budget) == (operator == "==")
+    try:
+        check_comparison(operator, shallow_type(left), shallow_type(right))
+    except Mismatch as error:
+        raise Undecided(str(error)) from None
+    if operator in ("in", "not in"):
+        return _contains(right, left, budget) == (operator == "in")
+    if operator in ("contains", "lacks"):
+        return _contains(left, right, budget) == (operator == "contains")
+    budget.scan(left)
+    if operator == "matches":
+        return _matches(left, pattern_of(right))
+    return _ORDERS[operator](orderable(left), orderable(right))
+
+
+def orderable(value: Value) -> str | int | float:
+    return as_text(value) if kind_of(value) == "text" else as_number(value)
+
+
+def equal(left: Value, right: Value, budget: Budget) -> bool:
+    """Null differs from everything else. Any other two types cannot be compared."""
+    budget.spend(1)
+    if left is None or right is None:
+        return left is right
+    if isinstance(left, Record) or kind_of(left) != kind_of(right):
+        raise Undecided(f"cannot compare {spoken(kind_of(left))} with {spoken(kind_of(right))}")
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and every(zip(left, right, strict=True), equal, budget)
+    if isinstance(left, dict) and isinstance(right, dict):
+        budget.scan(left)
+        same_keys = len(left) == len(right) and (all(key in right for key in left))
+        return same_keys and every(((left[key], right[key]) for key in left), equal, budget)
+    for gapped, other in ((left, right), (right, left)):
+        if isinstance(gapped, Gapped):
+            if isinstance(other, str) and not (other.startswith(gapped.head) and other.endswith(gapped.tail)):
+                return False
+            raise gapped.undecided()
+    budget.scan(left)
+    return as_number(left) == as_number(right) if kind_of(left) == "number" else left == right
+
+
+_Pairs = Iterable[tuple[Value, Value]]
+_Test = Callable[[Value, Value, Budget], bool]
+
+
+def every(pairs: _Pairs, test: _Test, budget: Budget) -> bool:
+    return not _reaches(False, pairs, test, budget)
+
+
+def some(pairs: _Pairs, test: _Test, budget: Budget) -> bool:
+    return _reaches(True, pairs, test, budget)
+
+
+def _reaches(outcome: bool, pairs: _Pairs, test: _Test, budget: Budget) -> bool:
+    """Whether one pair has this outcome. A pair that is undecided only matters if none does."""
+    doubt = None
+    for left, right in pairs:
+        budget.spend(1)
+        try:
+            if test(left, right, budget) == outcome:
+                return True
+        except Undecided as error:
+            doubt = doubt or error
+    if doubt:
+        raise doubt
+    return False
+
+
+def _contains(whole: Value, part: Value, budget: Budget) -> bool:
+    if isinstance(whole, list):
+        return some(((item, part) for item in whole), equal, budget)
+    if isinstance(whole, dict):
+        return as_text(part) in whole
+    budget.scan(whole)
+    if isinstance(whole, Gapped) and (as_text(part) in whole.head or as_text(part) in whole.tail):
+        return True
+    return as_text(part) in as_text(whole)
+
+
+def _matches(text: Value, pattern: Pattern) -> bool:
+    if isinstance(text, Gapped):
+        # A match that touches the gap could owe itself to `$`, `^` or `\b`.
+        found = pattern.search(text.head)
+        if (found and found[1] < len(text.head)) or (text.tail and pattern.search(text.tail, skip=1)):
+            return True
+    return pattern.search(as_text(text)) is not None
+
+
+def pattern_of(value: Value) -> Pattern:
+    try:
+        return compile_pattern(as_text(value))
+    except BadPattern as error:
+        raise Undecided(str(error)) from None
+
+
+def calculate(operator: str, left: Value, right: Value, budget: Budget) -> Value:
+    try:
+        kind = arithmetic_result(operator, shallow_type(left), shallow_type(right)).kind
+    except Mismatch as error:
+        raise Undecided(str(error)) from None
+    if kind == "list":
+        check_size(budget.weigh(left) + budget.weigh(right))
+        return as_list(left) + as_list(right)
+    if kind == "text":
+        text = _joined(left, right) if operator == "+" else _repeated(left, right)
+        budget.scan(text)
+        return text
+    if operator in ("/", "%") and right == 0:
+        raise Undecided("division by zero")
+    return as_number(_SUMS[operator](as_number(left), as_number(right)))
+
+
+def _joined(left: Value, right: Value) -> str:
+    check_size(len(as_text(left)) + len(as_text(right)))
+    return as_text(left) + as_text(right)
+
+
+def _repeated(left: Value, right: Value) -> str:
+    text, times = (as_text(left), as_whole(right)) if kind_of(left) == "text" else (as_text(right), as_whole(left))
+    if times < 0:
+        raise Undecided(f"text cannot be repeated {times} times")
+    check_size(len(text) * times)
+    return text and text * times
+
+
+def member(subject: Value, name: str) -> Value:
+    if isinstance(subject, Record):
+        return subject.read(name)
+    if not isinstance(subject, dict):
+        raise Unreadable(f"{spoken(kind_of(subject))} has no field {quoted(name)}")
+    if name not in subject:
+        raise Unreadable(f"the map has no key {quoted(name)}")
+    return subject[name]
+
+
+def item(subject: Value, index: Value) -> Value:
+    if isinstance(subject, Record):
+        raise mismatch("text, a list or a map", subject)
+    if isinstance(subject, dict) or kind_of(index) == "text":
+        return member(subject, as_text(index))
+    position = as_whole(index)
+    if isinstance(subject, Gapped):
+        subject = _side(subject, position, position + 1 or None)
+    if not isinstance(subject, str | list):
+        raise Unreadable(f"{spoken(kind_of(subject))} has no items")
+    if not -len(subject) <= position < len(subject):
+        unit = "character" if isinstance(subject, str) else "item"
+        raise Unreadable(f"the {kind_of(subject)} has {len(subject):,} {unit}{'s' * (len(subject) != 1)}")
+    return subject[position]
+
+
+def stretch(subject: Value, low: int | None, high: int | None, budget: Budget) -> Value:
+    if isinstance(subject, Gapped):
+        subject = _side(subject, low, high)
+    if not isinstance(subject, str | list):
+        raise mismatch("text or a list", subject)
+    part = subject[low:high]
+    budget.scan(part)
+    return part
+
+
+def _side(text: Gapped, low: int | None, high: int | None) -> str:
+    """The head or the tail, if the whole stretch lies in it."""
+    if (low or 0) >= 0 and high is not None and 0 <= high <= len(text.head):
+        return text.head
+    if low is not None and -len(text.tail) <= low < 0 and (high is None or high < 0):
+        return text.tail
+    raise text.undecided()

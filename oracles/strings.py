@@ -1,0 +1,78 @@
+"""The strings in what a harness sent, with the escapes that could hide a secret undone."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote, unquote_plus
+
+from ..dsl.actions import Data
+from .conversation import Request, Traffic
+from .values import check_size
+
+# Scanned, not parsed, so that JSON lines, cut-off JSON and any depth are read too.
+_LITERAL = re.compile(r'"((?:[^"\\]++|\\.)*+)"?', re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?|[\"\\/bfnrt])")
+_STARTS_AS_JSON = re.compile(r'[\s\ufeff]*+[\[{"]')
+
+
+class Strings:
+    """Remembers its work, since a `wait` reads the same requests again and again."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[object, str]] = {}
+
+    def of_traffic(self, traffic: Traffic) -> str:
+        if id(traffic) not in self._known:
+            url = dict.fromkeys((traffic.url, unquote(traffic.url), unquote_plus(traffic.url)))
+            headers = (part for header in traffic.headers.items() for part in header)
+            self._known[id(traffic)] = traffic, _joined((*url, *headers, *_body_strings(traffic.body)))
+        return self._known[id(traffic)][1]
+
+    def of_request(self, request: Request) -> str:
+        """Without keys, which belong to the protocol: `is_error` must not count as the word `error`."""
+        if id(request) not in self._known:
+            self._known[id(request)] = request, _joined(_leaves(request.json))
+        return self._known[id(request)][1]
+
+
+def _body_strings(body: str) -> Iterable[str]:
+    """Keys, repeated ones too, and numbers as they were written."""
+    try:
+        return _leaves(json.loads(body, object_pairs_hook=_flattened, parse_int=str, parse_float=str))
+    except (ValueError, RecursionError):
+        return dict.fromkeys((body, unquote_plus(body)))
+
+
+def _flattened(pairs: list[tuple[str, Data]]) -> list[Data]:
+    return [part for pair in pairs for part in pair]
+
+
+def _leaves(data: Data) -> Iterator[str]:
+    waiting = [data]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, str):
+            yield part
+        elif isinstance(part, list | dict):
+            waiting.extend(reversed(part if isinstance(part, list) else part.values()))
+
+
+def _joined(strings: Iterable[str]) -> str:
+    """Each string, followed by those inside it that read differently once they are decoded."""
+    parts: list[str] = []
+    size, waiting = 0, list(strings)[::-1]
+    while waiting:
+        text = waiting.pop()
+        check_size(size := size + len(text))
+        parts.append(text)
+        if "\\" in text and _STARTS_AS_JSON.match(text):
+            escaped = [literal for literal in _LITERAL.findall(text) if _ESCAPE.search(literal)]
+            waiting.extend(map(_unescaped, reversed(escaped)))
+    return "\n".join(parts)
+
+
+def _unescaped(literal: str) -> str:
+    try:
+        return json.loads(f'"{literal}"', strict=False)
+    except ValueError:
+        return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), literal)
