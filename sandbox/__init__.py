@@ -3,7 +3,7 @@
 from .backend import Backend, Spec
 from .choice import choose_backend
 from .errors import SandboxError, SandboxLost
-from .installs import installation
+from .installs import find_program, installation
 from .process import Process, Streams
 from .sandbox import Sandbox
 from .terminal import Terminal
@@ -18,5 +18,6 @@ __all__ = [
     "Streams",
     "Terminal",
     "choose_backend",
+    "find_program",
     "installation",
 ]

@@ -1,4 +1,4 @@
-"""What all back ends share: the folders, sending the guest its code, and a clean-up that cancellation cannot cut short."""
+"""What back ends share: the folders, sending the guest its code, and a clean-up that cancellation cannot cut short."""
 
 import asyncio
 import functools
@@ -30,7 +30,7 @@ SPARE_PROCESSES = 32
 SPARE_DISK = 2**20
 
 # In the order in which they import each other.
-_MODULES = "loop capture tree files seeding census spawn child supervisor relay main".split()  # noqa: SIM905
+_MODULES = ("loop", "capture", "tree", "files", "seeding", "census", "spawn", "child", "supervisor", "relay", "main")
 _BOOT = """
 import marshal, sys, _frozen_importlib_external as importer
 def take():

@@ -10,8 +10,8 @@ from .local import Unisolated
 
 _GET_BUBBLEWRAP = "install bubblewrap (`apt install bubblewrap`, `dnf install bubblewrap`)"
 _ALLOW_NAMESPACES = (
-    "bubblewrap 0.7 or newer needs user namespaces: on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`;"
-    " in a container, run that with `--privileged`"
+    "bubblewrap 0.7 or newer needs user namespaces: "
+    "on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in a container, `--privileged`"
 )
 # What a nested sandbox does first: new user, mount and network namespaces, a user map, and a mount.
 _NEST = """

@@ -63,8 +63,7 @@ class Docker(Backend):
             self._sweep()
         self._image_id: str = details["Id"]
         variables: list[str] = details["Config"].get("Env") or []
-        self._variables = dict(variable.partition("=")[::2] for variable in variables)
-        self.path = self._variables.get("PATH", STANDARD_PATH)
+        self.path = dict(variable.partition("=")[::2] for variable in variables).get("PATH", STANDARD_PATH)
 
     @classmethod
     async def connect(cls, image: str | None) -> "Docker":
@@ -148,9 +147,11 @@ class Container:
         lines = (self.attachment.errors if self.attachment else b"").decode(errors="replace").strip().splitlines()
         if lines:
             return lines[-1][:500]
-        # The harness cannot end process 1 without a word from Python, short of running the container out of memory.
-        # So a silent end is the engine's doing, or that of somebody who used it.
-        raise SandboxError("the Docker engine stopped, or ended the container, in the middle of the run")
+        try:
+            await in_thread(self._api.ping)
+        except (DockerException, OSError):
+            raise SandboxError("the Docker engine stopped in the middle of the run") from None
+        return "it was killed"
 
     async def dispose(self) -> None:
         await in_thread(self.remove)

@@ -33,7 +33,9 @@ _MODE_NAMES = {
 _CURSOR, _WRAP, _ORIGIN = 25, 7, 6
 _COMMANDS = {
     **{key: name for key, name in pyte.Stream.csi.items() if key not in "mcn"},
-    **{"S": "scroll_up", "T": "scroll_down", "`": "cursor_to_column"},
+    "S": "scroll_up",
+    "T": "scroll_down",
+    "`": "cursor_to_column",
 }
 _ANSWERS = {
     "c": "\x1b[?62;22c",

@@ -4,7 +4,9 @@ import functools
 import os
 import re
 import shutil
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 SYSTEM = tuple(Path(name) for name in ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"))
@@ -29,6 +31,25 @@ def system_path() -> str:
     return STANDARD_PATH if folder in STANDARD_PATH.split(":") else f"{STANDARD_PATH}:{folder}"
 
 
+@functools.lru_cache(maxsize=64)
+def _behind_shim(shim: Path, folder: str) -> str | None:
+    home = shim.parent.parent
+    name = home.name.lstrip(".")
+    if manager := shutil.which(name, path=os.pathsep.join([str(home / "bin"), *os.get_exec_path()])):
+        with suppress(OSError, subprocess.SubprocessError):
+            asked = subprocess.run([manager, "which", shim.name], cwd=folder, capture_output=True, timeout=30, check=True)
+            return os.fsdecode(asked.stdout).strip() or None
+    return None
+
+
+def find_program(name: str) -> str | None:
+    """Like `shutil.which`, but past the shims of pyenv, asdf, mise and their like, which cannot run in a sandbox."""
+    found = shutil.which(name)
+    if found and Path(found).parent.name == "shims":
+        return _behind_shim(Path(found), os.getcwd()) or found
+    return found
+
+
 def installation(program: Path) -> tuple[Path, ...]:
     """The host folders or files, beyond the system's, that a program needs: through links, shebang and pyvenv.cfg.
 
@@ -44,7 +65,7 @@ def installation(program: Path) -> tuple[Path, ...]:
         seen.add(path)
         venv = path.parent.parent
         if (venv / "pyvenv.cfg").is_file():
-            needed += [path] if _is_shared(venv) else [venv]
+            needed += [path] if _holds_home(venv) else [venv]
             pending += _base_pythons(venv)
         elif path.is_symlink():
             needed.append(path)
@@ -55,11 +76,13 @@ def installation(program: Path) -> tuple[Path, ...]:
     return tuple(path for path in paths if not any(parent in paths for parent in path.parents))
 
 
+def _holds_home(folder: Path) -> bool:
+    return Path(os.path.expanduser("~")).resolve().is_relative_to(folder.resolve())
+
+
 def _is_shared(folder: Path) -> bool:
     """Whether it holds much besides one installation."""
-    home = Path(os.path.expanduser("~")).resolve()
-    folder = folder.resolve()
-    return len(folder.parts) <= 2 or home.is_relative_to(folder) or folder in (home / ".local", home / ".cargo")
+    return len(folder.parts) <= 2 or _holds_home(folder) or folder.name in (".local", ".cargo")
 
 
 def _package(program: Path) -> list[Path]:
@@ -88,7 +111,7 @@ def _interpreters(program: Path) -> list[Path]:
     found = [words[0], *("".join(groups) for groups in _TRAMPOLINE.findall(text))]
     if os.path.basename(words[0]) == "env":
         names = [word for word in words[1:] if not word.startswith("-") and "=" not in word]
-        found += [shutil.which(name) or "" for name in names[:1]]
+        found += [find_program(name) or "" for name in names[:1]]
     return [Path(path) for path in found if path.startswith("/") and "\0" not in path]
 
 

@@ -54,9 +54,9 @@ class Sandbox:
         self._seeding = asyncio.Lock()
         channel.on_failure = self._failed
         channel.events.update(
-            terminal=lambda number, *rest: self._processes[number].on_terminal(*rest),
-            answers=lambda number, *rest: self._processes[number].on_answers(*rest),
-            exit=lambda number, *rest: self._processes[number].on_exit(*rest),
+            terminal=lambda number, value, body: self._processes[number].on_terminal(value, body),
+            answers=lambda number, value, body: self._processes[number].on_answers(value, body),
+            exit=lambda number, value, body: self._processes[number].on_exit(value, body),
             limit=self._limit_passed,
         )
 

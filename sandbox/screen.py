@@ -34,11 +34,13 @@ def _render(row: Row, columns: int) -> str:
 
 
 class Screen(pyte.Screen):
+    lines: int
+
     def __init__(self, columns: int, lines: int) -> None:
         self.history: deque[str] = deque(maxlen=SCROLL_BACK)
         self.scrolled = 0
         self.overflowed = False
-        self._hidden: defaultdict[int, Row] | None = None
+        self._hidden: dict[int, Row] | None = None
         self._saved = (0, 0)
         super().__init__(columns, lines)
 
@@ -47,7 +49,7 @@ class Screen(pyte.Screen):
 
     def use_alternate(self, wanted: bool) -> None:
         if wanted and self._hidden is None:
-            self._hidden, self.buffer = self.buffer, defaultdict(self.buffer.default_factory)
+            self._hidden, self.buffer = self.buffer, defaultdict(lambda: Row(self.default_char))
         elif not wanted and self._hidden is not None:
             self._hidden, self.buffer = None, self._hidden
 

@@ -25,9 +25,9 @@ class Connections:
         self._ports: dict[int, int] = {}
         channel.events.update(connected=self._connected)
         self._route("data", lambda transport, _, body: transport.received(body))
-        self._route("eof", lambda transport, *_: transport.received(b""))
+        self._route("eof", lambda transport, _, __: transport.received(b""))
         self._route("written", lambda transport, count, _: transport.written(expect(count, int)))
-        self._route("closed", lambda transport, *_: transport.finish(ConnectionResetError("the harness hung up")))
+        self._route("closed", lambda transport, _, __: transport.finish(ConnectionResetError("the harness hung up")))
 
     async def listen(self, connection: Callable[[], asyncio.Protocol]) -> int:
         number = len(self._listeners)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 
 RLIMIT_LOCKS = 10
+_FORKED_WITHOUT_EXEC = 0x40
 
 
 def read(pid: int, name: str) -> bytes:
@@ -18,6 +19,15 @@ def read(pid: int, name: str) -> bytes:
             return file.read()
     except OSError:
         return b""
+
+
+def write(pid: int, name: str, value: bytes) -> None:
+    """If the process is still there and allows it."""
+    try:
+        with open(f"/proc/{pid}/{name}", "wb", buffering=0) as file:
+            file.write(value)
+    except OSError:
+        return
 
 
 def field(text: bytes, name: bytes) -> int:
@@ -39,6 +49,11 @@ class Member:
         line = read(self.pid, "cmdline").rstrip(b"\0").replace(b"\0", b" ") or read(self.pid, "comm").strip()
         return line[:100_000].decode(errors="replace")
 
+    def is_bare_fork(self) -> bool:
+        """Whether it is still a copy of its parent."""
+        words = read(self.pid, "stat").rpartition(b")")[2].split()
+        return not words or bool(int(words[6]) & _FORKED_WITHOUT_EXEC)
+
     def share(self) -> int:
         """Memory with shared pages counted once. It is slow to get."""
         return field(read(self.pid, "smaps_rollup"), b"Pss:") * 1024 or self.resident
@@ -49,7 +64,7 @@ class Census:
         self._strangers: set[int] = set()
 
     def take(self, afresh: bool = False) -> list[Member]:
-        """Unless `afresh`, the host's other processes are skipped by number, which is cheap but could miss a reused one."""
+        """Unless `afresh`, the host's other processes are skipped by number: cheap, but a number can be reused."""
         me = os.getpid()
         pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {me}
         self._strangers = set() if afresh else self._strangers & pids

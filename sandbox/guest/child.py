@@ -36,6 +36,7 @@ class Child:
         self._unwritten = bytearray()
         self._closing = False
         self._stale_peak = 0
+        self._known: set[int] = set()
 
     def start(self, command: list[str], env: dict[str, str], cwd: str, size: tuple[int, int]) -> None:
         streams = self._open_terminal(size) if self._io == "terminal" else self._open_pipes()
@@ -50,6 +51,7 @@ class Child:
             for fd in set(streams):
                 os.close(fd)
         self.running = True
+        census.write(self.pid, "oom_score_adj", b"1000")  # short of memory, the kernel is to end it, not the guest
         # The kernel counts the moment between fork and exec, when the child was as large as the guest.
         self._stale_peak = census.field(census.read(os.getpid(), "status"), b"VmRSS:") * 1024
         for fd, name in self._outputs.items():
@@ -149,10 +151,18 @@ class Child:
             size = b"".join(count.to_bytes(2, sys.byteorder) for count in (rows, columns, 0, 0))
             fcntl.ioctl(self._stdin, termios.TIOCSWINSZ, size)
 
+    def _family(self, members: list[census.Member]) -> list[census.Member]:
+        return [member for member in members if member.mark == self.mark or member.pid == self.pid]
+
     def measure(self, members: list[census.Member]) -> None:
         """The family's memory now, plus the largest spike that the kernel saw in any one of them."""
-        family = [member for member in members if member.mark == self.mark]
-        if family and self.running:
+        if not self.running:
+            return
+        family, known = self._family(members), self._known
+        self._known = {member.pid for member in family}
+        # On its way to exec, a fork would count all of its parent's memory a second time.
+        family = [member for member in family if member.pid in known or not member.is_bare_fork()]
+        if family:
             spike = max(member.highest - member.resident for member in family)
             self.peak = max(self.peak, sum(member.resident for member in family) + spike)
 
@@ -161,13 +171,9 @@ class Child:
             return
         self.measure(members)
         self._stale_peak = max(self._stale_peak, self.peak)
-        family = [member for member in members if member.mark == self.mark]
+        family = self._family(members)
         for member in family:
-            try:
-                with open(f"/proc/{member.pid}/clear_refs", "wb", buffering=0) as file:
-                    file.write(b"5")
-            except OSError:
-                continue
+            census.write(member.pid, "clear_refs", b"5")
         self.peak = sum(member.resident for member in family)
 
     def ended(self, lifetime_peak: int) -> None:

@@ -145,8 +145,10 @@ class Loop:
 
 def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        reason = error.strerror.lower()
-        return f"{error.filename}: {reason}" if isinstance(error.filename, str) else reason
+        path, reason = error.filename, error.strerror.lower()
+        if not isinstance(path, str):
+            return reason
+        return f"{path}: {reason}" if len(path) < 300 else f"{path[:200]}...{path[-50:]}: {reason}"
     return str(error)
 
 

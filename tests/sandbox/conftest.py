@@ -1,0 +1,3 @@
+from support.sandboxes import backend, isolating_backend, sandbox
+
+__all__ = ["backend", "isolating_backend", "sandbox"]
