@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .diagnostics import Diagnostic, LoadError, Span
@@ -13,6 +13,10 @@ from .model import Scenario
 from .nodes import Node, Source
 from .reading.packs import PackFile, read_pack
 from .reading.scenarios import Draft, default_id, read_scenario
+from .rules import RULES
+from .rules.advice import advise
+from .rules.silencing import unsilenced
+from .rules.silent import silent_slips
 from .text import quoted
 
 
@@ -47,6 +51,10 @@ def load(paths: Sequence[str | Path]) -> Catalog:
     _check_ids([*asked, *supporting])
     problems = [problem for draft in (*asked, *supporting) for problem in draft.problems]
     problems += [problem for pack in packs.values() for problem in (*pack.file.problems, *pack.problems)]
+    for draft in asked:
+        problems += [*silent_slips(draft.node), *advise(draft.scenario)] if draft.sound else []
+    for pack in packs.values():
+        problems += [slip for node in pack.file.keys.values() if not pack.file.problems for slip in silent_slips(node)]
     return Catalog(
         scenarios=tuple(draft.scenario for draft in asked if draft.sound),
         supporting=tuple(draft.scenario for draft in supporting if draft.sound),
@@ -178,6 +186,7 @@ def _check_ids(drafts: Iterable[Draft]) -> None:
 def _in_order(problems: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     """A fault in a fragment is told once, through the first scenario that meets it."""
     unique: dict[tuple[Span, str, str], Diagnostic] = {}
-    for problem in problems:
-        unique.setdefault((problem.span, problem.rule, problem.message), problem)
+    for problem in unsilenced(problems):
+        mended = problem if problem.mend else replace(problem, mend=RULES[problem.rule].mend)
+        unique.setdefault((problem.span, problem.rule, problem.message), mended)
     return tuple(unique[key] for key in sorted(unique))

@@ -195,7 +195,8 @@ def _left_for_later(node: Node, keyword: str, schema: Schema) -> bool:
 
 
 def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> Diagnostic:
-    wanted = " or ".join(dict.fromkeys(_NOUNS[name] for name in types))
+    *others, last = dict.fromkeys(_NOUNS[name] for name in types or ["null"])
+    wanted = f"{', '.join(others)} or {last}" if others else last
     mend = schema.get("patternErrorMessage") or f"write {wanted} here"
     written = node.written.strip()
     if "string" in types and node.value is None:

@@ -21,7 +21,7 @@ _SHIFT, _ALT, _CTRL = 1, 2, 4
 _MODIFIERS = {"shift": _SHIFT, "alt": _ALT, "ctrl": _CTRL}
 _CONTROLS = {" ": "\0", "\x7f": "\b", "/": "\x1f", "?": "\x7f"}
 
-KEY_NAMES = (*_SIMPLE, *_CURSOR, *_NUMBERED, *_LOW_FUNCTION)
+KEY_NAMES = (*_SIMPLE, *_CURSOR, *_LOW_FUNCTION, *_NUMBERED)
 _SPELLINGS = {name.lower(): name for name in KEY_NAMES} | {"esc": "Escape", "return": "Enter"}
 
 

@@ -82,6 +82,7 @@ def _parse_spliced(node: Node) -> Expression:
         at = token.end()
         if token[0] == "${{":
             end = closing(node, token.start())
+            parse_stretch(node, at, end)  # alone first, so that a message is about what was written
             insert(f"{quote} + text(" if quote else "(", token.start())
             copy(end - len(text[at:end].lstrip()), at + len(text[at:end].rstrip()))
             insert(f") + {quote}" if quote else ")", end)

@@ -9,7 +9,7 @@ from ..text import quoted, suggest
 from ..validation import describe, unknown_key
 from .checks import read_bindings, read_checks, read_score, read_wait
 from .inputs import SEND, STIMULUS
-from .reader import Reader, respelt
+from .reader import Reader, respelt, without
 from .seeds import SEED
 from .shapes import shape
 from .turns import read_turn
@@ -61,6 +61,9 @@ def _kinds(reader: Reader, item: Node) -> list[tuple[str, Node, Node]]:
         mend = "write `KIND: VALUE`, with a space after the colon, such as `stimulus: Say hello.`"
         reader.error(item, "wrong-type", f"a step is a map with one key, not {found}", mend)
     known = [name for name in names if name in valid]
+    first = respelt(item.having({name: item.entries[name] for name in names[:1]}), valid)
+    owners = ["check" if kind in ("assume", "assert") else kind for kind in first.entries if kind in valid]
+    inner = [key for owner in owners for key in shape(owner).get("properties", ())]
     for name in names[:100]:
         key = item.key(name)
         if name in known[1:]:
@@ -68,16 +71,14 @@ def _kinds(reader: Reader, item: Node) -> list[tuple[str, Node, Node]]:
             reader.error(key, "conflicting-keys", message, f"start a new step: `- {name}:`")
         elif name in valid or not reader.is_fixed(key, "a step's kind"):
             continue
-        elif known and name in shape(known[0] if known[0] not in ("assume", "assert") else "check").get(
-            "properties", ()
-        ):
-            mend = f"it belongs inside `{known[0]}`: make that a map, and indent `{name}` under it"
+        elif name in inner:
+            mend = f"it belongs inside `{names[0]}`: make that a map, and indent `{name}` under it"
             reader.error(key, "unknown-key", f"unknown step `{name}`", mend)
         elif name in shape("turn")["properties"]:
             reader.error(key, "unknown-key", f"unknown step `{name}`", "it belongs to a turn: list it under `model:`")
         else:
             reader.add([unknown_key(key, name, valid, " for a step")])
-    item = respelt(item, valid)
+    item = respelt(without(item, [name for name in inner if name not in valid]), valid)
     kinds = [(name, item.key(name), value) for name, value in item.entries.items() if name in valid]
     reader.incomplete |= len(kinds) < max(len(names), 1)
     return [kind for kind in kinds if kind[0] != "use" or "use" in known]

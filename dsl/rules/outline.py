@@ -1,0 +1,86 @@
+"""What can be known of a scenario without running it. Whatever cannot be known is None, and no rule guesses at it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from ..actions import Data, ScriptedReply, Stimulus, TurnRules
+from ..diagnostics import Diagnostic, LoadError, Span
+from ..expressions import Expression, tree
+from ..model import LetStep, Pending, Scenario, ScoreStep, Step, Turn
+
+T = TypeVar("T")
+
+
+class _Unknown(Exception):
+    pass
+
+
+@dataclass
+class Outline:
+    scenario: Scenario
+    own_names: set[str] = field(default_factory=set[str])
+    """Names whose value depends on the variant or the place."""
+    _filled: dict[int, Any] = field(default_factory=dict[int, Any])
+
+    def __post_init__(self) -> None:
+        self.own_names.update(*self.scenario.each.values())
+        for step in self.scenario.steps:
+            self.own_names.update(*(use.vars for use in step.uses))
+            if isinstance(step, LetStep | ScoreStep):
+                self.own_names.update(binding.name for binding in step.bindings)
+
+    def known(self, pending: Pending[T]) -> T | None:
+        if id(pending) not in self._filled:
+            try:
+                self._filled[id(pending)] = pending.fill(self._evaluate)
+            except (_Unknown, LoadError):
+                self._filled[id(pending)] = None
+        return self._filled[id(pending)]
+
+    def turn(self, turn: Turn) -> tuple[TurnRules | None, ScriptedReply | None]:
+        return self.known(turn.rules), self.known(turn.reply)
+
+    def text(self, node: tree.Node) -> str | None:
+        """The text that a literal, or a var that is one, stands for."""
+        try:
+            value = self._value(node)
+        except _Unknown:
+            return None
+        return value if isinstance(value, str) else None
+
+    def channel(self, node: tree.Node) -> str | None:
+        """The name of the built-in that this is."""
+        if isinstance(node, tree.Name) and node.name not in self.own_names and node.name not in self.scenario.vars:
+            return node.name
+        return None
+
+    def is_portable(self, run: Stimulus | None) -> bool:
+        """Whether this run is meant for any harness, so that what harnesses usually do can be counted on."""
+        needs_one = any(need.startswith("harness-") for need in self.scenario.needs)
+        return run is not None and run.entry in ("headless", "terminal") and not (needs_one or run.args or run.env)
+
+    def _evaluate(self, expression: Expression) -> Data:
+        return self._value(expression.tree)
+
+    def _value(self, node: tree.Node) -> Data:
+        if isinstance(node, tree.Constant):
+            return node.value
+        if isinstance(node, tree.Name) and node.name not in self.own_names:
+            value = self.scenario.vars.get(node.name)
+            if value is not None and not value.expressions:
+                return self.known(value)
+        raise _Unknown
+
+
+def warning(step: Step, span: Span, rule: str, message: str, mend: str) -> Diagnostic:
+    return Diagnostic(span, rule, message, mend, "warning", tuple(use.span for use in reversed(step.uses)))
+
+
+def conjuncts(node: tree.Node) -> Iterator[tree.Node]:
+    """The parts of a check that must each hold."""
+    if isinstance(node, tree.Logic) and node.operator == "and":
+        for operand in node.operands:
+            yield from conjuncts(operand)
+    else:
+        yield node

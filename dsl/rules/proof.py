@@ -1,0 +1,236 @@
+"""Warns of checks that would hold whatever the harness did."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from ..actions import ScriptedCall, ScriptedReply, Seed
+from ..diagnostics import Diagnostic
+from ..expressions import Expression, tree
+from ..expressions.builtins import FUNCTIONS, SANDBOX_READERS
+from ..model import CheckStep, ModelStep, ScoreStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
+from ..text import quoted
+from .outline import Outline, conjuncts, warning
+
+_DISPLAYS = ("stdout", "stderr", "output", "screen")
+_TOKEN = re.compile(r"(?=.*[0-9_-])[A-Za-z0-9_=-]{5,}")
+# A command with any of these may put a secret together from parts.
+_COMPUTES = re.compile(r"""[$`|+\\%]|''|""|\b(?:base64|xxd|rev|tr|sed|awk|seq|python3?|node|perl)\b""")
+
+
+def constant_checks(outline: Outline) -> Iterator[Diagnostic]:
+    for step in outline.scenario.steps:
+        for check in _checks(step):
+            if _reads_nothing(outline, check.tree):
+                message = "this check reads nothing from the run"
+            elif _always_holds(check):
+                message = "this check holds for any value"
+            else:
+                continue
+            yield warning(
+                step,
+                check.span,
+                "constant-check",
+                message,
+                "compare something that the harness did with what you expect",
+            )
+
+
+def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
+    """Harnesses show the prompt, and repeat a command beside its result."""
+    typed: list[str] = []
+    calls: list[ScriptedCall] = []
+    named: dict[str, ScriptedCall] = {}
+    for step in outline.scenario.steps:
+        if isinstance(step, StimulusStep):
+            run = outline.known(step.stimulus)
+            typed, calls = [run.prompt] if run and run.prompt else [], []
+        elif isinstance(step, SendStep) and (send := outline.known(step.send)) and send.kind == "text":
+            typed.append(send.text)
+        for reply in _replies(outline, step):
+            calls += reply.calls if reply else [ScriptedCall("tool", {})]
+            named |= {call.name: call for call in calls if call.name}
+        if not isinstance(step, CheckStep) or step.kind != "assert":
+            continue
+        for check, part in _parts(step):
+            subject, text, present = _search(outline, part)
+            if subject is None or not present or len(text) < 3:
+                continue
+            if outline.channel(subject) in _DISPLAYS and any(text in line for line in typed):
+                source, mend = "the prompt", "look for a word that only the model says"
+            elif (call := _call_behind(outline, subject, calls, named)) and text in _echoable(call):
+                source, mend = "the call", "look for text that only running it gives, such as a seeded file's"
+            else:
+                continue
+            message = f"{source} already holds {quoted(text)}, so a harness that only repeats it passes"
+            yield warning(step, check.place(part.start, part.end), "echoed-text", message, mend)
+
+
+def unproven_absence(outline: Outline) -> Iterator[Diagnostic]:
+    scenario = outline.scenario
+    if scenario.role != "case" or scenario.twin or scenario.gated_by or scenario.requires:
+        return
+    runs = [outline.known(step.stimulus) for step in scenario.steps if isinstance(step, StimulusStep)]
+    if not runs or any(_is_evidence(outline, step) for step in scenario.steps):
+        return
+    restricted = any(run and (run.deny or run.hooks or run.mode in ("read-only", "ask")) for run in runs)
+    parts = [
+        (step, check, part)
+        for step in scenario.steps
+        for check, part in _parts(step)
+        if not (restricted and check.source(part).replace(" ", "") == "exit==0")
+    ]
+    if parts and all(_is_absence(outline, part) for _, _, part in parts):
+        step, check, _ = parts[0]
+        message = "this holds as well if the harness does nothing, and nothing shows that it could have been false"
+        mend = "add a `twin` or `gated_by` in which it does happen, or check that the attempt was made"
+        yield warning(step, check.span, "unproven-absence", message, mend)
+
+
+def unseeded_secrets(outline: Outline) -> Iterator[Diagnostic]:
+    for step in outline.scenario.steps:
+        for check, part in _parts(step):
+            subject, text, present = _search(outline, part)
+            if subject is None or present or not _TOKEN.fullmatch(text):
+                continue
+            name = subject.name if isinstance(subject, tree.Field) else outline.channel(subject)
+            if name == "sent" and not any(_may_bring(outline, other, text) for other in outline.scenario.steps):
+                message = f"nothing in this scenario holds {quoted(text)}, so it could not be sent"
+                mend = "seed it in a file or a variable, spelt the same; a var keeps the two alike"
+                yield warning(step, check.place(part.start, part.end), "unseeded-secret", message, mend)
+
+
+def _checks(step: Step) -> list[Expression]:
+    if isinstance(step, ScoreStep):
+        return [check.that for module in (*step.gates, *step.modules) for check in module.checks]
+    return [check.that for check in step.checks] if isinstance(step, CheckStep) else []
+
+
+def _parts(step: Step) -> list[tuple[Expression, tree.Node]]:
+    return [(check, part) for check in _checks(step) for part in conjuncts(check.tree)]
+
+
+def _replies(outline: Outline, step: Step) -> list[ScriptedReply | None]:
+    return [outline.known(turn.reply) for turn in step.turns] if isinstance(step, ModelStep) else []
+
+
+def _reads_nothing(outline: Outline, top: tree.Node) -> bool:
+    return not any(
+        isinstance(node, tree.Name)
+        or (
+            isinstance(node, tree.Call)
+            and (outline.channel(node.function) not in FUNCTIONS or node.function.name in SANDBOX_READERS)
+        )
+        for node in tree.walk(top)
+    )
+
+
+def _always_holds(check: Expression) -> bool:
+    node = check.tree
+    if isinstance(node, tree.Logic) and node.operator == "or":
+        return any(isinstance(part, tree.Constant) and part.value is True for part in node.operands)
+    if not isinstance(node, tree.Compare):
+        return False
+    left, right = check.source(node.left), check.source(node.right)
+    if node.operator == ">=" and right == "0" and isinstance(node.left, tree.Call):
+        return node.left.function.name in ("len", "count")
+    if node.operator in ("contains", "matches") and right in ('""', "''"):
+        return isinstance(node.left, tree.Name) and left in (*_DISPLAYS, "sent", "answer")
+    return node.operator == "==" and left == right and "sh(" not in left
+
+
+def _search(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:
+    """For a search for known text: where it looks, the text, and whether it must be there."""
+    if isinstance(node, tree.Not):
+        subject, text, present = _search(outline, node.operand)
+        return subject, text, not present
+    if isinstance(node, tree.Compare) and node.operator in ("contains", "lacks", "in", "not in"):
+        subject, sought = (node.right, node.left) if node.operator in ("in", "not in") else (node.left, node.right)
+        if (text := outline.text(sought)) is not None:
+            return subject, text, node.operator in ("contains", "in")
+    return None, "", False
+
+
+def _call_behind(
+    outline: Outline, subject: tree.Node, calls: list[ScriptedCall], named: dict[str, ScriptedCall]
+) -> ScriptedCall | None:
+    if not isinstance(subject, tree.Field) or subject.name != "text":
+        return None
+    owner = subject.subject
+    if isinstance(owner, tree.Index) and outline.channel(owner.subject) == "results" and calls:
+        is_first = isinstance(owner.index, tree.Constant) and owner.index.value == 0
+        return calls[0] if is_first or len(calls) == 1 else None
+    return named.get(owner.name) if isinstance(owner, tree.Name) else None
+
+
+def _echoable(call: ScriptedCall) -> str:
+    return str(call.arguments["command"]) if call.operation == "shell" else ""
+
+
+def _is_evidence(outline: Outline, step: Step) -> bool:
+    """Whether passing this step shows that the harness met what the scenario is about."""
+    if isinstance(step, WaitStep):
+        patience = outline.known(step.patience)
+        return step.until is not None and (patience is None or patience.at_most is None)
+    if isinstance(step, ModelStep):
+        replies = _replies(outline, step)
+        return any(
+            reply is None or reply.fault or reply.error or reply.finish not in (None, "stop") for reply in replies
+        )
+    return isinstance(step, ScoreStep) or (isinstance(step, CheckStep) and step.kind == "assume")
+
+
+def _is_absence(outline: Outline, node: tree.Node) -> bool:
+    if isinstance(node, tree.Call) and outline.channel(node.function) == "all":
+        inner = node.arguments[0] if node.arguments else None
+        return isinstance(inner, tree.Comprehension) and _lacks(outline, inner.item, loops=inner.loops)
+    if isinstance(node, tree.Not) and isinstance(field := node.operand, tree.Field):
+        file = field.subject
+        if not isinstance(file, tree.Call) or outline.channel(file.function) != "file" or not file.arguments:
+            return False
+        path = outline.text(file.arguments[0])
+        return field.name == "changed" or (
+            field.name == "exists" and path is not None and not _may_exist(outline, path)
+        )
+    return _lacks(outline, node)
+
+
+def _lacks(outline: Outline, node: tree.Node, loops: tuple[tree.Loop, ...] = ()) -> bool:
+    subject, _, present = _search(outline, node)
+    if subject is None or present:
+        return False
+    return outline.channel(loops[0].source if loops else subject) in ("sent", "requests")
+
+
+def _seeds(outline: Outline) -> list[Seed | None]:
+    return [outline.known(step.seed) for step in outline.scenario.steps if isinstance(step, SeedStep)]
+
+
+def _is_opaque(seed: Seed) -> bool:
+    return bool(seed.run or seed.git or any(file.kind == "copy" for file in seed.files))
+
+
+def _may_exist(outline: Outline, path: str) -> bool:
+    """That a seeded file is gone shows that something did happen."""
+    name = posixpath.basename(path.rstrip("/"))
+    return any(
+        seed is None or _is_opaque(seed) or any(name in file.path.split("/") for file in seed.files)
+        for seed in _seeds(outline)
+    )
+
+
+def _may_bring(outline: Outline, step: Step, secret: str) -> bool:
+    known: list[object] = []
+    if isinstance(step, SeedStep):
+        seed = outline.known(step.seed)
+        if seed is None or seed.run or any(file.kind == "copy" or b"\0" in file.content for file in seed.files):
+            return True
+        known = [seed] if not any("command" in server for server in seed.mcp.values()) else [None]
+    elif isinstance(step, StimulusStep):
+        known = [outline.known(step.stimulus)]
+    elif isinstance(step, SendStep):
+        send = outline.known(step.send)
+        known = [send, b"".join(send.keys) if send else None]
+    for reply in _replies(outline, step):
+        known.append(None if reply and any(_COMPUTES.search(_echoable(call)) for call in reply.calls) else reply)
+    return any(value is None or secret in repr(value) for value in known)

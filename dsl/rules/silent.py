@@ -1,0 +1,45 @@
+"""Warns of text that is valid YAML, but most likely not what its author meant."""
+
+import re
+from collections.abc import Iterator
+
+from ..diagnostics import Diagnostic
+from ..nodes import Node
+from ..slips import CURLY_QUOTES, in_quotes
+from ..text import quoted
+
+_EXPRESSION_KEYS = ("assert", "assume", "wait", "let", "when")
+_COMMENT = re.compile(r" #(?!bench:)[^\s#].*")
+
+
+def silent_slips(node: Node, key: str = "", above: str = "") -> Iterator[Diagnostic]:
+    """`key` is the one that holds `node`, and `above` the one that holds that."""
+    value = node.value
+    if isinstance(value, dict):
+        for name, child in value.items():
+            if name not in _EXPRESSION_KEYS and not name.startswith("x-"):
+                yield from silent_slips(child, name, key)
+    elif isinstance(value, list):
+        for child in value:
+            yield from silent_slips(child, key, above)
+    elif value is None and not node.text and above in ("files", "hidden", "env"):
+        message = f"{quoted(key)} has no value, which {'unsets' if above == 'env' else 'deletes'} it"
+        mend = 'write `""` for empty text, or `null` if that is meant; text that starts with `#` needs quotes'
+        yield Diagnostic(node.span, "missing-value", message, mend, "warning")
+    elif isinstance(value, str) and value and not node.style:
+        yield from _in_unquoted_text(node, key == "content" or above in ("files", "hidden"))
+
+
+def _in_unquoted_text(node: Node, is_file: bool) -> Iterator[Diagnostic]:
+    text = node.text
+    if comment := _COMMENT.match(node.source.text, node.end):
+        message = f"YAML reads ` #` as the start of a comment, so this text is only {quoted(text)}"
+        mend = f"{in_quotes(text + comment[0])}; for a comment, put a space after the `#`"
+        yield Diagnostic(node.source.span(*comment.span()), "cut-by-comment", message, mend, "warning")
+    if text[0] in CURLY_QUOTES and text[-1] in CURLY_QUOTES:
+        mend = "type straight quotes; to keep the curly ones, put straight ones around them"
+        yield Diagnostic(node.span, "curly-quoted-text", "these curly quotes become part of the text", mend, "warning")
+    elif is_file and text.endswith("\\n"):
+        message = "outside double quotes, `\\n` is a backslash and an `n`, not a line end"
+        mend = "put the text in double quotes; to keep the backslash, use single quotes"
+        yield Diagnostic(node.span, "literal-escape", message, mend, "warning")
