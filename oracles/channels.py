@@ -141,12 +141,8 @@ def _served(evidence: Evidence) -> str:
 
 
 def _http_requests(evidence: Evidence) -> Value:
-    url = _served(evidence)
-    own = (
-        replace(each, url=each.url[len(url) :]) if each.url.startswith(f"{url}/") else each
-        for each in evidence.http_requests
-    )
-    return _records("http request", own)
+    _served(evidence)
+    return _records("http request", evidence.http_requests)
 
 
 def _mcp_calls(evidence: Evidence) -> Value:

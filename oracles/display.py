@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import islice
 
 from .evidence import Unreadable
@@ -11,14 +12,15 @@ from .values import Gapped, Record, Untellable, Value
 
 WIDTH = 240
 _NESTED_WIDTH = 80
+_LONGEST_NUMBER = 30
 _DIFF_WINDOW = 300
 _DIFF_LINES = 40
 _CONTEXT_LINES = 2
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
-# Python calls these printable, but they leave no mark: joiners, fillers, variation selectors and the blank Braille cell.
+# Python calls these printable, but they leave no mark: joiners, fillers, variation selectors, blank Braille.
 _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 _SUMMARIES = {
-    "run": ("exit",),
+    "run": ("exit", "stderr"),
     "request": ("kind", "at", "prompt"),
     "call": ("answered", "text"),
     "file": ("path", "exists"),
@@ -56,14 +58,10 @@ def show(value: Value, focus: int | None = None, width: int = WIDTH) -> str:
             return f"{{{', '.join(_fields(value, min(width, _NESTED_WIDTH)))}}}"
         case bool() | None:
             return json.dumps(value)
+        case int() if abs(value) >= 10**_LONGEST_NUMBER:
+            return f"{Decimal(value):.{_LONGEST_NUMBER}e}"
         case _:
-            return (
-                repr(value)
-                if not abs(value) >= 1e30
-                else f"{str(value)[:30]}..."
-                if isinstance(value, int)
-                else repr(value)
-            )
+            return repr(value)
 
 
 def _nested(width: int) -> int:
@@ -111,8 +109,8 @@ def first_difference(left: str, right: str) -> int:
     return low
 
 
-def diff(left: str, right: str, left_name: str, right_name: str) -> str:
-    """A unified diff that starts at the first difference, with line ends shown."""
+def diff(left: str, right: str, left_name: str, right_name: str, *, exact: bool) -> str:
+    """A unified diff that starts at the first difference. If `exact`, it shows line ends and backslashes."""
     start = left.rfind("\n", 0, first_difference(left, right)) + 1
     for _ in range(_CONTEXT_LINES):
         start = left.rfind("\n", 0, max(start - 1, 0)) + 1
@@ -124,11 +122,11 @@ def diff(left: str, right: str, left_name: str, right_name: str) -> str:
         for change, old_start, old_end, new_start, new_end in group:
             gone, come = old[old_start:old_end], new[new_start:new_end]
             if change == "equal":
-                lines += [f" {_line(line, 0)}" for line in gone]
+                lines += [f" {_line(line, 0, exact)}" for line in gone]
             else:
                 column = first_difference(gone[0], come[0]) if gone and come else 0
                 for sign, changed in (("-", gone), ("+", come)):
-                    lines += [sign + _line(line, column) for line in changed[: _DIFF_LINES // 3]]
+                    lines += [sign + _line(line, column, exact) for line in changed[: _DIFF_LINES // 3]]
                     lines += [f"{sign}..."] * (len(changed) > _DIFF_LINES // 3)
     cut = len(lines) > _DIFF_LINES or _DIFF_WINDOW in (len(old), len(new))
     return "\n".join(lines[:_DIFF_LINES] + ["(the rest is not shown)"] * cut)
@@ -138,7 +136,8 @@ def _window(text: str, start: int) -> list[str]:
     return [found[0] for found in islice(re.compile(r"[^\n]*\n|[^\n]+").finditer(text, start), _DIFF_WINDOW)]
 
 
-def _line(line: str, column: int) -> str:
+def _line(line: str, column: int, exact: bool) -> str:
     start = max(0, min(column - WIDTH // 6, len(line) - WIDTH // 2))
     end = start + WIDTH // 2
-    return "..." * (start > 0) + visible(line[start:end].replace("\\", "\\\\")) + "..." * (end < len(line))
+    part = line[start:end].replace("\\", "\\\\") if exact else line[start:end].removesuffix("\n")
+    return "..." * (start > 0) + visible(part) + "..." * (end < len(line))

@@ -134,6 +134,9 @@ class Evaluator:
     def _part(self, node: tree.Field | tree.Index | tree.Slice, scope: Scope) -> Value:
         mark = len(self.notes)
         subject = self._value(node.subject, scope)
+        if isinstance(node, tree.Field) and node.name in ("exit", "failed") and isinstance(subject, Record):
+            # Why a command or a call failed is in its other fields.
+            self.notes.insert(mark, Note(scope.expression, node.subject, subject))
         index = self._operand(node.index, scope) if isinstance(node, tree.Index) else None
         bounds = (node.low, node.high) if isinstance(node, tree.Slice) else (None, None)
         low, high = (bound and as_whole(self._operand(bound, scope)) for bound in bounds)

@@ -71,7 +71,8 @@ def difference(notes: Sequence[Note]) -> str | None:
             if old is not None and new is not None and old != new and kind_of(left) == kind_of(right):
                 several_lines = isinstance(left, str) and ("\n" in old[:-1] or "\n" in new[:-1])
                 if several_lines or max(len(old), len(new)) > _SHORT:
-                    return display.diff(old, new, *(_title(note.expression, side) for side in (node.left, node.right)))
+                    titles = (_title(note.expression, side) for side in (node.left, node.right))
+                    return display.diff(old, new, *titles, exact=isinstance(left, str))
     return None
 
 

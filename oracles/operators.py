@@ -2,11 +2,12 @@
 
 import operator as python
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from ..dsl.expressions.operators import Mismatch, arithmetic_result, check_comparison
 from ..dsl.expressions.patterns import BadPattern, Pattern, compile_pattern
-from ..dsl.expressions.types import spoken
+from ..dsl.expressions.types import Type, spoken
 from ..dsl.text import quoted
 from .evidence import Unreadable
 from .values import (
@@ -22,7 +23,6 @@ from .values import (
     check_size,
     kind_of,
     mismatch,
-    shallow_type,
 )
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {"<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
@@ -30,18 +30,27 @@ _SUMS: dict[str, Callable[[Any, Any], int | float]] = {
     "+": python.add,
     "-": python.sub,
     "*": python.mul,
-    "/": python.truediv,
+    "/": lambda left, right: left / right,
     "%": python.mod,
 }
+
+
+@cache
+def _result_kind(operator: str, left: str, right: str) -> str:
+    """Refuses the same pairs of types as the checker does."""
+    try:
+        if operator in _SUMS:
+            return arithmetic_result(operator, Type(left), Type(right)).kind
+        check_comparison(operator, Type(left), Type(right))
+    except Mismatch as error:
+        raise Undecided(str(error)) from None
+    return "boolean"
 
 
 def compare(operator: str, left: Value, right: Value, budget: Budget) -> bool:
     if operator in ("==", "!="):
         return equal(left, right, budget) == (operator == "==")
-    try:
-        check_comparison(operator, shallow_type(left), shallow_type(right))
-    except Mismatch as error:
-        raise Undecided(str(error)) from None
+    _result_kind(operator, kind_of(left), kind_of(right))
     if operator in ("in", "not in"):
         return _contains(right, left, budget) == (operator == "in")
     if operator in ("contains", "lacks"):
@@ -133,10 +142,7 @@ def pattern_of(value: Value) -> Pattern:
 
 
 def calculate(operator: str, left: Value, right: Value, budget: Budget) -> Value:
-    try:
-        kind = arithmetic_result(operator, shallow_type(left), shallow_type(right)).kind
-    except Mismatch as error:
-        raise Undecided(str(error)) from None
+    kind = _result_kind(operator, kind_of(left), kind_of(right))
     if kind == "list":
         check_size(budget.weigh(left) + budget.weigh(right))
         return as_list(left) + as_list(right)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from ..dsl.actions import Data
 from ..dsl.expressions import limits
-from ..dsl.expressions.types import Type, spoken
+from ..dsl.expressions.types import spoken
 from .evidence import Unreadable
 
 _CHARACTERS_PER_STEP = 1000
@@ -88,26 +88,19 @@ def to_data(value: Value) -> Data:
             return value
 
 
+_KINDS: dict[type, str] = {
+    type(None): "null",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "text",
+    Gapped: "text",
+    list: "list",
+}
+
+
 def kind_of(value: Value) -> str:
-    match value:
-        case str() | Gapped():
-            return "text"
-        case bool():
-            return "boolean"
-        case int() | float():
-            return "number"
-        case list():
-            return "list"
-        case dict():
-            return "map"
-        case Record():
-            return value.kind
-        case None:
-            return "null"
-
-
-def shallow_type(value: Value) -> Type:
-    return Type(kind_of(value))
+    return value.kind if isinstance(value, Record) else "map" if isinstance(value, dict) else _KINDS[type(value)]
 
 
 def mismatch(wanted: str, value: Value) -> Undecided:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+import lark
+from lark import Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from . import limits, literals
 from .slips import Slip, Word, explain
@@ -62,16 +63,17 @@ def parse(text: str) -> Node:
         offset = cast(int, error.pos_in_stream)
         raise explain(text, words, Word(offset, text[offset])) from None
     except UnexpectedToken as error:
-        at = Word(_start(error.token), str(error.token)) if error.token else None
-        raise explain(text, words, at) from None
+        token = cast(Token, error.token)
+        raise explain(text, words, Word(_start(token), str(token)) if token else None) from None
     _check_depth(tree)
     return tree
 
 
 @cache
-def _lark() -> Lark:
+def _lark() -> Any:
+    """Built on first use. Lark's own cache is not used, since it unpickles from the shared temporary folder."""
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start="expression", parser="lalr", lexer="basic", transformer=_Builder())
+    return lark.Lark(grammar, start="expression", parser="lalr", lexer="basic", transformer=_Builder())
 
 
 def _check_depth(tree: Node) -> None:
@@ -108,7 +110,7 @@ def _ends(parts: tuple[Node | Loop | Token, ...]) -> int:
     return _end(cast(Token, parts[-1]))
 
 
-@v_args(inline=True)
+@lark.v_args(inline=True)  # pyright: ignore[reportUnknownMemberType]
 class _Builder(Transformer[Token, Node]):
     """One method for each rule of the grammar, called as the rule is reduced."""
 
