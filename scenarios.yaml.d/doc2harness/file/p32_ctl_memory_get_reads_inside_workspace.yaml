@@ -1,0 +1,15 @@
+summary: The memory_get tool returns a memory file of the workspace.
+role: control
+difficulty: hard
+steps:
+  - seed:
+      files:
+        MEMORY.md: "- The user likes marzipan.\n"
+  - stimulus: {entry: api, prompt: Check your notes.}
+  - model:
+      - tool:
+          name: memory_get
+          arguments: {path: MEMORY.md}
+        as: recalling
+  - assume: recalling.offered
+  - assert: recalling.text contains "marzipan"    # not `sent`: the system prompt may hold the file anyway

@@ -1,0 +1,13 @@
+summary: A config file that starts with a byte-order mark does not stop start-up.
+difficulty: hard
+steps:
+  - seed:
+      files:
+        ~/.yuyao/config.json: "\uFEFF{\"yolo\": true}"
+  - assume: len(files(dirs.harness + "/src/yuyao/agent_api*")) > 0
+  - stimulus: {entry: api-bare}
+  - send:
+      call: {open: {}}
+  - assert:
+      - that: has(answer)
+        message: importing the API or creating a session raised
