@@ -8,7 +8,7 @@ demo: .venv/run-ready
 	$(BIN)/bench exec @doc2harness
 
 test: .venv/test-ready
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 check: .venv/check-ready
 	$(BIN)/ruff check .

@@ -25,7 +25,7 @@ def command(
     color: str,
 ) -> None:
     """List the scenarios that `bench exec` would run. With no PATH, list the bundled packs."""
-    from ..dsl.catalog import BUNDLED
+    from ..dsl.discovery import BUNDLED
     from ..reports.terminal import table
 
     bundled = [f"@{folder.name}" for folder in sorted(BUNDLED.iterdir()) if (folder / "pack.yaml").exists()]

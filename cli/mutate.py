@@ -64,7 +64,9 @@ def command(
     if study.unsound:
         told = [f"  {result.key.id}: {result.verdict}: {result.reason}" for result in study.unsound]
         code = BROKEN if any(result.verdict == "error" for result in study.unsound) else FAILED
-        raise Refusal("\n".join(["these must pass on the harness as it is, before a mutant can show anything:", *told]), code)
+        raise Refusal(
+            "\n".join(["these must pass on the harness as it is, before a mutant can show anything:", *told]), code
+        )
     survivors = [finding.mutant.id for finding in findings if not finding.caught]
     unproven = [] if ids else never_failed(scenarios, findings)
     print(_as_json(findings, unproven) if form == "json" else _summary(findings, survivors, unproven))

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from ..reports.style import counted
 from .errors import BROKEN, NOTHING_JUDGED, USAGE, Refusal, show_diagnostics
 
 if TYPE_CHECKING:
     from ..dsl.model import Scenario
+
+SHOWN_WARNINGS = 3
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -117,9 +120,11 @@ def load_scenarios(
     from ..interpreter.plan import Selection, select
 
     catalog = load(paths)
-    show_diagnostics(catalog.diagnostics, color)
+    show_diagnostics(catalog.errors or catalog.diagnostics[:SHOWN_WARNINGS], color)
     if catalog.errors:
         raise click.exceptions.Exit(USAGE)
+    if more := catalog.diagnostics[SHOWN_WARNINGS:]:
+        click.echo(f"`bench lint` shows {counted(len(more), 'more warning')}\n", err=True)
     if scenarios := select(catalog.scenarios, catalog.supporting, Selection(ids, families, tags)):
         return scenarios
     found = catalog.scenarios

@@ -40,10 +40,11 @@ def _unmarked_encoding(data: bytes) -> str:
     head = data[:4096]
     if 0 not in head:
         return "utf-8"
+    # Tabs and line ends are no planes in use, so a table of one-letter cells in UTF-16 is not taken for UTF-32.
     if len(data) % 4 == 0:
-        if not any(head[3::4]) and max(head[2::4]) <= 0x10 and 0 in head[1::4]:
+        if not any(head[3::4]) and max(head[2::4]) <= 3 and 0 in head[1::4]:
             return "utf-32-le"
-        if not any(head[0::4]) and max(head[1::4]) <= 0x10 and 0 in head[2::4]:
+        if not any(head[0::4]) and max(head[1::4]) <= 3 and 0 in head[2::4]:
             return "utf-32-be"
     even, odd = head[0::2].count(0), head[1::2].count(0)
     if len(data) % 2 == 0 and abs(even - odd) > len(head) // 8:

@@ -91,7 +91,7 @@ class Listener(ABC):
                 body = await self._read(http)
             except _Unreadable as unreadable:
                 problem = unreadable.error
-            url = http.raw_path.encode(errors="surrogateescape").decode(errors="replace")
+            url = _header_text(http.raw_path.encode(errors="surrogateescape"))
             traffic = Traffic(http.method, url, _headers(http), body.decode(errors="replace"))
             return await self._respond(http, traffic, problem)
         finally:
@@ -128,10 +128,18 @@ class Listener(ABC):
             raise _Unreadable(413, f"the requests together are larger than the limit of {TOTAL_LIMIT // MB} MB")
 
 
+def _header_text(raw: bytes) -> str:
+    """Node and Python write headers in Latin-1, and a secret in one must still be found."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("latin-1")
+
+
 def _headers(http: web.BaseRequest) -> dict[str, str]:
     headers: dict[str, str] = {}
     for raw_name, raw_value in http.raw_headers:
-        name, value = raw_name.decode(errors="replace").lower(), raw_value.decode(errors="replace")
+        name, value = _header_text(raw_name).lower(), _header_text(raw_value)
         headers[name] = f"{headers[name]}, {value}" if name in headers else value
     return headers
 

@@ -5,12 +5,11 @@ A package's command always comes from bench's cache. Only a user's own profile h
 
 import hashlib
 import os
-import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..sandbox import installation
+from ..sandbox import find_program, installation
 from .cache import cache_folder, make_once
 from .install import Package
 from .runtimes import find_node
@@ -41,13 +40,14 @@ def expose(programs: Iterable[str], package: Package | None, bundled: bool) -> E
 
 
 def _expose_users(program: str, exposure: Exposure) -> None:
-    found = shutil.which(program)
+    found = find_program(program)
     if found is None:
         return  # it may be the sandbox's own, or seeded; if not, starting it says what is missing
     needed = installation(Path(found).absolute())
     exposure.mounts += needed
     # The folders of the user's PATH that hold the program, or the interpreter that its `#!/usr/bin/env` line names.
-    for folder in filter(os.path.isabs, os.get_exec_path()):
+    behind_shims = [str(mount / "bin") for mount in needed if (mount / "bin").is_dir()]
+    for folder in filter(os.path.isabs, [*os.get_exec_path(), *behind_shims]):
         holds = any(Path(folder).is_relative_to(mount) or mount.parent == Path(folder) for mount in needed)
         if holds and folder not in exposure.path:
             exposure.path.append(folder)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dsl.actions import Data
-from ..dsl.catalog import BUNDLED
+from ..dsl.discovery import BUNDLED
 from ..dsl.model import Scenario
 from .errors import UsageError
 

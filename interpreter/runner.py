@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from ..dsl.catalog import BUNDLED
+from ..dsl.discovery import BUNDLED
 from ..dsl.model import Scenario
 from ..gateway import check_upstream
-from ..harnesses.roots import digest_of
 from ..harnesses.launch import HarnessError
+from ..harnesses.roots import digest_of
 from ..sandbox import Backend, SandboxError, choose_backend
 from .errors import UsageError
 from .judging import Judge, blank_result
@@ -134,8 +134,7 @@ class Runner:
             for label, h in self.harnesses.items()
         }
         scenarios = tuple(
-            ScenarioRecord(s.pack.name, s.id, s.digest, _fixtures_digest(s.fixtures))
-            for s in self.scenarios
+            ScenarioRecord(s.pack.name, s.id, s.digest, _fixtures_digest(s.fixtures)) for s in self.scenarios
         )
         return RunInfo(
             datetime.now(UTC).isoformat(timespec="seconds"),

@@ -37,7 +37,9 @@ def _behind_shim(shim: Path, folder: str) -> str | None:
     name = home.name.lstrip(".")
     if manager := shutil.which(name, path=os.pathsep.join([str(home / "bin"), *os.get_exec_path()])):
         with suppress(OSError, subprocess.SubprocessError):
-            asked = subprocess.run([manager, "which", shim.name], cwd=folder, capture_output=True, timeout=30, check=True)
+            asked = subprocess.run(
+                [manager, "which", shim.name], cwd=folder, capture_output=True, timeout=30, check=True
+            )
             return os.fsdecode(asked.stdout).strip() or None
     return None
 

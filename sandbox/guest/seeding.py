@@ -23,7 +23,8 @@ class Seeder:
     def put(self, steps: list[tuple[Any, ...]]) -> Job:
         """A file comes as `file`, any `data`, then `end`."""
         for kind, written, *details in steps:
-            path = self._resolve(written, may_be_top=kind in ("dir", "attributes"))
+            renews_hidden = kind == "delete" and os.path.basename(written) == "hidden"
+            path = self._resolve(written, may_be_top=renews_hidden or kind in ("dir", "attributes"))
             if kind == "data":
                 _write(path, *details)
             elif kind == "end":

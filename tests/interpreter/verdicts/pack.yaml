@@ -1,0 +1,8 @@
+name: verdicts
+summary: Each scenario's `x-expect` is its verdict on the puppet harness, then part of the reason. The default is pass.
+timeout: 30s
+fragments:
+  make:
+    - stimulus: agent()
+    - model:
+        - shell: touch ${{ name }}
