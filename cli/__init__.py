@@ -11,7 +11,7 @@ from ..dsl.diagnostics import LoadError
 from ..interpreter.errors import StoreError, UsageError
 from .errors import BROKEN, INTERRUPTED, USAGE, Refusal, show_diagnostics
 
-COMMANDS = ("exec", "lint", "list", "harness", "mutate", "doctor")
+COMMANDS = ("exec", "lint", "list", "harness", "report", "compare", "mutate", "session", "doctor")
 
 
 class _Commands(click.Group):

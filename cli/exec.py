@@ -2,19 +2,17 @@
 
 import sys
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..reports.style import Painter, one_line
-from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED
+from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal
 from .options import Shard, color_option, load_scenarios, model_options, run_async, sandbox_options, selection_options
 
 if TYPE_CHECKING:
-    from ..interpreter.receipt import Result
-    from ..interpreter.runner import Runner
+    from ..reports.rulings import Rulings
 
 
 @click.command("exec", short_help="Run scenarios on harnesses.")
@@ -42,7 +40,19 @@ if TYPE_CHECKING:
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive or skipped result, too.")
 @click.option("--dry-run", is_flag=True, help="Print what would run, and run nothing.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="What goes to stdout.")
+@click.option(
+    "--baseline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A file of expected verdicts; only a change from it, or a new failure, fails.",
+)
+@click.option("--update-baseline", is_flag=True, help="Record this run's verdicts in the --baseline file.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "junit", "github"]),
+    default="text",
+    help="What goes to stdout.",
+)
 @color_option
 def command(
     paths: tuple[str, ...],
@@ -51,6 +61,8 @@ def command(
     tags: tuple[str, ...],
     strict: bool,
     dry_run: bool,
+    baseline: Path | None,
+    update_baseline: bool,
     form: str,
     color: str,
     harnesses: tuple[str, ...],
@@ -62,49 +74,63 @@ def command(
     set-up, 5 nothing was judged, 130 interrupted.
     """
     began = time.monotonic()
+    if update_baseline and not baseline:
+        raise Refusal("--update-baseline needs --baseline FILE")
     scenarios = load_scenarios(paths, ids, families, tags, color)
 
     from ..interpreter.options import Options
     from ..interpreter.runner import Listener, Runner
     from ..reports.progress import Progress
+    from ..reports.rulings import Rulings
+    from ..reports.runs import Runs
     from ..reports.summary import name_of
+    from .baseline import BaselineFile
 
     runner = Runner(scenarios, Options(tuple(dict.fromkeys(harnesses)), **settings))
+    partial = ids or families or tags or runner.options.shard
+    expected = BaselineFile(baseline, update_baseline, runner, () if partial else paths) if baseline else None
     if dry_run:
         print("\n".join(one_line(name_of(job.key)) for job in runner.jobs))
         return 0
     lines = sys.stdout if form == "text" else sys.stderr
     progress = Progress(len(runner.jobs), lines, Painter.for_stream(lines, color))
     listener = Listener(lambda text: print(f"note: {text}", file=sys.stderr), progress.started, progress.finished)
+    finished = True
     try:
         with progress.shown():
-            code = exit_code(run_async(runner.run(listener)), strict)
+            run_async(runner.run(listener))
     except KeyboardInterrupt:
         print(f"interrupted after {len(runner.results)} of {len(runner.jobs)} results", file=sys.stderr)
-        code = INTERRUPTED
-    _report(runner, form, Painter.for_stream(sys.stdout, color), time.monotonic() - began)
-    return code
+        finished = False
+    runs = Runs.just_made(runner.folder, runner.results)
+    rulings = expected.rulings(runs, strict, finished) if expected else Rulings(runs, strict)
+    _report(rulings, form, Painter.for_stream(sys.stdout, color), time.monotonic() - began)
+    if runner.folder:
+        print(f"stored in {one_line(str(runner.folder.path))}", file=sys.stderr)
+    return exit_code(rulings) if finished else INTERRUPTED
 
 
-def _report(runner: "Runner", form: str, paint: Painter, seconds: float) -> None:
-    from ..reports import summary, terminal
+def _report(rulings: "Rulings", form: str, paint: Painter, seconds: float) -> None:
+    from ..reports import formats, junit
 
-    results, folder = runner.results, runner.folder
     if form == "json":
-        print(summary.as_json(results))
-    elif folder and results:
-        print()
-        for line in terminal.failures(results, folder.receipt, paint, folder.path):
+        print(formats.as_json(rulings))
+    elif form == "junit":
+        print(junit.as_junit(rulings))
+    else:
+        print("", *formats.as_text(rulings, paint, seconds), sep="\n")
+    if form == "github":
+        for line in formats.as_annotations(rulings):
             print(line)
-        print(terminal.score_table(results, paint), terminal.closing_line(results, seconds), sep="\n\n", flush=True)
-    if folder:
-        print(f"stored in {one_line(str(folder.path))}", file=sys.stderr)
+        formats.append_step_summary(rulings)
+    sys.stdout.flush()
 
 
-def exit_code(results: "Sequence[Result]", strict: bool) -> int:
-    verdicts = {result.verdict for result in results}
-    if "error" in verdicts:
+def exit_code(rulings: "Rulings") -> int:
+    results = rulings.runs.results
+    found = {rulings.of(result) for result in results}
+    if "error" in found or rulings.runs.gaps:
         return BROKEN
-    if "fail" in verdicts or (strict and verdicts - {"pass"}):
+    if "failure" in found:
         return FAILED
-    return 0 if "pass" in verdicts else NOTHING_JUDGED
+    return 0 if any(result.verdict in ("pass", "fail") for result in results) else NOTHING_JUDGED

@@ -36,3 +36,12 @@ def one_line(text: str, most: int | None = None) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: list[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def without_command(line: str) -> str:
+    """A CI runner would obey a line that starts with a name such as `::error`."""
+    return line.replace("::", ":\\:", 1) if line.lstrip().startswith("::") else line

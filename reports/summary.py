@@ -1,6 +1,5 @@
 """Counts and scores over results, and the JSON document that holds them."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import asdict
@@ -46,9 +45,9 @@ def _summary(results: Sequence[Result]) -> dict[str, object]:
     return {verdict: tally.counts[verdict] for verdict in COLUMNS} | (dict.fromkeys(scores) if mixed else scores)
 
 
-def as_json(results: Sequence[Result]) -> str:
+def as_data(results: Sequence[Result]) -> dict[str, object]:
     shown = ("family", "role", "verdict", "reason", "score", "usage", "cost", "duration", "harness_version")
-    document = {
+    return {
         "format": 1,
         "results": [
             asdict(result.key)
@@ -62,4 +61,3 @@ def as_json(results: Sequence[Result]) -> str:
         ],
         "summary": _summary(results),
     }
-    return json.dumps(document, indent=1)

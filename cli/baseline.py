@@ -1,0 +1,53 @@
+"""`--baseline` and `--update-baseline` of `bench exec`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..dsl.discovery import BUNDLED
+from ..interpreter.errors import UsageError
+from ..interpreter.runner import Runner
+from ..reports.baseline import Baseline, spelled
+from ..reports.rulings import Rulings
+from ..reports.runs import Runs
+from ..reports.style import one_line
+
+
+class BaselineFile:
+    def __init__(self, path: Path, update: bool, runner: Runner, whole_paths: Sequence[str]) -> None:
+        """Refuses a bad file before anything runs. `whole_paths` are those that run with no selection or shard."""
+        self._path, self._update = path, update
+        names = [harness.name for harness in runner.harnesses.values()]
+        if update and len(set(names)) < len(names):
+            raise UsageError("a baseline has one entry for all versions of a harness; update it with one version")
+        roots = [(BUNDLED / path[1:] if path.startswith("@") else Path(path)).resolve() for path in whole_paths]
+        folders = {(scenario.pack.name, scenario.pack.folder) for scenario in runner.scenarios}
+        self._whole_packs = {name for name, folder in folders if any(map(folder.resolve().is_relative_to, roots))}
+        self._baseline = self._read()
+
+    def _read(self) -> Baseline:
+        return Baseline({}) if self._update and not self._path.exists() else Baseline.read(self._path)
+
+    def rulings(self, runs: Runs, strict: bool, finished: bool) -> Rulings:
+        """Updates the file first, if that was asked for and the run reached its end."""
+        if runs.gaps or not finished:
+            if self._update:
+                _tell(f"{self._path} was not updated, since the run did not finish")
+            return Rulings(runs, strict, self._baseline)
+        if not self._update:
+            return Rulings(runs, strict, self._baseline, self._baseline.vanished(runs, self._whole_packs))
+        old = self._read()  # Another run may have updated it meanwhile.
+        new = old.updated(runs, self._whole_packs)
+        if new != old or not self._path.exists():
+            new.write(self._path)
+        before, after = old.entries, new.entries
+        changed = [place for place in sorted(before) if place in after and before[place] != after[place]]
+        added, removed = len(after.keys() - before.keys()), len(before.keys() - after.keys())
+        _tell(f"{self._path}: {added} added, {len(changed)} changed, {removed} removed")
+        for place in changed:
+            _tell(f"  changed {place[1]} on {place[0]}: {spelled(before[place])} -> {spelled(after[place])}")
+        return Rulings(runs, strict, new)
+
+
+def _tell(line: str) -> None:
+    print(one_line(line), file=sys.stderr)

@@ -1,0 +1,57 @@
+"""`bench compare`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from ..reports.style import Painter
+from .errors import BROKEN, NOTHING_JUDGED
+from .options import color_option
+from .output import emit, output_option, runs_argument, warn_of_gaps
+
+
+@click.command("compare", short_help="Compare harnesses, models and builds.")
+@runs_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "csv", "html"]),
+    help="Default: by the ending of --output (.json, .csv, .html), else text.",
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="For the bootstrap and the held-out folds."
+)
+@output_option
+@color_option
+def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path | None, color: str) -> int:
+    """Statistics over run folders, by harness and model. With no RUN, the latest run.
+
+    A result that stands in several folders counts as a repeat, or as another build.
+
+    Exit codes: 0 compared, 2 bad usage, 3 compared but a shard or result is missing, 5 nothing was judged.
+    """
+    from ..reports.runs import Runs
+    from ..studies.compare import charts, compare, rendering
+
+    runs = Runs.read(paths)
+    comparison = compare(runs.results, seed)
+    endings = {".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
+    form = form or endings.get(output.suffix.lower() if output else "", "text")
+    if form == "html":
+        from ..reports.html.page import as_html
+
+        lines = as_html(runs, charts(comparison))
+    elif form == "json":
+        lines = [rendering.as_json(comparison, runs)]
+    elif form == "csv":
+        lines = [rendering.as_csv(comparison, runs)]
+    else:
+        paint = Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)
+        lines = rendering.as_text(comparison, runs, paint)
+    emit(lines, output)
+    if output or form != "text":
+        warn_of_gaps(runs)
+    if runs.gaps:
+        return BROKEN
+    return 0 if any(entrant.figures.tasks for entrant in comparison.entrants) else NOTHING_JUDGED

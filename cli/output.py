@@ -1,0 +1,66 @@
+"""What the commands that read stored runs share: their arguments, and where their output goes."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..reports.style import one_line
+from .errors import BROKEN, Refusal
+from .options import Command
+
+if TYPE_CHECKING:
+    from ..reports.runs import Runs
+
+
+def runs_argument(command: Command) -> Command:
+    return click.argument("paths", nargs=-1, metavar="[RUN]...", type=click.Path(path_type=Path))(command)
+
+
+def output_option(command: Command) -> Command:
+    def unless_dash(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+        return None if path == Path("-") else path
+
+    kind = click.Path(path_type=Path)
+    return click.option("-o", "--output", type=kind, callback=unless_dash, help="Default: stdout.")(command)
+
+
+def emit(lines: Iterable[str], output: Path | None) -> None:
+    """In UTF-8 whatever the locale. A file is written whole or not at all, since half a report could read as a pass."""
+    encoded = (f"{line}\n".encode(errors="backslashreplace") for line in lines)
+    if output is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(encoded)
+        sys.stdout.buffer.flush()
+        return
+    if output.is_dir():
+        raise Refusal(f"{output} is a folder; --output names a file")
+    try:
+        if output.exists() and not output.is_file():  # a pipe or a device, which cannot be replaced
+            with output.open("wb") as stream:
+                stream.writelines(encoded)
+        else:
+            _replace(output.resolve(), encoded)
+    except OSError as error:
+        raise Refusal(f"cannot write {output}: {error.strerror}", BROKEN) from None
+    print(f"wrote {one_line(str(output))}", file=sys.stderr)
+
+
+def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+    part = path.with_name(f".{path.name}.part")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with part.open("wb") as stream:
+            stream.writelines(chunks)
+        os.replace(part, path)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def warn_of_gaps(runs: "Runs") -> None:
+    for label, texts in (("note", runs.notes), ("missing", runs.gaps)):
+        for text in texts:
+            print(f"{label}: {one_line(text)}", file=sys.stderr)

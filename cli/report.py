@@ -1,0 +1,81 @@
+"""`bench report`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..reports.style import Painter, counted, one_line
+from .errors import BROKEN, Refusal
+from .options import color_option
+from .output import emit, output_option, runs_argument, warn_of_gaps
+
+if TYPE_CHECKING:
+    from ..reports.runs import Runs
+
+
+@click.command("report", short_help="Render or merge stored runs.")
+@runs_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "html", "markdown", "junit", "json", "atif"]),
+    help="Default: by the ending of --output (.html, .md, .xml, .json), else text.",
+)
+@output_option
+@color_option
+def command(paths: tuple[Path, ...], form: str | None, output: Path | None, color: str) -> int:
+    """Make one report of run folders, such as the shards of a run. With no RUN, the latest run.
+
+    With --format atif, --output is a folder for the trajectories; without it they are printed one on a line.
+
+    Exit codes: 0 whatever the verdicts, 2 bad usage, 3 the report was made but a shard or result is missing.
+    """
+    from ..reports.runs import Runs
+
+    runs = Runs.read(paths)
+    endings = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".json": "json"}
+    form = form or endings.get(output.suffix.lower() if output else "", "text")
+    if form == "atif" and output:
+        _write_trajectories(runs, output)
+    else:
+        emit(
+            _rendered(runs, form, Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)),
+            output,
+        )
+    if output or form != "text":
+        warn_of_gaps(runs)
+    return BROKEN if runs.gaps else 0
+
+
+def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
+    from ..reports import atif, formats, junit, markdown
+    from ..reports.rulings import Rulings
+
+    rulings = Rulings(runs)
+    match form:
+        case "html":
+            from ..reports.html.page import as_html
+            from ..studies.compare import charts_for
+
+            return as_html(runs, charts_for(runs.results))
+        case "markdown":
+            return markdown.as_markdown(rulings)
+        case "junit":
+            return [junit.as_junit(rulings)]
+        case "json":
+            return [formats.as_json(rulings)]
+        case "atif":
+            return atif.as_lines(runs)
+        case _:
+            return formats.as_text(rulings, paint)
+
+
+def _write_trajectories(runs: "Runs", folder: Path) -> None:
+    from ..reports.atif import write_folder
+
+    if folder.exists() and not folder.is_dir():
+        raise Refusal(f"{folder} is a file; with --format atif, --output names a folder")
+    print(f"wrote {counted(write_folder(runs, folder), 'trajectory file')} to {one_line(str(folder))}", file=sys.stderr)

@@ -1,0 +1,106 @@
+"""The baseline file: the verdicts that a run is expected to reach.
+
+An entry is keyed by the harness's name without its version, so that it outlives an upgrade. An error is never recorded,
+and an update touches only what the run covered.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+from ..dsl.diagnostics import Diagnostic, LoadError, Span
+from ..dsl.loader import load_documents
+from ..dsl.validation import validate
+from ..interpreter.errors import UsageError
+from ..interpreter.receipt import Key
+from ..interpreter.store import write_whole
+from ..oracles.verdicts import Verdict
+from ..schemas import load_schema
+from .runs import Runs
+from .summary import group_name, grouped
+
+FORMAT = 1
+Place = tuple[str, str]
+"""The harness with its model, and `PACK/ID`."""
+
+
+def place_of(key: Key, runs: Runs) -> Place:
+    return group_name(runs.harness_name(key.harness), key.model), f"{key.pack}/{key.id}"
+
+
+def spelled(verdicts: Iterable[Verdict]) -> str:
+    return " or ".join(sorted(verdicts))
+
+
+@dataclass(frozen=True)
+class Baseline:
+    entries: Mapping[Place, frozenset[Verdict]]
+    schema: str | None = None
+    """The file's `$schema`, which an update keeps."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Baseline":
+        """Raises LoadError or UsageError."""
+        if not path.exists():
+            raise UsageError(f"the baseline {path} does not exist; add --update-baseline to write it")
+        documents = load_documents(path)
+        if len(documents) != 1:
+            message = "a baseline holds one map, with `format` and `verdicts`"
+            raise LoadError([Diagnostic(Span(str(path)), "wrong-type", message, "delete it, and write it anew")])
+        problems = validate(documents[0], load_schema("baseline"))
+        match documents[0].plain():
+            case {"format": int(version)} if version > FORMAT:
+                raise UsageError(f"{path} has format {version}, and this bench reads up to {FORMAT}; upgrade bench")
+            case _ if problems:
+                raise LoadError(problems)
+            case plain:
+                document = cast(dict[str, Any], plain)
+        verdicts: dict[str, dict[str, Verdict | list[Verdict]]] = document["verdicts"]
+        entries: dict[Place, frozenset[Verdict]] = {
+            (group, scenario): frozenset(value if isinstance(value, list) else [value])
+            for group, scenarios in verdicts.items()
+            for scenario, value in scenarios.items()
+        }
+        return cls(entries, document.get("$schema"))
+
+    def write(self, path: Path) -> None:
+        """Sorted, with one entry on a line."""
+        blocks: list[str] = []
+        for group, places in grouped(sorted(self.entries), lambda place: place[0]).items():
+            lines = [f"      {_json(place[1])}: {_entry(self.entries[place])}" for place in places]
+            blocks.append(f"    {_json(group)}: {{\n" + ",\n".join(lines) + "\n    }")
+        head = [f'  "$schema": {_json(self.schema)},'] if self.schema else []
+        lines = ["{", *head, f'  "format": {FORMAT},', '  "verdicts": {', ",\n".join(blocks), "  }", "}"]
+        write_whole(path.resolve(), "\n".join(filter(None, lines)))
+
+    def vanished(self, runs: Runs, whole_packs: Collection[str]) -> list[Place]:
+        """Entries, on the harnesses that ran, for scenarios that are gone from packs that ran whole."""
+        played = {place_of(result.key, runs) for result in runs.results}
+        groups, scenarios = {group for group, _ in played}, {scenario for _, scenario in played}
+        return [
+            (group, scenario)
+            for group, scenario in sorted(self.entries)
+            if group in groups and scenario not in scenarios and scenario.rpartition("/")[0] in whole_packs
+        ]
+
+    def updated(self, runs: Runs, whole_packs: Collection[str]) -> "Baseline":
+        gone = set(self.vanished(runs, whole_packs))
+        entries = {place: verdicts for place, verdicts in self.entries.items() if place not in gone}
+        judged = (result for result in runs.results if result.verdict != "error")
+        for place, attempts in grouped(judged, lambda result: place_of(result.key, runs)).items():
+            seen = frozenset[Verdict](result.verdict for result in attempts)
+            # One attempt cannot show that a flaky cell has become steady.
+            if len(attempts) > 1 or not seen <= entries.get(place, frozenset()):
+                entries[place] = seen
+        return replace(self, entries=entries)
+
+
+def _entry(verdicts: frozenset[Verdict]) -> str:
+    return _json(sorted(verdicts) if len(verdicts) > 1 else min(verdicts))
+
+
+def _json(value: object) -> str:
+    # YAML, whose reader loads this file, has no escaped surrogate pairs.
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,139 @@
+"use strict";
+// Draws one result. Every string reaches the page as a text node, never as markup.
+
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.flat(Infinity).filter(Boolean));
+  return node;
+}
+
+const badge = (tone, text = tone) => element("span", `badge ${tone}`, text);
+const muted = (text) => element("span", "muted", text);
+const titled = (title, parts) => (parts.length ? [element("h3", "", title), parts] : []);
+
+function folded(className, title, body, open = false) {
+  const node = element("details", className, element("summary", "", title), body);
+  node.open = open;
+  return node;
+}
+
+// A row of buttons, and below it what the pressed one draws.
+function choices(options, first, draw) {
+  const stage = element("div", "");
+  const buttons = options.map(({ verdict, label }) => element("button", "control", badge(verdict), " ", label));
+  const choose = async (index) => {
+    buttons.forEach((button, other) => button.setAttribute("aria-pressed", other === index));
+    const drawn = await draw(options[index]);
+    if (buttons[index].getAttribute("aria-pressed") === "true") stage.replaceChildren(drawn);
+  };
+  buttons.forEach((button, index) => button.addEventListener("click", () => choose(index)));
+  choose(first);
+  return [options.length > 1 && element("div", "choices", buttons), stage];
+}
+
+function worstOf(options) {
+  const verdicts = options.map((option) => (option.twin ? null : option.verdict));
+  const worst = ["fail", "error", "inconclusive", "skipped", "pass"].find((verdict) => verdicts.includes(verdict));
+  return verdicts.indexOf(worst);
+}
+
+function drawDiff(text) {
+  const tags = { "+": "ins", "-": "del" };
+  return element("pre", "diff", text.split("\n").map((line) => element(tags[line[0]] ?? "span", "", line || " ")));
+}
+
+function drawCheck(check, wanted = "true") {
+  const tone = check.outcome === wanted ? "pass" : "fail";
+  const rows = check.values.map((cells) => element("tr", "", cells.map((cell) => element("td", "", cell))));
+  return element("div", `check ${tone}`, badge(tone, check.outcome), element("code", "", check.text),
+    check.notes.map((note) => element("p", "", note)),
+    rows.length && element("table", "", rows),
+    check.diff && drawDiff(check.diff));
+}
+
+function drawStep(step, wanted) {
+  const place = element("span", "place muted", step.place.split("/").pop());
+  place.title = step.place;
+  return element("div", "line", muted(`${step.at.toFixed(2)} s`), element("b", "", step.kind),
+    element("div", "", place, step.detail || "\u00a0", step.checks.map((check) => drawCheck(check, wanted))));
+}
+
+function drawModule(module) {
+  const earned = module.held ? module.weight : 0;
+  const worth = module.gate ? (module.held ? "gate holds" : "gate broken") : `${earned} of ${module.weight}`;
+  const title = [badge(module.held ? "pass" : "fail", worth), " ", module.name];
+  return folded("module", title, module.checks.map((check) => drawCheck(check)), !module.held);
+}
+
+function drawImage({ url, note }) {
+  if (!url) return element("p", "muted", note);
+  return Object.assign(element("img", ""), { src: url, alt: "An image that the harness sent to the model" });
+}
+
+function drawEntry(entry) {
+  if (entry.who === "request") return element("div", "request", entry.text);
+  const text = element("pre", "", entry.text || muted("(no text)"));
+  const body = entry.folded ? folded("", entry.folded, text) : element("div", "", text, entry.images?.map(drawImage));
+  return element("div", `entry by-${entry.who}`, element("b", "", entry.who), body);
+}
+
+function drawRun(run, index, all) {
+  const name = run.name ? `, run ${run.name}` : all.length > 1 ? `, run ${index + 1}` : "";
+  const entries = run.conversation.map(drawEntry);
+  return [
+    titled(`Conversation${name}`, entries.length ? entries : [element("p", "muted", "No request for a reply arrived.")]),
+    titled(`Output${name}`, [
+      folded("", run.exit === null ? "still running" : `exit ${run.exit}`, element("pre", "", run.command)),
+      run.streams.map(([stream, text]) => folded("", stream, element("pre", "", text), true)),
+    ]),
+    titled(`Screen${name}`, run.screen ? [element("pre", "screen", run.screen)] : []),
+  ];
+}
+
+function drawFile(file) {
+  const title = [element("code", "", file.path), " ", element("span", "badge", file.state), " ", muted(file.note)];
+  const body = (file.diff && drawDiff(file.diff)) || (file.text && element("pre", "", file.text));
+  return body ? folded("file", title, body, !file.own) : element("div", "file", title);
+}
+
+function drawPlay({ play, twin }, reason) {
+  const lastAssert = twin && play.steps.findLast((step) => step.kind === "assert");
+  const partial = play.allFiles ? [] : [element("p", "muted", "The workspace has more files than a receipt keeps.")];
+  return element("div", "",
+    twin && element("p", "muted", "The twin is a control: every check of its last assert must be false."),
+    play.reason && !reason.endsWith(play.reason) && element("p", `notice ${play.verdict}`, play.reason),
+    titled(`Score ${play.score ?? ""}`, play.modules.map(drawModule)),
+    titled("Timeline", play.steps.map((step) => drawStep(step, step === lastAssert ? "false" : "true"))),
+    play.runs.map(drawRun),
+    titled("Files", [...play.files.map(drawFile), ...partial]),
+    titled("Processes at the end", play.processes.map((line) => element("pre", "", line))));
+}
+
+function drawSource(source) {
+  if (!/^https?:\/\//i.test(source)) return muted(source);
+  return Object.assign(element("a", "", source), { href: source, rel: "noreferrer noopener", target: "_blank" });
+}
+
+function drawRerun(command) {
+  const [text, copy] = [element("pre", "", command), element("button", "control", "Copy")];
+  copy.addEventListener("click", () => {
+    getSelection().selectAllChildren(text);
+    navigator.clipboard?.writeText(command).then(() => (copy.textContent = "Copied"), () => {});
+  });
+  return element("div", "rerun", text, copy);
+}
+
+function drawResult(result, verdict) {
+  const options = result.plays.flatMap((play) => [
+    { play, verdict: play.verdict, label: play.label ?? "scenario" },
+    ...(play.twin ? [{ play: play.twin, twin: true, verdict: play.twin.verdict, label: `twin of ${play.label ?? "scenario"}` }] : []),
+  ]);
+  return element("div", "",
+    result.description && element("p", "muted", result.description.trim()),
+    result.reason && element("p", `notice ${verdict}`, result.reason),
+    element("div", "facts", result.facts.map(([name, value]) => element("span", "", muted(`${name} `), value)), result.sources.map(drawSource)),
+    result.rerun && drawRerun(result.rerun),
+    result.morePlays && element("p", "muted", `${result.morePlays} more variants are only in the receipt.`),
+    options.length && choices(options, worstOf(options), (option) => drawPlay(option, result.reason)));
+}

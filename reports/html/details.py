@@ -1,0 +1,211 @@
+"""What the page shows of one receipt, as plain data of bounded size. The page's script sets all of it as text."""
+
+import base64
+import difflib
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from ...interpreter.receipt import ExchangeRecord, FileRecord, Play, Receipt, RunRecord
+from ...oracles.checks import CheckResult
+from ...oracles.conversation import Call, Message, Reply
+from ...oracles.evidence import Output
+from ..failure import call_text
+from ..style import counted, one_line
+from ..transcript import embedded_image, turns
+
+TEXT = 40_000
+RESULT_TEXT = 2_000_000
+"""Once a result has used this much, its further texts are cut to `SCRAP`."""
+SCRAP = 500
+IMAGE = 3_000_000
+RESULT_IMAGES = 6_000_000
+ENTRIES = 600
+PLAYS = 50
+DIFF_LINES = 3000
+
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
+
+Data = dict[str, object]
+
+
+def visible(text: str) -> str:
+    """Characters that a browser would hide, or that turn text around, are spelled out."""
+    return _UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+class Details:
+    def __init__(self) -> None:
+        self._text_room, self._image_room = RESULT_TEXT, RESULT_IMAGES
+
+    def of(self, receipt: Receipt) -> Data:
+        result = receipt.result
+        plays = receipt.plays
+        if len(plays) > PLAYS:
+            plays = sorted(plays, key=lambda play: play.verdict == "pass")[:PLAYS]
+        facts = {"version": result.harness_version, "seconds": result.duration, "score": result.score}
+        facts |= {**(result.usage or {}), "cost": result.cost, "file": result.span and str(result.span)}
+        return {
+            "description": self._text(result.description),
+            "reason": self._text(result.reason),
+            "facts": [[name, one_line(str(value))] for name, value in facts.items() if value is not None],
+            "sources": [one_line(source) for source in result.source],
+            "rerun": one_line(shlex.join(result.rerun)),
+            "plays": [self._play(play) for play in plays],
+            "morePlays": len(receipt.plays) - len(plays),
+        }
+
+    def _text(self, text: str | None) -> str:
+        text, most = text or "", TEXT if self._text_room > 0 else SCRAP
+        if len(text) > most:
+            gap = f"\n[... {len(text) - most:,} characters are only in the receipt ...]\n"
+            text = text[: most // 2] + gap + text[-most // 2 :]
+        self._text_room -= len(text)
+        return visible(text)
+
+    def _play(self, play: Play) -> Data:
+        return {
+            "label": play.label and one_line(play.label),
+            "verdict": play.verdict,
+            "reason": self._text(play.reason),
+            "score": play.score,
+            "steps": [
+                {"kind": step.kind, "at": step.at, "place": one_line(f"{step.span.path}:{step.span.line}")}
+                | {"detail": visible(step.detail), "checks": self._checks(step.checks)}
+                for step in play.steps
+            ],
+            "modules": [
+                {"name": one_line(module.name), "gate": module.gate, "weight": module.weight, "held": module.held}
+                | {"checks": self._checks(module.checks)}
+                for module in play.modules
+            ],
+            "runs": [self._run(run) for run in play.runs],
+            "files": [self._file(file) for file in play.files if file.state != "unchanged"],
+            "allFiles": play.files_complete,
+            "processes": [self._text(f"{process.pid} {process.command}") for process in play.processes[:100]],
+            "twin": play.twin and self._play(play.twin),
+        }
+
+    def _checks(self, checks: Sequence[CheckResult]) -> list[Data]:
+        return [
+            {
+                "text": self._text(check.text),
+                "outcome": check.outcome,
+                "notes": [self._text(note) for note in (check.message, check.problem) if note],
+                "values": [[self._text(o.source), self._text(o.value), o.type] for o in check.operands],
+                "diff": self._text(check.diff),
+            }
+            for check in checks
+        ]
+
+    def _run(self, run: RunRecord) -> Data:
+        facts = run.facts
+        streams = {"stdout": facts.stdout, "stderr": facts.stderr} if facts.screen is None else {}
+        entries = list(self._conversation(run))
+        if (hidden := len(entries) - ENTRIES) > 0:
+            entries[ENTRIES // 2 : -ENTRIES // 2] = [{"who": "note", "text": f"{hidden} more are only in the receipt"}]
+        return {
+            "name": facts.name and one_line(facts.name),
+            "command": self._text(shlex.join(facts.command)),
+            "exit": facts.exit,
+            "streams": [[name, text] for name, stream in streams.items() if (text := self._output(stream))],
+            "screen": facts.screen and self._text(facts.screen.rstrip()),
+            "conversation": entries,
+        }
+
+    def _output(self, output: Output) -> str:
+        gap = f"\n[... {output.dropped:,} bytes were not kept ...]\n" if output.dropped else ""
+        return self._text(_ESCAPES.sub("", output.head + gap + output.tail).replace("\r\n", "\n"))
+
+    def _conversation(self, run: RunRecord) -> Iterator[Data]:
+        for turn in turns(run):
+            exchange = turn.exchange
+            yield {
+                "who": "request",
+                "text": one_line(f"{exchange.kind} request at {exchange.at:.2f} s · {exchange.model}"),
+            }
+            if turn.system:
+                title = f"system prompt, {counted(len(turn.system), 'character')}"
+                yield {"who": "system", "folded": title, "text": self._text(turn.system)}
+            if turn.tools:
+                yield {
+                    "who": "tools",
+                    "folded": counted(len(turn.tools), "tool"),
+                    "text": self._text(", ".join(turn.tools)),
+                }
+            for message in turn.messages:
+                yield from self._message(message)
+            yield from self._answer(exchange)
+
+    def _message(self, message: Message) -> Iterator[Data]:
+        who = {"assistant": "history", "tool": "result"}.get(message.role, message.role)
+        who = "failed" if message.result and message.result.failed else who
+        if message.text or message.images or not message.calls:
+            yield {"who": who, "text": self._text(message.text), "images": [self._image(url) for url in message.images]}
+        yield from self._calls(message.calls, "history")
+
+    def _answer(self, exchange: ExchangeRecord) -> Iterator[Data]:
+        reply = exchange.reply
+        if exchange.rejection or reply is None:
+            told = f"400: {exchange.rejection}" if exchange.rejection else "no reply: the request was held, or given up"
+            yield {"who": "fault", "text": self._text(told)}
+            return
+        if reply.think:
+            yield {"who": "model", "folded": "reasoning", "text": self._text(reply.think)}
+        if reply.say:
+            yield {"who": "model", "text": self._text(reply.say)}
+        yield from self._calls(reply.calls, "call")
+        if trouble := _trouble(reply):
+            yield {"who": "fault", "text": self._text(trouble)}
+
+    def _calls(self, calls: Sequence[Call], who: str) -> Iterator[Data]:
+        return ({"who": who, "text": self._text(call_text(call))} for call in calls)
+
+    def _image(self, url: str) -> Data:
+        if not (image := embedded_image(url)):
+            return {"note": f"an image that is not loaded: {one_line(url, 200)}"}
+        kind, data = image
+        if len(data) > min(IMAGE, self._image_room):
+            return {"note": f"an image of {len(data):,} bytes, which is only in the receipt"}
+        self._image_room -= len(data)
+        return {"url": f"data:image/{kind};base64,{base64.b64encode(data).decode()}"}
+
+    def _file(self, file: FileRecord) -> Data:
+        facts, state = file.facts, "read by a check" if file.state == "untracked" else file.state
+        notes = [f"link to {facts.target}" if facts.kind == "link" else facts.kind] * (facts.kind != "file")
+        notes += [counted(facts.size, "byte")] if facts.size is not None else []
+        notes += [f"mode {facts.mode:o}"] if facts.mode is not None else []
+        notes += ["the harness's own"] * file.own
+        shown: Data = {"path": one_line(file.path), "state": state, "own": file.own}
+        lost = (file.content is None and facts.size is not None) or (file.before is None and file.state == "modified")
+        if file.encoding == "base64":
+            notes.append("binary")
+        elif file.state == "untracked" or (lost and file.content is not None):
+            shown["text"] = self._text(file.content)
+        elif not lost:
+            shown["diff"] = self._text(_diff(file.before or "", file.content or ""))
+        return shown | {"note": one_line(", ".join(notes + ["too big to compare"] * lost))}
+
+
+def _trouble(reply: Reply) -> str:
+    error = reply.error and (
+        "overflow" if reply.error.overflow else f"{reply.error.status} {reply.error.message or ''}"
+    )
+    found = {"error": error, "fault": reply.fault, "finish": None if reply.finish == "stop" else reply.finish}
+    return ", ".join(f"{name}: {value}" for name, value in found.items() if value)
+
+
+def _diff(before: str, after: str) -> str:
+    """Split at line feeds alone, so that a changed line end shows."""
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
+    if min(len(old), len(new)) > DIFF_LINES:
+        # difflib can take quadratic time, so only the stretch from the first difference is compared.
+        start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+        start = max(0, start - 3)
+        stretches = ("".join(lines[start : start + DIFF_LINES]) for lines in (old, new))
+        return f"\\ Only {DIFF_LINES:,} lines are compared, from line {start + 1}\n{_diff(*stretches)}"
+    lines = list(difflib.unified_diff(old, new))[2:]
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines).rstrip(
+        "\n"
+    )

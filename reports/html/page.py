@@ -1,0 +1,88 @@
+"""Fills the page's template. Receipts are read one at a time, as the page is written."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..matrix import SIGNS, Matrix, percent
+from ..runs import Runs
+from ..style import counted, listed
+from ..summary import COLUMNS, cases, grouped
+from ..variation import Cell, flaky, upgrades
+from . import charts as drawing
+from .details import Details, visible
+from .parcels import parcels
+
+HERE = Path(__file__).parent
+
+
+def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
+    """The page in pieces, each of which ends a line."""
+    # Failures come first, so that a page that runs out of room lacks only the details of passes.
+    ordered = sorted(runs.results, key=lambda r: (r.verdict in ("pass", "skipped"), r.key.harness, r.key.model or ""))
+    places = grouped(
+        enumerate(ordered), lambda pair: (pair[1].key.pack, pair[1].key.id, pair[1].key.harness, pair[1].key.model)
+    )
+
+    def attempts(cell: Cell) -> str:
+        members = sorted(places[cell.pack, cell.id, cell.harness, cell.model], key=lambda pair: pair[1].key.attempt)
+        return " ".join(f"{number}:{result.verdict}:{result.key.attempt}" for number, result in members)
+
+    def score(cell: Cell) -> float | None:
+        members = places[cell.pack, cell.id, cell.harness, cell.model]
+        scores = [result.score for _, result in members if result.score is not None]
+        return sum(scores) / len(scores) if scores else None
+
+    style = "\n".join((HERE / name).read_text(encoding="utf-8") for name in ("theme.css", "report.css"))
+    script = "\n".join((HERE / name).read_text(encoding="utf-8") for name in ("details.js", "report.js"))
+    sources = f"style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"
+    yield (
+        _environment()
+        .get_template("page.html.jinja")
+        .render(
+            policy=Markup(f"default-src 'none'; {sources}; base-uri 'none'; form-action 'none'"),
+            style=Markup(style),
+            runs=runs,
+            title=listed(list(dict.fromkeys(result.key.pack for result in runs.results)), 3) or "no results",
+            tally=cases(runs.results),
+            controls=[result.verdict for result in runs.results if result.role == "control"],
+            tags=sorted({tag for result in runs.results for tag in result.tags}),
+            matrix=Matrix(runs.results),
+            flaky=flaky(runs.results),
+            upgrades=upgrades(runs),
+            charts=charts,
+            drawing=drawing,
+            attempts=attempts,
+            score=score,
+            verdicts=COLUMNS,
+            signs=SIGNS,
+        )
+    )
+    yield f"<script>{script}</script>"
+    for first, count, content in parcels(Details().of(runs.receipt(result.key)) for result in ordered):
+        yield f'<script type="text/plain" class="parcel" data-first="{first}" data-count="{count}">{content}</script>'
+    yield "</body>\n</html>"
+
+
+def _environment() -> Environment:
+    def shown(value: object) -> object:
+        return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+    environment = Environment(
+        loader=FileSystemLoader(HERE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(percent=percent, counted=counted)
+    return environment
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,72 @@
+"""Results laid out as scenarios by harnesses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..interpreter.receipt import Result
+from ..oracles.verdicts import Tally, Verdict
+from .summary import cases, group_name, grouped, groups
+from .variation import Cell, cells
+
+SIGNS: dict[Verdict, str] = {"pass": "✓", "fail": "✕", "inconclusive": "?", "skipped": "\u2013", "error": "!"}
+
+
+@dataclass(frozen=True)
+class Column:
+    harness: str
+    model: str | None
+    version: str
+    tally: Tally
+
+    @property
+    def name(self) -> str:
+        return group_name(self.harness, self.model)
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    """The id, with its pack if there are several."""
+    sample: Result
+    """Any of its results, for what is known of the scenario."""
+    cells: list[Cell | None]
+
+    @property
+    def differs(self) -> bool:
+        return len({verdict for cell in self.cells if cell for verdict in cell.verdicts}) > 1
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    tallies: list[Tally]
+    rows: list[Row]
+
+
+class Matrix:
+    def __init__(self, results: Sequence[Result]) -> None:
+        by_column = groups(results)
+        self.columns = [
+            Column(*group, ", ".join(sorted({r.harness_version or "" for r in members} - {""})), cases(members))
+            for group, members in by_column.items()
+        ]
+        several_packs = len({result.key.pack for result in results}) > 1
+        self.families: list[Family] = []
+        scenarios = grouped(results, lambda result: (result.key.pack, result.key.id)).values()
+        for family, members in sorted(grouped(scenarios, lambda scenario: scenario[0].family).items()):
+            rows: list[Row] = []
+            for scenario in members:
+                found = {(cell.harness, cell.model): cell for cell in cells(scenario)}
+                key = scenario[0].key
+                name = f"{key.pack}/{key.id}" if several_packs else key.id
+                rows.append(Row(name, scenario[0], [found.get(group) for group in by_column]))
+            parts = groups(result for scenario in members for result in scenario)
+            self.families.append(Family(family, [cases(parts.get(group, ())) for group in by_column], rows))
+
+
+def percent(share: float | None, places: int = 1) -> str:
+    """Only all reads as 100%, and only none as 0%."""
+    if share is None:
+        return "-"
+    step = 10 ** -(places + 2)
+    return f"{share if share in (0, 1) else min(max(share, step), 1 - step):.{places}%}"

@@ -1,0 +1,71 @@
+"""What each verdict means for the build, given `--strict` and a baseline. Exit codes and formats follow this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..interpreter.receipt import Result
+from ..oracles.verdicts import Verdict
+from .baseline import Baseline, Place, place_of, spelled
+from .runs import Runs
+from .style import listed
+
+Ruling = Literal["fine", "known", "failure", "error"]
+"""`known` is a failure, or an inconclusive result, that the baseline expects."""
+
+
+@dataclass(frozen=True)
+class Rulings:
+    runs: Runs
+    strict: bool = False
+    baseline: Baseline | None = None
+    vanished: Sequence[Place] = ()
+
+    def expected(self, result: Result) -> frozenset[Verdict] | None:
+        return self.baseline.entries.get(place_of(result.key, self.runs)) if self.baseline else None
+
+    def of(self, result: Result) -> Ruling:
+        verdict, expected = result.verdict, self.expected(result)
+        if verdict == "error":
+            return "error"
+        if expected is None:
+            return "failure" if verdict == "fail" or (self.strict and verdict != "pass") else "fine"
+        if verdict not in expected:
+            return "failure"
+        return "known" if verdict in ("fail", "inconclusive") else "fine"
+
+    def remark(self, result: Result) -> str | None:
+        """How the result stands to the baseline, if that is worth telling."""
+        expected = self.expected(result)
+        if self.baseline is None or result.verdict == "error":
+            return None
+        if expected is None:
+            return "not in the baseline"
+        if result.verdict not in expected:
+            return f"the baseline has {spelled(expected)}"
+        return "as in the baseline" if self.of(result) == "known" else None
+
+    def headline(self, result: Result) -> str:
+        remark = self.remark(result)
+        return result.verdict + (f" ({remark})" if remark else "") + (f": {result.reason}" if result.reason else "")
+
+    @property
+    def changed(self) -> list[Result]:
+        return [r for r in self.runs.results if self.expected(r) is not None and self.of(r) == "failure"]
+
+    @property
+    def new(self) -> list[Result]:
+        return [r for r in self.runs.results if self.baseline and self.expected(r) is None and r.verdict != "error"]
+
+    @property
+    def known(self) -> list[Result]:
+        return [result for result in self.runs.results if self.of(result) == "known"]
+
+    @property
+    def notes(self) -> list[str]:
+        gone = listed([f"{scenario} on {group}" for group, scenario in self.vanished])
+        return self.runs.notes + ([f"in the baseline, but gone from the pack: {gone}"] if gone else [])
+
+    @property
+    def against_baseline(self) -> str:
+        return f"against the baseline: {len(self.changed)} changed, {len(self.new)} new, {len(self.known)} known"

@@ -1,0 +1,107 @@
+"""A comparison as tables of text, which the terminal and the HTML report both show. Unknown figures read as `-`."""
+
+from ...reports.html.charts import Listing
+from ...reports.matrix import percent
+from .comparison import Comparison
+from .figures import Figures
+from .statistics import CONFIDENCE, HeldOut, Paired
+
+OBJECTIVE_NAMES = {"mean": "mean", "at_0_8": "at 0.8", "at_1": "at 1"}
+_FIGURES = ["mean", "strict", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
+_FIGURES += ["requests/task", "tokens/task", "cost/task"]
+
+
+def listings(comparison: Comparison) -> list[Listing]:
+    """The leaderboard, then each other table that has rows."""
+    entrants = comparison.entrants
+    leaderboard = Listing("leaderboard", ["harness", *_FIGURES], [[e.name, *_figures(e.figures)] for e in entrants])
+    families = sorted({name for entrant in entrants for name in entrant.families})
+    others = [
+        Listing(
+            "by family",
+            ["family", "harness", *_FIGURES],
+            [
+                [name, entrant.name, *_figures(entrant.families[name])]
+                for name in families
+                for entrant in entrants
+                if len(families) > 1 and name in entrant.families
+            ],
+            numbers_from=2,
+        ),
+        Listing(
+            "over repeats or builds",
+            ["harness", "n", "shared tasks", "mean", "SD", "lowest", "highest"],
+            [
+                [entrant.name, str(over.count), str(over.tasks)]
+                + [_number(figure) for figure in (over.mean, over.deviation, over.lowest, over.highest)]
+                for entrant in entrants
+                if (over := entrant.repeats)
+            ],
+        ),
+        Listing(
+            "paired differences",
+            [
+                "this",
+                "minus this",
+                "shared tasks",
+                "difference",
+                f"{CONFIDENCE:.0%} interval",
+                "wins",
+                "ties",
+                "losses",
+            ],
+            [[first.name, second.name, *_paired(found)] for first, second, found in comparison.pairs],
+            numbers_from=2,
+        ),
+        Listing(
+            "spread across harnesses",
+            ["model", "of", "harnesses", "shared tasks", "lowest", "highest", "range", "SD"],
+            [
+                [model or "(scripted)", OBJECTIVE_NAMES[objective], str(over.count), str(over.tasks)]
+                + [_number(f) for f in (over.lowest, over.highest, over.highest - over.lowest, over.deviation)]
+                for model, objective, over in comparison.spreads
+            ],
+            numbers_from=2,
+        ),
+        Listing(
+            "choosing a harness, scored on held-out tasks",
+            ["for", "tasks", "folds", "one for all models", "one per model", "gain"],
+            [
+                [OBJECTIVE_NAMES[objective], str(held.tasks), str(held.folds), *_earned(held)]
+                for objective, held in comparison.held_out.items()
+            ],
+        ),
+    ]
+    return [leaderboard, *(listing for listing in others if listing.rows)]
+
+
+def _figures(found: Figures) -> list[str]:
+    counts = (found.tasks, found.skipped, found.inconclusive, found.error)
+    return [
+        _number(found.mean),
+        _number(found.strict_mean),
+        percent(found.at_0_8),
+        percent(found.at_1),
+        *map(str, counts),
+        _number(found.each(found.usage["requests"]), ",.1f"),
+        _number(found.each(found.tokens), ",.0f"),
+        _number(found.each(found.cost), ",.4g"),
+    ]
+
+
+def _paired(found: Paired) -> list[str]:
+    interval = "-" if found.low is None else f"{found.low:+.3f} to {found.high:+.3f}"
+    return [
+        str(found.tasks),
+        _number(found.difference, "+.3f"),
+        interval,
+        *map(str, (found.wins, found.ties, found.losses)),
+    ]
+
+
+def _earned(held: HeldOut) -> list[str]:
+    return [_number(held.one_for_all), _number(held.one_per_model), _number(held.gain, "+.3f")]
+
+
+def _number(value: float | None, form: str = ".3f") -> str:
+    return "-" if value is None else format(value, form)

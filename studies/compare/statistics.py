@@ -1,0 +1,148 @@
+"""The methods, on plain numbers. No I/O, and the same seed gives the same figures whatever order the input has."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
+from statistics import fmean, stdev
+from typing import TypeVar
+
+T = TypeVar("T")
+
+RESAMPLES = 2000
+CONFIDENCE = 0.95
+FOLDS = 5
+TIE = 1e-9
+"""Scores have four places, so anything closer than this differs only by floating-point error."""
+
+Scores = Mapping[str, float]
+"""By task."""
+
+
+def mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return fmean(listed) if listed else None
+
+
+def deviation(values: Sequence[float]) -> float | None:
+    """The sample standard deviation, with n - 1."""
+    return stdev(values) if len(values) > 1 else None
+
+
+def quantile(ordered: Sequence[float], share: float) -> float:
+    """Linear between the two nearest ranks."""
+    position = share * (len(ordered) - 1)
+    below, above = ordered[math.floor(position)], ordered[math.ceil(position)]
+    return below + (above - below) * (position % 1)
+
+
+def shared_tasks(tables: Iterable[Scores]) -> list[str]:
+    names = [set(table) for table in tables]
+    return sorted(names[0].intersection(*names)) if names else []
+
+
+def bootstrap_interval(values: Sequence[float], seed: int) -> tuple[float, float] | None:
+    """The percentile interval of the mean. One value says nothing of spread, so it has none."""
+    if len(values) < 2:
+        return None
+    means = sorted(sum(draw(values)) / len(values) for draw in _draws(len(values), seed))
+    return quantile(means, (1 - CONFIDENCE) / 2), quantile(means, (1 + CONFIDENCE) / 2)
+
+
+@lru_cache(maxsize=8)
+def _draws(size: int, seed: int) -> list[Callable[[Sequence[float]], tuple[float, ...]]]:
+    """Drawing costs far more than summing, so pairs with equally many tasks share the draws."""
+    source, places = random.Random(seed), list(range(size))
+    return [itemgetter(*source.choices(places, k=size)) for _ in range(RESAMPLES)]
+
+
+@dataclass(frozen=True)
+class Paired:
+    """The first minus the second, on the tasks that both have."""
+
+    tasks: int
+    difference: float | None
+    low: float | None
+    high: float | None
+    wins: int
+    ties: int
+    losses: int
+
+
+def paired(first: Scores, second: Scores, seed: int) -> Paired:
+    raw = (first[task] - second[task] for task in shared_tasks([first, second]))
+    gaps = [gap if abs(gap) > TIE else 0.0 for gap in raw]
+    low, high = bootstrap_interval(gaps, seed) or (None, None)
+    wins, losses = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+    return Paired(len(gaps), mean(gaps), low, high, wins, len(gaps) - wins - losses, losses)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Of several tables' means, each taken on the tasks that all of them have."""
+
+    count: int
+    tasks: int
+    mean: float
+    deviation: float | None
+    lowest: float
+    highest: float
+
+
+def spread(tables: Sequence[Scores]) -> Spread | None:
+    if not (tasks := shared_tasks(tables)):
+        return None
+    means = [fmean(table[task] for task in tasks) for table in tables]
+    return Spread(len(means), len(tasks), fmean(means), deviation(means), min(means), max(means))
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What choosing a harness earns on tasks that played no part in the choice."""
+
+    tasks: int
+    folds: int
+    one_for_all: float
+    one_per_model: float
+    gain: float
+
+
+def folds(tasks: Iterable[str], seed: int) -> list[set[str]]:
+    # `random()` is the one method whose sequence Python promises to keep.
+    source = random.Random(seed)
+    shuffled = sorted(sorted(tasks), key=lambda _: source.random())
+    count = min(FOLDS, len(shuffled))
+    return [set(shuffled[start::count]) for start in range(count)]
+
+
+def held_out(scores: Mapping[T, Mapping[str, Scores]], seed: int) -> HeldOut | None:
+    """`scores` is by model, then harness; every model has the same harnesses."""
+    usable = {model: tasks for model, tables in scores.items() if (tasks := set(shared_tasks(tables.values())))}
+    parts = folds(set[str]().union(*usable.values()), seed)
+    if len(parts) < 2:
+        return None
+
+    def means(keep: Callable[[set[str]], set[str]]) -> dict[T, dict[str, float]]:
+        return {
+            model: {harness: fmean(table[task] for task in kept) for harness, table in scores[model].items()}
+            for model, tasks in usable.items()
+            if (kept := keep(tasks))
+        }
+
+    common: list[float] = []
+    own: list[float] = []
+    for part in parts:
+        trained, tested = means(lambda tasks, part=part: tasks - part), means(part.intersection)
+        overall = _best(list(trained.values()))
+        choices = {model: _best([table]) for model, table in trained.items()}
+        common.append(fmean(table[overall] for table in tested.values()))
+        own.append(fmean(table[choices.get(model, overall)] for model, table in tested.items()))
+    return HeldOut(sum(map(len, parts)), len(parts), fmean(common), fmean(own), fmean(own) - fmean(common))
+
+
+def _best(tables: Sequence[Mapping[str, float]]) -> str:
+    """The harness with the highest mean over the tables; a tie goes to the first name."""
+    means = {harness: fmean(table[harness] for table in tables) for harness in tables[0]}
+    return min(harness for harness, value in means.items() if value > max(means.values()) - TIE)
