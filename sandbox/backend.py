@@ -166,7 +166,7 @@ class Backend(ABC):
         """Nothing may be sent before the guest has spoken: its boot code reads ahead."""
         heard = asyncio.Event()
         on_failure, channel.on_failure = channel.on_failure, heard.set
-        channel.events["alive"] = lambda *_: heard.set()
+        channel.events["alive"] = lambda _number, _value, _body: heard.set()
         await heard.wait()
         channel.on_failure = on_failure
         if channel.failure:

@@ -63,7 +63,8 @@ class Docker(Backend):
             self._sweep()
         self._image_id: str = details["Id"]
         variables: list[str] = details["Config"].get("Env") or []
-        self.path = dict(variable.partition("=")[::2] for variable in variables).get("PATH", STANDARD_PATH)
+        paths = [variable.removeprefix("PATH=") for variable in variables if variable.startswith("PATH=")]
+        self.path = paths[-1] if paths else STANDARD_PATH
 
     @classmethod
     async def connect(cls, image: str | None) -> "Docker":

@@ -31,8 +31,8 @@ class LocalGuest:
             # Its own session keeps the user's terminal, and Ctrl+C, away from it.
             process = await asyncio.create_subprocess_exec(
                 *command,
-                stdin=stream,
-                stdout=stream,
+                stdin=stream.fileno(),
+                stdout=stream.fileno(),
                 stderr=asyncio.subprocess.PIPE,
                 env={},
                 cwd="/",

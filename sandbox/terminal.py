@@ -8,8 +8,9 @@ import asyncio
 import re
 from collections.abc import Callable
 
-_SLICE = 2048
+_SLICE, _SLICE_SECONDS = 256, 0.003
 _BACKLOG = 512 * 1024
+_BACKLOG_LINES = 12_000
 _LARGEST_SIDE = 1000
 _MODE_CHANGE = re.compile(rb"\x1b\[\?([0-9]{1,5}(?:;[0-9]{1,5}){0,15})([hl])")
 
@@ -54,7 +55,9 @@ class Terminal:
     def feed(self, data: bytes) -> None:
         self._backlog += data
         if len(self._backlog) > 2 * _BACKLOG:
-            self._skip()
+            self._skip(self._backlog.find(b"\n", -_BACKLOG, -_BACKLOG // 2) + 1 or len(self._backlog) - _BACKLOG)
+        if self._backlog.count(b"\n") > 2 * _BACKLOG_LINES:
+            self._skip(len(self._backlog.rsplit(b"\n", _BACKLOG_LINES)[0]))
         self._drawing = self._drawing or self._loop.call_soon(self._draw)
 
     def resize(self, columns: int, rows: int) -> tuple[int, int]:
@@ -74,8 +77,7 @@ class Terminal:
         if self._drawing:
             self._drawing.cancel()
 
-    def _skip(self) -> None:
-        cut = self._backlog.find(b"\n", -_BACKLOG, -_BACKLOG // 2) + 1 or len(self._backlog) - _BACKLOG
+    def _skip(self, cut: int) -> None:
         changes = _MODE_CHANGE.findall(self._backlog, 0, cut)
         last = {int(mode): state for modes, state in changes for mode in modes.split(b";")}
         self._emulator.skip_to({mode: state == b"h" for mode, state in last.items()})
@@ -84,11 +86,15 @@ class Terminal:
         self._skipped = True
 
     def _draw(self) -> None:
-        data = bytes(self._backlog[:_SLICE])
-        del self._backlog[:_SLICE]
-        self._drawn += len(data)
-        self._drawing = self._loop.call_soon(self._draw) if self._backlog else None
-        self._emulator.feed(data)
+        self._drawing = None
+        until = self._loop.time() + _SLICE_SECONDS
+        while data := bytes(self._backlog[:_SLICE]):
+            del self._backlog[:_SLICE]
+            self._drawn += len(data)
+            self._emulator.feed(data)
+            if self._backlog and self._loop.time() > until:
+                self._drawing = self._loop.call_soon(self._draw)
+                break
         # While more is waiting the screen is not settled, whatever it shows.
         shown = None if self._backlog else self._emulator.state()
         if shown is None or shown != self._shown:

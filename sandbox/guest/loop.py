@@ -123,7 +123,10 @@ class Loop:
 
     def _perform(self, operation: str, arguments: tuple[Any, ...]) -> Job:
         result = self.operations[operation](*arguments)
-        return (yield from result) if hasattr(result, "throw") else result
+        if hasattr(result, "throw"):
+            job: Job = result
+            return (yield from job)
+        return result
 
     def _advance(self, request: int, job: Job) -> None:
         until = time.monotonic() + _SLICE

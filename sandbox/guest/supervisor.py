@@ -36,7 +36,7 @@ class Supervisor:
         self._empty = self._disk_use()
         self._wakeup, waker = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
         loop.readers[self._wakeup] = self._woken
         loop.later(_INTERVAL, self._patrol)
 

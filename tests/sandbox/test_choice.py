@@ -82,6 +82,7 @@ async def test_an_engine_that_stops_is_not_the_harness_s_fault(monkeypatch, tmp_
             await start(sandbox, "sleep", "60")
             forwarder.stop()
             await until(sandbox, lambda: sandbox.lost)
+            await sandbox.processes()
 
 
 def test_the_guest_has_the_syntax_of_python_3_8_and_imports_only_the_standard_library():

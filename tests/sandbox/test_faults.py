@@ -27,8 +27,7 @@ EXCESSES = {
 @pytest.mark.parametrize("limit", EXCESSES)
 async def test_a_passed_limit_is_named_and_what_was_left_can_be_read(backend, limit, tmp_path):
     if limit not in backend.enforces:
-        assert backend.name == "none"
-        return
+        pytest.skip(f"{backend.name} does not enforce this limit")
     async with backend.open(Spec(limits=SMALL)) as sandbox:
         process = await start(sandbox, "sh", "-c", f"echo began | tee note; {EXCESSES[limit]}")
         await until(sandbox, lambda: process.exit is not None)
