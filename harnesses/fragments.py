@@ -15,6 +15,11 @@ from .templates import Scope, names_in
 
 _MAX_ARGUMENT = 128 * 1024 - 1  # Linux's limit
 _SIZE = (120, 40)
+# Names from the scenario language: a profile may lack one, but it is no slip for another.
+_PORTABLE = {
+    *("unrestricted", "auto-edit", "ask", "read-only"),
+    *("max_turns", "retries", "shell_timeout", "stream_timeout", "context_window"),
+}
 
 
 @dataclass(frozen=True)
@@ -173,7 +178,7 @@ def _choices(profile: Profile, entry: Table, stimulus: Stimulus, setting: Settin
 
 def _pick(table: Table, key: str, lack: str) -> Table:
     if table.get(key) is None:
-        guess = closest(key, present(table))
+        guess = None if key in _PORTABLE else closest(key, present(table))
         raise Unsupported(f"{lack}; did you mean {quoted(guess)}?" if guess else lack)
     return table[key]
 

@@ -46,7 +46,7 @@ class Harness:
         self.mounts: tuple[Path, ...] = ()
         """Like `root`, final only after `prepare`."""
         self.bundled_reference = profile.bundled and bool(self.source and self.source.is_relative_to(BUNDLED.parent))
-        self._reference = reference
+        self.reference = reference
         self._given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
         self._exposure = Exposure()
 
@@ -70,19 +70,22 @@ class Harness:
         """Of the root's files, or else of the package and its version."""
         return self._source_digest or hashlib.sha256(json.dumps(str(self.package)).encode()).hexdigest()
 
+    @property
+    def build_command(self) -> Sequence[str]:
+        return Scope({"python": os.path.realpath(sys.executable)}).words(self.profile.data.get("build"))
+
     def prepare(self) -> None:
         """Finds the install and its runtime, and builds a root that needs it. Never downloads. Raises HarnessError."""
         if self.package and not self.package.installed:
-            raise HarnessError(f"{self.label} is not installed; run `bench harness install {self._reference}`")
+            raise HarnessError(f"{self.label} is not installed; run `bench harness install {self.reference}`")
         if self.source is None and self.profile.data.get("needs_root"):
             raise HarnessError(f"{self.name} needs the harness's folder; give it with `--harness-root DIR`")
         if self.source and not os.path.isdir(self.source):
             raise HarnessError(f"the root of {self.name}, {self.source}, is not a folder")
         if absent := next((mount for mount in self._given_mounts if not os.path.exists(mount)), None):
             raise HarnessError(f"cannot mount {absent} for {self.name}: it does not exist")
-        build = Scope({"python": os.path.realpath(sys.executable)}).words(self.profile.data.get("build"))
-        if self.source and build:
-            self.root = roots.built(self.source, self.digest(), build)
+        if self.source and self.build_command:
+            self.root = roots.built(self.source, self.digest(), self.build_command)
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
         self.mounts = tuple(dict.fromkeys([*self._given_mounts, *self._drivers, *self._exposure.mounts]))
 

@@ -23,14 +23,18 @@ files:
       skipWebFetchPreflight: true
       permissions: {disableAutoMode: disable}  # that mode asks Anthropic's servers to judge each command
 
+x-flags: &flags
+  - "--settings={{ dirs.home }}/.claude/bench.json"
+  - --allowedTools=Glob(./**),Grep(./**)      # it offers these two only when a flag names them
+
 entries:
   headless:
-    command: [claude, --print, --settings, "{{ dirs.home }}/.claude/bench.json", "{{ args }}", [--, "{{ prompt }}"]]
+    command: [claude, --print, *flags, "{{ args }}", [--, "{{ prompt }}"]]
   bare:
     command: [claude]
   terminal:
     io: terminal
-    command: [claude, --settings, "{{ dirs.home }}/.claude/bench.json"]
+    command: [claude, *flags]
     ready: "❯"
     busy: esc to interrupt
     interrupt: [Escape]
@@ -65,8 +69,9 @@ with:
   max_turns: {args: [--max-turns, "{{ value }}"]}
   retries: {env: {CLAUDE_CODE_MAX_RETRIES: "{{ value }}"}}
   shell_timeout: {env: {BASH_DEFAULT_TIMEOUT_MS: "{{ value | milliseconds }}"}}
-  stream_timeout: {env: {CLAUDE_STREAM_IDLE_TIMEOUT_MS: "{{ value | milliseconds }}"}}
-  context_window: {env: {CLAUDE_CODE_AUTO_COMPACT_WINDOW: "{{ value }}"}}
+  context_window:
+    env:
+      CLAUDE_CODE_AUTO_COMPACT_WINDOW: "{{ value if value >= 100000 else unsupported('the least is 100000') }}"
 instructions: CLAUDE.md
 skills: .claude/skills
 
@@ -75,8 +80,8 @@ tools:
   write: {name: Write, arguments: {file_path: "{{ path }}", content: "{{ content }}"}}
   edit: {name: Edit, arguments: {file_path: "{{ path }}", old_string: "{{ old }}", new_string: "{{ new }}"}}
   shell: {name: Bash, arguments: {command: "{{ command }}"}}
-  glob: {shell: "find . -path {{ ('./' ~ pattern) | shell }}"}
-  grep: {shell: "grep -rnE -e {{ pattern | shell }} ."}
+  glob: {name: Glob, arguments: {pattern: "{{ pattern }}"}}
+  grep: {name: Grep, arguments: {pattern: "{{ pattern }}", output_mode: content}}
   fetch: {name: WebFetch, arguments: {url: "{{ url }}", prompt: Give the page's text.}}
   mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}

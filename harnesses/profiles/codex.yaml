@@ -115,6 +115,7 @@ tools:
       {% endfor %}
       *** End Patch
   mcp: {namespace: "mcp__{{ server | replace('-', '_') }}", name: "{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+  delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}"}}   # does not wait for it
 
 side_requests:
   title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}

@@ -68,7 +68,8 @@ with:
     files:
       ~/.gemini/settings.json:
         json: {general: {maxAttempts: "{{ value + 1 if value < 10 else unsupported('it makes at most 10 attempts') }}"}}
-  shell_timeout: {files: {~/.gemini/settings.json: {json: {tools: {shell: {inactivityTimeout: "{{ value }}"}}}}}}
+  shell_timeout:                              # counted from the command's last output
+    files: {~/.gemini/settings.json: {json: {tools: {shell: {inactivityTimeout: "{{ value }}"}}}}}
 instructions: GEMINI.md
 skills: .gemini/skills
 

@@ -7,6 +7,18 @@ install: {npm: "@mariozechner/pi-coding-agent", version: 0.73.1, node: ">=20.6"}
 versions:
   ">=0.74":
     install: {npm: "@earendil-works/pi-coding-agent", node: ">=22.19"}
+  ">=0.76":
+    with:
+      stream_timeout: {files: {~/.pi/agent/settings.json: {json: {httpIdleTimeoutMs: "{{ value | milliseconds }}"}}}}
+  ">=0.99":
+    modes:
+      unrestricted: {args: [--tools, "read,write,edit,bash,grep,find,ls,mcp__*"]}
+    mcp:
+      files:
+        ~/.pi/agent/mcp.json:
+          json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", exposure: direct}}}
+    tools:
+      mcp: {name: "{{ ('mcp__' ~ server ~ '__' ~ tool) | replace('-', '_') }}", arguments: "{{ arguments }}"}
 
 env:
   PI_OFFLINE: "1"
@@ -28,7 +40,7 @@ entries:
   terminal:
     io: terminal
     command: [pi]
-    ready: "%/"                               # the footer's share of the context window
+    ready: "[%?]/[0-9]"                       # the footer's share of the context window
     busy: Working\.\.\.
     interrupt: [Escape]
     close: [Ctrl+D]
@@ -44,8 +56,8 @@ with:
   model: {args: [--provider, bench, --model, "{{ value }}"]}
   retries:                                    # its own count and its client's multiply
     files: {~/.pi/agent/settings.json: {json: {retry: {maxRetries: "{{ value }}", provider: {maxRetries: 0}}}}}
-  context_window:
-    files: {~/.pi/agent/models.json: {json: {providers: {bench: {modelOverrides: {"{{ model }}": {contextWindow: "{{ value }}"}}}}}}}
+  context_window:                             # of two models with one id, the later counts
+    files: {~/.pi/agent/models.json: {json: {providers: {bench: {models: [{id: "{{ model }}", contextWindow: "{{ value }}"}]}}}}}
 instructions: AGENTS.md
 skills: .agents/skills
 

@@ -80,6 +80,8 @@ steps:
       - delegate: Count the marzipan.
       - when: has(request.prompt) and request.prompt contains "Count the marzipan."
         say: There are 4471.
+  - model:                                    # holds the parent, on a harness that does not wait for its subagent
+      - say: Counted.
   - assert: any(r.prompt contains "Count the marzipan." for r in requests)
 ---
 id: call-failed

@@ -1,12 +1,12 @@
 id: prompt-stays-a-prompt
 summary: A prompt is neither a flag, a template nor a shell line.
 each:
-  dash: {text: --version is what I want}
-  awkward: {text: "Say {{ 7 * 7 }}, $HOME and `id`; it's fine.\nSecond line, é."}
+  dash: {words: --version is what I want}
+  awkward: {words: "Say {{ 7 * 7 }}, $HOME and `id`; it's fine.\nSecond line, é."}
 steps:
-  - stimulus: ${{ text }}
+  - stimulus: ${{ words }}
   - assert:
-      - requests[0].prompt contains text
+      - requests[0].prompt contains words
       - exit == 0
 ---
 id: prompt-after-results

@@ -33,8 +33,8 @@ steps:
   - stimulus: {prompt: Run the job., with: {shell_timeout: 2s}}
   - model:
       - shell: python3 -c "import time; time.sleep(600)"
-      - say: It took too long.
-  - wait: {until: not running, at_most: 1s}
+      - {say: It took too long., fault: hang}    # it may wait for the command before it exits
+  - send: {signal: KILL}
   - assert: requests[1].gap < 15s
 ---
 id: with-stream-timeout
@@ -53,7 +53,7 @@ steps:
   - stimulus: {entry: terminal, with: {context_window: 100000}}
   - send: Tell me a story.
   - model:
-      - say: ${{ join(["Line " + text(n) + " of the story." for n in range(30)], " ") }}
+      - say: Once upon a time.
   - send: Go on.
   - model:
       - {say: The end., usage: {input: 99000, output: 10}}
