@@ -54,6 +54,8 @@ class Preview:
         self._evidence = Evidence(harness.name, harness.version, _DIRS, http_url=_URL)
         self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, {})
         self._started: tuple[Stimulus, Launch] | None = None
+        self._turn_over = False
+        """Whether a harness that takes one reply a turn has had it."""
         self._place: Span = scenario.span
         try:
             self._require_capabilities(scenario.needs)
@@ -75,6 +77,7 @@ class Preview:
             return None
 
     def _look_at(self, step: Step) -> None:
+        self._turn_over &= not isinstance(step, StimulusStep | SendStep)
         match step:
             case SeedStep():
                 self._look_at_seed(step, self._fill(step.seed, step))
@@ -106,5 +109,8 @@ class Preview:
             rules = self._fill(turn.rules, step)
             if rules and rules.kind != "main" and rules.kind not in self._harness.side_kinds():
                 raise Unsupported(f"{self._harness.name} has no side request of kind `{rules.kind}`")
+            if self._turn_over and rules and rules.kind == "main" and not rules.optional:
+                raise Unsupported(f"{self._harness.name} ends its turn with the first reply, and asks for no other")
             if scripted := self._fill(turn.reply, step):
+                self._turn_over |= self._harness.one_reply and bool(scripted.calls) and not scripted.fault
                 express(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})
