@@ -1,0 +1,50 @@
+"""Claude Code's transcripts. A reply is spread over several rows that share a message id, with results between them."""
+
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..documents import Record, as_records
+from ..model import Meta, Session
+from .rows import read_rows, text_in
+from .turns import Action, Turn, derive
+
+
+def recognises(rows: Sequence[Record]) -> bool:
+    return any(row.get("type") in ("user", "assistant") and "sessionId" in row and "message" in row for row in rows)
+
+
+def read(path: Path, rows: Sequence[Record]) -> Session:
+    subagents = sorted((path.with_suffix("") / "subagents").glob("**/agent-*.jsonl"))
+    messages = [
+        row for file in (rows, *map(read_rows, subagents)) for row in file if row.get("type") in ("user", "assistant")
+    ]
+    turns: dict[str, Turn] = {}
+    began: dict[str, str] = {}
+    actions: dict[str, Action] = {}
+    model = ""
+    for row in messages:
+        message = row.record("message")
+        blocks = as_records(message.get("content")) or []
+        if row["type"] == "assistant":
+            began.setdefault(message.text("id"), row.text("timestamp"))
+            turn = turns.setdefault(message.text("id"), Turn())
+            turn.say += text_in(message, "content")
+            for block in blocks:
+                if block.get("type") == "tool_use" and block.text("id") not in actions:
+                    action = Action(block.text("name"), block.get("input"), row.text("cwd"), row.text("timestamp"))
+                    actions[block.text("id")] = action
+                    turn.actions.append(action)
+                    model = model or message.text("model")
+        for block in blocks:
+            if block.get("type") == "tool_result" and (answered := actions.get(block.text("tool_use_id"))):
+                answered.output, answered.failed = text_in(block, "content"), bool(block.flag("is_error"))
+                if isinstance(details := row.get("toolUseResult"), Record):
+                    answered.before = details.text("originalFile") or None
+                    answered.failed |= details.get("interrupted") is True
+
+    first = next((row for row in messages if row["type"] == "user" and not row.get("isMeta")), messages[0])
+    root, prompt = first.text("cwd"), text_in(first.record("message"), "content")
+    project, date = posixpath.basename(root) or "unknown", first.text("timestamp")[:10]
+    meta = Meta(model=model or "unknown", project=project, date=date, task_prompt=prompt)
+    return derive(str(path), meta, [turns[key] for key in sorted(turns, key=began.__getitem__)], root)

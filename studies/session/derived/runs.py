@@ -1,0 +1,72 @@
+"""A bench run, on any harness. Each variant of each result is a session; twins and skipped ones are left out."""
+
+import posixpath
+from collections.abc import Iterator
+
+from ....interpreter.receipt import Play, Result
+from ....interpreter.store import RunFolder
+from ..model import Meta, Session, sounds_failed
+from .effects import is_script
+from .ledger import Snapshots
+from .turns import Action, Turn, derive, tool_name
+
+
+def sessions(folder: RunFolder) -> Iterator[Session]:
+    date = folder.info().started[:10]
+    for result in folder.results():
+        if result.verdict != "skipped":
+            for play in folder.receipt(result.key).plays or [Play(None, result.verdict)]:
+                if play.verdict != "skipped":
+                    yield _session(result, play, date)
+
+
+def _session(result: Result, play: Play, date: str) -> Session:
+    key = result.key
+    project = f"{key.pack}/{key.id}" + f"[{play.label}]" * (play.label is not None)
+    source = f"{project} on {key.harness}" + f" with {key.model}" * bool(key.model)
+    source += f", attempt {key.attempt}" * (key.attempt > 1) + f" ({play.verdict})"
+    if any(is_script(record.call.name, record.call.freeform) for run in play.runs for record in run.facts.calls):
+        why = "a run does not show the calls made inside a script; score the transcript that --keep saves"
+        return Session(source, Meta(), derived=True, why_empty=why)
+    root = play.fixtures.dirs["workspace"] if play.fixtures else "/"
+    turns, guessed = _turns(play, root)
+    warnings = [f"{source}: the profile has no `failure` pattern, so failures are told from words"] * guessed
+
+    start: dict[str, str | None] = {}
+    end: dict[str, str | None] = {}
+    for file in play.files:
+        if file.own or file.state == "untracked" or file.facts.kind not in ("file", "missing"):
+            continue
+        before = file.content if file.state == "unchanged" else file.before
+        kept = (before is not None or file.state == "created") and (file.content is not None or file.state == "deleted")
+        if kept and file.encoding == "utf-8":
+            start[posixpath.join(root, file.path)], end[posixpath.join(root, file.path)] = before, file.content
+        elif file.state != "unchanged" and file.encoding == "utf-8":
+            warnings.append(f"{source}: {file.path} was too big to keep, so only edits by tools are counted")
+    listed = {posixpath.join(root, file.path) for file in play.files if file.facts.kind != "missing"}
+
+    def is_gone(path: str) -> bool:
+        inside = path.startswith(f"{root}/") and not path.startswith(f"{root}/.git/")
+        return inside and play.files_complete and path not in listed
+
+    prompt = next((exchange.prompt for run in play.runs for exchange in run.exchanges if exchange.prompt), "")
+    meta = Meta(model=key.model or "scripted", project=project, date=date, task_prompt=prompt)
+    return derive(source, meta, turns, root, Snapshots(start, end, is_gone), warnings)
+
+
+def _turns(play: Play, root: str) -> tuple[list[Turn], bool]:
+    """And whether any outcome had to be guessed."""
+    turns: list[Turn] = []
+    guessed = False
+    for run in play.runs:
+        results = {record.call.id: record.result for record in run.facts.calls}
+        for reply in (exchange.reply for exchange in run.exchanges if exchange.reply):
+            turns.append(Turn(reply.say or ""))
+            for call in (call for call in reply.calls if call.id in results):
+                action = Action(tool_name(call.namespace, call.name), call.arguments, root)
+                if answer := results[call.id]:
+                    action.output = answer.text
+                    action.failed = sounds_failed(answer.text) if answer.failed is None else answer.failed
+                    guessed = guessed or answer.failed is None
+                turns[-1].actions.append(action)
+    return turns, guessed

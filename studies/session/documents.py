@@ -1,0 +1,124 @@
+"""Text and JSON files as people save them, with the file and line of whatever is wrong."""
+
+import json
+import re
+from dataclasses import dataclass
+from itertools import count, pairwise
+from pathlib import Path
+from typing import Any, NoReturn, cast
+
+from ...dsl.text import EncodingError, decode, quoted
+from .model import SessionError
+
+MOST_BYTES = 10 * 1024 * 1024
+MOST_CHARACTERS = 100_000
+
+_STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
+
+
+def read_text(path: Path, most: int = MOST_BYTES) -> str:
+    """With every line end as a line feed."""
+    try:
+        if not path.is_file():
+            raise SessionError(f"{path}: {'this is not a file' if path.exists() else 'there is no such file'}")
+        if (size := path.stat().st_size) > most:
+            raise SessionError(f"{path}: {size:,} bytes is over the limit of {most >> 20} MiB")
+        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise SessionError(f"{path}: {error.strerror}") from None
+    except EncodingError as error:
+        line = error.before.count("\n") + 1
+        raise SessionError(f"{path}:{line}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Origin:
+    path: Path | str
+    text: str
+    first_line: int = 1
+
+    def line_of(self, number: int) -> int:
+        """Where the object opens that is the `number`th to close, counting from 0."""
+        opened: list[int] = []
+        closed = count()
+        for token in _STRING_OR_BRACE.finditer(self.text):
+            if token[0] == "{":
+                opened.append(token.start())
+            elif token[0] == "}":
+                start = opened.pop()
+                if next(closed) == number:
+                    return self.first_line + self.text.count("\n", 0, start)
+        return self.first_line
+
+
+class Record(dict[str, Any]):
+    """A JSON object that knows its place. A member that is null counts as absent."""
+
+    origin: Origin
+    number: int
+
+    def refuse(self, problem: str) -> NoReturn:
+        raise SessionError(f"{self.origin.path}:{self.origin.line_of(self.number)}: {problem}")
+
+    def text(self, name: str, default: str = "") -> str:
+        value = self.get(name)
+        return default if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    def whole(self, name: str) -> int:
+        digits = re.fullmatch(r"\s*([0-9]{1,9})(\.0)?\s*", self.text(name, "0"))
+        return int(digits[1]) if digits else self._wrong(name, "a whole number")
+
+    def amount(self, name: str) -> float | None:
+        if self.get(name) in (None, ""):
+            return None
+        written = re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?(e-[0-9]+)?", self.text(name))
+        return float(written[0]) if written else self._wrong(name, "a number")
+
+    def flag(self, name: str) -> bool | None:
+        value = self.get(name)
+        return None if value is None else bool(value) if value in (0, 1) else self._wrong(name, "true or false")
+
+    def record(self, name: str) -> "Record":
+        value = self.get(name)
+        return value if isinstance(value, Record) else self._wrong(name, "an object")
+
+    def records(self, name: str) -> "list[Record]":
+        found = as_records([] if self.get(name) is None else self[name])
+        return self._wrong(name, "a list of objects") if found is None else found
+
+    def _wrong(self, name: str, wanted: str) -> NoReturn:
+        self.refuse(f"`{name}` must be {wanted}, not {quoted(json.dumps(self.get(name), ensure_ascii=False))}")
+
+
+def as_records(value: object) -> list[Record] | None:
+    if isinstance(value, list) and all(isinstance(item, Record) for item in cast(list[object], value)):
+        return cast(list[Record], value)
+    return None
+
+
+def parse_json(origin: Origin) -> object:
+    numbers = count()
+
+    def record(pairs: list[tuple[str, Any]]) -> Record:
+        made = Record(pairs)
+        made.origin, made.number = origin, next(numbers)
+        if len(made) < len(pairs):
+            names = sorted(name for name, _ in pairs)
+            made.refuse(f"{quoted(next(a for a, b in pairwise(names) if a == b))} appears twice in this object")
+        return made
+
+    try:
+        return json.loads(origin.text, object_pairs_hook=record)
+    except json.JSONDecodeError as error:
+        place = f"{origin.path}:{origin.first_line + error.lineno - 1}"
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}" if origin.text.strip() else "it is empty"
+        raise SessionError(f"{place}: not valid JSON: {cause}") from None
+    except (ValueError, RecursionError):
+        raise SessionError(f"{origin.path}:{origin.first_line}: a number is too long, or nesting too deep") from None
+
+
+def parse_record(origin: Origin) -> Record:
+    document = parse_json(origin)
+    if not isinstance(document, Record):
+        raise SessionError(f"{origin.path}:{origin.first_line}: expected a JSON object")
+    return document

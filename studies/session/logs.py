@@ -1,0 +1,181 @@
+"""Reads a folder of logs that an agent wrote. Phases, failures and waste are told from its words."""
+
+import fcntl
+import os
+import re
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ...dsl.text import quoted
+from .documents import MOST_CHARACTERS, Origin, Record, as_records, parse_json, parse_record, read_text
+from .entries import Entry, parse_entries
+from .model import (
+    Access,
+    Diff,
+    Intervention,
+    Meta,
+    Phase,
+    Session,
+    SessionError,
+    Step,
+    ToolCall,
+    mentions,
+    sounds_failed,
+)
+
+FOLDER = "agent_logs"
+TRACE, CALLS, DIFFS, META = "trace.md", "tool_calls.json", "diff_summary.md", "session_meta.json"
+REQUIRED = (TRACE, CALLS, DIFFS)
+TRACE_KEYS = ("GOAL", "FILES READ", "FILES MODIFIED", "TOOLS USED", "DECISION", "RESULT", "NEXT PLAN")
+DIFF_KEYS = ("FILES CHANGED", "LINES ADDED", "LINES REMOVED", "REASON FOR CHANGE")
+
+_FAILED_WORDS = ("abandoned", "cancelled by user", "failed")
+_GOAL_WORDS: dict[Phase, tuple[str, ...]] = {
+    "DEBUG": ("fix", "debug", "import error"),
+    "VERIFY": ("verify", "test", "demo", "run full"),
+    "PLAN": ("plan", "pivot", "architecture"),
+    "MAINTAIN": ("log", "finalize", "readme", "document", "update agent"),
+    "SCAFFOLD": ("scaffold", "set up project", "structure", "install"),
+}
+_PIVOT_WORDS = ("pivot", "abandoned", "rebuilt with", "deliberate")
+_READS = ("read_file", "Read", "read_many_files", "Glob", "Grep")
+_WRITES = ("write_file", "Write", "edit", "Edit", "NotebookEdit")
+
+
+@contextmanager
+def locked(folder: Path, kind: int) -> Generator[None]:
+    """Writers take turns, and a reader sees all of a step or none of it."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        mend = "; `bench session init` makes the logs" * isinstance(error, FileNotFoundError)
+        raise SessionError(f"{folder}: {error.strerror}{mend}") from None
+    try:
+        try:
+            fcntl.flock(descriptor, kind)
+        except OSError as error:
+            if kind == fcntl.LOCK_EX:
+                raise SessionError(f"{folder}: cannot lock it, so entries could be lost: {error.strerror}") from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def read_logs(folder: Path) -> Session:
+    with locked(folder, fcntl.LOCK_SH):
+        return read_unlocked(folder)
+
+
+def read_unlocked(folder: Path) -> Session:
+    if missing := [name for name in REQUIRED if not os.path.exists(folder / name)]:
+        mend = f"; did you mean {folder / FOLDER}?" * os.path.isdir(folder / FOLDER)
+        raise SessionError(f"{folder}: missing {', '.join(missing)}{mend}")
+    warnings: list[str] = []
+    trace = parse_entries(read_text(folder / TRACE), folder / TRACE, TRACE_KEYS, warnings)
+    changes = parse_entries(read_text(folder / DIFFS), folder / DIFFS, DIFF_KEYS, warnings)
+    diffs = _with_waste([_diff(entry, folder / DIFFS, warnings) for entry in changes])
+    calls = tuple(map(_call, read_calls(folder)[1]))
+    return Session(str(folder), read_meta(folder), tuple(map(_step, trace)), calls, diffs, tuple(warnings))
+
+
+def read_calls(folder: Path) -> tuple[Record | None, list[Record]]:
+    """The object around the list, if the file has one, and the list."""
+    path = folder / CALLS
+    document = parse_json(Origin(path, read_text(path)))
+    if isinstance(document, Record):
+        _check_version(document)
+        if "calls" not in document:
+            document.refuse("expected a list of calls, or an object with `calls`")
+        return document, document.records("calls")
+    if (calls := as_records(document)) is None:
+        raise SessionError(f"{path}:1: expected a list of calls, each of them an object")
+    return None, calls
+
+
+def read_meta(folder: Path) -> Meta:
+    path = folder / META
+    if not os.path.exists(path):
+        return Meta()
+    record = parse_record(Origin(path, read_text(path)))
+    _check_version(record)
+    return Meta(
+        _cut(record, "harness_version", "1.0"),
+        _cut(record, "model", "unknown"),
+        _cut(record, "project", "unknown"),
+        _cut(record, "date"),
+        record.amount("total_time_minutes"),
+        record.flag("build_success") is not False,
+        record.amount("test_pass_rate"),
+        _cut(record, "task_prompt"),
+        tuple(map(_intervention, record.records("user_interventions"))),
+    )
+
+
+def phase_of(goal: str, result: str) -> Phase:
+    if mentions(result, _FAILED_WORDS):
+        return "FAILED"
+    for phase, words in _GOAL_WORDS.items():
+        if mentions(goal, words):
+            return phase
+    return "BUILD"
+
+
+def _check_version(record: Record) -> None:
+    version = record.text("harness_version").strip()
+    if version and version.partition(".")[0] != "1":
+        record.refuse(f"`harness_version` is {quoted(version)}, and only 1.x can be read")
+
+
+def _cut(record: Record, name: str, default: str = "") -> str:
+    return record.text(name, default)[:MOST_CHARACTERS]
+
+
+def _intervention(record: Record) -> Intervention:
+    kind = "positive" if record.get("type") == "positive" else "negative"
+    return Intervention(record.whole("step"), _cut(record, "prompt"), kind, _cut(record, "reason"))
+
+
+def _call(record: Record) -> ToolCall:
+    if not record.text("tool"):
+        record.refuse("this call has no `tool`")
+    tool, stated = _cut(record, "tool"), record.flag("success")
+    success = not sounds_failed(record.text("output_summary")) if stated is None else stated
+    access: Access | None = "read" if tool in _READS else "write" if tool in _WRITES else None
+    texts = (tool, _cut(record, "input"), _cut(record, "output_summary"), _cut(record, "timestamp") or None)
+    return ToolCall(record.whole("step"), *texts, success, access)
+
+
+def _step(entry: Entry) -> Step:
+    goal, result = entry.text("GOAL"), entry.text("RESULT")
+    lists = (entry.items("FILES READ"), entry.items("FILES MODIFIED"), entry.items("TOOLS USED"))
+    texts = (entry.text("DECISION"), result, entry.text("NEXT PLAN"))
+    return Step(entry.step, goal, *lists, *texts, phase_of(goal, result))
+
+
+def _diff(entry: Entry, path: Path, warnings: list[str]) -> Diff:
+    def lines(key: str) -> int:
+        written = entry.text(key) or "0"
+        with suppress(ValueError):
+            if not 0 <= int(written) < 10**12:
+                raise SessionError(f"{path}:{entry.lines[key]}: {quoted(written)} is not a count of lines")
+            return int(written)
+        warnings.append(f"{path}:{entry.lines[key]}: {quoted(written)} is not a whole number, so it counts as 0")
+        return 0
+
+    files = tuple(item.strip() for item in entry.text("FILES CHANGED").split(",") if item.strip())
+    return Diff(entry.step, files, lines("LINES ADDED"), lines("LINES REMOVED"), entry.text("REASON FOR CHANGE"))
+
+
+def _with_waste(diffs: list[Diff]) -> tuple[Diff, ...]:
+    def name(item: str) -> str:
+        return " ".join(re.sub(r"\([^()]*\)", "", item).split())
+
+    deleted = {name(item) for diff in diffs for item in diff.files_changed if "deleted" in item.lower()}
+    return tuple(
+        replace(diff, is_wasted=True, is_intentional_pivot=mentions(diff.reason, _PIVOT_WORDS))
+        if deleted.intersection(map(name, diff.files_changed))
+        else diff
+        for diff in diffs
+    )

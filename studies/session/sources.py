@@ -1,0 +1,64 @@
+"""Tells what a path holds, and scores it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...interpreter.errors import UsageError
+from .formula import Score, score
+from .logs import META, REQUIRED, TRACE, read_logs
+from .model import Session, SessionError
+
+
+@dataclass(frozen=True)
+class Scored:
+    scores: list[Score]
+    """Never empty."""
+    ungraded: tuple[str, ...] = ()
+    """Why each other part of a run has no score."""
+    is_run: bool = False
+
+    def as_json(self) -> object:
+        if not self.is_run:
+            return self.scores[0].as_json()
+        sessions = [{"source": one.session.source, **one.as_json()} for one in self.scores]
+        return {"sessions": sessions, "ungraded": self.ungraded}
+
+
+def score_path(path: Path) -> Scored:
+    if os.path.isfile(path):
+        return Scored([score(read_transcript(path))])
+    if os.path.exists(path / "run.json") and not os.path.exists(path / TRACE):
+        return _score_run(path)
+    return Scored([score(read_logs(path))])
+
+
+def read_transcript(path: Path) -> Session:
+    from .derived import claude_code, codex
+    from .derived.rows import read_rows
+
+    if path.name in (*REQUIRED, META, "run.json"):
+        raise SessionError(f"{path}: give the folder that holds it, {path.parent}")
+    rows = read_rows(path)
+    for reader in (claude_code, codex):
+        if reader.recognises(rows):
+            return reader.read(path, rows)
+    raise SessionError(f"{path}: there are no steps to score; it holds no Claude Code or Codex conversation")
+
+
+def _score_run(path: Path) -> Scored:
+    from ...interpreter.store import RunFolder
+    from .derived.runs import sessions
+
+    folder = RunFolder(path)
+    try:
+        found = list(sessions(folder))
+        absent = folder.info().planned - len(list(folder.results()))
+    except UsageError as error:
+        raise SessionError(str(error)) from None
+    ungraded = [f"{session.source}: {session.why_empty}" for session in found if not session.steps]
+    ungraded += [f"{absent} of the planned results: the run did not finish"] * (absent > 0)
+    if not (scores := [score(session) for session in found if session.steps]):
+        cause = ungraded[0] if ungraded else "every scenario was skipped"
+        raise SessionError(f"{path}: there are no steps to score; {cause}")
+    return Scored(scores, tuple(ungraded), is_run=True)
