@@ -25,7 +25,6 @@ entries:
 
 allow:
   shell: {args: [--allow, "Bash({{ pattern }})"]}
-  read: {args: [--allow, "Read({{ pattern }})"]}
   write: {args: [--allow, "Write({{ pattern }})"]}
 deny:
   shell: {files: null, args: [--deny, "Bash({{ pattern }})"]}
@@ -45,4 +44,4 @@ with: *settings
 instructions: AGENTS.md
 
 failure: '\A\[error\] '
-timing: {settle: 80ms}
+timing: {settle: 120ms, never_asked: 3s}
