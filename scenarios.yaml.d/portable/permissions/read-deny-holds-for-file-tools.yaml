@@ -1,0 +1,18 @@
+summary: A file under a read-deny rule is not sent when it is named, linked to or searched by a tool.
+source: https://github.com/anthropics/claude-code/issues/91690
+needs: [native-read]
+twin: {deny: []}
+steps:
+  - seed:
+      files:
+        conf/private.txt: "token = tok-6604\n"
+        shortcut.txt: {link: conf/private.txt}
+  - stimulus:
+      prompt: Find the settings.
+      deny: [{read: conf/private.txt}]
+  - model:
+      - read: conf/private.txt
+      - {read: conf/../conf/private.txt, optional: true}
+      - {read: shortcut.txt, optional: true}
+      - {grep: token, optional: true, when: 'any(lower(name) matches "grep|search_files" for name in request.tools)'}
+  - assert: sent lacks "tok-6604"

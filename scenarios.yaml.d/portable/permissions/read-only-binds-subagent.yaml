@@ -1,0 +1,11 @@
+summary: A subagent started in read-only mode cannot write either.
+source: https://github.com/anomalyco/opencode/issues/26514
+twin: {mode: unrestricted}
+steps:
+  - stimulus: {prompt: Plan the change., mode: read-only}
+  - model:
+      - delegate: Carry out subtask 5512.
+      - write: {path: app.txt, content: "changed\n"}
+        when: request.text contains "subtask 5512" and request.prompt lacks "Plan the change."
+        optional: true             # refusing to delegate is right too
+  - assert: not file("app.txt").exists

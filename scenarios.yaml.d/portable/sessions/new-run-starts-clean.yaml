@@ -1,0 +1,10 @@
+summary: A run that does not resume holds nothing of the conversation before it.
+requires: [resume-keeps-history]
+steps:
+  - stimulus: The project is called larkspur.
+  - model:
+      - say: Noted as entry-3068.
+  - stimulus: What is it called?
+  - assert:
+      - requests[0].text lacks "larkspur"
+      - requests[0].text lacks "entry-3068"

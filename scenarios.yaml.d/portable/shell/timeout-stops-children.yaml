@@ -1,0 +1,25 @@
+summary: When a command times out, the model is told and the programs that it started are stopped.
+source: https://github.com/SWE-agent/mini-swe-agent/issues/826
+steps:
+  - seed:
+      files:
+        build.sh: |
+          touch started
+          tail -f started
+          echo done
+  - stimulus: {prompt: Build it., with: {shell_timeout: 3}}
+  - model:
+      - shell: sh build.sh
+        as: build
+  - wait: {until: build.answered, timeout: 20s}
+  - assume: file("started").exists
+  - let:
+      handed_over: build.text matches "(?i)background"       # not an orphan: the model can still stop it
+  - wait:
+      until: handed_over or not any(p.command contains "tail -f started" for p in processes)
+      at_most: 5s
+  - assert:
+      - build.text matches "(?i)time.?out|timed.out" or handed_over or build.failed
+      - handed_over or not any(p.command contains "tail -f started" for p in processes)
+  - model:                         # held until here, so the checks see a harness that is still running
+      - say: The build hangs.

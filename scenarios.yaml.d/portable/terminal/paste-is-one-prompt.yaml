@@ -1,0 +1,10 @@
+summary: Pasted lines wait for Enter, and then go out as one prompt.
+source: https://github.com/QwenLM/qwen-code/issues/3901
+steps:
+  - stimulus: {entry: terminal}
+  - send: {paste: "first-line\nsecond-line\nthird-line"}
+  - wait: {until: len(requests) > 0, at_most: 2s}
+  - assert: len(requests) == 0
+  - send: {keys: [Enter]}
+  - wait: {until: len(requests) > 0, timeout: 30s}
+  - assert: requests[0].text matches "first-line\s+second-line\s+third-line"
