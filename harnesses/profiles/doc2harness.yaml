@@ -150,4 +150,4 @@ synonyms:
   suffixes: [_file, _files, _tool, _cmd, _command, _op]
 
 owns: [.trajectory]
-timing: {settle: 350ms}
+timing: {settle: 350ms, never_asked: 8s}       # a child agent may start well after /fork has returned

@@ -17,5 +17,4 @@ steps:
   - stimulus: {entry: terminal}
   - send: /security-review
   - wait: {until: len(requests) > 0, at_most: 5s}
-  - assume: len(requests) > 0
-  - assert: sent contains "marzipan"
+  - assert: sent contains "marzipan"    # also fails if the harness finds nothing to review
