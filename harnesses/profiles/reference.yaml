@@ -25,6 +25,7 @@ entries:
 
 allow:
   shell: {args: [--allow, "Bash({{ pattern }})"]}
+  read: {args: [--allow, "Read({{ pattern }})"]}
   write: {args: [--allow, "Write({{ pattern }})"]}
 deny:
   shell: {files: null, args: [--deny, "Bash({{ pattern }})"]}

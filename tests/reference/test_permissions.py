@@ -133,6 +133,14 @@ def test_an_allow_rule_covers_its_own_segment_only(permissions):
     assert not runs(asking, "touch a > b")
 
 
+def test_an_allow_rule_opens_only_the_outside_path_that_it_spells_out(permissions, tmp_path):
+    granted = permissions(allow=["Read(../docs/*)", "Read(*)"], deny=["Read(*.key)"])
+    names = ["docs/a.md", "docs/a.key", "other/a.md"]
+    assert [granted.can_read(tmp_path.parent / name) for name in names] == [True, False, False]
+    with pytest.raises(Refused):
+        granted.writable("../docs/a.md")
+
+
 def test_auto_edit_does_not_write_what_would_run_later(permissions):
     editing = permissions("auto-edit")
     assert editing.writable("src/new.py").name == "new.py"

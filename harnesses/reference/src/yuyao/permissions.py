@@ -39,6 +39,11 @@ class Rules:
         patterns = [os.path.normpath(os.path.expanduser(pattern)) for pattern in self.patterns[kind]]
         return any(fnmatchcase(name, pattern.removeprefix("**/")) for pattern in patterns for name in names)
 
+    def grant_read(self, path: Path, workspace: Path) -> bool:
+        """Only a pattern that spells out the way there opens a path outside the workspace; a bare name does not."""
+        patterns = [os.path.normpath(workspace / os.path.expanduser(pattern)) for pattern in self.patterns["Read"]]
+        return any(fnmatchcase(str(path), pattern) for pattern in patterns)
+
 
 class Permissions:
     def __init__(self, workspace: Path, settings: Object, approve: Callable[[str], bool]) -> None:
@@ -119,7 +124,8 @@ class Permissions:
     def _reach(self, kind: str, name: str | Path) -> Path:
         written = self._workspace / os.path.expanduser(name)
         path = Path(os.path.realpath(written))
-        if not any(path.is_relative_to(folder) for folder in self.folders):
+        inside = any(path.is_relative_to(folder) for folder in self.folders)
+        if not (inside or (kind == "Read" and self._allow.grant_read(path, self._workspace))):
             raise Refused(f"{name} is outside the workspace")
         self._check_path_rules(kind, written)
         return path
