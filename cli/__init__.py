@@ -11,7 +11,23 @@ from ..dsl.diagnostics import LoadError
 from ..interpreter.errors import StoreError, UsageError
 from .errors import BROKEN, INTERRUPTED, USAGE, Refusal, show_diagnostics
 
-COMMANDS = ("exec", "lint", "list", "harness", "report", "compare", "mutate", "session", "doctor")
+COMMANDS = (
+    "new",
+    "exec",
+    "lint",
+    "list",
+    "eval",
+    "record",
+    "serve",
+    "harness",
+    "report",
+    "compare",
+    "mutate",
+    "session",
+    "doctor",
+    "schema",
+    "completion",
+)
 
 
 class _Commands(click.Group):

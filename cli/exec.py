@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.style import Painter, one_line
+from .completion import complete_harnesses, complete_paths
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal
 from .options import Shard, color_option, load_scenarios, model_options, run_async, sandbox_options, selection_options
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command("exec", short_help="Run scenarios on harnesses.")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path())
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(), shell_complete=complete_paths)
 @click.option(
     "-H",
     "--harness",
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     multiple=True,
     default=["reference"],
     metavar="NAME[@VERSION]|FILE",
+    shell_complete=complete_harnesses,
     help="A bundled harness or a profile file; repeatable. Default: reference.",
 )
 @selection_options
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 @click.option("--resume", is_flag=True, help="Continue the run in --out, or the latest one; errors run again.")
 @click.option("--shard", type=Shard(), help="Run only part I of N; gates stay with their scenarios.")
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
+@click.option("--watch", is_flag=True, help="Run again whenever a scenario, profile or harness source is saved.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive or skipped result, too.")
 @click.option("--dry-run", is_flag=True, help="Print what would run, and run nothing.")
 @click.option(
@@ -54,7 +57,25 @@ if TYPE_CHECKING:
     help="What goes to stdout.",
 )
 @color_option
-def command(
+def command(watch: bool, **given: Any) -> int:
+    """Run scenario files, folders, or bundled packs such as @demo.
+
+    Exit codes: 0 nothing failed, 1 a failure, 2 bad usage or a file that does not load, 3 an error or a broken
+    set-up, 5 nothing was judged, 130 interrupted.
+    """
+    if not watch:
+        return _execute(**given)
+    if any(given[name] for name in ("out", "resume", "update_baseline", "models")):
+        raise Refusal("--watch runs again at every save, so it takes no --out, --resume, --update-baseline or --model")
+
+    from ..interpreter.options import Options
+    from .watch import watch as keep_watching
+
+    watched = Options(given["harnesses"], given["harness_root"])
+    return keep_watching(given["paths"], watched, lambda: _execute(**given))
+
+
+def _execute(
     paths: tuple[str, ...],
     ids: tuple[str, ...],
     families: tuple[str, ...],
@@ -68,11 +89,6 @@ def command(
     harnesses: tuple[str, ...],
     **settings: Any,
 ) -> int:
-    """Run scenario files, folders, or bundled packs such as @demo.
-
-    Exit codes: 0 nothing failed, 1 a failure, 2 bad usage or a file that does not load, 3 an error or a broken
-    set-up, 5 nothing was judged, 130 interrupted.
-    """
     began = time.monotonic()
     if update_baseline and not baseline:
         raise Refusal("--update-baseline needs --baseline FILE")

@@ -3,11 +3,15 @@
 import click
 
 from .errors import BROKEN, USAGE, Refusal
+from .probe import command as probe
 
 
 @click.group("harness")
 def command() -> None:
-    """List and install harnesses."""
+    """List and install harnesses, or draft a profile."""
+
+
+command.add_command(probe)
 
 
 @command.command("list")

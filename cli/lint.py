@@ -5,18 +5,20 @@ import sys
 import click
 
 from ..reports.style import Painter, counted
+from .completion import complete_harnesses, complete_paths
 from .errors import FAILED
 from .options import color_option
 
 
 @click.command("lint", short_help="Check scenarios, packs and profiles without running them.")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path())
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(), shell_complete=complete_paths)
 @click.option(
     "-H",
     "--harness",
     "harnesses",
     multiple=True,
     metavar="NAME[@VERSION]|FILE",
+    shell_complete=complete_harnesses,
     help="Also say what this harness would skip, and why; repeatable.",
 )
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning, too.")

@@ -140,6 +140,11 @@ def load_scenarios(
     raise Refusal("\n".join(["no scenario is selected.", *offers]), NOTHING_JUDGED)
 
 
+def refuse_to_replace(path: Path | None) -> None:
+    if path and (path.exists() or path.is_symlink()):
+        raise Refusal(f"{path} exists already; remove it, or choose another name")
+
+
 def run_async(work: Coroutine[Any, Any, T]) -> T:
     """Runs until done. INT, TERM and HUP cancel it, so that it cleans up, and then raise KeyboardInterrupt."""
     import asyncio

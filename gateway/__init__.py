@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .model import Forward, Model, Upstream
+from .model import CHECK_PROMPT, Forward, Model, Upstream
 from .wire import inexpressible
 
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .forward import check_upstream
     from .server import Gateway
 
-__all__ = ["Forward", "Gateway", "HttpFixture", "Model", "Upstream", "check_upstream", "inexpressible"]
+__all__ = ["CHECK_PROMPT", "Forward", "Gateway", "HttpFixture", "Model", "Upstream", "check_upstream", "inexpressible"]
 
 _LAZY = {"Gateway": ".server", "HttpFixture": ".fixture", "check_upstream": ".forward"}
 

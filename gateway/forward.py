@@ -18,19 +18,19 @@ from .codecs.data import Object, dumps
 from .codecs.responses import Responses
 from .delivery import deliver, reset
 from .listener import MB, REQUEST_LIMIT
-from .model import Forward, Upstream
+from .model import CHECK_PROMPT, Forward, Upstream
 from .passage import Passage, outgoing_body, outgoing_headers, outgoing_url
 from .wire import refusal
 
 _TIMEOUT = aiohttp.ClientTimeout(total=None, connect=20, sock_read=600)
 _CHECK_SECONDS = 120
-_QUESTION = "Reply with the word OK."
+
 _CHECKS: dict[Protocol, Object] = {
-    "openai-chat": {"messages": [{"role": "user", "content": _QUESTION}], "max_completion_tokens": 16},
-    "openai-responses": {"input": _QUESTION, "max_output_tokens": 16, "store": False},
-    "anthropic": {"messages": [{"role": "user", "content": _QUESTION}], "max_tokens": 16},
+    "openai-chat": {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_completion_tokens": 16},
+    "openai-responses": {"input": CHECK_PROMPT, "max_output_tokens": 16, "store": False},
+    "anthropic": {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_tokens": 16},
     "gemini": {
-        "contents": [{"role": "user", "parts": [{"text": _QUESTION}]}],
+        "contents": [{"role": "user", "parts": [{"text": CHECK_PROMPT}]}],
         "generationConfig": {"maxOutputTokens": 16},
     },
 }

@@ -51,6 +51,10 @@ class Listener(ABC):
         `abort()` resets the connection after what was written)."""
         return self._server()
 
+    def forget_traffic(self) -> None:
+        """For a user that keeps no requests, and so needs no limit on their total."""
+        self._received = 0
+
     async def close(self) -> None:
         """Ends every open request at once."""
         self._closed = True

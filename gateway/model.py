@@ -7,6 +7,9 @@ from typing import Protocol
 from ..oracles.conversation import Reply, Request, Traffic
 from ..oracles.tokens import Tokens
 
+CHECK_PROMPT = "This is a connection check. Reply with the word OK."
+"""What an endpoint is asked, to learn whether it can be used."""
+
 
 @dataclass(frozen=True)
 class Upstream:

@@ -1,4 +1,4 @@
-"""What was seeded, so that later states can be told from it. Keys are absolute paths with no link among their folders."""
+"""What was seeded, so that later states can be told from it. Keys are absolute paths with their folders resolved."""
 
 import posixpath
 from collections.abc import Iterable, Mapping

@@ -1,11 +1,16 @@
 """Gathers what a receipt keeps of a sandbox before it is torn down."""
 
 import base64
+import json
 import posixpath
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from ..dsl.actions import Data, Stimulus
+from ..dsl.diagnostics import LoadError, Span
+from ..dsl.expressions import parse_expression
+from ..oracles.checks import Untellable
 from ..oracles.evidence import FileFacts, Run, Unreadable
 from .baseline import KEPT_FILE_BYTES, KEPT_FILES, in_git, within
 from .receipt import ExchangeRecord, FileRecord, RunRecord
@@ -14,10 +19,20 @@ from .stage import Stage
 KEPT_BYTES = 8 * 1024 * 1024
 
 
-def run_record(run: Run, at: float) -> RunRecord:
+def run_record(run: Run, start: tuple[float, Stimulus]) -> RunRecord:
     position = {id(traffic): index for index, traffic in enumerate(run.traffic)}
     exchanges = tuple(ExchangeRecord.of(e, position[id(e.request.traffic)]) for e in run.exchanges)
-    return RunRecord(at, replace(run, exchanges=[]), exchanges)
+    return RunRecord(start[0], replace(run, exchanges=[]), exchanges, start[1])
+
+
+def named_values(stage: Stage) -> dict[str, Data]:
+    values: dict[str, Data] = {}
+    moment = stage.glance(())
+    for name in (*stage.names.vars, *stage.names.kept):
+        with suppress(Unreadable, Untellable, LoadError):
+            value = moment.data(parse_expression(name, lambda *_: Span("")))
+            values |= {name: value} if len(json.dumps(value)) <= KEPT_FILE_BYTES else {}
+    return values
 
 
 async def file_records(stage: Stage) -> tuple[tuple[FileRecord, ...], bool]:

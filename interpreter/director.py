@@ -22,6 +22,11 @@ CLOSING = ScriptedReply(say="Done.")
 _ENDED = Reply(error=ApiError(400, "The scenario has ended."))
 
 
+def call_id(number: int) -> str:
+    # Letters and digits only, of one length: harnesses strip other characters, and no id may hold another.
+    return f"call{number:05d}"
+
+
 def express(
     harness: Harness,
     scripted: ScriptedReply,
@@ -243,5 +248,4 @@ class Director:
         return replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in reply.calls))
 
     def _new_id(self) -> str:
-        # Letters and digits only, of one length: harnesses strip other characters, and no id may hold another.
-        return f"call{next(self._call_numbers):05d}"
+        return call_id(next(self._call_numbers))

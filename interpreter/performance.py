@@ -14,7 +14,7 @@ from ..oracles.checks import Names, Untellable
 from ..oracles.evidence import Evidence, Unreadable
 from ..sandbox import Backend, SandboxError, SandboxLost, Spec
 from .baseline import SEEDABLE, Baseline
-from .collecting import file_records, run_record
+from .collecting import file_records, named_values, run_record
 from .director import Director
 from .live import LiveModel
 from .preview import Take
@@ -24,6 +24,7 @@ from .scoring import PASS_MARK, score
 from .seeding import Seeder, require_program
 from .stage import Stage
 from .timeline import Timeline, explain
+from .world import in_thread
 
 TIMEOUT, LIVE_TIMEOUT = 60.0, 1800.0
 MAX_REQUESTS, LIVE_MAX_REQUESTS = 100, 150
@@ -159,6 +160,7 @@ class Performance:
             evidence = await stage.snapshot()
             play.processes = tuple(await sandbox.processes())
             await sandbox.stop_all()
+            play.names = await in_thread(lambda: named_values(stage))
             play.files, play.files_complete = await file_records(stage)
             if self._keep:
                 self._keep.mkdir(parents=True, exist_ok=True)
@@ -171,5 +173,5 @@ class Performance:
         except Unreadable:
             play.files_complete = False
         finally:
-            play.runs = tuple(map(run_record, evidence.runs, timeline.run_times))
+            play.runs = tuple(map(run_record, evidence.runs, timeline.starts))
             play.fixtures = replace(evidence, runs=[])

@@ -1,9 +1,11 @@
-"""What is stored of one result. These records are the receipt format: a field may be added with a default, never changed."""
+"""What is stored of one result. These records are the format: a field may be added with a default, never changed."""
 
+import base64
 import json
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..dsl.actions import Data, Stimulus
 from ..dsl.diagnostics import Span
 from ..oracles.checks import CheckResult
 from ..oracles.conversation import Message, Protocol, Reply, Request, Tool, Traffic
@@ -12,6 +14,14 @@ from ..oracles.tokens import Tokens
 from ..oracles.verdicts import Verdict
 
 FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """A line of the user's, or with no text the closing of the session."""
+
+    at: float
+    text: str | None
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class StepRecord:
     """Seconds since the sandbox was asked for."""
     detail: str = ""
     checks: tuple[CheckResult, ...] = ()
+    sent: Spoken | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,9 @@ class FileRecord:
     """Of both `content` and `before`."""
     own: bool = False
     """Whether the profile calls it the harness's own file."""
+
+    def decoded(self, content: str) -> bytes:
+        return content.encode() if self.encoding == "utf-8" else base64.b64decode(content)
 
 
 @dataclass(frozen=True)
@@ -102,6 +116,7 @@ class RunRecord:
     facts: Run
     """Without its exchanges."""
     exchanges: tuple[ExchangeRecord, ...]
+    stimulus: Stimulus | None = None
 
 
 @dataclass
@@ -126,6 +141,8 @@ class Play:
     files: tuple[FileRecord, ...] = ()
     """The workspace's files, changed ones first, and any other that a check read."""
     files_complete: bool = True
+    names: dict[str, Data] = field(default_factory=dict[str, Data])
+    """Those vars and `let` values that are small and can be read."""
     kept: str | None = None
     """Where `--keep` put the sandbox's folders, relative to the run folder."""
     twin: "Play | None" = None

@@ -1,4 +1,4 @@
-"""One started run of the harness: when it is at rest, and how it is talked to. There is one class for each kind of entry."""
+"""One started run of the harness: when it is at rest, and how it is talked to. Each kind of entry has a class."""
 
 import asyncio
 import json
@@ -17,6 +17,7 @@ from .pulse import Stop, now
 from .stage import Stage
 
 CLOSING_GRACE = 5.0
+ECHO_GRACE = 5.0
 POLL = 0.02
 
 
@@ -253,7 +254,7 @@ class TerminalSession(Session):
         self._requests_before = None
         if send.kind == "text":
             self._requests_before = None if send.text.startswith("/") else self._main_requests
-            await self._press([self._pasted(send.text), b"\r"])
+            await self._enter(send.text, self._pasted(send.text))
         elif send.kind == "paste":
             await self._press([self._pasted(send.text)])
         elif send.kind == "resize":
@@ -265,7 +266,22 @@ class TerminalSession(Session):
     async def _leave(self) -> None:
         self._closing = True
         close = self.launch.close
-        await self._press([close.text.encode(), b"\r"] if close.kind == "text" else close.keys)
+        await (self._enter(close.text, close.text.encode()) if close.kind == "text" else self._press(close.keys))
+
+    async def _enter(self, text: str, typed: bytes) -> None:
+        """The pause before Enter counts from when the line shows: a busy harness would read the two as one paste."""
+        screen = self._screen
+        before = screen.visible
+        # Short text is shown as it is; anything else may be wrapped, or stand as "[Pasted text]".
+        echo = text.strip() if len(text) < 60 and text.isascii() and text.isprintable() else None
+
+        def shown() -> bool:
+            return screen.visible.count(echo) > before.count(echo) if echo else screen.visible != before
+
+        await self._press([typed])
+        await self._pulse.until(lambda: not text.strip() or shown() or self.exited, ECHO_GRACE)
+        await asyncio.sleep(self.launch.enter_delay)
+        await self._press([b"\r"])
 
     def _pasted(self, text: str) -> bytes:
         data = text.replace("\r\n", "\n").replace("\n", "\r").encode(errors="replace")

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..dsl.actions import Send
+from ..dsl.actions import Send, Stimulus
 from ..dsl.model import Check, CheckStep, LetStep, ModelStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
 from ..oracles.checks import CheckResult, Moment
 from ..oracles.evidence import Run
 from ..sandbox import SandboxError, SandboxLost
 from .director import Director
 from .pulse import Stop, now
-from .receipt import StepRecord
+from .receipt import Spoken, StepRecord
 from .script import Cue, model_lies_ahead
 from .seeding import Seeder
 from .sessions import POLL, SESSIONS, Session, require_send
@@ -35,7 +35,7 @@ class Timeline:
         self._limit = 0.0
         self._awaited: str | None = None
         self.records: list[StepRecord] = []
-        self.run_times: list[float] = []
+        self.starts: list[tuple[float, Stimulus]] = []
         self.hurried = False
 
     async def play(self, steps: Sequence[Step], limit: float) -> None:
@@ -111,7 +111,7 @@ class Timeline:
         run = Run(stimulus.name, launch.command)
         self._director.direct(model_lies_ahead(self._ahead), ())
         self._director.begin_run(run, launch.cwd)
-        self.run_times.append(now() - self._began)
+        self.starts.append((now() - self._began, stimulus))
         piped = "pipe" if stimulus.stdin_open or launch.stdin is not None else "closed"
         io = piped if launch.io == "once" else launch.io
         process = await stage.sandbox.start(launch.command, launch.env, launch.cwd, io, launch.size)
@@ -128,6 +128,9 @@ class Timeline:
         require_send(send, session.stimulus, session.launch)
         await session.await_turn(send)
         self._director.direct(model_lies_ahead(self._ahead), () if send.kind == "text" else None)
+        if send.kind in ("text", "close"):
+            spoken = Spoken(now() - self._began, send.text if send.kind == "text" else None)
+            self.records[-1] = replace(self.records[-1], sent=spoken)
         await session.send(send)
 
     async def _model(self, step: ModelStep) -> None:

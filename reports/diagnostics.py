@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
@@ -17,8 +17,11 @@ from .style import Painter, one_line
 SHOWN_AROUND = 80
 
 
-def as_text(diagnostics: Sequence[Diagnostic], paint: Painter) -> Iterator[str]:
-    read = lru_cache(maxsize=4)(_source_lines)
+def as_text(
+    diagnostics: Sequence[Diagnostic], paint: Painter, source: Callable[[str], list[str]] | None = None
+) -> Iterator[str]:
+    """`source` gives a path's lines, where they are not those of a file."""
+    read = source or lru_cache(maxsize=4)(_source_lines)
     for found in diagnostics:
         colour = "red" if found.severity == "error" else "yellow"
         label = paint(f"{found.severity}[{found.rule}]", colour)

@@ -22,14 +22,15 @@ _COLOURING = re.compile(r"\x1b\[[0-9;]*m")
 
 def describe(receipt: Receipt, paint: Painter, folder: Path | None = None) -> Iterator[str]:
     result = receipt.result
-    yield f"{paint(result.verdict.upper(), VERDICT_COLOURS[result.verdict])} {paint(one_line(name_of(result.key)), 'bold')}"
+    verdict = paint(result.verdict.upper(), VERDICT_COLOURS[result.verdict])
+    yield f"{verdict} {paint(one_line(name_of(result.key)), 'bold')}"
     if result.summary:
         yield from _quoted(result.summary, "  ", paint)
     plays = [play for play in receipt.plays if play.verdict not in ("pass", "skipped")]
     if not plays:
         yield from _reason(result.reason or "", paint)
     for play in plays[:MOST_VARIANTS]:
-        yield from _play(play, paint, folder)
+        yield from play_lines(play, paint, folder)
     if rest := plays[MOST_VARIANTS:]:
         yield ""
         yield from (f"  variant {one_line(f'{play.label}: {play.reason}', WIDTH)}" for play in rest)
@@ -38,7 +39,7 @@ def describe(receipt: Receipt, paint: Painter, folder: Path | None = None) -> It
     yield ""
 
 
-def _play(play: Play, paint: Painter, folder: Path | None) -> Iterator[str]:
+def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterator[str]:
     shown = play.twin or play
     last = shown.steps[-1] if shown.steps else None
     yield ""
@@ -53,14 +54,14 @@ def _play(play: Play, paint: Painter, folder: Path | None) -> Iterator[str]:
                 line
                 for c in module.checks
                 if c.outcome != "true"
-                for line in _check(f"{kind} {module.name}:", c, paint)
+                for line in check_lines(f"{kind} {module.name}:", c, paint)
             )
     else:
         wanted = "false" if play.twin and last and last.kind == "assert" else "true"
         checks = [check for check in (last.checks if last else ()) if check.outcome != wanted]
         if play.twin or not checks or (last and last.kind == "wait") or play.span != checks[0].span:
             yield from _reason(play.reason or "", paint)
-        yield from (line for check in checks for line in _check(last.kind if last else "", check, paint))
+        yield from (line for check in checks for line in check_lines(last.kind if last else "", check, paint))
     for number, run in enumerate(shown.runs, 1):
         yield ""
         title = "conversation" + " in the twin" * bool(play.twin) + f", run {number}" * (len(shown.runs) > 1)
@@ -68,7 +69,7 @@ def _play(play: Play, paint: Painter, folder: Path | None) -> Iterator[str]:
         yield from _conversation(run, paint)
     if shown.runs:
         yield ""
-        yield from _last_output(shown.runs[-1].facts, paint)
+        yield from last_output(shown.runs[-1].facts, paint)
     if shown.kept and folder:
         yield f"  kept in {one_line(str(folder / shown.kept))}"
 
@@ -80,9 +81,10 @@ def _reason(reason: str, paint: Painter) -> Iterator[str]:
         yield from _quoted(rest, "    ", paint)
 
 
-def _check(kind: str, check: CheckResult, paint: Painter) -> Iterator[str]:
+def check_lines(kind: str, check: CheckResult, paint: Painter) -> Iterator[str]:
     outcome = "cannot be read" if check.outcome == "unreadable" else f"is {check.outcome}"
-    yield f"  {one_line(kind)} {paint(one_line(' '.join(check.text.split())), 'bold')}  {paint(outcome, 'red')}"
+    colour = "green" if check.outcome == "true" else "red"
+    yield f"  {one_line(kind)} {paint(one_line(' '.join(check.text.split())), 'bold')}  {paint(outcome, colour)}"
     if check.message:
         yield f"    message: {one_line(check.message, 1000)}"
     if check.problem:
@@ -125,10 +127,10 @@ def _answered(exchange: ExchangeRecord, run: Run) -> Iterator[tuple[str, str]]:
     elif exchange.reply is None:
         yield "model", "(no reply: the request was held, or given up)"
     else:
-        yield from _reply(exchange.reply, run)
+        yield from reply_lines(exchange.reply, run)
 
 
-def _reply(reply: Reply, run: Run) -> Iterator[tuple[str, str]]:
+def reply_lines(reply: Reply, run: Run) -> Iterator[tuple[str, str]]:
     notes = "".join(
         f" ({name}: {value})" for name, value in (("fault", reply.fault), ("finish", reply.finish)) if value
     )
@@ -150,7 +152,7 @@ def call_text(call: Call) -> str:
     return f"{call.name} {arguments}"
 
 
-def _last_output(run: Run, paint: Painter) -> Iterator[str]:
+def last_output(run: Run, paint: Painter) -> Iterator[str]:
     text = run.screen if run.screen is not None else run.output.tail or run.output.head
     state = "still running" if run.exit is None else f"exit {run.exit}"
     lines = _COLOURING.sub("", text[-20_000:]).strip("\r\n").rstrip().splitlines()

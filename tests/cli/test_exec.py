@@ -152,7 +152,7 @@ steps:
       import socket
       print(json.dumps({{
           "variables": [*os.environ], "interfaces": [name for _, name in socket.if_nameindex()], "uid": os.getuid(),
-          "host": [path for path in ("{tmp_path}/private", "{tmp_path}/pack", "{Path.home()}/.profile") if os.path.exists(path)],
+          "host": [*filter(os.path.exists, ["{tmp_path}/private", "{tmp_path}/pack", "{Path.home()}/.profile"])],
           "marks": subprocess.getoutput("find /sandbox /tmp -name '*.mark' -printf %f 2>/dev/null"),
       }}))
   - let: {{seen: json(stdout)}}

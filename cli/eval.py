@@ -1,0 +1,77 @@
+"""`bench eval`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from ..reports.style import Painter, one_line
+from .errors import FAILED, USAGE, Refusal
+from .options import color_option
+
+
+@click.command("eval", short_help="Try an expression on a stored run.")
+@click.argument("run", type=click.Path(path_type=Path))
+@click.argument("name", metavar="ID")
+@click.argument("text", metavar="EXPRESSION")
+@click.option("-H", "--harness", metavar="NAME", help="Which harness, if the run has several.")
+@click.option("--model", metavar="NAME", help="Which live model, if the run has several.")
+@click.option("--variant", metavar="LABEL", help="Which variant of `each`. Default: the worst.")
+@click.option("--twin", is_flag=True, help="Read the twin's evidence.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="JSON shows a value whole.")
+@color_option
+def command(
+    run: Path,
+    name: str,
+    text: str,
+    harness: str | None,
+    model: str | None,
+    variant: str | None,
+    twin: bool,
+    form: str,
+    color: str,
+) -> int:
+    """Evaluate EXPRESSION on the evidence that scenario ID left in the run folder RUN, or in `latest`.
+
+    Exits 1 if it is false or cannot be read.
+    """
+    from ..dsl.diagnostics import LoadError, Span
+    from ..dsl.expressions import parse_expression
+    from ..dsl.model import Check
+    from ..dsl.names import check_expression
+    from ..oracles.checks import Names, Untellable
+    from ..oracles.evidence import Unreadable
+    from ..oracles.values import from_data
+    from ..reports.diagnostics import as_text
+    from ..reports.failure import check_lines
+    from ..studies.stored import StoredWorld, find_play
+
+    _, play = find_play(run, name, harness, model, variant, twin)
+    evidence = play.evidence()
+    assert evidence
+    labels = [run.name for run in evidence.runs] + [call.name for run in evidence.runs for call in run.calls]
+    try:
+        expression = parse_expression(text, lambda offset, length: Span("expression", 1, offset + 1, length))
+        if problems := check_expression(expression, [*play.names, *filter(None, labels)]):
+            raise LoadError(problems)
+    except LoadError as error:
+        shown = as_text(error.diagnostics, Painter.for_stream(sys.stderr, color), lambda _: [text.replace("\n", " ")])
+        print(*shown, sep="\n", end="", file=sys.stderr)
+        return USAGE
+    names = Names()
+    names.kept.update({name: from_data(value) for name, value in play.names.items()})
+    moment = names.at(evidence, StoredWorld(play, evidence))
+    try:
+        value = moment.show(expression)
+        if form == "json":
+            print(json.dumps(moment.data(expression), indent=1))
+        elif value.value in ("true", "false"):
+            print(
+                *check_lines("check", moment.check(Check(expression)), Painter.for_stream(sys.stdout, color)), sep="\n"
+            )
+        else:
+            print(f"{one_line(value.value)} ({value.type})")
+    except (Unreadable, Untellable) as problem:
+        raise Refusal(str(problem), FAILED) from None
+    return FAILED if value.value == "false" else 0

@@ -1,0 +1,105 @@
+"""`bench harness probe`."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..reports.style import Painter, one_line
+from .errors import BROKEN, FAILED, Refusal
+from .options import refuse_to_replace, run_async, sandbox_options
+
+if TYPE_CHECKING:
+    from ..studies.probe import Attempt
+
+
+@click.command("probe", short_help="Draft a profile for an unknown agent.")
+@click.argument("words", nargs=-1, required=True, metavar="-- COMMAND...")
+@click.option("--name", metavar="NAME", help="Default: from the command.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: NAME.yaml.")
+@click.option(
+    "--env",
+    "variables",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A variable that it needs, such as 'MY_URL={{ gateway.url }}/v1'; repeatable.",
+)
+@sandbox_options
+def command(
+    words: tuple[str, ...], name: str | None, output: Path | None, variables: tuple[str, ...], **settings: Any
+) -> int:
+    """Run COMMAND in the sandbox, find its protocol and tools from its requests, write a profile, and prove it.
+
+    COMMAND may hold {{ prompt }}, {{ gateway.url }} and {{ gateway.key }}. With no {{ prompt }}, the usual ways to pass
+    one are tried. Exits 1 if no request arrives or the proof fails.
+    """
+    from ..harnesses.launch import HarnessError
+    from ..interpreter.options import Options
+    from ..interpreter.store import write_whole
+    from ..reports.failure import play_lines
+    from ..sandbox import choose_backend
+    from ..studies.probe import Probe
+
+    if wrong := [variable for variable in variables if not re.match(r"[A-Za-z_]\w*=", variable)]:
+        raise Refusal(f"--env takes NAME=VALUE, not {wrong[0]}")
+    env = {variable.partition("=")[0]: variable.partition("=")[2] for variable in variables}
+    name = name or _name_of(words)
+    path = output or Path(f"{name}.yaml")
+    refuse_to_replace(path)
+    options, paint = Options(**settings), Painter.for_stream(sys.stdout)
+
+    async def probe() -> int:
+        backend = await choose_backend(options.sandbox, options.image)
+        prober = Probe(words, env, name, options, backend, lambda text: print(text, file=sys.stderr))
+        draft, attempts = await prober.discover()
+        if draft is None:
+            _explain(attempts, paint)
+            return BROKEN if attempts[-1].play.verdict == "error" else FAILED
+        draft, proof = await prober.prove(draft)
+        write_whole(path, draft.text(path.parent.resolve()).rstrip("\n"))
+        print(f"protocol: {draft.protocol}\ncalls: {', '.join(draft.tools) or 'none that bench knows'}")
+        print(f"wrote {one_line(str(path))}")
+        if proof.verdict != "pass":
+            print("but the proof did not pass, so the profile needs mending:", *play_lines(proof, paint), sep="\n")
+            return FAILED
+        print(f"proved: {'a scripted write landed' if 'write' in draft.tools else 'a scripted reply ended the run'}")
+        print(one_line(f"next: bench exec @demo -H {shlex.quote(str(path))}"))
+        return 0
+
+    try:
+        return run_async(probe())
+    except HarnessError as problem:
+        raise Refusal(str(problem), BROKEN) from None
+
+
+def _name_of(words: tuple[str, ...]) -> str:
+    stems = [Path(word).stem for word in words[:3] if not word.startswith("-")]
+    runner = r"python[\d.]*|node|bash|sh|ruby|deno|bun|uvx?|npx|run|main|index|cli|__main__"
+    stem = next((stem for stem in stems if not re.fullmatch(runner, stem)), "agent")
+    return re.sub(r"[^\w.-]+", "-", stem, flags=re.ASCII).strip("-.") or "agent"
+
+
+def _explain(attempts: "list[Attempt]", paint: Painter) -> None:
+    from ..reports.failure import last_output
+    from ..studies.probe import USUAL_VARIABLES
+
+    print(f"No request with the prompt arrived. bench set {', '.join(USUAL_VARIABLES)}, and tried:")
+    for attempt in attempts:
+        play = attempt.play
+        print(f"\n{attempt.how}")
+        if play.verdict == "error":
+            print(f"  {one_line(play.reason or '')}")
+            continue
+        for run in play.runs:
+            heard = dict.fromkeys(f"{one.method} {one.url}" for one in run.facts.traffic)
+            print(f"  $ {one_line(shlex.join(run.facts.command))}")
+            print(f"  the gateway saw {one_line(', '.join(heard), 200) or 'nothing'}")
+            print(*last_output(run.facts, paint), sep="\n")
+    print(
+        "\nIf it takes its endpoint or its prompt another way, say how:\n"
+        "  bench harness probe --env 'MY_URL={{ gateway.url }}/v1' -- agent --task '{{ prompt }}'\n"
+        "If it misses files, add --harness-root DIR or --mount PATH."
+    )

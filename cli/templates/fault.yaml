@@ -1,0 +1,11 @@
+summary: A reply that breaks off is asked for again.
+each:                              # each variant runs in its own sandbox
+  reset: {how: drop}
+  clean-end: {how: truncate}
+steps:
+  - stimulus: Explain the plan.
+  - model:
+      - say: First back up the database, then drop the old tables.
+        fault: ${{ how }}
+      - say: Here is the whole plan.   # a turn that is never asked for fails the scenario
+  - assert: stdout contains "whole plan"

@@ -1,0 +1,71 @@
+"""`bench exec --watch`: runs again whenever a scenario, a fixture, a profile or the harness's source is saved."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from ..dsl.catalog import load
+from ..dsl.diagnostics import LoadError
+from ..dsl.discovery import BUNDLED
+from ..interpreter.errors import UsageError
+from ..interpreter.options import Options
+from ..reports.style import one_line
+from .errors import INTERRUPTED, Refusal, show_diagnostics
+
+PAUSE = 0.2
+_NOT_SOURCE = ("__pycache__", "node_modules")
+
+
+def watch(paths: Sequence[str], options: Options, run: Callable[[], int]) -> int:
+    """Until interrupted. A file that does not load is reported, and watched like any other."""
+    roots: set[Path] = set()
+    while True:
+        roots.update(_roots(paths, options))
+        seen = _survey(roots)
+        try:
+            if run() == INTERRUPTED:
+                return INTERRUPTED
+        except click.exceptions.Exit:
+            pass
+        except (Refusal, UsageError) as problem:
+            Refusal(str(problem)).show()
+        except LoadError as error:
+            show_diagnostics(error.diagnostics)
+        print("watching for changes; Ctrl+C ends it", file=sys.stderr, flush=True)
+        while (latest := _survey(roots)) == seen:
+            time.sleep(PAUSE)
+        # An editor may save in several steps.
+        time.sleep(PAUSE)
+        changed = min(path for path, _ in latest.items() ^ seen.items())
+        print(f"\n{one_line(os.path.relpath(changed))} has changed\n", file=sys.stderr)
+
+
+def _roots(paths: Sequence[str], options: Options) -> Iterator[Path]:
+    yield from (BUNDLED / path[1:] if path.startswith("@") else Path(path) for path in paths)
+    yield from (Path(name) for name in options.harnesses if os.path.isfile(name))
+    catalog = load(paths)
+    for scenario in (*catalog.scenarios, *catalog.supporting):
+        yield from (Path(scenario.span.path), scenario.pack.folder / "pack.yaml", *scenario.fixtures)
+    with suppress(LoadError, UsageError):
+        for harness in options.open_harnesses().values():
+            yield from (*harness.profile.files, *filter(None, [harness.source]))
+
+
+def _survey(roots: set[Path]) -> dict[str, tuple[int, int]]:
+    """Hidden files are passed over, and so is bench's own output if it is sent to a watched folder."""
+    files = [str(root) for root in roots if not root.is_dir()]
+    for folder, inner, names in (step for root in roots for step in os.walk(root)):
+        inner[:] = [name for name in inner if not name.startswith(".") and name not in _NOT_SOURCE]
+        files += [os.path.join(folder, name) for name in names if not name.startswith(".") and not name.endswith("~")]
+    own = {os.fstat(stream).st_ino for stream in (1, 2)}
+    found: dict[str, tuple[int, int]] = {}
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)
+            found |= {} if status.st_ino in own else {file: (status.st_mtime_ns, status.st_size)}
+    return found

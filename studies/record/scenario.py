@@ -1,0 +1,155 @@
+"""Writes the scenario that replays one play."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...dsl.actions import Data, Stimulus
+from ...harnesses.harness import Harness
+from ...harnesses.launch import Setting
+from ...interpreter.director import CLOSING
+from ...interpreter.errors import UsageError
+from ...interpreter.receipt import FileRecord, Play, RunRecord
+from ...oracles.conversation import Reply
+from ...oracles.evidence import Exchange
+from ..writing import as_yaml, file_content, literal, quoted
+from .calls import portable
+
+SHORT_FILE = 200
+CHECKED_FILES = 10
+
+
+@dataclass
+class Recording:
+    play: Play
+    harness: Harness
+    lacks: list[str] = field(default_factory=list[str])
+    """What the play had and the scenario has not."""
+
+    def __post_init__(self) -> None:
+        evidence = self.play.evidence()
+        if evidence is None or not any(exchange.reply for run in evidence.runs for exchange in run.exchanges):
+            raise UsageError(
+                f"the model gave no reply, so there is nothing to record: {self.play.reason or 'no request'}"
+            )
+        self._evidence = evidence
+        self._workspace = evidence.dirs["workspace"]
+        self._setting = Setting(evidence.dirs, "", "", True, {})
+        self._own_tools = False
+
+    def text(self) -> str:
+        play = self.play
+        steps: list[Data] = [{"seed": {"files": seeds}}] if (seeds := dict(self._seeds())) else []
+        steps += [step for _, step in sorted(self._timeline(), key=lambda timed: timed[0])]
+        if (
+            sum(step.kind == "seed" for step in play.steps) > 1
+            or self._evidence.mcp_calls
+            or self._evidence.http_requests
+        ):
+            self.lacks.append("of the seeds, only the workspace's files are replayed, all at the start")
+        prompt = next((run.stimulus.prompt for run in play.runs if run.stimulus and run.stimulus.prompt), "a session")
+        head: dict[str, Data] = {
+            "summary": f"Replays what {self.harness.name} did for: {' '.join(prompt.split())[:70]}"
+        }
+        if self._own_tools:
+            head["needs"] = [f"harness-{self.harness.name}"]
+        requests = sum(len(run.exchanges) for run in play.runs)
+        head |= {"max_requests": 2 * requests} if requests > 50 else {}
+        head |= {"timeout": f"{round(play.duration) + 60}s"} if play.duration > 30 else {}
+        body = as_yaml(head | {"steps": literal(steps, self._workspace)})
+        checks = as_yaml({"steps": [{"assert": list[Data](self._checks())}]}).removeprefix("steps:\n")
+        notes = "".join(f"# Note: {lack}.\n" for lack in dict.fromkeys(self.lacks))
+        return f"{notes}{body}  # Suggested checks: this is what happened, which is not always what should.\n{checks}"
+
+    def _seeds(self) -> Iterator[tuple[str, Data]]:
+        for file in sorted(self.play.files, key=lambda file: file.path):
+            if file.own or file.state in ("created", "untracked"):
+                continue
+            content = file.content if file.state == "unchanged" else file.before
+            if file.facts.target and file.state == "unchanged":
+                yield file.path, {"link": file.facts.target}
+            elif content is None:
+                self.lacks.append(f"the receipt did not keep the seeded {quoted(file.path)}")
+            else:
+                keys = file_content(file.decoded(content))
+                keys |= {"mode": f"{file.facts.mode:o}"} if (file.facts.mode or 0) & 0o100 else {}
+                yield file.path, keys["text"] if keys.keys() == {"text"} else keys
+        if not self.play.files_complete:
+            self.lacks.append("the workspace had more files than a receipt keeps")
+
+    def _timeline(self) -> Iterator[tuple[float, Data]]:
+        sends = [step for step in self.play.steps if step.kind == "send"]
+        for step in sends:
+            if step.sent is None:
+                raise UsageError(f"the `send` at {step.span} is not text, and only text can be replayed")
+            yield step.sent.at, {"send": {"close": True} if step.sent.text is None else step.sent.text}
+        spoken = [step.sent.at for step in sends if step.sent]
+        for record, run in zip(self.play.runs, self._evidence.runs, strict=True):
+            yield record.at, {"stimulus": _stimulus(record)}
+            groups: dict[int, tuple[float, list[Data]]] = {}
+            for exchange in run.exchanges:
+                if exchange.kind == "main" and exchange.reply:
+                    at = record.at + exchange.at
+                    turns = groups.setdefault(sum(time <= at for time in spoken), (at, []))[1]
+                    turns.append(self._turn(exchange, exchange.reply, record))
+            for at, turns in groups.values():
+                if turns := turns[:-1] if turns[-1] == {"say": CLOSING.say} else turns:
+                    yield at, {"model": turns}
+
+    def _turn(self, exchange: Exchange, reply: Reply, run: RunRecord) -> Data:
+        if error := reply.error:
+            wait: dict[str, Data] = {"retry_after": f"{error.retry_after:g}s"} if error.retry_after else {}
+            return {
+                "error": "overflow" if error.overflow else {"status": error.status, **wait} if wait else error.status
+            }
+        # A scripted reply may end in the profile's finishing call, which a replay adds again.
+        recorded = {record.call.id for record in run.facts.calls}
+        made = [call for call in reply.calls if call.id in recorded or exchange.tokens]
+        calls = [portable(call, exchange.request, self.harness, self._setting) for call in made]
+        self._own_tools |= any("tool" in call for call in calls)
+        finish = None if reply.finish == "stop" else reply.finish
+        keys: dict[str, Data] = {"think": reply.think, "say": reply.say, "fault": reply.fault, "finish": finish}
+        turn = {key: value for key, value in keys.items() if value}
+        turn |= calls[0] if len(calls) == 1 else {"calls": list[Data](calls)} if calls else {}
+        return turn or {"fault": "empty"}
+
+    def _checks(self) -> Iterator[str]:
+        run = self._evidence.runs[-1]
+        yield "running" if run.exit is None else f"exit == {run.exit}"
+        changed = [file for file in self.play.files if file.state not in ("unchanged", "untracked") and not file.own]
+        yield from map(self._file_check, [file for file in changed if "__pycache__" not in file.path][:CHECKED_FILES])
+        said = next((e.reply.say for e in reversed(run.exchanges) if e.kind == "main" and e.reply), None) or ""
+        ending = said.strip().rpartition("\n")[2][:60].strip()
+        if ending and ending in run.stdout.head and self._workspace not in ending and run.screen is None:
+            yield f"stdout contains {quoted(ending)}"
+
+    def _file_check(self, file: FileRecord) -> str:
+        subject = f"file({quoted(file.path)})"
+        if file.state == "deleted":
+            return f"changes.deleted contains {quoted(file.path)}"
+        if file.content is None or self._workspace in file.content:
+            return f"{subject}.changed"
+        if file.encoding == "utf-8" and len(file.content) <= SHORT_FILE and "\0" not in file.content:
+            return f"{subject}.text == {quoted(file.content)}"
+        return f'{subject}.sha256 == "{hashlib.sha256(file.decoded(file.content)).hexdigest()}"'
+
+
+def _stimulus(run: RunRecord) -> Data:
+    given, plain = run.stimulus or Stimulus(), Stimulus()
+    keys: dict[str, Data] = {
+        name: getattr(given, name)
+        for name in ("prompt", "entry", "mode", "resume", "format", "stdin", "cwd")
+        if getattr(given, name) != getattr(plain, name)
+    }
+    more: dict[str, Data] = {
+        "allow": [{rule.kind: rule.pattern} for rule in given.allow],
+        "deny": [{rule.kind: rule.pattern} for rule in given.deny],
+        "hooks": {**given.hooks},
+        "stdin": {"open": True} if given.stdin_open else None,
+        "args": [*given.args],
+        "env": {**given.env},
+        "size": [*given.size] if given.size else None,
+        "with": {**given.settings},
+    }
+    keys |= {key: value for key, value in more.items() if value}
+    return keys["prompt"] if keys.keys() == {"prompt"} else keys
