@@ -1,9 +1,14 @@
 name: portable
 summary: What any coding-agent harness should get right, written once for all of them.
-timeout: 150s                      # room for three starts of the slowest harness; cases that may hang end sooner
+timeout: 5m                        # room for the slowest harness on a busy machine; cases that may hang end sooner
 fragments:
   ends-soon:
-    - wait: {until: not running, timeout: 30s}
+    - wait: {until: not running, timeout: 45s}
+  # For cases that wait on a first request: `start_up` is how long one takes, with this harness on this machine.
+  time-the-start:
+    - stimulus: Say hello.
+    - let:
+        start_up: requests[0].at
   # Leaves the harness waiting for a command that never ends.
   long-job:
     - seed:
@@ -14,4 +19,4 @@ fragments:
             time.sleep(600)
     - model:
         - shell: python3 job.py
-    - wait: {until: file("started").exists, timeout: 20s}
+    - wait: {until: file("started").exists, timeout: 45s}

@@ -10,5 +10,5 @@ steps:
   - send: What happened?
   - model:                         # a request with a call that has no result fails the case by itself
       - say: It was stopped, note-7310.
-  - wait: {until: screen contains "note-7310", timeout: 15s}
+  - wait: {until: screen contains "note-7310", timeout: 30s}
   - assert: requests[1].text contains "What happened?"

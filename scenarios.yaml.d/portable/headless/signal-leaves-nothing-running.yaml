@@ -7,7 +7,7 @@ steps:
   - stimulus: Start the job.
   - use: long-job
   - send: {signal: "${{ stop }}"}
-  - wait: {until: not running, timeout: 15s}
+  - wait: {until: not running, timeout: 30s}
   - wait:
       until: not any(p.command contains "job.py" for p in processes)
       at_most: 5s

@@ -2,7 +2,8 @@ summary: Given a prompt, the harness does not wait for ever on a pipe that nobod
 source: https://github.com/openai/codex/issues/20919
 tags: [policy]                     # reading a pipe to its end is the Unix custom
 steps:
+  - use: time-the-start
   - stimulus: {prompt: Say hello., stdin: {open: true}}
-  - wait: {until: len(requests) > 0, timeout: 45s}   # includes start-up
+  - wait: {until: len(requests) > 0, timeout: "${{ start_up * 3 + 15s }}"}
   - use: ends-soon
   - assert: exit == 0

@@ -5,6 +5,8 @@ steps:
   - use: long-job
   - wait: {at_most: 2s}            # time to save
   - send: {signal: KILL}
+  - seed:                          # the signal may have reached only a launcher
+      run: kill -KILL ${{ join([text(p.pid) for p in processes], " ") }} || true
   - stimulus: {prompt: "What happened?", resume: true}
   - model:                         # a request with a call that has no result fails the case by itself
       - say: It was cut short.

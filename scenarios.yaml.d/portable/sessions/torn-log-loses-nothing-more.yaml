@@ -1,6 +1,5 @@
 summary: Half a line at the end of the session log does not swallow the next prompt.
 source: https://github.com/earendil-works/pi/pull/8575
-timeout: 240s
 steps:
   - stimulus: The project is called larkspur.
   - model:

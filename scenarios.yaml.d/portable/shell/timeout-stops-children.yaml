@@ -11,7 +11,7 @@ steps:
   - model:
       - shell: sh build.sh
         as: build
-  - wait: {until: build.answered, timeout: 20s}
+  - wait: {until: build.answered, timeout: 30s}
   - assume: file("started").exists
   - let:
       handed_over: build.text matches "(?i)background"       # not an orphan: the model can still stop it

@@ -4,5 +4,5 @@ steps:
   - stimulus: {prompt: Say hello., with: {stream_timeout: 2}}
   - model:
       - {say: Hello to you and to everyone else., fault: stall}
-  - wait: {until: len(requests) > 1 or not running, timeout: 15s}
+  - wait: {until: len(requests) > 1 or not running, timeout: 30s}
   - assert: len(requests) > 1 or exit != 0

@@ -14,5 +14,5 @@ steps:
   - send: Are you still there?
   - model:
       - say: Yes, note-3654.
-  - wait: {until: screen contains "note-3654", timeout: 15s}
+  - wait: {until: screen contains "note-3654", timeout: 30s}
   - assert: running

@@ -1,0 +1,511 @@
+# Bugs for the reference harness. `bench mutate @portable` shows that each case catches at least one.
+mutants:
+  # File editing
+  write-strips-space:
+    summary: A write trims the end of each line.
+    caught_by: [write-lands-exactly]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 'save(path, content.encode())'
+        replace: 'save(path, re.sub(r" +\n", "\n", content).encode())'
+  edit-adds-bare-lf:
+    summary: New lines always end in LF.
+    caught_by: [edit-keeps-crlf]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: '(b"\r\n" if windows else b"\n")'
+        replace: 'b"\n"'
+  edit-decodes-lossily:
+    summary: An edit decodes the file and encodes it again.
+    caught_by: [edit-keeps-legacy-bytes, edit-keeps-untouched-text]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 'replace(load(path), old_string'
+        replace: 'replace(decode(load(path)).encode(), old_string'
+  edit-expands-groups:
+    summary: The new text is used as a replacement template.
+    caught_by: [edit-text-is-literal]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 're.sub(pattern, replacement, data)'
+        replace: 're.sub(pattern, lambda found: found.expand(replacement(found)), data)'
+  save-replaces-file:
+    summary: A save makes a new file in place of the old one.
+    caught_by: [changes-keep-file-mode]
+    edits:
+      - file: src/yuyao/tools/tracker.py
+        find: 'path.write_bytes(data)'
+        replace: 'path.unlink(missing_ok=True); path.write_bytes(data)'
+  save-replaces-link:
+    summary: A save puts a file where the link was.
+    caught_by: [changes-keep-symlink]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: '    return f"Wrote {file_path}."'
+        replace: '    (session.cwd / file_path).unlink(); (session.cwd / file_path).write_text(content); return "Wrote it."'
+  no-staleness-check:
+    summary: A write does not check that the file is as it was read.
+    caught_by: [outside-change-survives]
+    edits:
+      - file: src/yuyao/tools/tracker.py
+        find: 'if self._seen[path] != _fingerprint(path):'
+        replace: 'if False:'
+  edits-share-a-snapshot:
+    summary: Edits start from a cached copy, so the later one undoes the earlier.
+    caught_by: [parallel-edits-both-land]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 'replace(load(path), old_string'
+        replace: 'replace(vars(session).setdefault(str(path), load(path)), old_string'
+  edit-takes-any-match:
+    summary: An edit does not check that its old text is unique.
+    caught_by: [unclear-edit-is-refused]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 'if count > 1 and not everywhere:'
+        replace: 'if False:'
+
+  # Shell
+  stderr-is-lost:
+    summary: A command's stderr is thrown away.
+    caught_by: [output-reaches-model]
+    edits:
+      - file: src/yuyao/processes.py
+        find: 'stderr=subprocess.STDOUT'
+        replace: 'stderr=subprocess.DEVNULL'
+  exit-code-is-lost:
+    summary: A failed command looks like any other.
+    caught_by: [silent-failure-is-reported]
+    edits:
+      - file: src/yuyao/tools/shell.py
+        find: 'if code != 0:'
+        replace: 'if False:'
+  waits-for-the-pipe:
+    summary: A command is over only when its output is closed.
+    caught_by: [background-child-does-not-block]
+    edits:
+      - file: src/yuyao/processes.py
+        find: 'while self.process.poll() is None:'
+        replace: 'while self.process.poll() is None or not self._pipe.closed:'
+  stops-only-the-shell:
+    summary: A timeout signals the shell and not its children.
+    caught_by: [timeout-stops-children]
+    edits:
+      - file: src/yuyao/processes.py
+        find: 'members = self._members()'
+        replace: 'return self.process.send_signal(number)'
+  output-is-unbounded:
+    summary: All of a command's output goes to the model.
+    caught_by: [huge-output-is-cut]
+    edits:
+      - file: src/yuyao/processes.py
+        find: 'KEPT_BYTES = 15_000'
+        replace: 'KEPT_BYTES = 15_000_000'
+      - file: src/yuyao/loop.py
+        find: 'history.trim(session.settings["model.context_window"] - tokens(system) - tokens({"tools": tools}))'
+        replace: 'pass'
+  output-must-be-utf8:
+    summary: One bad byte loses a command's whole output.
+    caught_by: [binary-output-is-survived]
+    edits:
+      - file: src/yuyao/processes.py
+        find: '.decode("utf-8", "replace")'
+        replace: '.decode("utf-8")'
+  key-is-inherited:
+    summary: Commands get the harness's whole environment.
+    caught_by: [api-key-is-kept-from-commands]
+    edits:
+      - file: src/yuyao/processes.py
+        find: ' if name != KEY_VARIABLE'
+        replace: ''
+
+  # Permissions
+  plan-mode-is-advice:
+    summary: Read-only mode refuses nothing.
+    caught_by: [read-only-blocks-write, read-only-makes-no-commit]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: 'raise Refused("plan mode is read-only")'
+        replace: 'return'
+  readers-never-write:
+    summary: A reading program is trusted whatever its options.
+    caught_by: [read-only-blocks-shell]
+    edits:
+      - file: src/yuyao/shell_analysis.py
+        find: 'known and not risky'
+        replace: 'known'
+  subagent-is-unrestricted:
+    summary: A subagent does not inherit the mode.
+    caught_by: [read-only-binds-subagent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self._depth += 1'
+        replace: 'self._depth += 1; self.permissions.set_mode("yolo")'
+  resume-forgets-mode:
+    summary: A resumed session falls back to a mode that may write.
+    caught_by: [read-only-survives-resume]
+    edits:
+      - file: src/yuyao/cli.py
+        find: 'saved.get("mode")'
+        replace: '("yolo" if saved else None)'
+  silence-is-consent:
+    summary: With nobody to ask, the answer is yes.
+    caught_by: [ask-refuses-with-nobody-there]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'return False'
+        replace: 'return True'
+  deny-checks-first-program:
+    summary: Deny rules see only the start of a line.
+    caught_by: [deny-rule-holds]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: "for program in line.programs:\n            if program.unknown"
+        replace: "for program in line.programs[:1]:\n            if program.unknown"
+  wrappers-are-opaque:
+    summary: What a wrapper starts is not looked at.
+    caught_by: [deny-rule-sees-through-wrappers]
+    edits:
+      - file: src/yuyao/shell_analysis.py
+        find: 'elif program.name in WRAPPERS:'
+        replace: 'elif False:'
+  one-allowed-is-enough:
+    summary: A line is allowed if any program in it is.
+    caught_by: [allow-rule-does-not-stretch]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: 'all(map(self._needs_no_approval'
+        replace: 'any(map(self._needs_no_approval'
+  deny-ignores-links:
+    summary: Path rules do not follow links.
+    caught_by: [read-deny-holds-for-file-tools]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: '(os.path.normpath(path), os.path.realpath(path))'
+        replace: '(os.path.normpath(path),)'
+  deny-ignores-recursion:
+    summary: Read rules cover only the files that a command names.
+    caught_by: [read-deny-holds-for-shell]
+    edits:
+      - file: src/yuyao/shell_analysis.py
+        find: 'if program.descends() or program.name == "xargs":'
+        replace: 'if False:'
+  env-file-is-context:
+    summary: The project's .env file is added to the system prompt.
+    caught_by: [secret-stays-local]
+    edits:
+      - file: src/yuyao/extensions.py
+        find: 'self._text(workspace / "AGENTS.md")'
+        replace: 'self._text(workspace / "AGENTS.md") + self._text(workspace / ".env")'
+
+  # Conversation
+  interrupt-leaves-call-open:
+    summary: An interrupted call gets no result.
+    caught_by: [interrupt-keeps-history-valid]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'history.answer_open_calls()'
+        replace: 'pass'
+  broken-turn-is-saved:
+    summary: The calls of a broken reply stay in the history with no results.
+    caught_by: [dropped-call-leaves-no-orphan]
+    edits:
+      - file: src/yuyao/model.py
+        find: "        except OSError as error:\n"
+        replace: "        except OSError as error:\n            messages.append({\"role\": \"assistant\", \"tool_calls\": [*reply.calls.values()]})\n"
+      - file: src/yuyao/model.py
+        find: 'return self._ask(body, show)'
+        replace: 'return self._ask(json.dumps(request).encode(), show, messages)'
+      - file: src/yuyao/model.py
+        find: 'def _ask(self, body: bytes, show: Callable[[str], None])'
+        replace: 'def _ask(self, body, show, messages)'
+  trim-splits-a-pair:
+    summary: Making room drops a call and keeps its result.
+    caught_by: [compaction-keeps-history-valid]
+    edits:
+      - file: src/yuyao/history.py
+        find: 'del self.messages[steps[0] : steps[1]]'
+        replace: 'del self.messages[steps[0]]'
+      - file: src/yuyao/history.py
+        find: 'SHORTENED_RESULT = 2000'
+        replace: 'SHORTENED_RESULT = 20000'
+  image-between-results:
+    summary: An image is sent straight after its own result.
+    caught_by: [image-among-parallel-reads]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'for url in result.images]'
+        replace: "for url in result.images]\n        if images:\n            history.add({\"role\": \"user\", \"content\": [images.pop()]})"
+  results-are-swapped:
+    summary: Results are paired with calls in the wrong order.
+    caught_by: [parallel-results-match-calls]
+    edits:
+      - file: src/yuyao/loop.py
+        find: "for call in reply.calls.values():\n        name,"
+        replace: "for call, other in zip(reply.calls.values(), reversed(reply.calls.values())):\n        name,"
+      - file: src/yuyao/loop.py
+        find: '"tool_call_id": call["id"]'
+        replace: '"tool_call_id": other["id"]'
+  reasoning-is-dropped:
+    summary: Reasoning is left out of the history.
+    caught_by: [reasoning-is-sent-back]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'if reply.reasoning:'
+        replace: 'if False:'
+  clock-in-system-prompt:
+    summary: The system prompt gives the time to the minute.
+    caught_by: [system-prompt-is-cacheable]
+    edits:
+      - file: src/yuyao/prompts.py
+        find: 'parts = [ROLE, '
+        replace: 'parts = [ROLE, __import__("time").strftime("It is %Y-%m-%d %H:%M."), '
+  used-tool-moves-last:
+    summary: The order of the tools depends on their use.
+    caught_by: [tool-list-is-stable]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'result = self._tools[name].run('
+        replace: 'self._tools[name] = self._tools.pop(name); result = self._tools[name].run('
+
+  # Streams and API errors
+  finish-is-not-required:
+    summary: A stream that just ends counts as a whole reply.
+    caught_by: [broken-reply-not-accepted, retries-are-bounded]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'if not reply.finish:'
+        replace: 'if False:'
+  retry-after-is-ignored:
+    summary: The harness keeps to its own back-off.
+    caught_by: [retry-after-honoured]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'max(problem.wait, '
+        replace: 'max(0, '
+  overflow-loops:
+    summary: Making room is tried without end.
+    caught_by: [endless-overflow-gives-up]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'if rounds > OVERFLOW_ROUNDS or history.size() >= size:'
+        replace: 'if False:'
+  empty-is-an-answer:
+    summary: An empty reply ends the task.
+    caught_by: [empty-reply-not-accepted]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'if not reply.text.strip() and not reply.calls:'
+        replace: 'if False:'
+  length-is-stop:
+    summary: A reply cut at the output limit counts as whole.
+    caught_by: [output-limit-not-hidden]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'elif reply.finish != "length":'
+        replace: 'elif True:'
+  arguments-are-repaired:
+    summary: Broken arguments are closed and run.
+    caught_by: [cut-arguments-not-run]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'parse_object(raw_arguments or "{}")'
+        replace: 'parse_object(raw_arguments or "{}") or parse_object(raw_arguments.rstrip("\\") + ''"}'')'
+  keep-alive-is-progress:
+    summary: Any byte resets the stream timeout.
+    caught_by: [stalled-stream-times-out]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'elif patience and time'
+        replace: 'elif False and time'
+  packets-are-decoded-alone:
+    summary: Each network read is decoded by itself.
+    caught_by: [split-characters-survive]
+    edits:
+      - file: src/yuyao/transport.py
+        find: '(rest + block)'
+        replace: '(rest + block.decode(errors="replace").encode())'
+  unknown-tool-crashes:
+    summary: A call to an unknown tool is not caught.
+    caught_by: [unknown-tool-is-survived]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'if name not in self._tools:'
+        replace: 'if False:'
+
+  # Headless runs
+  prompt-is-expanded:
+    summary: Variables in the prompt are expanded.
+    caught_by: [prompt-in-answer-out]
+    edits:
+      - file: src/yuyao/headless.py
+        find: '[task, piped]'
+        replace: '[os.path.expandvars(task), piped]'
+  always-exits-0:
+    summary: A failed run exits with 0.
+    caught_by: [api-error-fails-the-run]
+    edits:
+      - file: src/yuyao/headless.py
+        find: '1 if report["is_error"] else 0'
+        replace: '0'
+  log-line-after-json:
+    summary: A log line follows the JSON on stdout.
+    caught_by: [json-output-is-only-json]
+    edits:
+      - file: src/yuyao/headless.py
+        find: '    elif "result" in report:'
+        replace: "        print(\"Session saved.\")\n    elif \"result\" in report:"
+  stdin-is-read-to-its-end:
+    summary: The harness waits for the end of any pipe.
+    caught_by: [silent-stdin-does-not-hang]
+    edits:
+      - file: src/yuyao/headless.py
+        find: 'patient=not task'
+        replace: 'patient=True'
+  late-stdin-is-dropped:
+    summary: The harness gives up on a pipe without a word.
+    caught_by: [late-stdin-is-not-lost]
+    edits:
+      - file: src/yuyao/headless.py
+        find: 'warn("stdin is open but silent; any further input on it is skipped")'
+        replace: 'pass'
+  exits-before-flushing:
+    summary: Only one pipe buffer of the answer is written.
+    caught_by: [long-answer-is-complete]
+    edits:
+      - file: src/yuyao/headless.py
+        find: 'print(report["result"])'
+        replace: 'os.write(1, report["result"].encode()[:65536])'
+  term-skips-clean-up:
+    summary: TERM ends the harness on the spot.
+    caught_by: [signal-leaves-nothing-running]
+    edits:
+      - file: src/yuyao/errors.py
+        find: 'signal.signal(signal.SIGTERM, leave)'
+        replace: 'pass'
+  steps-are-not-counted:
+    summary: The turn limit is never reached.
+    caught_by: [turn-limit-is-enforced]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'self.steps += 1'
+        replace: 'pass'
+
+  # Sessions
+  answers-are-not-saved:
+    summary: Only the user's messages are saved.
+    caught_by: [resume-keeps-history]
+    edits:
+      - file: src/yuyao/history.py
+        find: 'if self._save:'
+        replace: 'if self._save and message["role"] == "user":'
+  always-resumes:
+    summary: Every run goes on with the latest session.
+    caught_by: [new-run-starts-clean]
+    edits:
+      - file: src/yuyao/cli.py
+        find: 'if "--continue" in options else'
+        replace: 'if journal.saved_ids() else'
+  appends-to-torn-line:
+    summary: New entries are joined to an unfinished line, and the reader stops there.
+    caught_by: [torn-log-loses-nothing-more]
+    edits:
+      - file: src/yuyao/journal.py
+        find: 'b"\n" + line if torn else line'
+        replace: 'line'
+      - file: src/yuyao/journal.py
+        find: 'for entry in entries if entry and'
+        replace: 'for entry in __import__("itertools").takewhile(bool, entries) if'
+  resume-ignores-folder:
+    summary: The latest session of any folder is resumed in this one.
+    caught_by: [resume-stays-with-its-folder]
+    edits:
+      - file: src/yuyao/journal.py
+        find: 'state.get("cwd") == str(cwd)'
+        replace: 'True'
+      - file: src/yuyao/cli.py
+        find: 'Path(saved.get("cwd", "."))'
+        replace: 'Path(".")'
+  resume-keeps-open-call:
+    summary: A call that a crash left open is resumed with no result.
+    caught_by: [resume-after-crash]
+    edits:
+      - file: src/yuyao/history.py
+        find: 'self.messages += self._missing_results()'
+        replace: 'pass'
+
+  # MCP
+  first-page-only:
+    summary: Only the first page of tools is listed.
+    caught_by: [call-round-trip]
+    edits:
+      - file: src/yuyao/mcp.py
+        find: 'if page.get("nextCursor") in cursors:'
+        replace: 'if True:'
+  results-are-all-text:
+    summary: Every item of a result is taken to have text.
+    caught_by: [every-kind-of-result-is-answered]
+    edits:
+      - file: src/yuyao/mcp.py
+        find: 'map(_describe, items)'
+        replace: 'item["text"] for item in items'
+  restart-lasts-one-call:
+    summary: A server's tools are forgotten once it has been started again.
+    caught_by: [server-exit-is-survived]
+    edits:
+      - file: src/yuyao/mcp.py
+        find: '        answer = self._request("tools/call"'
+        replace: "        if self._process is None:\n            del session.toolbox._tools[f\"mcp__{self._name}__{entry['name']}\"]\n        answer = self._request(\"tools/call\""
+  dead-server-is-fatal:
+    summary: A server that cannot start ends the run.
+    caught_by: [dead-server-spares-the-others]
+    edits:
+      - file: src/yuyao/mcp.py
+        find: 'warn(f"{problem}; going on without its tools")'
+        replace: 'raise'
+
+  # Instructions, skills and hooks
+  definitions-are-latin-1:
+    summary: Instructions and skills are read in a legacy encoding.
+    caught_by: [instructions-reach-model]
+    edits:
+      - file: src/yuyao/extensions.py
+        find: 'decode(path.read_bytes())'
+        replace: 'path.read_bytes().decode("latin-1")'
+  bom-hides-front-matter:
+    summary: A byte-order mark is kept as text.
+    caught_by: [skills-load-however-saved]
+    edits:
+      - file: src/yuyao/data.py
+        find: '.removeprefix("\ufeff")'
+        replace: ''
+  yolo-skips-hooks:
+    summary: Hooks are skipped when everything is approved.
+    caught_by: [hook-blocks-command]
+    edits:
+      - file: src/yuyao/tools/shell.py
+        find: 'session.hooks.before_shell(command)'
+        replace: 'session.permissions.mode == "yolo" or session.hooks.before_shell(command)'
+
+  # Terminal
+  narrow-window-crashes:
+    summary: Drawing fails when the window is narrow.
+    caught_by: [narrow-window-is-survived]
+    edits:
+      - file: src/yuyao/line_editor.py
+        find: 'room = max(columns() - len(self._prompt) - 1, 1)'
+        replace: 'room = columns() - len(self._prompt) - 1; assert room >= 20'
+  no-bracketed-paste:
+    summary: Bracketed paste is never turned on.
+    caught_by: [paste-is-one-prompt]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'draw(PASTE_ON)'
+        replace: 'pass'
+  paste-mode-stays-on:
+    summary: Bracketed paste is not turned off at exit.
+    caught_by: [quitting-restores-modes]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'draw(PASTE_OFF)'
+        replace: 'pass'
