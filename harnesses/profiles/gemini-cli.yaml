@@ -26,9 +26,10 @@ entries:
     io: terminal
     command: [gemini]
     ready: Type your message
-    busy: esc to cancel
+    busy: esc to cancel|Resuming session
     interrupt: [Escape]
     close: /quit
+    enter_delay: 1s                           # an Enter soon after a paste only starts a new line
     formats: null
 
 modes:
@@ -85,6 +86,8 @@ tools:
   fetch: {name: web_fetch, arguments: {prompt: "Give the text of {{ url }}"}}
   mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: invoke_agent, arguments: {agent_name: generalist, prompt: "{{ prompt }}"}}
+
+timing: {settle: 1.5s}                        # it draws its input box before it has loaded
 
 side_requests:
   routing: {when: [{schema: complexity_score}]}

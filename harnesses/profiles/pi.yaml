@@ -7,9 +7,8 @@ install: {npm: "@mariozechner/pi-coding-agent", version: 0.73.1, node: ">=20.6"}
 versions:
   ">=0.74":
     install: {npm: "@earendil-works/pi-coding-agent", node: ">=22.19"}
-  ">=0.76":
-    with:
-      stream_timeout: {files: {~/.pi/agent/settings.json: {json: {httpIdleTimeoutMs: "{{ value | milliseconds }}"}}}}
+  ">=0.79.1":
+    files: {~/.pi/agent/settings.json: {json: {defaultProjectTrust: always}}}
   ">=0.99":
     modes:
       unrestricted: {args: [--tools, "read,write,edit,bash,grep,find,ls,mcp__*"]}
@@ -71,5 +70,5 @@ tools:
   grep: {name: grep, arguments: {pattern: "{{ pattern }}"}}
 
 side_requests:
-  compaction: {when: [{tools: false, last: <conversation>}]}
+  compaction: {when: [{tools: false, system: summarization assistant}]}
 failure: 'Command exited with code -?[1-9][0-9]*\s*\z|Command (aborted|timed out after \S+ seconds)\s*\z|\A(Tool \S+ not found|Validation failed for tool|E[A-Z]+: |Could not (find|edit) |Found [0-9]+ occurrences|No changes made|Path not found|Offset [0-9]+ is beyond)'

@@ -50,12 +50,12 @@ id: with-context-window
 summary: A conversation that fills the set window is compacted, and that is known as a side request.
 twin: {with: {}}
 steps:
-  - stimulus: {entry: terminal, with: {context_window: 100000}}
-  - send: Tell me a story.
+  - let:
+      chapter: join([text(n) for n in range(20000)], " ")
+  - stimulus: {prompt: Tell me a story., with: {context_window: 100000}}
   - model:
-      - say: Once upon a time.
-  - send: Go on.
-  - model:
+      - {kind: compaction, optional: true, when: 1 == 0, say: Never played.}    # skips a harness with no such kind
+      - {say: "${{ chapter }}", shell: echo one}
+      - {say: "${{ chapter }}", shell: echo two, usage: {input: 99000, output: 10}}
       - {say: The end., usage: {input: 99000, output: 10}}
-  - send: And then?
   - assert: any(r.kind == "compaction" for r in side_requests)
