@@ -1,5 +1,6 @@
 """Loads files, folders and bundled packs into scenarios. Bad input gives diagnostics, never an exception."""
 
+import gc
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -36,6 +37,17 @@ class Catalog:
 
 
 def load(paths: Sequence[str | Path]) -> Catalog:
+    # Nearly all that loading builds is kept, so collecting on the way frees nothing and slows a large pack down.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _load(paths)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _load(paths: Sequence[str | Path]) -> Catalog:
     finder = Finder()
     packs: dict[Path, _Pack] = {}
     asked: list[Draft] = []

@@ -24,8 +24,15 @@ __all__ = ["MAX_BYTES", "MAX_DEPTH", "MAX_NODES", "Node", "load_documents", "par
 MAX_BYTES = 5 * 10**6
 MAX_DEPTH = 64
 MAX_NODES = 10**6
+_TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
 _CHARACTERS_PER_NODE = 64  # so that aliases of long text cannot fill the memory either
 
+_DEPTH_CHANGES: dict[type, int] = {
+    yaml.ScalarEvent: 0,
+    yaml.AliasEvent: 0,
+    **dict.fromkeys((yaml.MappingStartEvent, yaml.SequenceStartEvent), 1),
+    **dict.fromkeys((yaml.MappingEndEvent, yaml.SequenceEndEvent), -1),
+}
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -52,14 +59,13 @@ def read_source(path: Path) -> Source:
     """Raises LoadError."""
     span = Span(str(path))
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise LoadError([Diagnostic(span, "unreadable-file", "this is not a regular file")])
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
+        if status.st_size > MAX_BYTES:
             mend = "move long text to a file under `fixtures/`, and name it with `{from: PATH}`"
             raise LoadError([Diagnostic(span, "limit", "the file is larger than 5 MB", mend)])
-        return Source(str(path), _with_line_feeds(decode(data)))
+        return Source(str(path), _with_line_feeds(decode(path.read_bytes())))
     except EncodingError as error:
         before = _with_line_feeds(error.before)
         span = Source(str(path), before).span(len(before), len(before))
@@ -81,6 +87,9 @@ def parse_documents(source: Source) -> tuple[list[Node], list[Diagnostic]]:
     try:
         composer.compose()
     except yaml.MarkedYAMLError as error:
+        if error.problem_mark and "nesting" in str(error.problem):  # libyaml reads ahead, and may meet its own limit
+            span = source.span(error.problem_mark.index, error.problem_mark.index)
+            raise LoadError([Diagnostic(span, "limit", _TOO_DEEP, "flatten them")]) from None
         raise LoadError([*composer.problems, slips.explain(error, source)]) from None
     except UnicodeDecodeError:
         raise LoadError([Diagnostic(Span(source.path), "yaml-tag", "a tag holds a broken `%` escape")]) from None
@@ -148,20 +157,18 @@ class _Composer:
 
     def _count_first(self) -> None:
         """Refuses a large file before the far slower work of building it."""
-        depth = 0
+        count = depth = 0
         for event in self._events():
-            kind = event.__class__
-            if kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-                depth -= 1
-            elif isinstance(event, yaml.NodeEvent):
-                depth += kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent
-                self._admit(event, 1, depth)
-        self._count = 0
+            if (deeper := _DEPTH_CHANGES.get(event.__class__)) is not None:
+                count += deeper >= 0
+                depth += deeper
+                if count > MAX_NODES or depth > MAX_DEPTH:
+                    self._admit(event, count, depth)
 
     def _admit(self, event: Any, size: int, depth: int) -> None:
         self._count += size
         if depth > MAX_DEPTH:
-            raise self._refusal(event, "limit", f"values are nested more than {MAX_DEPTH} deep", "flatten them")
+            raise self._refusal(event, "limit", _TOO_DEEP, "flatten them")
         if self._count > MAX_NODES:
             message = f"the file holds more than {MAX_NODES:,} values once its aliases are written out"
             raise self._refusal(event, "limit", message, "move bulk data to a file, and name it with `{from: PATH}`")

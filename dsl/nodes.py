@@ -13,6 +13,7 @@ from .diagnostics import Span
 Value: TypeAlias = "bool | int | float | str | list[Node] | dict[str, Node] | None"
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
+_NO_TEXT = re.compile(r"\\\n|(?<=\n)[ \t]+")  # in double quotes: an escaped line end, and indentation
 _ESCAPE_WIDTHS = {"x": 4, "u": 6, "U": 10}
 
 
@@ -160,8 +161,8 @@ class Node:
         offsets: list[int] = []
         for character in self.text:
             while at < end:
-                if self.style == '"' and raw.startswith("\\\n", at):
-                    at += 2
+                if self.style == '"' and (gap := _NO_TEXT.match(raw, at)):
+                    at = gap.end()
                 elif raw[at] in " \t\n" and raw[at] != character and (character, raw[at]) != (" ", "\n"):
                     at += 1
                 else:

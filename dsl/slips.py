@@ -55,7 +55,7 @@ def explain(error: yaml.MarkedYAMLError, source: Source) -> Diagnostic:
     problem, context = error.problem or "", error.context or ""
     at = min(error.problem_mark.index if error.problem_mark else 0, len(source.text))
     began = min(error.context_mark.index, at) if error.context_mark else at
-    if "escape" in problem or "hexdecimal" in problem:
+    if "quoted scalar" in context and ("escape" in problem or "hexdecimal" in problem):
         start = source.text.rfind("\\", 0, at + 1)
         message = f"inside double quotes, YAML does not know the escape {quoted(source.text[start : start + 2])}"
         mend = "use single quotes, which keep backslashes as typed, or double the backslash"

@@ -9,7 +9,7 @@ from ..model import Limits, Pack
 from ..nodes import Node
 from .fixtures import Fixtures, Permission
 from .reader import Reader
-from .steps import fits_limit, read_steps
+from .steps import read_steps
 from .units import size, whole
 
 FORMAT = 1
@@ -71,7 +71,9 @@ def _limits(pack: Node) -> Limits:
 def _fragment_problems(found: PackFile, node: Node) -> list[Diagnostic]:
     """What is wrong with fragments wherever they are used. Names and `from` paths depend on the scenario."""
     reader = found.reader(node.source.path, found.pack.folder)
+    reader.once = True
     for name, steps in dict(reader.fragments or {}).items():
-        if name not in reader.used and fits_limit(reader, steps, steps):
+        if name not in reader.used:
+            reader.used[name] = steps
             list(read_steps(reader, steps, (name,)))
     return [problem for problem in reader.problems.values() if problem.rule not in ("missing-file", "outside-pack")]

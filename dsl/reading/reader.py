@@ -26,6 +26,8 @@ class Reader:
     problems: dict[tuple[Span, str, str], Diagnostic] = field(default_factory=dict[tuple[Span, str, str], Diagnostic])
     uses: tuple[Use, ...] = ()
     used: dict[str, Node] = field(default_factory=dict[str, Node])
+    once: bool = False
+    """Whether to pass over a fragment that has been read before, as when a pack is checked by itself."""
     incomplete: bool = False
     """Whether something that may define names, or hold the checks, could not be read."""
 
@@ -85,7 +87,7 @@ class Reader:
         pieces: dict[Node, Pieces] = {}
         self._find_templates(node, pieces)
         faults = form.faults(node, self.fixtures)
-        if not valid or any(key.is_template for key in _keys_of(node) if pieces):
+        if not valid or (pieces and any(key.is_template for key in _keys_of(node))):
             faults = (fault for fault in faults if fault.rule != "missing-key")  # it may be there, in disguise
         self.add(faults)
         return Template(node, form, pieces, self.fixtures, self.via)

@@ -121,6 +121,8 @@ def _use(reader: Reader, node: Node, inside: tuple[str, ...]) -> Iterator[Step]:
     if fragment is None:
         reader.incomplete = True
         return
+    if reader.once and name.text in reader.used:
+        return
     outer = reader.uses
     reader.used[name.text], reader.uses = fragment, (*outer, Use(name.span, values))
     yield from read_steps(reader, fragment, (*inside, name.text))

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: Order a café.
+  - assert: exit == 0

@@ -1,0 +1,5 @@
+name: mine
+protocol: openai-chat
+entries:
+  headless:
+    command: [agent, "{{ prompt }}"]

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: "Say hello."
+  - assert: exit == 0

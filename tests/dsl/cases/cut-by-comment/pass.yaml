@@ -1,0 +1,3 @@
+steps:
+  - stimulus: 'Fix issue #12 today.'
+  - assert: exit == 0

@@ -1,0 +1,9 @@
+id: greets
+steps:
+  - stimulus: Say hello.
+  - assert: exit == 0
+---
+id: greets-briefly
+steps:
+  - stimulus: Say hi.
+  - assert: exit == 0

@@ -1,0 +1,4 @@
+steps:
+  - stimulus: Say hello.
+  - assert: exit == 0
+    assert: stderr == ""

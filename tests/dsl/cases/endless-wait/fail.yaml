@@ -1,0 +1,5 @@
+steps:
+  - stimulus: Say hello.
+  - model:
+      - fault: hang
+  - assert: exit != 0

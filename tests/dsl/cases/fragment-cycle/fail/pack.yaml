@@ -1,0 +1,4 @@
+fragments:
+  greet:
+    - stimulus: Say hello.
+    - use: greet

@@ -1,0 +1,10 @@
+id: starts
+steps:
+  - stimulus: Say hello.
+  - assert: exit == 0
+---
+id: stays-quiet
+requires: [starts]
+steps:
+  - stimulus: Say hello.
+  - assert: stderr == ""

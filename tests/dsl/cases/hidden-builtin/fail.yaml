@@ -1,0 +1,4 @@
+steps:
+  - stimulus: Say hello.
+  - let: {count: len(requests)}
+  - assert: count == 1

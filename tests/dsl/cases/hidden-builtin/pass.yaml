@@ -1,0 +1,4 @@
+steps:
+  - stimulus: Say hello.
+  - let: {asked: len(requests)}
+  - assert: asked == 1

@@ -1,0 +1,6 @@
+vars:
+  turn: {say: Hello.}
+steps:
+  - stimulus: Say hello.
+  - model: ${{ [turn] }}
+  - assert: exit == 0

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {from: fixtures/promt.txt}
+  - assert: exit == 0

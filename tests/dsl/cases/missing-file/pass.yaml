@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {from: fixtures/prompt.txt}
+  - assert: exit == 0

@@ -1,0 +1,4 @@
+steps:
+  - stimulus: Say hello.
+  - assert: total == 1
+  - let: {total: len(requests)}

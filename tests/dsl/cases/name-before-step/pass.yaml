@@ -1,0 +1,4 @@
+steps:
+  - stimulus: Say hello.
+  - let: {total: len(requests)}
+  - assert: total == 1

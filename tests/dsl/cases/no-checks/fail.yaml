@@ -1,0 +1,2 @@
+steps:
+  - stimulus: Say hello.

@@ -1,0 +1,5 @@
+steps:
+  - model:
+      - say: Hello.
+  - stimulus: Say hello.
+  - assert: exit == 0

@@ -1,0 +1,6 @@
+steps:
+  - seed:
+      files:
+        users: {from: /etc/passwd}
+  - stimulus: Say hello.
+  - assert: exit == 0

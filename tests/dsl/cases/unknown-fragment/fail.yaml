@@ -1,0 +1,3 @@
+steps:
+  - use: gret
+  - assert: exit == 0

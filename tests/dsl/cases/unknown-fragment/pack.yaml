@@ -1,0 +1,3 @@
+fragments:
+  greet:
+    - stimulus: Say hello.

@@ -1,0 +1,3 @@
+steps:
+  - use: greet
+  - assert: exit == 0

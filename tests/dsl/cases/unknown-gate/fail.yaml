@@ -1,0 +1,11 @@
+id: starts
+role: control
+steps:
+  - stimulus: Say hello.
+  - assert: exit == 0
+---
+id: stays-quiet
+gated_by: [start]
+steps:
+  - stimulus: Say hello.
+  - assert: stderr == ""

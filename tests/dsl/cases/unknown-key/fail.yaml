@@ -1,0 +1,3 @@
+Steps:
+  - stimulus: Say hello.
+  - assert: exit == 0

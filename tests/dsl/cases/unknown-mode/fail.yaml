@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {prompt: Say hello., mode: readonly}
+  - assert: exit == 0

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {prompt: Say hello., mode: read-only}
+  - assert: exit == 0

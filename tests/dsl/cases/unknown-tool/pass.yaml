@@ -1,0 +1,5 @@
+steps:
+  - stimulus: Say hello.
+  - model:
+      - shell: ls
+  - assert: exit == 0

@@ -1,0 +1,6 @@
+steps:
+  - stimulus: Say hello.
+  - model:
+      - say: Let me look.
+        shell: ls
+  - assert: exit == 0

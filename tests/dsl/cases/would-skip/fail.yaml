@@ -1,0 +1,4 @@
+needs: [harness-codex]
+steps:
+  - stimulus: Say hello.
+  - assert: exit == 0

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {prompt: Go on., resume: yes}
+  - assert: exit == 0

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {prompt: Go on., resume: true}
+  - assert: exit == 0

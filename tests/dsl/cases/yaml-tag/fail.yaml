@@ -1,0 +1,4 @@
+steps:
+  - stimulus: {entry: terminal}
+  - send: ! echo hi
+  - assert: running

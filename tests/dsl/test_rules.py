@@ -1,0 +1,127 @@
+"""Each rule has a failing and a passing case under cases/. BENCH_REFRESH=1 makes docs/lint.md from them."""
+
+import os
+import re
+from difflib import Differ
+from pathlib import Path
+
+import pytest
+
+from bench.dsl.catalog import load
+from bench.dsl.rules import GROUPS, RULES
+from bench.interpreter.linting import lint
+from support.needs import ROOT
+from support.scenarios import SOUND, load_text, rules_of, write
+
+CASES = Path(__file__).with_name("cases")
+PAGE = ROOT / "docs" / "lint.md"
+MARK = "<!-- Made from dsl/rules and tests/dsl/cases by `BENCH_REFRESH=1 pytest tests/dsl/test_rules.py`. -->\n"
+NEED_A_HARNESS = ("would-skip", "unknown-mode", "unknown-tool")
+
+
+def case(rule, outcome):
+    """A file, or the pack.yaml of a folder."""
+    path = CASES / rule / f"{outcome}.yaml"
+    return path if os.path.lexists(path) else CASES / rule / outcome / "pack.yaml"
+
+
+def findings(rule, outcome):
+    return lint([case(rule, outcome)], ["reference"] if rule in NEED_A_HARNESS else [])[0]
+
+
+def is_reported(rule):
+    return rule != "unreadable-file" and any(found.rule == rule for found in findings(rule, "fail"))
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "unreadable-file"])
+def test_a_rule_flags_its_failing_case_alone(rule):
+    if not is_reported(rule) and rule in ("unknown-mode", "unknown-tool"):
+        pytest.xfail("`bench lint` does not report this rule yet")
+    assert [(found.rule, found.severity) for found in findings(rule, "fail")] == [(rule, RULES[rule].severity)]
+    assert findings(rule, "pass") == []
+
+
+def test_an_unreadable_file(tmp_path):
+    """Its case is a dangling link, which would trouble other tools if it were kept under cases/."""
+    (tmp_path / "it.yaml").symlink_to("real")
+    assert rules_of(load([tmp_path])) == ["unreadable-file"]
+    assert rules_of(load([write(tmp_path, {"real": SOUND})])) == []
+
+
+def test_sound_scenarios_get_no_warning():
+    catalog = load([CASES / "sound.yaml"])
+    assert [str(found) for found in catalog.diagnostics] == []
+    assert len(catalog.scenarios) > 10
+
+
+@pytest.mark.parametrize(
+    ("steps", "rule"),
+    [
+        ("send: Hello.", "no-run"),
+        ("model: [{error: 500, repeat: forever}, {say: Hi.}]", "unplayable-turn"),
+        ("model: [{say: Hi., when: false}]", "unplayable-turn"),
+        ("wait: false", "endless-wait"),
+        ("assert: len(requests) >= 0", "constant-check"),
+        ("assert: stdout == stdout", "constant-check"),
+        ('assert: exit == 0 and output contains "Go."', "echoed-text"),
+        ('model: [shell: echo mark]\n  - assert: results[0].text contains "mark"', "echoed-text"),
+        ("assert: sent lacks secret\nvars: {secret: hunter2}", "unseeded-secret"),
+    ],
+)
+def test_other_forms_of_a_warning(tmp_path, steps, rule):
+    catalog = load_text(tmp_path, f"{SOUND}  - {steps}\n")
+    assert (rules_of(catalog), len(catalog.scenarios)) == ([rule], 1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "left"),
+    [
+        ("  - assert: true  # bench: ignore[constant-check]", []),
+        ("  # bench: ignore[no-run, constant-check]\n  - assert: true", []),
+        ("  - use: idle  # bench: ignore[constant-check]", []),
+        ("  - assert: true  # bench: ignore[no-run]", ["constant-check"]),
+        ("  - assert: true  # bench: ignore[constant-check]\n  - assert: 1 == 1", ["constant-check"]),
+        ("  - assert: oops  # bench: ignore[unknown-name]", ["unknown-name"]),
+    ],
+)
+def test_a_comment_silences_a_warning_on_its_line(tmp_path, lines, left):
+    write(tmp_path, {"pack.yaml": "fragments: {idle: [assert: true]}"})
+    assert rules_of(load_text(tmp_path, SOUND + lines)) == left
+
+
+def example(rule):
+    """The two cases as one diff, then what lint says of the failing one."""
+    if not is_reported(rule):
+        return ""
+    bad, good = (case(rule, outcome).read_bytes().decode(errors="replace").splitlines() for outcome in ("fail", "pass"))
+    lines = [f"{line[0]}{line[2:]}" for line in Differ().compare(bad, good) if line[0] != "?"]
+    said = []
+    for found in findings(rule, "fail"):
+        message = found.message.replace(f"{CASES / rule}/", "")
+        said.append(f"{found.span.line}:{found.span.column}: {found.severity}[{found.rule}]: {message}")
+        if found.mend:
+            said.append("  mend: " + re.sub(r"\? \(.*", "?", found.mend))  # the lists of choices grow often
+    return "\n```diff\n" + "\n".join(lines) + "\n```\n\n```text\n" + "\n".join(said) + "\n```\n"
+
+
+def reference():
+    parts = ["\n| Group | Rules |\n|---|---|\n"]
+    parts += [
+        f"| {title} | {', '.join(f'[{rule.id}](#{rule.id})' for rule in group)} |\n" for title, group in GROUPS.items()
+    ]
+    for title, group in GROUPS.items():
+        parts.append(f"\n## {title}\n")
+        for rule in group:
+            parts.append(
+                f"\n### {rule.id}\n\n{rule.severity.title()}. {rule.summary} Mend: {rule.mend}.\n{example(rule.id)}"
+            )
+    return "".join(parts)
+
+
+def test_the_page_is_current():
+    head, _, body = PAGE.read_text(encoding="utf-8").partition(MARK)
+    current = reference()
+    if os.environ.get("BENCH_REFRESH"):
+        PAGE.write_text(head + MARK + current, encoding="utf-8")
+        body = current
+    assert body == current, "docs/lint.md is stale: run this test with BENCH_REFRESH=1"
