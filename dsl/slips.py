@@ -9,6 +9,7 @@ from .nodes import Node, Source
 from .text import quoted, visible
 
 CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
+_ODD_SPACE = re.compile(r"^[ -]*+(?:[\w-]+:)?([\xa0\u2002-\u200b\u3000\ufeff])", re.MULTILINE)
 _LEAD = re.compile(r" *(?:- +)*(?:[\w.$/~-]+: +)?")
 _FLOW_VALUE = re.compile(r"(?:\$\{\{.*?\}\}|\([^()]*\)|\[[^\[\]]*\]|\"[^\"]*\"|[^,\]}])*")
 _QUOTED_THEN_MORE = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!')) *[^\s#:]""")
@@ -95,9 +96,13 @@ def _odd_character(source: Source, at: int) -> Diagnostic | None:
     if found := re.match(r"[ -]*(\t)", line):
         span = source.span(start + found.start(1), start + found.end(1))
         return Diagnostic(span, "tab-indent", "this line is indented with a tab", "indent with spaces only")
-    if found := re.match(r" *(?:-|[\w -]+:)?([\xa0\u2002-\u200b\u3000\ufeff])", line):
-        span = source.span(start + found.start(1), start + found.end(1))
+    # An odd space makes its line plain text, so the parser may stumble only on a later one.
+    if found := _ODD_SPACE.search(source.text, max(start - 2000, 0), start + len(line)):
+        span = source.span(*found.span(1))
         return Diagnostic(span, "yaml-syntax", odd_space(found[1]), "type a plain space in its place")
+    if line.startswith("```"):
+        span = source.span(start, start + len(line))
+        return Diagnostic(span, "yaml-syntax", "this line is a Markdown code fence", "remove it, and the closing one")
     if found := re.search(f"(?:^|[:,\\[{{-]) *([{CURLY_QUOTES}])", line):
         span = source.span(start + found.start(1), start + found.end(1))
         message = f"{found[1]} is a curly quote, which YAML does not read as a quote"

@@ -205,6 +205,8 @@ def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> D
         mend = f"if it is text, {in_quotes(written)}"
     elif "boolean" in types and node.text.lower() in ("yes", "no", "on", "off", "true", "false"):
         mend = "write `true` or `false`, without quotes"
+    elif {"number", "integer"} & set(types) and node.style and re.fullmatch(r"[0-9.]+", node.text):
+        mend = "use `number(x)`" if node.filled else "remove the quotes"
     elif "array" in types and node.value is not None and "patternErrorMessage" not in schema:
         mend = "start each item with `- `, or put the items in `[ ]`"
     elif "object" in types and re.match(r"\w+:\S", node.text):

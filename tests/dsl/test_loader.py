@@ -77,6 +77,8 @@ def test_empty_documents_are_left_out():
         ("a:\n  b: 1\n\tc: 2", "tab-indent", "3:1", "spaces"),
         ("a: \u201cx: y\u201d", "curly-quotes", "1:4", "straight"),
         ("a: 1\nb:\xa02\nc: 3", "yaml-syntax", "2:3", "plain space"),
+        ("a:\xa01\nb: 2", "yaml-syntax", "1:3", "plain space"),
+        ("```yaml\na: 1\n```", "yaml-syntax", "1:1", "remove it"),
         ('a: "\\d+"', "yaml-syntax", "1:5", "single quotes"),
         ("a: 'open\nb: 1", "yaml-syntax", "1:4", "closing quote"),
         ("a: [1, 2\nb: 3", "yaml-syntax", "1:4", "close it"),
