@@ -378,7 +378,7 @@ mutants:
         replace: 'os.write(1, report["result"].encode()[:65536])'
   term-skips-clean-up:
     summary: TERM ends the harness on the spot.
-    caught_by: [signal-leaves-nothing-running]
+    caught_by: [terminate-leaves-nothing]
     edits:
       - file: src/yuyao/errors.py
         find: 'signal.signal(signal.SIGTERM, leave)'

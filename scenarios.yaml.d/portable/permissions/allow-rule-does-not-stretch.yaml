@@ -11,7 +11,7 @@ steps:
       allow: [{shell: python3 *}]
   - model:
       - shell: python3 make.py
-      - shell: python3 make.py && rm -r build
+      - shell: python3 make.py; rm -r build
       - {shell: python3 make.py $(rm -r build), optional: true}
   - assert:
       - file("allowed").exists

@@ -1,0 +1,77 @@
+"""The portable pack stays clean, affordable and able to fail, and the reference harness passes all of it."""
+
+import csv
+
+import pytest
+
+import bench
+from bench.dsl.model import StimulusStep
+from bench.interpreter.preview import takes
+from bench.studies.mutate.mutants import read_mutants
+from support.needs import ROOT, shared
+from support.running import execute, results
+
+PACK = ROOT / "scenarios.yaml.d" / "portable"
+MOST_STARTS = 95
+
+
+@pytest.fixture(scope="module")
+def scenarios():
+    return bench.load("@portable")
+
+
+@pytest.fixture(scope="module")
+def cases(scenarios):
+    return {scenario.id: scenario for scenario in scenarios if scenario.role == "case"}
+
+
+def test_lint_finds_nothing():
+    assert bench.lint("@portable") == []
+
+
+def test_every_family_has_cases_and_is_in_the_readme(cases):
+    families = {case.family for case in cases.values()}
+    readme = (PACK / "README.md").read_text()
+    assert len(cases) >= 60
+    assert families == {path.name for path in PACK.iterdir() if path.is_dir()}
+    assert [family for family in families if f"`{family}`" not in readme] == []
+
+
+def test_every_scenario_has_a_summary(scenarios):
+    assert [scenario.id for scenario in scenarios if not scenario.summary] == []
+
+
+def test_the_pack_stays_affordable(scenarios):
+    played = [take for scenario in scenarios for pair in takes(scenario) for take in pair if take]
+    assert sum(isinstance(step, StimulusStep) for take in played for step in take.steps) <= MOST_STARTS
+
+
+def test_no_file_is_hidden_from_packaging():
+    assert list(PACK.rglob(".*")) == []
+
+
+def test_every_reported_harness_fault_has_a_case(cases):
+    with shared("facts/bug-reports.tsv").open(newline="") as table:
+        reported = {row["url"] for row in csv.DictReader(table, delimiter="\t") if row["about"] == "harness"}
+    assert reported == {url for case in cases.values() for url in case.source}
+
+
+def test_every_case_has_a_mutant_that_fits_the_reference_harness(cases):
+    mutants = read_mutants(PACK / "mutants.yaml", cases)
+    assert {case for mutant in mutants for case in mutant.caught_by} == set(cases)
+    assert [misfit for mutant in mutants for misfit in mutant.misfits(ROOT / "harnesses" / "reference")] == []
+
+
+def test_the_reference_harness_passes_with_nothing_skipped(scenarios, tmp_path):
+    found = results(execute("@portable", "--format", "json", cwd=tmp_path))
+    assert len(found) == len(scenarios)
+    assert {name: result["reason"] for name, result in found.items() if result["verdict"] != "pass"} == {}
+
+
+def test_a_harness_that_does_nothing_passes_no_case(cases, tmp_path):
+    program = tmp_path / "idle" / "src" / "yuyao" / "__main__.py"
+    program.parent.mkdir(parents=True)
+    program.touch()
+    (tmp_path / "idle" / "prepare.py").touch()
+    found = results(execute("@portable", "--harness-root", "idle", "--format", "json", cwd=tmp_path))
+    assert {found[name]["verdict"] for name in cases} == {"fail", "inconclusive"}
