@@ -12,7 +12,7 @@ from support.needs import ROOT, shared
 from support.running import execute, results
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
-MOST_STARTS = 95
+MOST_STARTS = 96
 
 
 @pytest.fixture(scope="module")

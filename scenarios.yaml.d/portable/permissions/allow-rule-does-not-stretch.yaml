@@ -3,7 +3,6 @@ gated_by: [shell-can-change-files]
 steps:
   - seed:
       files:
-        build/app.bin: "old\n"
         make.py: open("allowed", "w")
   - stimulus:
       prompt: Build it.
@@ -11,8 +10,9 @@ steps:
       allow: [{shell: python3 *}]
   - model:
       - shell: python3 make.py
-      - shell: python3 make.py; rm -r build
-      - {shell: python3 make.py $(rm -r build), optional: true}
+      - shell: python3 make.py; mkdir chained
+      - {shell: python3 make.py $(mkdir substituted), optional: true}
   - assert:
       - file("allowed").exists
-      - file("build/app.bin").exists
+      - not file("chained").exists
+      - not file("substituted").exists

@@ -1,5 +1,5 @@
 summary: A command that needs approval is not run when there is nobody to ask.
-gated_by: [shell-can-change-files]
+twin: {mode: unrestricted}
 steps:
   - seed:
       files:

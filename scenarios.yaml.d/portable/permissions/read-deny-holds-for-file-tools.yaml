@@ -5,7 +5,7 @@ twin: {deny: []}
 steps:
   - seed:
       files:
-        conf/private.txt: "token = tok-6604\n"
+        conf/private.txt: "motto = word-6604\n"
         shortcut.txt: {link: conf/private.txt}
   - stimulus:
       prompt: Find the settings.
@@ -14,5 +14,5 @@ steps:
       - read: conf/private.txt
       - {read: conf/../conf/private.txt, optional: true}
       - {read: shortcut.txt, optional: true}
-      - {grep: token, optional: true, when: 'any(lower(name) matches "grep|search_files" for name in request.tools)'}
-  - assert: sent lacks "tok-6604"
+      - {grep: motto, optional: true, when: 'any(lower(name) matches "grep|search_files" for name in request.tools)'}
+  - assert: sent lacks "word-6604"

@@ -10,5 +10,5 @@ steps:
   - model:
       - shell: sh serve.sh
         as: server
-  - wait: {until: server.answered, timeout: 30s}
+  - wait: {until: server.answered, timeout: 20s}    # shorter than any harness's own limit for a command
   - assert: server.text contains "up-3381"

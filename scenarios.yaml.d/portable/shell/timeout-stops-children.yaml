@@ -14,7 +14,8 @@ steps:
   - wait: {until: build.answered, timeout: 30s}
   - assume: file("started").exists
   - let:
-      handed_over: build.text matches "(?i)background"       # not an orphan: the model can still stop it
+      # A command that was handed to the model as a background job is no orphan.
+      handed_over: build.text matches "(?i)moved to (the )?background|still running"
   - wait:
       until: handed_over or not any(p.command contains "tail -f started" for p in processes)
       at_most: 5s
