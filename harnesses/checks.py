@@ -19,7 +19,7 @@ from .templates import ENVIRONMENT, compiled, is_template
 from .versions import in_range, is_exact
 
 _EVERYWHERE = ("gateway", "dirs", "cwd", "model", "version")
-_IN_A_RUN = (*_EVERYWHERE, "prompt", "driver")
+_IN_A_RUN = (*_EVERYWHERE, "prompt", "driver", "conversation")
 _FIELDS = {"gateway": ("url", "key"), "dirs": ("workspace", "home", "outside", "bin", "out", "harness")}
 _FRAGMENT_VARIABLES = {
     "modes.*": (),

@@ -94,6 +94,7 @@ def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Seque
     cwd = posixpath.normpath(setting.locate(stimulus.cwd or "."))
     prompt = stimulus.prompt if io == "once" else None
     scope = base_scope(profile, setting, cwd).having({"prompt": prompt, "driver": entry.get("driver")})
+    scope = scope.having({"conversation": setting.conversation})
     if "model" in stimulus.settings:
         scope = scope.having({"model": stimulus.settings["model"]})
 

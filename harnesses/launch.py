@@ -27,6 +27,8 @@ class Setting:
     """Name -> command of each seeded server."""
     model: str | None = None
     """Replaces the profile's model name."""
+    conversation: int = 1
+    """Counts the scenario's runs, but not those that resume."""
 
     def locate(self, path: str, cwd: str | None = None) -> str:
         """The absolute form of a path. `..` stays, since a link may stand before it."""

@@ -103,7 +103,8 @@ class Timeline:
             await self._session.end()
         stimulus = await stage.fill(step.stimulus, step.uses)
         self._note(stimulus.prompt or f"entry {stimulus.entry}")
-        launch = stage.harness.launch(stimulus, stage.setting)
+        conversation = sum(not earlier.resume for _, earlier in self.starts) + (not stimulus.resume)
+        launch = stage.harness.launch(stimulus, replace(stage.setting, conversation=conversation))
         await self._seeder.configure(launch.files)
         if self._clock and self._clock.when() is None:
             self._clock.reschedule(now() + self._limit)

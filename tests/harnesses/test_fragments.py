@@ -145,3 +145,8 @@ def test_a_template_that_fails_is_an_error_that_shows_it(tmp_path, template):
     with pytest.raises(HarnessError, match="cannot be rendered") as error:
         harness_from(tmp_path, f'env: {{A: "{template}"}}').launch(Stimulus(), SETTING)
     assert template in str(error.value)
+
+
+def test_a_conversation_can_be_named_by_its_number(tmp_path):
+    harness = harness_from(tmp_path, 'entries: {headless: {command: [agent, "chat-{{ conversation }}"]}}')
+    assert harness.launch(Stimulus(), replace(SETTING, conversation=2)).command == ("agent", "chat-2")
