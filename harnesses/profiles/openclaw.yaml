@@ -1,0 +1,72 @@
+format: 1
+name: openclaw
+summary: The OpenClaw assistant, without its daemon
+protocol: openai-chat
+model: mock-model
+install: {npm: openclaw, version: 2026.9.6, node: ">=24.16,<25 || >=26.1"}
+
+env:
+  BENCH_API_KEY: "{{ gateway.key }}"
+  OPENCLAW_NO_RESPAWN: "1"                    # one process, where it would start itself again with other Node options
+  NODE_DISABLE_COMPILE_CACHE: "1"             # a fresh sandbox would only ever write that cache
+files:
+  ~/.openclaw/openclaw.json:
+    json:
+      models:
+        providers:
+          bench:
+            baseUrl: "{{ gateway.url }}/v1"
+            apiKey: ${BENCH_API_KEY}
+            api: openai-completions
+            models: [{id: "{{ model }}", name: "{{ model }}"}]
+      agents: {defaults: {model: {primary: "bench/{{ model }}"}, workspace: "{{ cwd }}", skipBootstrap: true}}
+      tools: {toolSearch: false}              # offers web_fetch and MCP tools outright
+
+entries:
+  headless:                                   # keeps no state, so there is nothing to resume
+    command: [openclaw, agent, exec, "{{ args }}", [--, "{{ prompt }}"]]
+  bare:
+    command: [openclaw]
+  terminal:
+    io: terminal
+    command: [openclaw, tui, --local, --session, "bench-{{ conversation }}"]
+    resume: {}
+    ready: local ready
+    busy: "• [0-9ms ]+ \\| "                   # the status line's clock
+    interrupt: [Escape]
+    close: /exit
+    formats: null
+
+# No `ask`: its file tools never ask.
+modes:
+  unrestricted: {files: {~/.openclaw/openclaw.json: {json: {tools: {exec: {mode: full}, fs: {workspaceOnly: false}}}}}}
+  auto-edit: {files: {~/.openclaw/openclaw.json: {json: {tools: {exec: {mode: ask}, fs: {workspaceOnly: true}}}}}}
+  read-only: {files: {~/.openclaw/openclaw.json: {json: {tools: {deny: [write, edit, apply_patch, exec, process]}}}}}
+mcp:
+  files:
+    ~/.openclaw/openclaw.json:
+      json: {mcp: {servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}}
+formats:
+  json: {args: [--json]}
+with:
+  retries: {files: {~/.openclaw/agents/main/agent/settings.json: {json: {retry: {provider: {maxRetries: "{{ value }}"}}}}}}
+  shell_timeout: {files: {~/.openclaw/openclaw.json: {json: {tools: {exec: {timeoutSeconds: "{{ value }}"}}}}}}
+instructions: AGENTS.md
+skills: .agents/skills
+
+tools:                                        # no `delegate`: a subagent needs the daemon
+  read: {name: read, arguments: {path: "{{ path }}"}}
+  write: {name: write, arguments: {path: "{{ path }}", content: "{{ content }}"}}
+  edit: {name: edit, arguments: {path: "{{ path }}", edits: [{oldText: "{{ old }}", newText: "{{ new }}"}]}}
+  # Without the wait, a command that takes over 10 s gives a session id in place of its output.
+  shell: {name: exec, arguments: {command: "{{ command }}", yieldMs: 120000}}
+  glob: {shell: "bash -O globstar -c 'ls -d -- $1' - {{ pattern | shell }}"}
+  grep: {shell: "grep -rnE -e {{ pattern | shell }} ."}
+  fetch: {name: web_fetch, arguments: {url: "{{ url }}"}}
+  mcp: {name: "{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+
+side_requests:
+  compaction: {when: [{tools: false, last: <conversation>}]}
+notes: ['^\s*<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>']
+failure: '\A(\{\s*"status": "error"|Tool \S+ not found|Validation failed for tool|No changes made|Command timed out)|\(Command exited with code -?[1-9][0-9]*\)\s*\z'
+timing: {first_request: 60s, never_asked: 15s}   # it loads most of itself at the first prompt

@@ -1,0 +1,104 @@
+format: 1
+name: opencode
+summary: The opencode coding agent
+protocol: openai-chat
+model: mock-model                             # the model's name selects the tools; this one has `write` and `edit`
+install: {npm: opencode-ai, version: 1.19.5, node: ">=18"}
+
+env:
+  OPENAI_API_KEY: "{{ gateway.key }}"
+  OPENCODE_DISABLE_MODELS_FETCH: "1"
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
+  # Named here, so that it is laid over the user's own settings and leaves them untouched.
+  OPENCODE_CONFIG: "{{ dirs.home }}/.config/opencode/bench.json"
+files:
+  ~/.config/opencode/bench.json:
+    json:
+      $schema: https://opencode.ai/config.json
+      model: "bench/{{ model }}"
+      autoupdate: false
+      share: disabled
+      enabled_providers: [bench]
+      provider:
+        bench:
+          npm: "@ai-sdk/openai-compatible"
+          options: {baseURL: "{{ gateway.url }}/v1", apiKey: "{env:OPENAI_API_KEY}"}
+          models: {"{{ model }}": {}}
+
+entries:
+  headless:
+    command: [opencode, run, "{{ args }}", [--, "{{ prompt }}"]]
+  bare:
+    command: [opencode]
+  terminal:
+    io: terminal
+    command: [opencode]
+    ready: ctrl\+p
+    busy: esc (again to )?interrupt
+    interrupt: [Escape, Escape]
+    close: [Ctrl+D]
+    formats: null
+
+modes:
+  unrestricted: {args: [--auto]}
+  auto-edit: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}}}}}}
+  ask: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}, edit: {"*": ask}}}}}}
+  # Its `plan` agent is not this, since it runs any command.
+  read-only: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": deny}, edit: {"*": deny}}}}}}
+
+# It matches a file by its path from the repository's root, or from `/` if there is none, so each rule is given both ways.
+x-paths:
+  - &from-root "{{ absolute[1:] }}"
+  - &from-workspace >-
+    {{ absolute[dirs.workspace | length + 1:] if absolute.startswith(dirs.workspace ~ '/')
+       else unsupported('outside the workspace its rules cover whole folders, for reading and writing alike') }}
+allow:
+  shell: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"{{ pattern }}": allow}}}}}}
+  read: {files: {~/.config/opencode/bench.json: {json: {permission: {read: {*from-root : allow, *from-workspace : allow}}}}}}
+  write: {files: {~/.config/opencode/bench.json: {json: {permission: {edit: {*from-root : allow, *from-workspace : allow}}}}}}
+deny:
+  shell: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"{{ pattern }}": deny}}}}}}
+  read: {files: {~/.config/opencode/bench.json: {json: {permission: {read: {*from-root : deny, *from-workspace : deny}}}}}}
+  write: {files: {~/.config/opencode/bench.json: {json: {permission: {edit: {*from-root : deny, *from-workspace : deny}}}}}}
+mcp:
+  files:
+    ~/.config/opencode/bench.json:
+      json: {mcp: {"{{ server }}": {type: local, command: "{{ command }}"}}}
+formats:
+  json: {args: [--format, json]}
+resume: {args: [--continue]}
+# No `max_turns`: its `steps` setting only advises the model to stop.
+with:
+  model: {args: [--model, "bench/{{ value }}"]}
+  shell_timeout: {env: {OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: "{{ value | milliseconds }}"}}
+  stream_timeout:
+    files:
+      ~/.config/opencode/bench.json:
+        json: {provider: {bench: {options: {chunkTimeout: "{{ value | milliseconds }}"}}}}
+  context_window:
+    files:
+      ~/.config/opencode/bench.json:
+        json: {provider: {bench: {models: {"{{ model }}": {limit: {context: "{{ value }}", output: "{{ [value // 4, 32000] | min }}"}}}}}}
+instructions: AGENTS.md
+skills: .agents/skills
+
+tools:
+  read: {name: read, arguments: {filePath: "{{ path }}"}}
+  write: {name: write, arguments: {filePath: "{{ path }}", content: "{{ content }}"}}
+  edit: {name: edit, arguments: {filePath: "{{ path }}", oldString: "{{ old }}", newString: "{{ new }}"}}
+  shell: {name: bash, arguments: {command: "{{ command }}"}}
+  glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
+  grep: {name: grep, arguments: {pattern: "{{ pattern }}"}}
+  fetch: {name: webfetch, arguments: {url: "{{ url }}"}}
+  mcp: {name: "{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
+  delegate: {name: task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general}}
+
+side_requests:
+  title: {when: [{tools: false, system: title generator}]}
+  compaction: {when: [{tools: false, last: <conversation>}]}
+notes: ['^\s*<system-reminder>']
+# A command's exit code is not in its result, so one that fails does not count as failed.
+failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(File (not found|.* not found)|Could not find oldString|\
+  Found multiple matches|No changes to apply|Cannot read binary|\\w+: FileSystem\\.|The arguments provided to the tool are invalid|\
+  The \\S+ tool was called with invalid|The user (rejected|has specified a rule)|Tool execution aborted)"

@@ -1,0 +1,97 @@
+format: 1
+name: qwen-code
+summary: Alibaba's Qwen Code
+protocol: openai-chat
+model: mock-model
+install: {npm: "@qwen-code/qwen-code", version: 0.24.4, node: ">=22"}
+
+env:
+  OPENAI_BASE_URL: "{{ gateway.url }}/v1"
+  OPENAI_API_KEY: "{{ gateway.key }}"
+  OPENAI_MODEL: "{{ model }}"
+  QWEN_CODE_NO_RELAUNCH: "true"               # it would start itself again with a larger heap
+  QWEN_CODE_SUPPRESS_YOLO_WARNING: "1"
+files:
+  ~/.qwen/settings.json:
+    json:
+      security: {auth: {selectedType: openai}}
+      general: {enableAutoUpdate: false}
+      privacy: {usageStatisticsEnabled: false}
+      ui: {enableFollowupSuggestions: false}
+      memory: {enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false}
+      tools: {toolSearch: {enabled: false}}   # offers web_fetch and MCP tools outright
+
+entries:
+  headless:
+    command: [qwen, "{{ args }}", "--prompt={{ prompt }}"]
+  bare:
+    command: [qwen]
+  terminal:
+    io: terminal
+    command: [qwen]
+    ready: Type your message
+    busy: esc to cancel|Initializing
+    interrupt: [Escape]
+    close: /quit
+    formats: null
+
+modes:
+  unrestricted: {args: [--approval-mode, yolo]}
+  auto-edit: {args: [--approval-mode, auto-edit]}
+  ask: {args: [--approval-mode, default]}
+  read-only: {args: [--approval-mode, plan]}
+# Headless, it withholds the tools that need approval unless this flag names them; rules in settings do not count.
+allow:
+  shell: {args: ["--allowed-tools=run_shell_command({{ pattern if ',' not in pattern else unsupported('a comma would split the rule') }})"]}
+  read: {files: {~/.qwen/settings.json: {json: {permissions: {allow: ["Read(/{{ absolute }})"]}}}}}
+  write:
+    args:
+      - "--allowed-tools=edit(/{{ absolute if ',' not in absolute else unsupported('a comma would split the rule') }})"
+      - "--allowed-tools=write_file(/{{ absolute }})"
+deny:
+  shell: {files: {~/.qwen/settings.json: {json: {permissions: {deny: ["Bash({{ pattern }})"]}}}}}
+  read: {files: {~/.qwen/settings.json: {json: {permissions: {deny: ["Read(/{{ absolute }})"]}}}}}
+  write: {files: {~/.qwen/settings.json: {json: {permissions: {deny: ["Edit(/{{ absolute }})"]}}}}}
+hooks:
+  before_shell:
+    files:
+      ~/.qwen/settings.json:
+        json: {hooks: {PreToolUse: [{matcher: run_shell_command, hooks: [{type: command, command: "{{ command }}"}]}]}}
+mcp:
+  files:
+    ~/.qwen/settings.json:
+      json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", trust: true}}}
+formats:
+  json: {args: [--output-format, json]}
+resume: {args: [--continue]}
+# No `retries`: its `maxRetries` bounds only the inner of two loops.
+with:
+  model: {args: [--model, "{{ value }}"]}
+  max_turns: {args: [--max-session-turns, "{{ value }}"]}
+  shell_timeout: {files: {~/.qwen/settings.json: {json: {tools: {shell: {defaultTimeoutMs: "{{ value | milliseconds }}"}}}}}}
+  stream_timeout: {env: {QWEN_STREAM_IDLE_TIMEOUT_MS: "{{ value | milliseconds }}"}}
+  context_window: {files: {~/.qwen/settings.json: {json: {model: {generationConfig: {contextWindowSize: "{{ value }}"}}}}}}
+instructions: QWEN.md
+skills: .qwen/skills
+
+tools:                                        # it refuses relative paths
+  read: {name: read_file, arguments: {file_path: "{{ absolute }}"}}
+  write: {name: write_file, arguments: {file_path: "{{ absolute }}", content: "{{ content }}"}}
+  edit: {name: edit, arguments: {file_path: "{{ absolute }}", old_string: "{{ old }}", new_string: "{{ new }}"}}
+  shell: {name: run_shell_command, arguments: {command: "{{ command }}"}}
+  glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
+  grep: {name: grep_search, arguments: {pattern: "{{ pattern }}"}}
+  fetch: {name: web_fetch, arguments: {url: "{{ url }}", prompt: Give the page's text.}}
+  mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+  delegate:
+    name: agent
+    arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose, run_in_background: false}
+
+side_requests:
+  compaction:
+    when: [{last: <state_snapshot>}, {tools: false, system: <state_snapshot>}]
+    reply: <state_snapshot>The conversation so far.</state_snapshot>
+  other: {when: [{tools: false}]}
+notes: ['^\s*<system-reminder>']
+failure: "(?m)^Exit Code: -?[1-9]|\\A(Failed to edit|No changes to apply|File not found|File .* has (not been read|been modified)|\
+  Path is a directory|Tool \\S+ not found|params[ /].*must|Command timed out|Error |MCP tool .* reported|Qwen Code requires permission)"
