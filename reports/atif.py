@@ -111,7 +111,8 @@ class _Steps:
     def _agent(self, members: Step, calls: Sequence[Call]) -> None:
         step: Step = {"source": "agent", **members}
         self._steps.append(step)
-        self._unanswered = []
+        if calls:
+            self._unanswered = []
         for number, call in enumerate(calls, 1):
             name = call.id or f"call-{len(self._steps)}-{number}"
             arguments = {"input": call.arguments} if isinstance(call.arguments, str) else call.arguments

@@ -82,7 +82,7 @@ def as_json(rulings: Rulings) -> str:
 
 def _against_baseline(rulings: Rulings) -> dict[str, object]:
     def entry(result: Result) -> dict[str, object]:
-        return asdict(result.key) | {"verdict": result.verdict, "expected": sorted(rulings.expected(result) or ())}
+        return {**asdict(result.key), "verdict": result.verdict, "expected": sorted(rulings.expected(result) or ())}
 
     lists = {"changed": rulings.changed, "new": rulings.new, "known": rulings.known}
     return {name: [entry(result) for result in results] for name, results in lists.items()}

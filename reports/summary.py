@@ -8,15 +8,16 @@ from typing import TypeVar
 from ..interpreter.receipt import Key, Result
 from ..oracles.verdicts import Tally, Verdict
 
+T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 COLUMNS: tuple[Verdict, ...] = ("pass", "fail", "inconclusive", "skipped", "error")
 
 
-def grouped(results: Iterable[Result], by: Callable[[Result], K]) -> dict[K, list[Result]]:
-    groups: defaultdict[K, list[Result]] = defaultdict(list)
-    for result in results:
-        groups[by(result)].append(result)
+def grouped(items: Iterable[T], by: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: defaultdict[K, list[T]] = defaultdict(list)
+    for item in items:
+        groups[by(item)].append(item)
     return dict(groups)
 
 
@@ -42,7 +43,7 @@ def _summary(results: Sequence[Result]) -> dict[str, object]:
     tally = cases(results)
     mixed = len(groups(results)) > 1
     scores = {"score": tally.score, "strict_score": tally.strict_score}
-    return {verdict: tally.counts[verdict] for verdict in COLUMNS} | (dict.fromkeys(scores) if mixed else scores)
+    return {**{verdict: tally.counts[verdict] for verdict in COLUMNS}, **(dict.fromkeys(scores) if mixed else scores)}
 
 
 def as_data(results: Sequence[Result]) -> dict[str, object]:

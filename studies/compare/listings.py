@@ -7,8 +7,8 @@ from .figures import Figures
 from .statistics import CONFIDENCE, HeldOut, Paired
 
 OBJECTIVE_NAMES = {"mean": "mean", "at_0_8": "at 0.8", "at_1": "at 1"}
-_FIGURES = ["mean", "strict", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
-_FIGURES += ["requests/task", "tokens/task", "cost/task"]
+_SCORES = ["mean", "strict", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
+_FIGURES = [*_SCORES, "requests/task", "tokens/task", "cost/task"]
 
 
 def listings(comparison: Comparison) -> list[Listing]:
@@ -85,7 +85,7 @@ def _figures(found: Figures) -> list[str]:
         *map(str, counts),
         _number(found.each(found.usage["requests"]), ",.1f"),
         _number(found.each(found.tokens), ",.0f"),
-        _number(found.each(found.cost), ",.4g"),
+        _cost(found.each(found.cost)),
     ]
 
 
@@ -101,6 +101,11 @@ def _paired(found: Paired) -> list[str]:
 
 def _earned(held: HeldOut) -> list[str]:
     return [_number(held.one_for_all), _number(held.one_per_model), _number(held.gain, "+.3f")]
+
+
+def _cost(value: float | None) -> str:
+    """A small cost never reads as nothing."""
+    return _number(value, ".1e" if value and value < 0.0001 else ",.4f")
 
 
 def _number(value: float | None, form: str = ".3f") -> str:

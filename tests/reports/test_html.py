@@ -1,0 +1,190 @@
+"""The HTML report, in a real Chromium."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from bench.reports.html import details, parcels
+from bench.reports.html.page import as_html
+from bench.reports.runs import Runs
+from bench.studies.compare import charts_for
+from support.needs import missing
+from support.stored import MARKUP, PNG, play, receipt, store
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        missing("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+def write(folder, receipts):
+    runs = Runs.read([store(folder / "run", receipts)])
+    (folder / "report.html").write_text("\n".join(as_html(runs, charts_for(runs.results))), encoding="utf-8")
+    return folder / "report.html"
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a report. Its test fails if the page asks for anything, throws, or breaks its own policy."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on(
+        "request",
+        lambda request: (
+            request.is_navigation_request() or request.url.startswith("data:") or trouble.append(request.url)
+        ),
+    )
+    page.on("pageerror", trouble.append)
+    page.on("console", lambda message: trouble.append(message.text))
+
+    def open_report(receipts):
+        page.goto(write(tmp_path, receipts).as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert trouble == []
+
+
+def grid():
+    return [
+        receipt("edit", "pass", "x", tags=("policy",)),
+        receipt("edit", "fail", "y", tags=("policy",), plays=[play("fail")]),
+        receipt("write", "pass", "x", summary="Lands on Disk"),
+        receipt("kill", "skipped", "x", family="shell"),
+        receipt("kill", "skipped", "y", family="shell"),
+    ]
+
+
+def test_filters(show):
+    page = show(grid())
+    shown = page.locator("#matrix .id:visible")
+    expect(shown).to_have_text(["edit", "write", "kill"])
+    for control, choice, rows in (
+        ("family", "shell", ["kill"]),
+        ("verdict", "pass", ["edit", "write"]),
+        ("tag", "policy", ["edit"]),
+    ):
+        page.select_option(f"#{control}", label=choice)
+        expect(shown).to_have_text(rows)
+        page.select_option(f"#{control}", index=0)
+    page.fill("#text", "disk LANDS")
+    expect(shown).to_have_text(["write"])
+    expect(page.locator(".family:visible")).to_have_count(1)
+    page.fill("#text", "")
+    page.check("#differ")
+    expect(shown).to_have_text(["edit"])
+
+
+def test_verdicts_have_signs_and_bars_have_words(show):
+    page = show(grid())
+    expect(page.locator("#matrix button")).to_have_text(["✓", "✕", "✓", "\u2013", "\u2013"])
+    bar = page.get_by_role("img", name="2 pass")
+    assert bar.locator("i").bounding_box()["width"] == bar.bounding_box()["width"]
+
+
+def test_the_keyboard_alone_is_enough(show):
+    page = show(grid())
+    focused = page.locator(":focus")
+    for key in ["/", *["Tab"] * 5]:
+        page.keyboard.press(key)
+    for key, cell in (
+        ("ArrowRight", "edit on y"),
+        ("ArrowDown", "kill on y"),
+        ("Home", "kill on x"),
+        ("PageUp", "edit on x"),
+        ("End", "edit on y"),
+    ):
+        page.keyboard.press(key)
+        assert cell in focused.get_attribute("aria-label")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("exit == 1")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(focused).to_have_attribute("aria-label", "pack/edit on y: fail")
+
+
+def test_a_cell_opens_all_its_evidence_with_the_worst_variant_first(show):
+    variants = [
+        play("pass", "fine", "lf", twin=play("pass", "twin's words", screen="on the screen")),
+        play("fail", "bad", "crlf", images=(PNG,), score=0.75),
+    ]
+    page = show([receipt("edit", "fail", plays=variants, source=("https://example.invalid/bug",))])
+    page.click("#matrix button")
+    dialog = page.get_by_role("dialog")
+    for text in ("asked bad", "got bad", "said bad", "value bad", "printed bad", "0 of 0.25", "bench exec edit"):
+        expect(dialog.get_by_text(text).first).to_be_visible()
+    expect(dialog.locator("del")).to_have_text("-old\\r")
+    expect(dialog.locator("ins")).to_have_text("+new bad")
+    expect(dialog.locator("img")).to_have_js_property("naturalWidth", 1)
+    expect(dialog.get_by_role("link")).to_have_attribute("href", "https://example.invalid/bug")
+    expect(dialog.get_by_text("You are an agent.")).to_be_hidden()
+    dialog.get_by_text("system prompt").click()
+    expect(dialog.get_by_text("You are an agent.")).to_be_visible()
+    dialog.get_by_role("button", name="twin of lf").click()
+    expect(dialog.locator(".screen")).to_have_text("on the screen")
+
+
+def test_flaky_cells_and_upgrades_open_their_attempts(show):
+    attempts = [receipt("a", v, "x@2", attempt=n, plays=[play(v, f"try {n}")]) for n, v in ((1, "pass"), (2, "fail"))]
+    page = show([receipt("a", "pass", "x@1"), *attempts])
+    expect(page.locator(".upgrade")).to_contain_text("From x@1 to x@2: 1 of 1 verdicts changed")
+    expect(page.locator("#matrix .flaky")).to_have_text("✕ 1/2")
+    page.click("#flaky button")
+    expect(page.get_by_role("dialog")).to_contain_text("said try 2")
+    page.get_by_role("button", name="attempt 1").click()
+    expect(page.get_by_role("dialog")).to_contain_text("said try 1")
+
+
+def test_harness_text_stays_text(show):
+    images = ("https://example.invalid/a.png", "javascript:x", "data:image/svg+xml;base64,PHN2Zy8+")
+    plays = [play("fail", MARKUP, MARKUP, images, system=MARKUP, screen=MARKUP, score=0.5)]
+    texts = dict.fromkeys(("family", "summary", "description", "reason", "harness_version"), MARKUP)
+    lists = {"source": ("javascript:x", MARKUP), "tags": (MARKUP,), "rerun": (MARKUP,)}
+    page = show(
+        [receipt(MARKUP, "fail", MARKUP, MARKUP, plays=plays, pack=MARKUP, score=0.5, cost=1, **texts, **lists)]
+    )
+    page.click("#matrix button")
+    expect(page.locator(".by-user pre")).to_have_text(f"asked {details.visible(MARKUP)}")
+    expect(page.get_by_text("an image that is not loaded")).to_have_count(3)
+    expect(page.locator("img, a")).to_have_count(0)
+    expect(page.locator("script")).to_have_count(2)
+    assert page.title().endswith("· bench")
+
+
+def test_each_cell_opens_its_own_details_and_a_full_page_drops_passes_only(show, monkeypatch):
+    monkeypatch.setattr(parcels, "RESULTS", 2)
+    monkeypatch.setattr(parcels, "PAGE_BYTES", 2000)
+    verdicts = ["pass"] * 17 + ["fail"] * 3
+    page = show([receipt(f"s{n}", verdict, plays=[play(verdict, f"text {n}.")]) for n, verdict in enumerate(verdicts)])
+    for number, text in ((17, "said text 17."), (19, "said text 19."), (0, "said text 0."), (16, "had no room")):
+        page.get_by_label(f"pack/s{number} on").click()
+        expect(page.get_by_role("dialog")).to_contain_text(text)
+        page.keyboard.press("Escape")
+
+
+def test_scores_bring_the_leaderboard_the_heat_map_and_the_plot(show):
+    entrants = (("dear", 0.5, 2.0), ("good", 0.9, 1.0), ("unpriced", 0.7, None))
+    page = show([receipt("task", "pass", name, "m", score=score, cost=cost) for name, score, cost in entrants])
+    expect(page.locator("#leaderboard tbody th")).to_have_text(["good with m", "unpriced with m", "dear with m"])
+    expect(page.locator("[data-heat]")).to_have_text(["0.90", "0.70", "0.50"])
+    expect(page.locator("#plot")).to_contain_text("not shown: unpriced with m")
+    dear, good = (circle.bounding_box() for circle in page.locator("#plot circle").all())
+    assert good["x"] < dear["x"]
+    assert good["y"] < dear["y"]
+    expect(page.locator(".unbeaten")).to_have_count(1)
+
+
+def test_a_long_system_prompt_stands_once_and_a_flood_is_cut(tmp_path):
+    system = " ".join(str(number * 7919 % 100_003) for number in range(6500))
+    receipts = [receipt(f"s{n}", plays=[play("pass", system=system)]) for n in range(50)]
+    page = write(tmp_path, [*receipts, receipt("flood", plays=[play("pass", system * 30)])])
+    assert page.stat().st_size < 350_000
+
+
+def test_a_change_late_in_a_long_file_is_found():
+    before = "".join(f"{number}\n" for number in range(20_000))
+    assert "-15000\n+changed" in details._diff(before, before.replace("\n15000\n", "\nchanged\n"))
