@@ -41,8 +41,6 @@ def inexpressible(protocol: Protocol, reply: Reply) -> str | None:
         return "the gemini protocol has no cut-arguments: a call's arguments are an object"
     if not reply.calls:
         return "cut-arguments needs a call to cut"
-    if reply.calls[-1].freeform:
-        return f"there is no cut-arguments for the freeform tool {reply.calls[-1].name}: its input is not JSON"
     if _cut(reply.calls[-1]) == reply.calls[-1]:
         return f"cut-arguments needs a string among the arguments of {reply.calls[-1].name}"
     return None
@@ -98,6 +96,8 @@ def _break_body(wire: Wire, reply: Reply) -> Wire:
 def _cut(call: Call) -> Call:
     """The call with its arguments ending in the middle of their longest string. Keys do not count."""
     text = as_text(call.arguments)
+    if call.freeform:
+        return replace(call, arguments=text[: len(text) // 2])  # its input is one string
     values = [(found.start(1), _CHARACTER.findall(found[1])) for found in _JSON_STRING.finditer(text) if not found[2]]
     if not values:
         return call

@@ -177,12 +177,19 @@ async def test_cut_arguments_stop_inside_the_longest_string(protocol, finish, ar
     assert (seen.calls, seen.finish) == ([("call_1", "read", arguments)], finish)
 
 
+async def test_cut_arguments_halve_the_input_of_a_freeform_tool():
+    reply = Reply(calls=(Call("c", "patch", "0123456789", freeform=True),), fault="cut-arguments")
+    assert inexpressible("openai-responses", reply) is None
+    async with talking("openai-responses", reply) as (client, _):
+        response = await client.sdk.responses.create(model="m", input="hi")
+    assert [item.input for item in response.output] == ["01234"]
+
+
 @pytest.mark.parametrize(
     ("protocol", "call", "fault", "fragment"),
     [
         ("gemini", CALL, "cut-arguments", "no cut-arguments"),
         ("gemini", Call("c", "t", '{"a": '), None, "unparsed"),
-        ("openai-responses", Call("c", "t", '"text"', freeform=True), "cut-arguments", "freeform"),
         ("openai-chat", Call("c", "t", {"a long key": 1}), "cut-arguments", "needs a string"),
         ("openai-chat", None, "cut-arguments", "needs a call"),
         ("anthropic", Call("c", "t", "text", freeform=True), None, "freeform"),
