@@ -25,7 +25,9 @@ entries:
   terminal:
     io: terminal
     command: [gemini]
-    ready: Type your message
+    env: {COLORTERM: truecolor}               # or a warning stands where the header will
+    # It draws the input box while it is still loading, and the header or history above it only afterwards.
+    ready: '(?ms)^ {0,20}[^\s─].*^─+ *$.*Type your message'
     busy: esc to cancel|Resuming session
     interrupt: [Escape]
     close: /quit
@@ -86,8 +88,6 @@ tools:
   fetch: {name: web_fetch, arguments: {prompt: "Give the text of {{ url }}"}}
   mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: invoke_agent, arguments: {agent_name: generalist, prompt: "{{ prompt }}"}}
-
-timing: {settle: 1.5s}                        # it draws its input box before it has loaded
 
 side_requests:
   routing: {when: [{schema: complexity_score}]}
