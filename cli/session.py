@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,8 +13,7 @@ import click
 
 from ..reports.style import one_line
 from ..studies.session.model import Diff, Intervention, SessionError, Step, ToolCall
-from .errors import BROKEN, FAILED, Refusal
-from .options import run_async
+from .errors import BROKEN, FAILED, INTERRUPTED, Refusal
 
 _PATH = click.Path(path_type=Path, readable=False)
 _LINES = click.IntRange(0, 10**9)
@@ -191,4 +192,7 @@ def serve(root: Path, port: int, dashboard_only: bool) -> None:
             print(f"Dashboard: {url}", file=sys.stderr, flush=True)
             await (server(library, url).run_stdio_async() if server else asyncio.Event().wait())
 
-    run_async(run())
+    # There is nothing to save, and an orderly exit would wait for the SDK's thread that is blocked on stdin.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda _number, _frame: os._exit(INTERRUPTED))
+    asyncio.run(run())

@@ -14,7 +14,7 @@ from .model import SessionError
 
 _KEY = re.compile(r"([A-Z][A-Z ]*[A-Z]):(.*)")
 _MARKUP = re.compile(r"\\*(---|[A-Z][A-Z ]*[A-Z]:)")
-_DECORATED_STEP = re.compile(r"[\s#*_>-]*STEP[\s*_]*:[\s*_]*[0-9]")
+_DECORATED_STEP = re.compile(r"[\s#*_>-]*STEP[\s*_]*:[\s*_]*[0-9]", re.IGNORECASE)
 
 
 @dataclass

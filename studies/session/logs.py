@@ -77,7 +77,12 @@ def read_unlocked(folder: Path) -> Session:
     changes = parse_entries(read_text(folder / DIFFS), folder / DIFFS, DIFF_KEYS, warnings)
     diffs = _with_waste([_diff(entry, folder / DIFFS, warnings) for entry in changes])
     calls = tuple(map(_call, read_calls(folder)[1]))
-    return Session(str(folder), read_meta(folder), tuple(map(_step, trace)), calls, diffs, tuple(warnings))
+    steps = tuple(map(_step, trace))
+    if not diffs and any(step.files_modified for step in steps):
+        warnings.append(f"{folder / DIFFS}: it has no entries, though {TRACE} names modified files")
+    if not calls and any(step.tools_used for step in steps):
+        warnings.append(f"{folder / CALLS}: it has no calls, though {TRACE} names tools")
+    return Session(str(folder), read_meta(folder), steps, calls, diffs, tuple(warnings))
 
 
 def read_calls(folder: Path) -> tuple[Record | None, list[Record]]:

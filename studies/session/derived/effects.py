@@ -20,6 +20,8 @@ _HARMLESS = {"cd", "pwd", "echo", "sort", "uniq", "cut", "true"}
 _SEPARATORS = ";&|()\n"
 _TESTERS = re.compile(r"(?<![a-z])(pytest|unittest|jest|vitest|tox|tests?)(?![a-z])")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?(.*)\n((?:.*\n)*?)\t*\1$""", re.MULTILINE)
+# shlex's own handling of a comment swallows the line end, which separates commands.
+_QUOTED_OR_IGNORED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.)|(?<!\S)#.*|\\\n""")
 _PATCH_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
 
 
@@ -158,7 +160,7 @@ def _shell(line: str, cwd: str) -> Effects:
 def _commands(line: str) -> list[tuple[list[str], str | None]]:
     """The words of each simple command, and its here-document. A line that cannot be split has no commands."""
     bodies = iter([match[3] for match in _HERE_DOCUMENT.finditer(line)])
-    line = re.sub(r"(?m)^[ \t]*#.*|\\\n", "", _HERE_DOCUMENT.sub(r" << \2", line))
+    line = _QUOTED_OR_IGNORED.sub(lambda match: match[1] or "", _HERE_DOCUMENT.sub(r" << \2", line))
     lexer = shlex.shlex(line, posix=True, punctuation_chars=_SEPARATORS + "<>")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     try:
