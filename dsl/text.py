@@ -62,12 +62,12 @@ def quoted(text: str, width: int = 60) -> str:
     return f"`{visible(text if len(text) <= width else text[: width - 3] + '...')}`"
 
 
-def closest(word: str, choices: Iterable[str]) -> str | None:
+def closest(word: str, choices: Iterable[str], likeness: float = 0.7) -> str | None:
     """The choice that `word` is most likely a slip for."""
     from difflib import get_close_matches
 
     folded = {choice.lower().replace("-", "_"): choice for choice in choices}
-    matches = get_close_matches(word[:100].lower().replace("-", "_"), folded, n=1, cutoff=0.7)
+    matches = get_close_matches(word[:100].lower().replace("-", "_"), folded, n=1, cutoff=likeness)
     return folded[matches[0]] if matches else None
 
 

@@ -37,7 +37,7 @@ class Profile:
 
     @property
     def bundled(self) -> bool:
-        return self.files[0].parent == BUNDLED
+        return bool(self.files) and self.files[0].parent == BUNDLED
 
     @property
     def entries(self) -> Table:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..dsl.catalog import load
 from ..dsl.diagnostics import Diagnostic
 from ..dsl.model import Scenario
+from ..dsl.rules.silencing import unsilenced
 from .options import Options
 
 
@@ -18,7 +19,7 @@ def lint(paths: Sequence[str | Path], harnesses: Sequence[str] = ()) -> tuple[li
 
         found += [diagnostic for path in catalog.profiles for diagnostic in lint_profile(path)]
     if harnesses:
-        found += _would_skip(catalog.scenarios, harnesses)
+        found += unsilenced(_would_skip(catalog.scenarios, harnesses))
     return sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.span), len(catalog.scenarios)
 
 

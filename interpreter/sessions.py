@@ -281,7 +281,7 @@ class TerminalSession(Session):
         await self._press([typed])
         await self._pulse.until(lambda: not text.strip() or shown() or self.exited, ECHO_GRACE)
         await asyncio.sleep(self.launch.enter_delay)
-        await self._press([b"\r"])
+        await self._press(self.launch.submit)
 
     def _pasted(self, text: str) -> bytes:
         data = text.replace("\r\n", "\n").replace("\n", "\r").encode(errors="replace")
@@ -298,7 +298,8 @@ class TerminalSession(Session):
     async def refresh(self) -> None:
         await super().refresh()
         self.run.screen, self.run.terminal_modes = self._screen.text, self._screen.modes
-        if self._last_send:
+        self.run.screen_overflowed, self.run.answered = self._screen.truncated, False
+        if self._last_send and not self._screen.truncated:
             self.run.answered, self.run.answer = True, new_on_screen(*self._last_send, self.run.screen)
 
 

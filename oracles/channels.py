@@ -97,6 +97,12 @@ def _snapshot(evidence: Evidence) -> Evidence:
     return replace(fixtures, runs=runs, dirs=dict(evidence.dirs))
 
 
+def _screen(run: Run) -> Value:
+    if run.screen is not None and run.screen_overflowed:
+        return Gapped("", None, run.screen)
+    return _given(run.screen, _NO_TERMINAL)
+
+
 def _given(value: T | None, otherwise: str) -> T:
     if value is None:
         raise Unreadable(otherwise)
@@ -164,7 +170,7 @@ _RUN: _Readers[_RunView] = {
     "output": lambda view: _stream(view.run.output),
     "command": lambda view: [*view.run.command],
     "answer": lambda view: _answer(view.run),
-    "screen": lambda view: _given(view.run.screen, _NO_TERMINAL),
+    "screen": lambda view: _screen(view.run),
     "terminal_modes": lambda view: [*_given(view.run.terminal_modes, _NO_TERMINAL)],
     "running": lambda view: view.run.exit is None,
     "duration": lambda view: view.run.duration,

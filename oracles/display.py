@@ -46,7 +46,8 @@ def show(value: Value, focus: int | None = None, width: int = WIDTH) -> str:
             return _text(value, focus, width)
         case Gapped():
             head, tail = _quote(value.head[: width // 2]), _quote(value.tail[-width // 2 :])
-            return f"{head} ... {tail} ({value.dropped:,} bytes dropped)"
+            lost = "older lines" if value.dropped is None else f"{value.dropped:,} bytes"
+            return f"{head} ... {tail} ({lost} dropped)"
         case list():
             first = max((focus or 0) - 1, 0)
             items = (show(item, None, _nested(width)) for item in islice(value, first, None))

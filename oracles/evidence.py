@@ -65,6 +65,8 @@ class Run:
     """Whether `answer` can be read: the last `send` to a session got a reply and did not raise."""
     answer: Data = None
     screen: str | None = None
+    screen_overflowed: bool = False
+    """Whether older lines have left the scroll-back."""
     terminal_modes: tuple[str, ...] | None = None
 
 

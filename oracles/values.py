@@ -43,10 +43,13 @@ class Gapped:
     """Text whose middle was dropped."""
 
     head: str
-    dropped: int
+    dropped: int | None
+    """None for a screen, whose oldest lines went uncounted."""
     tail: str
 
     def undecided(self) -> Undecided:
+        if self.dropped is None:
+            return Undecided("the screen's oldest lines have left the scroll-back, and could change the outcome")
         return Undecided(
             f"{self.dropped:,} bytes in the middle of this output were dropped, and could change the outcome"
         )

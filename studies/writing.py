@@ -56,7 +56,7 @@ def quoted(text: str) -> str:
     """As a literal of the expression language."""
     named = {"\n": "\\n", "\r": "\\r", "\t": "\\t", "\\": "\\\\", '"': '\\"'}
     escaped = (named.get(c) or (c if c.isprintable() or ord(c) > 0xFFFF else f"\\u{ord(c):04x}") for c in text)
-    return f'"{"".join(escaped)}"'
+    return '"' + "".join(escaped).replace("${{", "\\u0024{{") + '"'
 
 
 def file_content(content: bytes) -> dict[str, Data]:

@@ -52,7 +52,7 @@ def parse(text: str) -> Node:
     words: list[Word] = []
     brackets = 0
     try:
-        for token in _lark().lex(text):
+        for token in parser.lexer_thread.lex(parser.parser_state):
             brackets += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
             if brackets > limits.NESTING:
                 raise _too_deep(_start(token), _end(token))

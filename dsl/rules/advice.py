@@ -2,7 +2,7 @@
 
 from ..diagnostics import Diagnostic
 from ..model import Scenario
-from . import portability, proof, timeline
+from . import portability, proof, spelling, timeline
 from .outline import Outline
 
 _RULES = (
@@ -15,6 +15,7 @@ _RULES = (
     proof.unproven_absence,
     proof.unseeded_secrets,
     portability.edits,
+    spelling.near_misses,
 )
 
 

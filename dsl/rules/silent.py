@@ -10,6 +10,15 @@ from ..text import quoted
 
 _EXPRESSION_KEYS = ("assert", "assume", "wait", "let", "when")
 _COMMENT = re.compile(r" #(?!bench:)[^\s#].*")
+_ANY_COMMENT = re.compile(r" +#.*")
+
+
+def _splits_quotes(text: str, comment: str) -> bool:
+    """An apostrophe inside a word opens nothing."""
+    return any(
+        text.count(mark) % 2 and comment.count(mark) % 2 and re.search(rf"(^|[\s=(]){mark}[^{mark}]*$", text)
+        for mark in "'\""
+    )
 
 
 def silent_slips(node: Node, key: str = "", above: str = "") -> Iterator[Diagnostic]:
@@ -36,6 +45,10 @@ def _in_unquoted_text(node: Node, is_file: bool) -> Iterator[Diagnostic]:
         message = f"YAML reads ` #` as the start of a comment, so this text is only {quoted(text)}"
         mend = f"{in_quotes(text + comment[0])}; for a comment, put a space after the `#`"
         yield Diagnostic(node.source.span(*comment.span()), "cut-by-comment", message, mend, "warning")
+    elif (comment := _ANY_COMMENT.match(node.source.text, node.end)) and _splits_quotes(text, comment[0]):
+        message = f"YAML reads ` #` as the start of a comment even between these quotes, so this is only {quoted(text)}"
+        span = node.source.span(*comment.span())
+        yield Diagnostic(span, "cut-by-comment", message, in_quotes(text + comment[0]), "warning")
     if text[0] in CURLY_QUOTES and text[-1] in CURLY_QUOTES:
         mend = "type straight quotes; to keep the curly ones, put straight ones around them"
         yield Diagnostic(node.span, "curly-quoted-text", "these curly quotes become part of the text", mend, "warning")

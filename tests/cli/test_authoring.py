@@ -35,8 +35,8 @@ def test_new_replaces_nothing(tmp_path):
     assert (tmp_path / "first.yaml").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_each_schema_is_draft_7_with_a_description_on_every_property(name):
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "receipt"])
+def test_each_schema_that_people_write_to_describes_every_property(name):
     schema = load_schema(name)
     jsonschema.Draft7Validator.check_schema(schema)
 
@@ -126,4 +126,5 @@ def test_watch_survives_a_broken_file_and_runs_its_mend(tmp_path):
             assert "1 case: 1 pass" in one_round()
         finally:
             process.send_signal(signal.SIGINT)
+            process.communicate()
     assert process.returncode == 130

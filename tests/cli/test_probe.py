@@ -10,7 +10,7 @@ AGENT = """
 import json, os, subprocess, sys, urllib.request
 
 tools = [
-    {"name": "run_command", "input_schema": {"properties": {"cmd": {}, "why": {"type": "string"}}, "required": ["why"]}},
+    {"name": "run_command", "input_schema": {"properties": {"cmd": {}, "why": {}}, "required": ["why"]}},
     {"name": "ponder", "input_schema": {}},
 ]
 messages = [{"role": "user", "content": sys.stdin.read() or sys.exit("no task on stdin")}]

@@ -16,7 +16,7 @@ from support.scenarios import SOUND, load_text, rules_of, write
 CASES = Path(__file__).with_name("cases")
 PAGE = ROOT / "docs" / "lint.md"
 MARK = "<!-- Made from dsl/rules and tests/dsl/cases by `BENCH_REFRESH=1 pytest tests/dsl/test_rules.py`. -->\n"
-NEED_A_HARNESS = ("would-skip", "unknown-mode", "unknown-tool")
+NEED_A_HARNESS = ("would-skip",)
 
 
 def case(rule, outcome):
@@ -35,8 +35,6 @@ def is_reported(rule):
 
 @pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "unreadable-file"])
 def test_a_rule_flags_its_failing_case_alone(rule):
-    if not is_reported(rule) and rule in ("unknown-mode", "unknown-tool"):
-        pytest.xfail("`bench lint` does not report this rule yet")
     assert [(found.rule, found.severity) for found in findings(rule, "fail")] == [(rule, RULES[rule].severity)]
     assert findings(rule, "pass") == []
 
@@ -60,6 +58,7 @@ def test_sound_scenarios_get_no_warning():
         ("send: Hello.", "no-run"),
         ("model: [{error: 500, repeat: forever}, {say: Hi.}]", "unplayable-turn"),
         ("model: [{say: Hi., when: false}]", "unplayable-turn"),
+        ("seed: {run: x}\n  - seed:\n      run: echo 'a  # b' > c", "cut-by-comment"),
         ("wait: false", "endless-wait"),
         ("assert: len(requests) >= 0", "constant-check"),
         ("assert: stdout == stdout", "constant-check"),

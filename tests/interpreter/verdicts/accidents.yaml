@@ -148,6 +148,14 @@ steps:
   - stimulus: print("x" * 17_000_000, "secret", "x" * 17_000_000)
   - assert: stdout lacks "secret"
 ---
+id: overflowed-scroll-back
+x-expect: "fail: have left the scroll-back"
+steps:
+  - stimulus: {entry: terminal, size: [20, 5]}
+  - send: print("secret".upper(), *range(11_000), sep="\n")
+  - assume: screen contains "10999"
+  - assert: screen lacks "SECRET"
+---
 id: call-with-no-result
 x-expect: "fail: the real provider rejects"
 steps:

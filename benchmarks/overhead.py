@@ -1,0 +1,86 @@
+"""What bench adds to a real harness's own time.
+
+The bare runs share one long-lived sandbox for each core, so they pay for no sandbox, loading, judging or receipt. Each
+has a fresh home and workspace, and the command and settings that bench would give it.
+"""
+
+import asyncio
+import shlex
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from measuring import BENCH, CORES, Row, timed
+
+from bench.dsl.actions import ScriptedCall, ScriptedReply, SeedFile, Stimulus
+from bench.gateway import Gateway
+from bench.harnesses.harness import Harness, open_harness
+from bench.harnesses.launch import Setting
+from bench.oracles.conversation import Reply, Request, Traffic
+from bench.sandbox import Backend, Spec, choose_backend
+
+HARNESS, RUNS, ROUNDS = "claude-code", 50, 3
+SCENARIO = """
+steps:
+  - stimulus: Create hello.txt.
+  - model:
+      - write: {path: hello.txt, content: "hello\\n"}
+  - assert:
+      - exit == 0
+      - file("hello.txt").text == "hello\\n"
+      - requests[0].prompt contains "Create hello.txt."
+"""
+
+
+class InstantModel:
+    write = Reply()
+    _numbers = count()
+
+    async def answer(self, request: Request) -> Reply:
+        if any(message.result for message in request.messages):
+            return Reply(say="Done.")
+        return Reply(calls=(replace(self.write.calls[0], id=f"call{next(self._numbers)}"),))
+
+    def heard(self, traffic: Traffic) -> None: ...
+    def sent(self, request: Request) -> None: ...
+    def closed(self, request: Request) -> None: ...
+    def overrun(self, reason: str) -> None: ...
+
+
+async def _bare_runs(harness: Harness, backend: Backend, runs: int) -> float:
+    async with backend.open(Spec(harness.root, mounts=harness.mounts)) as sandbox:
+        model, dirs = InstantModel(), sandbox.dirs
+        gateway = Gateway(model)
+        setting = Setting(dirs, f"http://127.0.0.1:{await sandbox.listen(gateway.connection)}", backend.path, True, {})
+        write = ScriptedCall("write", {"path": "hello.txt", "content": "hello\n"})
+        model.write = harness.reply(ScriptedReply(calls=(write,)), None, setting, dirs["workspace"], {})
+        launch = harness.launch(Stimulus("Create hello.txt."), setting)
+        pristine = [
+            SeedFile(f.path.replace(dirs["home"], dirs["outside"]), "file", f.merged(None)) for f in launch.files
+        ]
+        await sandbox.put(pristine)
+        one = f"find ~ . -mindepth 1 -delete; cp -a ../outside/. ~; {shlex.join(launch.command)}; test -s hello.txt"
+        began = time.perf_counter()
+        done = await sandbox.run(["sh", "-ec", f"for _ in $(seq {runs}); do {one}; done"], launch.env, launch.cwd, 600)
+        seconds = time.perf_counter() - began
+        await gateway.close()
+    if done.exit:
+        raise SystemExit(f"the bare harness failed: {done}")
+    return seconds
+
+
+async def _bare() -> float:
+    harness, backend = open_harness(HARNESS), await choose_backend("bubblewrap")
+    harness.prepare()
+    shares = [len(range(core, RUNS, CORES)) for core in range(CORES)]
+    return max(await asyncio.gather(*(_bare_runs(harness, backend, share) for share in shares)))
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    (folder / "write-file.yaml").write_text(SCENARIO)
+    command = [BENCH, "exec", "write-file.yaml", "-H", HARNESS, "--repeat", str(RUNS)]
+    rounds = [(timed(command, folder).seconds, asyncio.run(_bare())) for _ in range(ROUNDS)]
+    ours, bare = (sorted(column)[ROUNDS // 2] for column in zip(*rounds, strict=True))
+    yield Row(f"{RUNS} scenarios on `{HARNESS}`", ours, "the bare harness against an instant mock", bare)

@@ -1,0 +1,36 @@
+"""Warns of a mode or tool name that is nearly a portable one. Any other may be a profile's own."""
+
+from collections.abc import Iterator
+
+from ..diagnostics import Diagnostic
+from ..model import ModelStep, StimulusStep
+from ..text import closest, quoted
+from .outline import Outline, warning
+
+_MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
+_CALLS = ("read", "write", "edit", "shell", "glob", "grep", "fetch", "delegate")
+_LIKENESS = 0.75
+
+
+def near_misses(outline: Outline) -> Iterator[Diagnostic]:
+    twin = outline.scenario.twin
+    reported: set[str] = set()
+    for step in (*outline.scenario.steps, *(twin.steps if twin else ())):
+        run = outline.known(step.stimulus) if isinstance(step, StimulusStep) else None
+        if (
+            run
+            and run.mode
+            and run.mode not in (*_MODES, *reported)
+            and (meant := closest(run.mode, _MODES, _LIKENESS))
+        ):
+            reported.add(run.mode)
+            message = f"{quoted(run.mode)} is not a portable mode, so harnesses would skip this scenario"
+            span = twin.span if twin and step not in outline.scenario.steps else step.span
+            yield warning(step, span, "unknown-mode", message, f"did you mean {quoted(meant)}?")
+        for turn in step.turns if isinstance(step, ModelStep) else ():
+            reply = outline.known(turn.reply)
+            for name in (str(c.arguments["name"]) for c in (reply.calls if reply else ()) if c.operation == "tool"):
+                meant = None if name.lower() in _CALLS else closest(name, _CALLS, _LIKENESS)
+                if meant and abs(len(name) - len(meant)) <= 1:
+                    message = f"{quoted(name)} would be sent as written, and a harness would not know it"
+                    yield warning(step, turn.span, "unknown-tool", message, f"did you mean the call {quoted(meant)}?")

@@ -1,0 +1,87 @@
+"""The stored run's format: its schema is that of the records, and a sample of format 1 opens whole."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Literal, Union, get_args, get_origin
+
+import jsonschema
+import pytest
+
+from bench.interpreter.errors import UsageError
+from bench.interpreter.receipt import Receipt
+from bench.interpreter.records import annotations, dumps, is_json_data
+from bench.interpreter.store import RunFolder
+from support.needs import ROOT
+from support.running import bench
+
+SAMPLE = ROOT / "tests/formats/run-1"
+SCHEMA = ROOT / "schemas/receipt.json"
+SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
+
+
+def schema_of(kind, definitions):
+    origin, arguments = get_origin(kind), get_args(kind)
+    if is_json_data(kind):
+        return {}
+    if origin in (Union, UnionType):
+        return {"anyOf": [schema_of(option, definitions) for option in arguments]}
+    if origin is Literal:
+        return {"enum": list(arguments)}
+    if origin in (list, tuple):
+        return {"type": "array", "items": schema_of(arguments[0], definitions)}
+    if origin in (dict, Mapping):
+        return {"type": "object", "additionalProperties": schema_of(arguments[1], definitions)}
+    if not is_dataclass(kind):
+        return {"type": SCALARS[kind]}
+    if kind.__name__ not in definitions:
+        definition = definitions[kind.__name__] = {"type": "object"}
+        if not kind.__doc__.startswith(f"{kind.__name__}("):
+            definition["description"] = " ".join(kind.__doc__.split())
+        definition["required"] = [f.name for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
+        definition["properties"] = {f.name: schema_of(annotations(kind)[f.name], definitions) for f in fields(kind)}
+    return {"$ref": f"#/definitions/{kind.__name__}"}
+
+
+def test_the_receipt_schema_is_current():
+    definitions = {}
+    schema_of(Receipt, definitions)
+    head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "bench receipt"} | definitions.pop("Receipt")
+    members = ",\n".join(f"  {json.dumps(name)}: {json.dumps(part)}" for name, part in definitions.items())
+    text = f'{json.dumps(head)[:-1]},\n "definitions": {{\n{members}\n}}}}\n'
+    if os.environ.get("BENCH_REFRESH"):
+        SCHEMA.write_text(text)
+    assert SCHEMA.read_text() == text, "the format has changed; if old receipts still open, use BENCH_REFRESH=1"
+
+
+def within(old, new):
+    if isinstance(old, dict):
+        return all(key in new and within(value, new[key]) for key, value in old.items())
+    return len(old) == len(new) and all(map(within, old, new)) if isinstance(old, list) else old == new
+
+
+def test_a_run_of_format_1_opens_with_nothing_lost(tmp_path):
+    folder = RunFolder(SAMPLE)
+    results = list(folder.results())
+    assert len(results) == folder.info().planned == 3
+    for result in results:
+        stored = json.loads(folder.receipt_path(result.key).read_text())
+        jsonschema.validate(stored, json.loads(SCHEMA.read_text()))
+        assert within(stored, json.loads(dumps(folder.receipt(result.key))))
+    assert bench("eval", SAMPLE, "session", 'screen contains "QUIET" and exit == 0', cwd=tmp_path).returncode == 0
+    assert "3 cases: 2 pass, 1 fail" in bench("report", SAMPLE, cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [('{"format": 2}', "upgrade bench"), ('{"format": 1, "result": {"key": 3}}', "is damaged"), ("{", "is damaged")],
+)
+def test_a_receipt_that_cannot_be_read_is_named(tmp_path, text, said):
+    copy = Path(shutil.copytree(SAMPLE, tmp_path / "run"))
+    next(copy.glob("receipts/*/*/session.json")).write_text(text)
+    with pytest.raises(UsageError, match=f"session.json.*{said}"):
+        list(RunFolder(copy).results())
