@@ -22,7 +22,7 @@ class Translator:
     cwd: str
     offered: Sequence[Tool]
     current: Mapping[str, str | None]
-    """The present text of each file that the turn edits."""
+    """The present text of each file that the turn edits or writes."""
 
     def reply(self, scripted: ScriptedReply) -> Reply:
         parts = [self._translate(call) for call in scripted.calls]

@@ -33,7 +33,7 @@ _FRAGMENT_VARIABLES = {
 }
 _CALL_VARIABLES = {
     "read": ("path", "absolute"),
-    "write": ("path", "absolute", "content"),
+    "write": ("path", "absolute", "content", "current"),
     "edit": ("path", "absolute", "old", "new", "current"),
     "shell": ("command",),
     "glob": ("pattern",),
@@ -51,7 +51,7 @@ _PATTERNS = (
 )
 _ONLY_FOR = {
     "once": ("stdin",),
-    "terminal": ("ready", "busy", "interrupt", "close", "enter_delay"),
+    "terminal": ("ready", "busy", "submit", "interrupt", "close", "enter_delay"),
     "lines": ("opening",),
 }
 _PACKAGE = r"(@[\w.-]+/)?\w[\w.-]*(\[[\w,.-]+\])?"
@@ -64,7 +64,7 @@ def check_file(profile: Node) -> Iterator[Diagnostic]:
         for place in _PATTERNS:
             yield from _attempt(_at(layer, place), lambda pattern: search(pattern, ""))
         yield from _attempt(_at(layer, "install.node") + _at(layer, "install.python"), lambda text: in_range("0", text))
-        for key in _at(layer, "entries.*.interrupt.*") + _at(layer, "entries.*.close.*"):
+        for key in (key for name in ("submit", "interrupt", "close") for key in _at(layer, f"entries.*.{name}.*")):
             try:
                 keystrokes([key.plain()])
             except ValueError as error:

@@ -136,6 +136,7 @@ def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Seque
         ready=entry.get("ready"),
         busy=entry.get("busy"),
         interrupt=keystrokes(entry.get("interrupt") or []),
+        submit=keystrokes(entry.get("submit") or ["Enter"]),
         close=Send("text", close) if isinstance(close, str) else Send("keys", keys=keystrokes(close)),
         enter_delay=seconds(entry.get("enter_delay", "100ms")),
     )

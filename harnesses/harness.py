@@ -121,7 +121,7 @@ class Harness:
         """The turn in this harness's terms, with empty call ids. Raises Unsupported.
 
         The scripted calls come first, in order, unless the harness takes calls as text; a finishing call may follow.
-        `current` has the present text of each `edit` path. Before a run there is no request.
+        `current` has the present text of each path to change. Before a run there is no request.
         """
         scope = base_scope(self.profile, setting, cwd)
         return Translator(self.profile, scope, setting, cwd, request.tools if request else (), current).reply(scripted)

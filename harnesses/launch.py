@@ -55,6 +55,8 @@ class Launch:
     busy: str | None
     interrupt: tuple[bytes, ...]
     """One write for each key; empty if a turn cannot be interrupted."""
+    submit: tuple[bytes, ...]
+    """The keys that send a line of text."""
     close: Send
     enter_delay: float
 

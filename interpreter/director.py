@@ -222,7 +222,7 @@ class Director:
         scripted = await stage.fill(state.cue.turn.reply, state.cue.uses, state.exchange) if state.cue else CLOSING
         if scripted.delay:
             await asyncio.sleep(scripted.delay)
-        edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation == "edit"]
+        edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
         current = {path: await self._current_text(path) for path in edited}
         if state.main or scripted.calls:
             reply = express(stage.harness, scripted, request, stage.setting, self._cwd, current)

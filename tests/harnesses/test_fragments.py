@@ -89,6 +89,7 @@ def test_a_broken_seeded_file_stays_unless_something_asked_for_would_be_lost(har
 def test_sessions(harness):
     terminal = harness.launch(Stimulus(entry="terminal", size=(80, 24)), SETTING)
     assert (terminal.interrupt, terminal.close, terminal.size) == ((b"\x1b", b"\x03"), Send("text", "/exit"), (80, 24))
+    assert terminal.submit == (b"\r",)
     api = harness.launch(Stimulus(entry="api", deny=(Rule("shell", "a"), Rule("shell", "b"))), SETTING)
     assert api.opening == ({"open": {"deny": ["a", "b"]}},)
     assert harness.launch(Stimulus("hi", entry="piped"), SETTING).stdin == "hi"
