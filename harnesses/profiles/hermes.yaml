@@ -3,8 +3,82 @@ name: hermes
 summary: Nous Research's Hermes Agent
 protocol: openai-chat
 model: mock-model
-install: {pip: "hermes-agent[mcp]", version: 0.19.0, python: ">=3.11,<3.14"}
+install: {pip: "hermes-agent[mcp]", version: 0.19.0, python: ">=3.11,<3.14"}   # without the extra it ignores MCP servers
+
+env:
+  OPENAI_API_KEY: "{{ gateway.key }}"
+  HERMES_DISABLE_LAZY_INSTALLS: "1"
+files:
+  ~/.hermes/config.yaml:
+    yaml:
+      model:
+        provider: custom
+        default: "{{ model }}"
+        base_url: "{{ gateway.url }}/v1"
+        api_key: ${OPENAI_API_KEY}
+        context_length: 128000
+      security: {tirith_enabled: false}       # a command scanner that it would download
+      approvals: {mode: manual}               # the default asks a model to judge each risky command
 
 entries:
+  headless:
+    command: [hermes, chat, --quiet, "{{ args }}", "--query={{ prompt }}"]
   bare:
     command: [hermes]
+  terminal:
+    io: terminal
+    command: [hermes, chat]
+    ready: "❯"
+    busy: msg=interrupt
+    interrupt: [Ctrl+C]
+    close: /quit
+
+# It asks only about commands that it finds dangerous, and never about a write, so it has no `ask`. It cannot forbid
+# writing without forbidding reading, so it has no `read-only`. Its hooks cannot block by their exit code.
+modes:
+  unrestricted: {args: [--yolo]}
+deny:
+  shell: {files: {~/.hermes/config.yaml: {yaml: {approvals: {deny: ["{{ pattern | replace('[', '[[]') | replace('?', '[?]') }}"]}}}}}
+mcp:
+  files:
+    ~/.hermes/config.yaml:
+      yaml:
+        mcp_discovery_timeout: 30             # by default it starts without the servers that take over 1.5 s
+        mcp_servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}
+resume: {args: [--continue]}
+with:
+  model: {args: [--model, "{{ value }}"]}
+  max_turns: {args: [--max-turns, "{{ value }}"]}
+  retries:                                    # the two counts multiply, and the second includes the first try
+    env: {HERMES_STREAM_RETRIES: "0"}
+    files: {~/.hermes/config.yaml: {yaml: {agent: {api_max_retries: "{{ value + 1 }}"}}}}
+  shell_timeout:
+    files:
+      ~/.hermes/config.yaml:
+        yaml: {terminal: {timeout: "{{ value | int if value == value | int else unsupported('it takes whole seconds') }}"}}
+  stream_timeout: {env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}"}}
+  context_window:
+    files:
+      ~/.hermes/config.yaml:
+        yaml: {model: {context_length: "{{ value if value >= 64000 else unsupported('the least is 64000') }}"}}
+instructions: AGENTS.md
+skills: ~/.hermes/skills
+
+# No `fetch`: its web tools work only through a search provider's service.
+tools:
+  read: {name: read_file, arguments: {path: "{{ path }}"}}
+  write: {name: write_file, arguments: {path: "{{ path }}", content: "{{ content }}"}}
+  edit: {name: patch, arguments: {mode: replace, path: "{{ path }}", old_string: "{{ old }}", new_string: "{{ new }}"}}
+  shell: {name: terminal, arguments: {command: "{{ command }}"}}
+  glob: {name: search_files, arguments: {pattern: "{{ pattern }}", target: files}}
+  grep: {name: search_files, arguments: {pattern: "{{ pattern }}"}}
+  mcp: {name: "{{ ('mcp__' ~ server ~ '__' ~ tool) | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
+  delegate: {name: delegate_task, arguments: {goal: "{{ prompt }}"}}
+
+side_requests:
+  title: {when: [{tools: false, system: "^Generate a short, descriptive title"}]}
+  compaction: {when: [{tools: false, last: "^You are a summarization agent"}]}
+  review: {when: [{last: "^Review the conversation above and (consider|update)"}]}   # of its memory and skills; has tools
+  other: {when: [{tools: false}]}
+notes: ['^\[System: ']
+failure: '"exit_code": -?[1-9]|"error": "[^"]|"success": false|\A(Tool \S+ does not exist|Error)'

@@ -1,10 +1,59 @@
 format: 1
 name: mini-swe-agent
-summary: The SWE-agent team's shell-only agent
+summary: The SWE-agent team's agent, whose only tool is the shell
 protocol: openai-chat
 model: mock-model
-install: {pip: "mini-swe-agent", version: 2.4.6, python: ">=3.10"}
+install: {pip: mini-swe-agent, version: 2.4.6, python: ">=3.10"}
+
+env:
+  OPENAI_API_BASE: "{{ gateway.url }}/v1"
+  OPENAI_API_KEY: "{{ gateway.key }}"
+  MSWEA_MODEL_NAME: "openai/{{ model }}"
+  MSWEA_CONFIGURED: "true"
+  MSWEA_COST_TRACKING: ignore_errors          # a model with no known price would crash it
+  LITELLM_LOCAL_MODEL_COST_MAP: "True"
+files:
+  ~/.config/mini-swe-agent/bench.yaml: {yaml: {}}
+
+# Naming any config drops the default one, so that is named too.
+x-configs: &configs [--config=mini.yaml, "--config={{ dirs.home }}/.config/mini-swe-agent/bench.yaml"]
 
 entries:
+  headless:
+    command: [mini, *configs, --exit-immediately, "{{ args }}", "--task={{ prompt }}"]
   bare:
     command: [mini]
+  terminal:
+    io: terminal
+    command: [mini, *configs]
+    ready: '(Submit message:.*|\n>?)\s*\z'
+    submit: [{hex: 1b0d}]                     # Alt+Enter: at the first prompt, Enter only starts a new line
+    interrupt: [Ctrl+C]
+    close: [Enter]
+
+modes:
+  unrestricted: {args: [--yolo]}
+  ask: {args: [--config=agent.mode=confirm]}
+allow:
+  shell:
+    files:
+      ~/.config/mini-swe-agent/bench.yaml:
+        yaml: {agent: {whitelist_actions: ["{{ pattern.split('*') | map('regex') | join('.*') }}$"]}}
+with:
+  max_turns: {args: ["--config=agent.step_limit={{ value }}"]}
+  retries:                                    # its own count, which includes the first try, and its client's multiply
+    env: {MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT: "{{ value + 1 }}"}
+    args: [--config=model.model_kwargs.max_retries=0]
+  shell_timeout:
+    args: ["--config=environment.timeout={{ value | int if value == value | int else unsupported('it takes whole seconds') }}"]
+
+tools:
+  shell: {name: bash, arguments: {command: "{{ command }}"}}
+  read: {shell: "cat -- {{ path | shell }}"}
+  write: {shell: "mkdir -p -- \"$(dirname -- {{ path | shell }})\" && printf %s {{ content | shell }} > {{ path | shell }}"}
+  glob: {shell: "bash -O globstar -c 'ls -d -- $1' - {{ pattern | shell }}"}
+  grep: {shell: "grep -rnE -e {{ pattern | shell }} ."}
+finish: {shell: echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT}
+
+notes: ['^Tool call error:', '^Your previous response reached the output token limit']
+failure: '\A\{\s*"returncode": -?[1-9]'
