@@ -88,7 +88,7 @@ class Ledger:
         self.texts[path] = None
 
     def _move(self, source: str, target: str) -> None:
-        for path in {source, *(name for name in (*self.texts, *self._work) if name.startswith(f"{source}/"))}:
+        for path in [name for name in self._present() if name.startswith(f"{source}/")] or [source]:
             moved = target + path.removeprefix(source)
             text = self.texts.get(path)
             self._work[moved] = self._work.pop(path, [])
