@@ -106,6 +106,10 @@ class Docker(Backend):
     def _configuration(self, spec: Spec, user: int, group: int, mounts: list[dict[str, Any]]) -> dict[str, Any]:
         limits = spec.limits
         options = f"rw,exec,nosuid,nodev,size={limits.disk + SPARE_DISK},uid={user},gid={group}"
+        disks = {disk: f"{options},mode={'755' if disk == BASE else '1777'}" for disk in DISKS}
+        if any(mount["Target"].startswith("/root/") for mount in mounts):
+            # The image's own is closed to the harness's user, and runc gives this one the same mode.
+            disks["/root"] = f"size=1m,nr_inodes=1k,uid={user},gid={group}"
         # Files live in memory, and count against the container's.
         memory = limits.memory + limits.disk + _SPARE_MEMORY
         return {
@@ -130,7 +134,7 @@ class Docker(Backend):
                 "PidsLimit": limits.processes + SPARE_PROCESSES,
                 "Memory": memory,
                 "MemorySwap": memory,
-                "Tmpfs": {disk: f"{options},mode={'755' if disk == BASE else '1777'}" for disk in DISKS},
+                "Tmpfs": disks,
                 # A volume is the one way to add a passwd entry to a read-only image on an engine that may be remote.
                 "Mounts": [{"Type": "volume", "Target": "/etc"}, *mounts],
             },
