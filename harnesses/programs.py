@@ -57,8 +57,8 @@ def _expose_node(node: Path, exposure: Exposure) -> None:
     """Through a folder that holds nothing else, since Node's own may hold the user's global packages."""
     name = hashlib.sha256(os.fsencode(node)).hexdigest()[:16]
     alone = make_once(cache_folder() / "nodes" / name, lambda folder: (folder / "node").symlink_to(node))
-    # A Node among the system's programs is named too, for a back end whose system is not the host's.
-    exposure.mounts += [alone, *(installation(node) or [node])]
+    # On Docker a link to the host's system leads nowhere, so PATH goes on to the image's own Node.
+    exposure.mounts += [alone, *installation(node)]
     exposure.path.insert(0, str(alone))
 
 
