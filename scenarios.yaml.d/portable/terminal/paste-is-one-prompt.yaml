@@ -4,7 +4,7 @@ steps:
   - stimulus: {entry: terminal}
   - send: {paste: "first-line\nsecond-line\nthird-line"}
   - wait: {until: len(requests) > 0, at_most: 2s}
-  - assert: len(requests) == 0
+  - wait: {until: len(requests) == 0, timeout: 1s}   # `assert` would first wait for an empty input box
   - send: {keys: [Enter]}
   - wait: {until: len(requests) > 0, timeout: 30s}
   - assert: requests[0].text matches "first-line\s+second-line\s+third-line"
