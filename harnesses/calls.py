@@ -27,7 +27,8 @@ class Translator:
     def reply(self, scripted: ScriptedReply) -> Reply:
         parts = [self._translate(call) for call in scripted.calls]
         finish = self.profile.data.get("finish")
-        if finish and scripted.say is not None and not parts:
+        cut_short = scripted.finish in ("length", "filtered")  # such a reply never gets as far as finishing
+        if finish and scripted.say is not None and not parts and not cut_short:
             parts.append(self._render(finish, self.scope.having({"say": scripted.say})))
         texts = [part for part in parts if isinstance(part, str)]
         calls = tuple(part for part in parts if isinstance(part, Call))

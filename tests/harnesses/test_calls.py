@@ -83,6 +83,7 @@ def test_text_alone_gains_the_finishing_call(tmp_path):
     finished = harness.reply(ScriptedReply("All done"), None, SETTING, "/", {})
     assert (finished.say, finished.calls) == ("All done", (Call("", "bash", {"cmd": "echo 'All done'", "wait": 30}),))
     assert len(reply(harness, "shell", {"command": "ls"}, say="Looking.").calls) == 1
+    assert harness.reply(ScriptedReply("All do", finish="length"), None, SETTING, "/", {}).calls == ()
 
 
 def test_calls_as_text(tmp_path):
