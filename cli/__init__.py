@@ -23,6 +23,7 @@ COMMANDS = (
     "report",
     "compare",
     "mutate",
+    "build",
     "session",
     "doctor",
     "schema",

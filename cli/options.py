@@ -41,7 +41,7 @@ class Shard(click.ParamType):
         return int(written[1]), int(written[2])
 
 
-def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -51,7 +51,7 @@ def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
 
 
 def selection_options(command: Command) -> Command:
-    return _all_of(
+    return all_of(
         click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches."),
         click.option("--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family."),
         click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag."),
@@ -61,7 +61,7 @@ def selection_options(command: Command) -> Command:
 def sandbox_options(command: Command) -> Command:
     """Each is named after the field of `Options` that it sets."""
     folder = click.Path(exists=True, file_okay=False, path_type=Path)
-    return _all_of(
+    return all_of(
         click.option("--harness-root", type=folder, help="The harness's folder, in place of the profile's `root`."),
         click.option(
             "--mount",
@@ -70,6 +70,13 @@ def sandbox_options(command: Command) -> Command:
             type=click.Path(exists=True, path_type=Path),
             help="A host path that the harness may read.",
         ),
+        backend_options,
+        click.option("--timeout", type=Duration(), help="Replaces each scenario's own timeout."),
+    )(command)
+
+
+def backend_options(command: Command) -> Command:
+    return all_of(
         click.option(
             "--sandbox",
             type=click.Choice(["auto", "bubblewrap", "docker", "none"]),
@@ -84,16 +91,21 @@ def sandbox_options(command: Command) -> Command:
             metavar="N",
             help="Sandboxes at once. Default: the usable cores.",
         ),
-        click.option("--timeout", type=Duration(), help="Replaces each scenario's own timeout."),
     )(command)
 
 
 def model_options(command: Command) -> Command:
     """Each is named after the field of `Options` that it sets."""
-    return _all_of(
+    return all_of(
         click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks; repeatable."),
         click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
         click.option("--model-key-env", metavar="VARIABLE", help="The environment variable that holds its key."),
+        cost_options,
+    )(command)
+
+
+def cost_options(command: Command) -> Command:
+    return all_of(
         click.option(
             "--prices",
             type=click.Path(exists=True, dir_okay=False, path_type=Path),

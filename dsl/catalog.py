@@ -18,6 +18,7 @@ from .rules import RULES
 from .rules.advice import advise
 from .rules.silencing import unsilenced
 from .rules.silent import silent_slips
+from .studies import is_study
 from .text import quoted
 
 
@@ -30,6 +31,8 @@ class Catalog:
     diagnostics: tuple[Diagnostic, ...]
     profiles: tuple[Path, ...]
     """Harness profiles that were met. They are not checked here."""
+    studies: tuple[Node, ...] = ()
+    """Likewise, study files."""
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
@@ -72,6 +75,7 @@ def _load(paths: Sequence[str | Path]) -> Catalog:
         supporting=tuple(draft.scenario for draft in supporting if draft.sound),
         diagnostics=_in_order([*problems, *finder.problems]),
         profiles=tuple(profile for pack in packs.values() for profile in pack.profiles),
+        studies=tuple(study for pack in packs.values() for study in pack.studies),
     )
 
 
@@ -84,6 +88,7 @@ class _Pack:
     drafts: list[Draft] = field(default_factory=list[Draft])
     problems: list[Diagnostic] = field(default_factory=list[Diagnostic])
     profiles: list[Path] = field(default_factory=list[Path])
+    studies: list[Node] = field(default_factory=list[Node])
     unreadable: list[str] = field(default_factory=list[str])
     """The default id and the text of each file that could not be parsed. An id in one of them is not unknown."""
     _read: set[Path] = field(default_factory=set[Path])
@@ -95,6 +100,9 @@ class _Pack:
         source, documents, problems = _parse(found.shown)
         if len(documents) == 1 and _is_profile(documents[0]):
             self.profiles.append(found.shown)
+            return []
+        if len(documents) == 1 and not problems and is_study(documents[0]):
+            self.studies.append(documents[0])
             return []
         if not documents and not problems:
             mend = "write a scenario in it, or delete it"

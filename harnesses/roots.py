@@ -11,7 +11,7 @@ from pathlib import Path
 from .cache import cache_folder, make_once, run_on_host
 from .errors import HarnessError
 
-_NOT_SOURCE = (".git", ".bench", ".venv", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache")
+NOT_SOURCE = (".git", ".bench", ".venv", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache")
 
 
 def digest_of(root: Path) -> str:
@@ -19,8 +19,8 @@ def digest_of(root: Path) -> str:
     digest = hashlib.sha256()
     try:
         for folder, inner, files in os.walk(root):
-            inner[:] = sorted(name for name in inner if name not in _NOT_SOURCE)
-            for path in (Path(folder, name) for name in sorted([*inner, *files]) if name not in _NOT_SOURCE):
+            inner[:] = sorted(name for name in inner if name not in NOT_SOURCE)
+            for path in (Path(folder, name) for name in sorted([*inner, *files]) if name not in NOT_SOURCE):
                 digest.update(os.fsencode(f"{path.relative_to(root)}\0{_fingerprint(path)}\0"))
     except OSError as error:
         raise HarnessError(f"cannot read {error.filename} in the harness's root: {error.strerror}") from None
@@ -31,7 +31,7 @@ def built(root: Path, digest: str, command: Sequence[str]) -> Path:
     """A copy of the root in which the command has succeeded. The root itself is never written to."""
 
     def fill(folder: Path) -> None:
-        shutil.copytree(root, folder, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(*_NOT_SOURCE))
+        shutil.copytree(root, folder, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(*NOT_SOURCE))
         for path in (folder, *folder.rglob("*")):
             if not path.is_symlink():
                 path.chmod(path.stat().st_mode | stat.S_IWUSR)

@@ -7,6 +7,7 @@ from ..dsl.catalog import load
 from ..dsl.diagnostics import Diagnostic
 from ..dsl.model import Scenario
 from ..dsl.rules.silencing import unsilenced
+from ..dsl.studies import study_problems
 from .options import Options
 
 
@@ -14,6 +15,7 @@ def lint(paths: Sequence[str | Path], harnesses: Sequence[str] = ()) -> tuple[li
     """The findings, and how many scenarios were looked at."""
     catalog = load(paths)
     found = list(catalog.diagnostics)
+    found += [problem for study in catalog.studies for problem in study_problems(study)]
     if catalog.profiles:
         from ..harnesses.profile import lint_profile
 

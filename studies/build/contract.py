@@ -1,0 +1,27 @@
+"""The check that a submission gets. It is a scenario, so the candidate's code runs only in a sandbox."""
+
+from pathlib import Path
+
+from ...dsl.catalog import load
+from ...harnesses.harness import open_harness
+from ...interpreter.judging import Trial
+from ...interpreter.performance import Conditions
+from ...interpreter.timeline import explain
+from ..agents import Broken, Venue
+from .plan import MATERIALS
+
+
+async def objections(candidate: Path, venue: Venue) -> list[str]:
+    """Hints for the builder; none if the contract is met."""
+    (scenario,) = load([MATERIALS / "contract.yaml"]).scenarios
+    harness = open_harness("doc2harness", candidate)
+    harness.prepare()
+    (play,) = await Trial(Conditions(scenario, harness, venue.backend), venue.slots).plays()
+    if play.verdict == "pass":
+        return []
+    if play.verdict != "fail":
+        raise Broken(f"the contract check could not be made: {play.reason}")
+    failed = [check for step in play.steps for check in step.checks if check.outcome != "true"]
+    hints = [check.message or explain(check) for check in failed] or [f"the session API does not work: {play.reason}"]
+    errors = "".join(run.facts.stderr.head + run.facts.stderr.tail for run in play.runs).strip()
+    return [hint.strip()[:2000] for hint in hints] + [f"its error output ended: {errors[-2000:]}"] * bool(errors)

@@ -1,0 +1,59 @@
+"""Scenarios that a study puts together in memory. A value given here is data: no `${{ }}` in it is filled."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from ..dsl.actions import Data, Seed
+from ..dsl.diagnostics import Span
+from ..dsl.expressions import Expression
+from ..dsl.model import LetStep, Pack, Pending, Scenario, SeedStep, Step, Use
+
+T = TypeVar("T")
+
+NOWHERE = Span("study")
+REST = LetStep((), span=NOWHERE)
+"""A step that only waits until the harness is at rest."""
+
+
+@dataclass(frozen=True)
+class Given(Generic[T]):
+    value: T
+    span: Span = NOWHERE
+    expressions: tuple[Expression, ...] = ()
+
+    def fill(self, evaluate: Callable[[Expression], Data]) -> T:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Altered(Generic[T]):
+    """An author's value, changed once it has been filled."""
+
+    original: Pending[T]
+    change: Callable[[T], T]
+
+    @property
+    def span(self) -> Span:
+        return self.original.span
+
+    @property
+    def expressions(self) -> tuple[Expression, ...]:
+        return self.original.expressions
+
+    def fill(self, evaluate: Callable[[Expression], Data]) -> T:
+        return self.change(self.original.fill(evaluate))
+
+
+def seeding(seed: Seed) -> SeedStep:
+    return SeedStep(Given(seed), span=NOWHERE)
+
+
+def scoped(values: Mapping[str, Data], span: Span) -> tuple[Use, ...]:
+    """Names for one step alone."""
+    return (Use(span, {name: Given(value) for name, value in values.items()}),)
+
+
+def scenario_of(name: str, steps: Sequence[Step]) -> Scenario:
+    return Scenario(name, Pack("study", Path()), NOWHERE, tuple(steps), "study", digest="")

@@ -1,0 +1,41 @@
+"""A study's own folder, and the folders that agents left. No link in those is ever followed."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from pathlib import Path
+
+from ..interpreter.errors import UsageError
+from ..interpreter.store import RunFolder, write_whole
+
+STUDIES = Path(".bench", "studies")
+
+
+def study_folder(out: Path | None, kind: str) -> RunFolder:
+    """`out`, or else a new folder. It must be empty, since a study replaces what it finds."""
+    if out is None:
+        write_whole(STUDIES.parent / ".gitignore", "*")
+        out = STUDIES / f"{kind}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"
+    folder = RunFolder.create(out)
+    if any(out.iterdir()):
+        raise UsageError(f"{out} is not empty; name another folder" + ", or add --resume" * (kind == "improve"))
+    return folder
+
+
+def entries(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Everything below a folder but folders, by relative name, in order. A link to a folder is an entry."""
+    for parent, inner, files in os.walk(folder):
+        inner.sort()
+        for name in sorted([*files, *(name for name in inner if os.path.islink(Path(parent, name)))]):
+            yield Path(parent, name).relative_to(folder).as_posix(), Path(parent, name)
+
+
+def strip(folder: Path, names: Collection[str]) -> None:
+    """Removes every link, and whatever has one of these names."""
+    for parent, inner, files in os.walk(folder):
+        for path in [Path(parent, name) for name in (*inner, *files)]:
+            if path.is_symlink() or (path.name in names and not path.is_dir()):
+                path.unlink()
+            elif path.name in names:
+                shutil.rmtree(path)

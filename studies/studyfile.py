@@ -1,0 +1,118 @@
+"""Reads what the study files of `build` and `improve` share. It needs no key, no install and no sandbox."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..dsl.actions import Data
+from ..dsl.catalog import load
+from ..dsl.diagnostics import Diagnostic, LoadError, Span
+from ..dsl.loader import load_documents
+from ..dsl.model import ModelStep, Scenario
+from ..dsl.names import check_names
+from ..dsl.nodes import Node
+from ..dsl.reading.packs import read_pack
+from ..dsl.reading.scenarios import default_id
+from ..dsl.reading.steps import read_steps
+from ..dsl.reading.units import whole
+from ..dsl.studies import study_problems
+from ..harnesses.harness import Harness, open_harness
+from ..harnesses.launch import HarnessError
+from ..interpreter.plan import Selection, select
+from .agents import Agent, Endpoint
+from .composing import Altered, scenario_of, scoped
+
+DEMO = "@demo"
+
+
+def mistake(node: Node, message: str, mend: str | None = None, rule: str = "bad-value") -> LoadError:
+    return LoadError([Diagnostic(node.span, rule, message, mend)])
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """Every method raises LoadError, with the place in the file."""
+
+    path: Path
+    node: Node
+
+    @classmethod
+    def read(cls, name: str, kind: str) -> "StudyFile":
+        path = Path(__file__).parent / kind / "demo" / "demo.yaml" if name == DEMO else Path(name)
+        documents = load_documents(path)
+        if len(documents) != 1:
+            raise LoadError([Diagnostic(Span(str(path)), "wrong-type", f"this must be one map, with `study: {kind}`")])
+        named = documents[0].get("study")
+        if named is None or named.text != kind:
+            raise mistake(named or documents[0], f"this is not a study for `bench {kind}`", f"write `study: {kind}`")
+        if problems := study_problems(documents[0]):
+            raise LoadError(problems)
+        return cls(path, documents[0])
+
+    @property
+    def name(self) -> str:
+        """Fit to be a harness's name."""
+        return default_id(self.path).lstrip("._-") or "study"
+
+    def count(self, key: str, default: int) -> int:
+        return whole(node) if (node := self.node.get(key)) else default
+
+    def located(self, node: Node, folder: bool) -> Path:
+        path = self.path.parent / node.text
+        if not (os.path.isdir(path) if folder else os.path.isfile(path)):
+            message = f"there is no {'folder' if folder else 'file'} {node.text}"
+            raise mistake(node, message, "the path is relative to the study file", "missing-file")
+        return path
+
+    def scenarios(self, nodes: Sequence[Node], selection: Selection | None = None) -> list[Scenario]:
+        """With those that they depend on."""
+        paths = [node.text if node.text.startswith("@") else self.path.parent / node.text for node in nodes]
+        catalog = load(paths)
+        places = {str(path): node.span for path, node in zip(paths, nodes, strict=True)}
+        if catalog.errors:
+            raise LoadError(
+                replace(problem, span=places[problem.span.path])
+                if problem.rule in ("missing-file", "no-scenarios")
+                and problem.span == Span(problem.span.path)
+                and problem.span.path in places
+                else problem
+                for problem in catalog.errors
+            )
+        return select(catalog.scenarios, catalog.supporting, selection or Selection())
+
+    def agent(self, role: str, names: Mapping[str, Data], default: str, harness: str | None = None) -> Agent:
+        """`names` has a sample of each value that its script may read. `harness` replaces the file's."""
+        model = self.node.at(role, "model")
+        keys = {key for key in model.entries if not key.startswith("x-")}
+        opened = self._harness(self.node.at(role).get("harness"), default, harness)
+        if keys == {"script"}:
+            return Agent(role, opened, self._script(model, names))
+        if "script" in keys or not {"name", "url"} <= keys:
+            raise mistake(model, "a model has `name`, `url` and perhaps `key_env`, or else `script` alone")
+        variable = model.get("key_env")
+        endpoint = Endpoint(model.at("name").text, model.at("url").text, variable and variable.text, model.span)
+        return Agent(role, opened, endpoint)
+
+    def _harness(self, node: Node | None, default: str, given: str | None) -> Harness:
+        if given or node is None:
+            return open_harness(given or default)
+        beside = self.path.parent / node.text
+        try:
+            return open_harness(str(beside) if os.path.isfile(beside) else node.text)
+        except HarnessError as problem:
+            raise mistake(node, str(problem)) from None
+
+    def _script(self, model: Node, names: Mapping[str, Data]) -> ModelStep:
+        """Its turns are optional, since one script serves many runs."""
+        folder, turns = self.path.parent.resolve(), model.at("script")
+        reader = read_pack(folder, None).reader(str(self.path), folder)
+        step = model.having({"model": turns})
+        step.keys = {"model": model.key("script")}
+        (script,) = read_steps(reader, turns.having([step]))
+        assert isinstance(script, ModelStep)
+        reader.add(check_names(scenario_of("script", [replace(script, uses=scoped(names, script.span))])))
+        if errors := [replace(p, via=()) for p in reader.problems.values() if p.severity == "error"]:
+            raise LoadError(errors)
+        optional = (replace(t, rules=Altered(t.rules, lambda r: replace(r, optional=True))) for t in script.turns)
+        return replace(script, turns=tuple(optional))
