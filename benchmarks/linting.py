@@ -8,7 +8,7 @@ from measuring import BENCH, Row, medians, peer, timed
 
 from bench.schemas import load_schema
 
-PEER = "check-jsonschema==0.35.0"
+PEER = "check-jsonschema==0.40.0"
 # Each has texts and expressions of its own, so that no cache makes many look cheaper than they are.
 SCENARIO = """summary: Scenario NUMBER changes a note.
 steps:

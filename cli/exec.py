@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 )
 @click.option("--resume", is_flag=True, help="Continue the run in --out, or the latest one; errors run again.")
 @click.option("--shard", type=Shard(), help="Run only part I of N; gates stay with their scenarios.")
+@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
 @click.option("--watch", is_flag=True, help="Run again whenever a scenario, profile or harness source is saved.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive or skipped result, too.")

@@ -47,7 +47,7 @@ class Harness:
         """Like `root`, final only after `prepare`."""
         self.bundled_reference = profile.bundled and bool(self.source and self.source.is_relative_to(BUNDLED.parent))
         self.reference = reference
-        self._given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
+        self.given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
         self._exposure = Exposure()
 
     @cached_property
@@ -62,7 +62,7 @@ class Harness:
     @cached_property
     def profile_digest(self) -> str:
         digest = hashlib.sha256()
-        for file in (*self.profile.files, *self._drivers):
+        for file in (*self.profile.files, *self.drivers):
             digest.update(hashlib.sha256(file.read_bytes()).digest())
         return digest.hexdigest()
 
@@ -82,12 +82,12 @@ class Harness:
             raise HarnessError(f"{self.name} needs the harness's folder; give it with `--harness-root DIR`")
         if self.source and not os.path.isdir(self.source):
             raise HarnessError(f"the root of {self.name}, {self.source}, is not a folder")
-        if absent := next((mount for mount in self._given_mounts if not os.path.exists(mount)), None):
+        if absent := next((mount for mount in self.given_mounts if not os.path.exists(mount)), None):
             raise HarnessError(f"cannot mount {absent} for {self.name}: it does not exist")
         if self.source and self.build_command:
             self.root = roots.built(self.source, self.digest(), self.build_command)
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
-        self.mounts = tuple(dict.fromkeys([*self._given_mounts, *self._drivers, *self._exposure.mounts]))
+        self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts]))
 
     def launch(self, stimulus: Stimulus, setting: Setting) -> Launch:
         """Raises Unsupported. Before `prepare` it only tells whether the stimulus can be expressed."""
@@ -154,7 +154,7 @@ class Harness:
         return roots.digest_of(self.source) if self.source else None
 
     @property
-    def _drivers(self) -> list[Path]:
+    def drivers(self) -> list[Path]:
         return [Path(entry["driver"]) for entry in self.profile.entries.values() if entry.get("driver")]
 
     def _programs(self) -> list[str]:

@@ -51,10 +51,12 @@ class LiveModel:
         """Tokens by class, and their cost. The cost is unknown if a reply did not report its tokens."""
         forwarded = [(e.tokens, e.reply) for e in exchanges if e.tokens is not None]
         usage: dict[str, int | None] = {"requests": len(forwarded)}
+        answered = [tokens for tokens, reply in forwarded if not (reply and reply.error)]
+        usage["unreported"] = sum(tokens.input is None or tokens.output is None for tokens in answered)
         for name in (field.name for field in fields(Tokens)):
-            reported = [count for tokens, _ in forwarded if (count := getattr(tokens, name)) is not None]
+            reported = [count for tokens in answered if (count := getattr(tokens, name)) is not None]
             usage[name] = sum(reported) if reported else None
-        costs = [self.cost(tokens) for tokens, reply in forwarded if not (reply and reply.error)]
+        costs = [self.cost(tokens) for tokens in answered]
         known = [cost for cost in costs if cost is not None]
         return usage, round(sum(known), 8) if self.price and len(known) == len(costs) else None
 
@@ -74,10 +76,9 @@ def live_models(options: Options) -> dict[str, LiveModel]:
     if not options.model_url:
         raise UsageError("--model needs --model-url, the base URL of its endpoint")
     budget = Budget(options.max_cost)
-    return {
-        name: LiveModel(upstream(name, options.model_url, options.model_key_env), prices.get(name), budget)
-        for name in options.models
-    }
+    # On a cluster the key is read by each worker, from its own environment.
+    url, variable = options.model_url, None if options.cluster else options.model_key_env
+    return {name: LiveModel(upstream(name, url, variable), prices.get(name), budget) for name in options.models}
 
 
 def upstream(model: str, url: str, key_variable: str | None) -> Upstream:

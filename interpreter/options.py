@@ -33,6 +33,7 @@ class Options:
     max_cost: float | None = None
     shard: tuple[int, int] | None = None
     """Which one, from 1, and of how many."""
+    cluster: str | None = None
     resume: bool = False
     out: Path | None = None
     keep: bool = False

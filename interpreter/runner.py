@@ -2,7 +2,8 @@
 
 import hashlib
 import platform
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -10,19 +11,19 @@ from pathlib import Path
 
 from ..dsl.discovery import BUNDLED
 from ..dsl.model import Scenario
-from ..gateway import check_upstream
+from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError
 from ..harnesses.roots import digest_of
 from ..sandbox import Backend, SandboxError, choose_backend
 from .errors import UsageError
-from .judging import Judge, blank_result
 from .live import live_models
 from .options import Options
 from .plan import Job, is_task, plan, shard
-from .receipt import Key, Receipt, Result
+from .receipt import Key, Result
 from .resuming import standing_results
-from .scheduling import Slots, schedule, usable_cores
+from .scheduling import schedule
 from .store import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
+from .venue import Machine, Venue, unplayed
 from .world import in_thread
 
 
@@ -49,8 +50,6 @@ class Runner:
         self.jobs = shard(jobs, *options.shard) if options.shard else jobs
         self.folder: RunFolder | None = None
         self._results: dict[Key, Result] = {}
-        self._unusable: dict[tuple[str, str | None], str] = {}
-        """Why a harness (with None), or a model on a harness, cannot be used."""
 
     @property
     def results(self) -> list[Result]:
@@ -61,16 +60,27 @@ class Runner:
         """Raises SandboxError, StoreError or UsageError if nothing can be run or stored."""
         listener = listener or Listener()
         options = self.options
-        backend = await self.backend(listener)
-        await self._prepare(listener)
-        folder = RunFolder.latest() if options.resume and not options.out else RunFolder.create(options.out)
-        with folder.claimed():
-            self._begin(folder, self._info(backend), listener)
-            slots = Slots(options.concurrency or usable_cores())
-            judge = Judge(backend, slots, options, self.models, folder.path if options.keep else None)
-            left = [job for job in self.jobs if job.key not in self._results]
-            await schedule(left, slots.count, lambda job: self._work(job, judge, folder, listener))
+        if self.models and not all(map(is_task, self.scenarios)):
+            listener.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
+        async with self._venue(listener) as venue:
+            folder = RunFolder.latest() if options.resume and not options.out else RunFolder.create(options.out)
+            with folder.claimed():
+                self._begin(folder, self._info(venue), listener)
+                left = [job for job in self.jobs if job.key not in self._results]
+                await schedule(left, venue.capacity, lambda job: self._work(job, venue, folder, listener))
         return self.results
+
+    @asynccontextmanager
+    async def _venue(self, listener: Listener) -> AsyncGenerator[Venue]:
+        if self.options.cluster:
+            from .cluster.client import connect
+
+            async with connect(self.scenarios, self.harnesses, self.models, self.options) as cluster:
+                yield cluster
+        else:
+            machine = Machine(await self.backend(listener), self.harnesses, self.models, self.options)
+            await machine.prepare()
+            yield machine
 
     async def backend(self, listener: Listener) -> Backend:
         try:
@@ -82,23 +92,6 @@ class Runner:
                 raise
         listener.notice("no sandbox starts here, so bench's own pack and harness run unisolated; see `bench doctor`")
         return await choose_backend("none")
-
-    async def _prepare(self, listener: Listener) -> None:
-        answers: dict[tuple[str, str], str | None] = {}
-        for label, harness in self.harnesses.items():
-            try:
-                harness.prepare()
-                harness.digest()
-            except HarnessError as problem:
-                self._unusable[label, None] = str(problem)
-                continue
-            for name, model in self.models.items():
-                if (name, harness.protocol) not in answers:
-                    answers[name, harness.protocol] = await check_upstream(model.upstream, harness.protocol)
-                if problem := answers[name, harness.protocol]:
-                    self._unusable[label, name] = f"{name} cannot be used over {harness.protocol}: {problem}"
-        if self.models and not all(map(is_task, self.scenarios)):
-            listener.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
 
     def _begin(self, folder: RunFolder, info: RunInfo, listener: Listener) -> None:
         if folder.begun and not self.options.resume:
@@ -114,24 +107,20 @@ class Runner:
         folder.begin(info)
         self.folder = folder
 
-    async def _work(self, job: Job, judge: Judge, folder: RunFolder, listener: Listener) -> None:
+    async def _work(self, job: Job, venue: Venue, folder: RunFolder, listener: Listener) -> None:
         listener.started(job.key)
-        key, harness = job.key, self.harnesses[job.key.harness]
-        problem = self._unusable.get((key.harness, None)) or self._unusable.get((key.harness, key.model))
-        if problem := problem or (key.model and self.models[key.model].budget.refusal):
-            receipt = Receipt(replace(blank_result(job, harness, self.options), verdict="error", reason=problem))
+        key = job.key
+        if refusal := key.model and self.models[key.model].budget.refusal:
+            receipt = unplayed(job, self.harnesses[key.harness], self.options, refusal)
         else:
-            receipt = await judge.receipt(job, harness, [self._results[gate] for gate in job.after])
+            receipt = await venue.receipt(job, [self._results[gate] for gate in job.after], folder.path)
         await in_thread(lambda: folder.write(receipt))
         self._results[key] = receipt.result
         listener.finished(receipt.result)
 
-    def _info(self, backend: Backend) -> RunInfo:
+    def _info(self, venue: Venue) -> RunInfo:
         harnesses = {
-            label: HarnessRecord(
-                h.name, h.version, h.profile_digest, None if (label, None) in self._unusable else h.digest()
-            )
-            for label, h in self.harnesses.items()
+            label: HarnessRecord(h.name, h.version, h.profile_digest, _digest(h)) for label, h in self.harnesses.items()
         }
         scenarios = tuple(
             ScenarioRecord(s.pack.name, s.id, s.digest, _fixtures_digest(s.fixtures)) for s in self.scenarios
@@ -140,11 +129,18 @@ class Runner:
             datetime.now(UTC).isoformat(timespec="seconds"),
             self.options.stored(),
             {"bench": version("bench"), "python": platform.python_version(), "system": platform.system()},
-            backend.name,
+            venue.sandbox,
             harnesses,
             scenarios,
             len(self.jobs),
         )
+
+
+def _digest(harness: Harness) -> str | None:
+    try:
+        return harness.digest()
+    except HarnessError:
+        return None  # Its results say why.
 
 
 def _fixtures_digest(paths: Sequence[Path]) -> str | None:
