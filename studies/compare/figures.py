@@ -83,6 +83,8 @@ def figures(results: Sequence[Result]) -> Figures:
 
 def _used(result: Result, name: str) -> int | None:
     usage = result.usage or {}
+    if name != "requests" and usage.get("unreported"):
+        return None
     return 0 if usage.get("requests") == 0 else usage.get(name)
 
 
