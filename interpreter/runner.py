@@ -123,7 +123,7 @@ class Runner:
             label: HarnessRecord(h.name, h.version, h.profile_digest, _digest(h)) for label, h in self.harnesses.items()
         }
         scenarios = tuple(
-            ScenarioRecord(s.pack.name, s.id, s.digest, _fixtures_digest(s.fixtures)) for s in self.scenarios
+            ScenarioRecord(s.pack.name, s.id, s.digest, fixtures_digest(s.fixtures)) for s in self.scenarios
         )
         return RunInfo(
             datetime.now(UTC).isoformat(timespec="seconds"),
@@ -143,7 +143,7 @@ def _digest(harness: Harness) -> str | None:
         return None  # Its results say why.
 
 
-def _fixtures_digest(paths: Sequence[Path]) -> str | None:
+def fixtures_digest(paths: Sequence[Path]) -> str | None:
     try:
         digests = [digest_of(p) if p.is_dir() else hashlib.sha256(p.read_bytes()).hexdigest() for p in paths]
     except (OSError, HarnessError):

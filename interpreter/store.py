@@ -120,14 +120,14 @@ class RunFolder:
     def info(self) -> RunInfo:
         if not self.begun:
             raise UsageError(f"{self.path} is not a run folder: it has no run.json")
-        return _read(self.path / "run.json", RunInfo)
+        return read_stored(self.path / "run.json", RunInfo)
 
     def receipt(self, key: Key) -> Receipt:
-        return _read(self.receipt_path(key), Receipt)
+        return read_stored(self.receipt_path(key), Receipt)
 
     def results(self) -> Iterator[Result]:
         for path in sorted(self.path.glob("receipts/*/*/*.json")):
-            yield _read(path, Result, "result")
+            yield read_stored(path, Result, "result")
 
 
 def _new_folder(stem: Path) -> Path:
@@ -155,7 +155,7 @@ def write_whole(path: Path, text: str) -> None:
         raise StoreError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _read(path: Path, kind: type[T], member: str | None = None) -> T:
+def read_stored(path: Path, kind: type[T], member: str | None = None) -> T:
     try:
         document: object = json.loads(path.read_bytes())
         members = cast(dict[str, object], document) if isinstance(document, dict) else {}
