@@ -3,10 +3,10 @@ name: pi
 summary: The pi coding agent
 protocol: openai-chat
 model: mock-model
-install: {npm: "@mariozechner/pi-coding-agent", version: 0.73.1, node: ">=20.6"}
+install: {npm: "@earendil-works/pi-coding-agent", version: 1.10.0, node: ">=22.19"}
 versions:
-  ">=0.74":
-    install: {npm: "@earendil-works/pi-coding-agent", node: ">=22.19"}
+  "<0.74":                                    # before the package was renamed
+    install: {npm: "@mariozechner/pi-coding-agent", node: ">=20.6"}
   ">=0.79.1":
     files: {~/.pi/agent/settings.json: {json: {defaultProjectTrust: always}}}
   ">=0.99":

@@ -113,3 +113,30 @@ def test_a_harnesses_own_calls_are_recorded_as_portable_ones(tmp_path, harness):
     (tmp_path / "s.yaml").write_text(json.dumps({"steps": [*steps, {"assert": "exit == 0"}]}))
     assert execute("s.yaml", "-H", harness, cwd=tmp_path).returncode == 0
     assert yaml.safe_load(bench("record", "--from", "latest", cwd=tmp_path).stdout)["steps"][:3] == steps
+
+
+def test_a_comparison_shows_the_differences_that_were_put_in(tmp_path):
+    """The weak model never asks for `b`, and the strict harness refuses to make it."""
+    (tmp_path / "strict.yaml").write_text(
+        'extends: reference\nentries: {headless: {args: [--deny, "Bash(touch b)"]}}\n'
+    )
+    (tmp_path / "tasks").mkdir()
+    for name in "xy":
+        (tmp_path / f"tasks/{name}.yaml").write_text(TASK.format(prompt="Make a and b."))
+    turns = [
+        {
+            "calls": calls,
+            "repeat": "forever",
+            "when": f'request.model == "{name}" and request.messages[-1].role == "user"',
+        }
+        for name, calls in (("strong", [{"shell": "touch a"}, {"shell": "touch b"}]), ("weak", [{"shell": "touch a"}]))
+    ]
+    with serving(tmp_path, json.dumps(turns)) as endpoint:
+        models = ["--model", "strong", "--model", "weak", "--model-url", endpoint.url]
+        assert execute("tasks", "-H", "reference", "-H", "strict.yaml", *models, cwd=tmp_path).returncode == 0
+    figures = json.loads(bench("compare", "--format", "json", cwd=tmp_path).stdout)
+    means = {(group["harness"], group["model"]): group["mean"] for group in figures["groups"]}
+    best = ("reference", "strong")
+    assert means == {best: 1, ("reference", "weak"): 0.8, ("strict", "strong"): 0.8, ("strict", "weak"): 0.8}
+    pairs = sorted((round(abs(pair["difference"]), 4), pair["ties"]) for pair in figures["pairs"])
+    assert pairs == [(0, 2), (0, 2), (0.2, 0), (0.2, 0)]

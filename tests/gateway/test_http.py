@@ -184,7 +184,7 @@ async def test_an_unknown_route_is_heard_and_named():
     assert response.status_code == 404
     assert "no route for POST /api/show" in response.json()["error"]["message"]
     (traffic,) = script.traffic
-    assert (traffic.url, traffic.body, traffic.headers["x-twice"]) == ("/api/show?q=%20", "secret", "a, \ufffd")
+    assert (traffic.url, traffic.body, traffic.headers["x-twice"]) == ("/api/show?q=%20", "secret", "a, \xff")
 
 
 async def test_a_lone_surrogate_in_a_request_is_harmless():
