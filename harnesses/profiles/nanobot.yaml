@@ -57,9 +57,9 @@ tools:
   delegate: {name: spawn, arguments: {task: "{{ prompt }}", wait: true}}
 
 side_requests:
-  compaction: {when: [{last: ^Create a compact replacement checkpoint}]}
+  compaction: {when: [{last: "(?m)^Create a compact replacement checkpoint"}]}
   title: {when: [{tools: false, system: (?i)chat titles}]}
   other: {when: [{tools: false, last: ^The tool-call budget for this turn is exhausted}]}
 notes: ['^\[Runtime Context', '^The previous assistant response was cut off', '^Please provide your response to the user based']
 failure: '\AError|\A\{"error":|Exit code: -?[1-9][0-9]*\s*\z|\[Analyze the error above and try a different approach\.\]\s*\z'
-owns: [AGENTS.md, HEARTBEAT.md, SOUL.md, USER.md, .gitignore, .nanobot, cron/jobs.json, memory, prompts/README.md]
+owns: [AGENTS.md, HEARTBEAT.md, SOUL.md, USER.md, .gitignore, .nanobot, cron/jobs.json, memory/MEMORY.md, memory/history.jsonl, memory/.*, prompts/README.md]
