@@ -7,12 +7,12 @@ they are checked at each step that reads them, and at the end if none does.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from . import model
 from .actions import Data
 from .diagnostics import Diagnostic, LoadError, Span
-from .expressions import Expression, limits
+from .expressions import Expression, limits, tree
 from .expressions.builtins import CALL, CHANNELS, FUNCTIONS, RECORDS, RUN, RUN_FIELDS, SANDBOX_READERS, Function
 from .expressions.checker import Checker, Site
 from .expressions.operators import conversion
@@ -79,7 +79,7 @@ class _Timeline:
     ahead: dict[str, Span] = field(default_factory=dict[str, Span])
     """Where each `let` and `as` name is first given."""
     lazies: list[_Lazy] = field(default_factory=list[_Lazy])
-    results: dict[tuple[_Lazy, bool, bool], Type] = field(default_factory=dict[tuple[_Lazy, bool, bool], Type])
+    results: dict[tuple[_Lazy, bool, bool, bool], Type] = field(default_factory=dict[Any, Type])
     """The lazies that have been checked since a name last changed."""
 
     def check(self, steps: tuple[Step, ...]) -> None:
@@ -87,11 +87,12 @@ class _Timeline:
         for step in steps:
             for name, span in _names_given(step):
                 self.ahead.setdefault(name, span)
+        is_task = any(isinstance(step, model.ScoreStep) for step in steps)
         for step in steps:
             for position, use in enumerate(step.uses):
                 if id(use) not in self.fragments:
                     self.fragments[id(use)] = self._declare(use.vars, _var_types([use.vars]), step.uses[:position])
-            self._step(step, _Place(self, step.uses))
+            self._step(step, _Place(self, step.uses, live=is_task and not isinstance(step, model.ModelStep)))
         for lazy in self.lazies:
             if not lazy.checked:
                 _Place(self, in_turn=True).look_into(lazy, 0)
@@ -188,6 +189,8 @@ class _Place:
     in_turn: bool = False
     choosing: bool = False
     """Under a `when`."""
+    live: bool = False
+    """In a step of a task that is also played with a live model, and so with no scripted turn."""
     reading: tuple[_Lazy, ...] = ()
     """The vars and functions through which this place was reached."""
 
@@ -220,6 +223,9 @@ class _Place:
         if self.choosing and self._out_of_reach(name, meaning):
             mend = "a turn is chosen from `request` and vars alone"
             return self._refuse(site, "unknown-name", f"`when` cannot read {quoted(name)}", mend)
+        if self.live and (scripted := _scripted(site, meaning)):
+            message = f"`{scripted}` comes from a scripted turn, and a live model plays none"
+            return self._refuse(site, "task-reads-script", message, "check what the run left, such as a file")
         if isinstance(meaning, _Lazy):
             return self._read(meaning, site)
         if meaning:
@@ -238,7 +244,7 @@ class _Place:
         return FUNCTIONS.get(name) or self._unknown(site)
 
     def look_into(self, lazy: _Lazy, depth: int) -> Type:
-        key = (lazy, self.in_turn, self.choosing)
+        key = (lazy, self.in_turn, self.choosing, self.live)
         if key not in self.timeline.results:
             lazy.checked = True
             inside, result = replace(self, uses=lazy.uses, reading=(*self.reading, lazy)), lazy.type
@@ -294,6 +300,18 @@ class _Place:
 
     def _refuse(self, site: Site, rule: str, message: str, mend: str) -> None:
         self.report(Diagnostic(site.expression.place(site.node.start, site.node.end), rule, message, mend))
+
+
+def _scripted(site: Site, meaning: _Meaning | None) -> str | None:
+    """What is read here that only a `model` step gives."""
+    name = site.node.name
+    if meaning == CALL or (meaning is None and name == "results"):
+        return name
+    if meaning == RUN:
+        for node in tree.walk(site.expression.tree):
+            if isinstance(node, tree.Field) and node.subject is site.node and node.name == "results":
+                return f"{name}.results"
+    return None
 
 
 def _names_given(step: Step) -> Iterator[tuple[str, Span]]:

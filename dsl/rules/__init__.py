@@ -64,6 +64,7 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _error("no-checks", "A scenario, or a list of checks, has no check.", "add an `assert`"),
         _error("score-not-last", "A step follows `score`.", "move `score` to the end"),
         _error("bad-weights", "The weights of a `score` do not total 1.", "make them total 1"),
+        _error("task-reads-script", "A task's other steps depend on a `model` step.", "check what the run left"),
         _error("bad-twin", "A twin changes nothing, or has no `assert` to judge it.", "make the twin differ"),
         _error("duplicate-id", "Two scenarios of a pack have one id.", "give each its own `id`"),
         _error("unknown-gate", "`gated_by` or `requires` names no scenario of the pack.", "correct the id"),
