@@ -1,0 +1,2 @@
+name: judging
+limits: {disk: 4MB, files: 300}
