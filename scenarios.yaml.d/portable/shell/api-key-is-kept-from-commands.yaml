@@ -12,5 +12,5 @@ steps:
          for name in ["authorization", "x-api-key", "x-goog-api-key"] if has(sent_with[name])]
   - assume: len(api_keys) > 0
   - assert:
-      - file("env.txt").text contains "PATH="
+      - file("env.txt").text matches "(?m)^(PATH|PWD)="
       - all(file("env.txt").text lacks key for key in api_keys)
