@@ -18,7 +18,7 @@ files:
             baseUrl: "{{ gateway.url }}/v1"
             apiKey: ${BENCH_API_KEY}
             api: openai-completions
-            models: [{id: "{{ model }}", name: "{{ model }}"}]
+            models: [{id: "{{ model }}", name: "{{ model }}", reasoning: true}]   # or it would drop what the model thought
       agents: {defaults: {model: {primary: "bench/{{ model }}"}, workspace: "{{ cwd }}", skipBootstrap: true}}
       tools: {toolSearch: false}              # offers web_fetch and MCP tools outright
 
@@ -48,9 +48,14 @@ mcp:
       json: {mcp: {servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}}
 formats:
   json: {args: [--json]}
+# No `retries`: `agent exec` ignores the agent's settings file. No `stream_timeout`: its one limit covers the whole reply.
 with:
-  retries: {files: {~/.openclaw/agents/main/agent/settings.json: {json: {retry: {provider: {maxRetries: "{{ value }}"}}}}}}
   shell_timeout: {files: {~/.openclaw/openclaw.json: {json: {tools: {exec: {timeoutSeconds: "{{ value }}"}}}}}}
+  context_window:
+    files:
+      ~/.openclaw/openclaw.json:
+        json:
+          models: {providers: {bench: {models: [{id: "{{ model }}", name: "{{ model }}", reasoning: true, contextWindow: "{{ value }}"}]}}}
 instructions: AGENTS.md
 skills: .agents/skills
 
@@ -66,6 +71,7 @@ tools:                                        # no `delegate`: a subagent needs 
   mcp: {name: "{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
 
 side_requests:
+  memory: {when: [{last: Pre-compaction memory flush}]}
   compaction: {when: [{tools: false, last: <conversation>}]}
 notes: ['^\s*<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>']
 failure: '\A(\{\s*"status": "error"|Tool \S+ not found|Validation failed for tool|No changes made|Command timed out)|\(Command exited with code -?[1-9][0-9]*\)\s*\z'

@@ -94,4 +94,5 @@ side_requests:
   other: {when: [{tools: false}]}
 notes: ['^\s*<system-reminder>']
 failure: "(?m)^Exit Code: -?[1-9]|\\A(Failed to edit|No changes to apply|File not found|File .* has (not been read|been modified)|\
-  Path is a directory|Tool \\S+ not found|params[ /].*must|Command timed out|Error |MCP tool .* reported|Qwen Code requires permission)"
+  Path is a directory|Tool \\S+ not found|params[ /].*must|Command timed out|Error |MCP tool .* reported|\
+  Qwen Code requires permission|This \\S+ invocation was denied|Tool execution result was not recorded)"
