@@ -91,7 +91,7 @@ class Translator:
         if isinstance(arguments, str):
             return self._call(form, scope, arguments)
         mapped = scope.render(form.get("arguments") or {})
-        return self._call(form, scope, (mapped if isinstance(mapped, dict) else {}) | unread)
+        return self._call(form, scope, (mapped if isinstance(mapped, dict) else {}) | _nulls(form, given) | unread)
 
     def _render(self, form: Table, scope: Scope) -> Call | str:
         if form.get("text") is not None:
@@ -110,6 +110,15 @@ class Translator:
     @property
     def _synonyms(self) -> Synonyms:
         return Synonyms(**present(self.profile.data.get("synonyms")))
+
+
+def _nulls(form: Table, given: Mapping[str, Data]) -> dict[str, Data]:
+    """The arguments that a turn sets to null. Rendering leaves them out, which would test a missing one instead."""
+    null = {name for name, value in given.items() if value is None}
+    null |= {"absolute"} if "path" in null else set[str]()
+    written: Data = form.get("arguments")
+    sources = written if isinstance(written, dict) else {}
+    return {key: None for key, source in sources.items() if (read := names_in(source)) and read <= null}
 
 
 def _call_arguments(call: Mapping[str, Data]) -> dict[str, Data] | str:
