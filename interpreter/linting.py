@@ -26,6 +26,7 @@ def lint(paths: Sequence[str | Path], harnesses: Sequence[str] = ()) -> tuple[li
 
 
 def _would_skip(scenarios: Sequence[Scenario], harnesses: Sequence[str]) -> Iterator[Diagnostic]:
+    from ..harnesses.errors import HarnessError
     from .preview import Preview, takes
     from .pulse import Stop
 
@@ -37,3 +38,5 @@ def _would_skip(scenarios: Sequence[Scenario], harnesses: Sequence[str]) -> Iter
             except Stop as stop:
                 message = f"{label} would skip {scenario.id}: {stop.reason}"
                 yield Diagnostic(stop.span or scenario.span, "would-skip", message, severity="warning")
+            except HarnessError as problem:
+                yield Diagnostic(scenario.span, "bad-profile", f"{label} cannot play {scenario.id}: {problem}")

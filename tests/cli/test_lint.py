@@ -45,6 +45,13 @@ def test_with_a_harness_it_says_what_would_be_skipped(tmp_path):
     assert "a, b.yaml:2:5: warning[would-skip]" in done.stdout and "resume" in done.stdout
 
 
+def test_a_template_that_cannot_be_rendered_is_a_finding(tmp_path):
+    profile = tmp_path / "own.yaml"
+    profile.write_text("protocol: gemini\nentries: {headless: {command: [x, '{{ prompt / 2 }}']}}\n")
+    done = lint(tmp_path, "steps:\n  - stimulus: go\n  - assert: exit == 0\n", "-H", profile)
+    assert done.returncode == 1 and "error[bad-profile]" in done.stdout and "Traceback" not in done.stderr
+
+
 def test_profiles_are_checked_too(tmp_path):
     done = lint(tmp_path, "protocol: openai\nentries: {headless: {command: [x]}}\n")
     assert done.returncode == 1 and "a, b.yaml:1:11" in done.stdout
