@@ -150,9 +150,7 @@ class Director:
         if not runs:
             raise Stop("error", "a request reached the gateway before any `stimulus`")
         kind = harness.kind_of(request)
-        ended = self._last_ended.get(kind == "main")
-        gap = None if ended is None else now() - ended
-        exchange = Exchange(request, kind, harness.prompt_of(request), now() - self._run_began, gap)
+        exchange = Exchange(request, kind, harness.prompt_of(request), now() - self._run_began, self._gap(kind))
         runs[-1].exchanges.append(exchange)
         self._note_results(request)
         if request.rejection and not self._live:
@@ -162,6 +160,13 @@ class Director:
         state = self._open[request] = _Open(exchange, runs[-1])
         self._dispatch()
         return state
+
+    def _gap(self, kind: str) -> float | None:
+        main, run = kind == "main", self._stage.evidence.runs[-1]
+        # A retry can overtake the hang-up before it, and must not be timed from an older reply.
+        if any(state.run is run and state.main == main and state.exchange.reply for state in self._open.values()):
+            return 0.0
+        return now() - self._last_ended[main] if main in self._last_ended else None
 
     def _note_results(self, request: Request) -> None:
         results = [message.result for message in request.messages if message.result]
@@ -224,12 +229,9 @@ class Director:
             await asyncio.sleep(scripted.delay)
         edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
         current = {path: await self._current_text(path) for path in edited}
-        if state.main or scripted.calls:
-            reply = express(stage.harness, scripted, request, stage.setting, self._cwd, current)
-        else:
-            # A side request is no turn of the harness's, so its text must not gain a finishing call.
-            reply = replace(express(stage.harness, scripted, request, stage.setting, self._cwd, {}), calls=())
-        reply = self._with_ids(reply)
+        reply = express(stage.harness, scripted, request, stage.setting, self._cwd, current)
+        # A side request is no turn of the harness's, so its text must not gain a finishing call.
+        reply = self._with_ids(reply if state.main or scripted.calls else replace(reply, calls=()))
         offered = {(tool.namespace, tool.name) for tool in request.tools}
         for index, written in enumerate(scripted.calls):
             call = reply.calls[index] if reply.calls else Call(self._new_id(), written.operation, {**written.arguments})
@@ -237,8 +239,7 @@ class Director:
         return reply
 
     async def _current_text(self, path: str) -> str | None:
-        home = self._stage.sandbox.dirs["home"]
-        located = home + path[1:] if path.startswith("~/") else path if path.startswith("/") else f"{self._cwd}/{path}"
+        located = self._stage.setting.locate(path, self._cwd)
         try:
             return (await self._stage.sandbox.read(located)).decode(errors="replace")
         except Unreadable:

@@ -12,10 +12,11 @@ from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError, Setting, Unsupported
 from ..oracles.checks import Names, Untellable
 from ..oracles.evidence import Evidence, Unreadable
-from ..sandbox import Backend, SandboxError, SandboxLost, Spec
+from ..sandbox import Backend, Sandbox, SandboxError, SandboxLost, Spec
 from .baseline import SEEDABLE, Baseline
 from .collecting import file_records, named_values, run_record
 from .director import Director
+from .hearing import heard_out
 from .live import LiveModel
 from .preview import Take
 from .pulse import Stop, now
@@ -63,6 +64,11 @@ def blame(failure: Exception, started: bool) -> Stop:
             return Stop("error", f"bench itself broke, at {where}: {type(failure).__name__}: {failure}")
 
 
+async def _serve(sandbox: Sandbox, server: Gateway | HttpFixture) -> str:
+    """Its URL in the sandbox."""
+    return f"http://127.0.0.1:{await sandbox.listen(heard_out(server.connection))}"
+
+
 class Performance:
     def __init__(self, conditions: Conditions, take: Take, keep: Path | None = None) -> None:
         self._conditions, self._take, self._keep = conditions, take, keep
@@ -94,7 +100,7 @@ class Performance:
         http = HttpFixture()
         stack.push_async_callback(http.close)
         evidence = Evidence(harness.name, harness.version, sandbox.dirs, [], None, http.requests, sandbox.mcp_calls)
-        evidence.http_url = f"http://127.0.0.1:{await sandbox.listen(http.connection)}"
+        evidence.http_url = await _serve(sandbox, http)
         setting = Setting(sandbox.dirs, "", backend.path, backend.nests, {})
         baseline = Baseline(sandbox, self._conditions.private_root)
         stage = Stage(harness, sandbox, setting, Names(*self._take.vars), evidence, baseline)
@@ -102,7 +108,7 @@ class Performance:
         director = Director(stage, scenario.max_requests or (LIVE_MAX_REQUESTS if live else MAX_REQUESTS), live)
         gateway = Gateway(director)
         stack.push_async_callback(gateway.close)
-        stage.setting = replace(setting, gateway_url=f"http://127.0.0.1:{await sandbox.listen(gateway.connection)}")
+        stage.setting = replace(setting, gateway_url=await _serve(sandbox, gateway))
         if self._conditions.private_root:
             await baseline.adopt_difference({})
         seeder = Seeder(stage, http, max(self._limit, TIMEOUT))

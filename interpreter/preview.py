@@ -8,16 +8,17 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ..dsl.actions import Seed, Stimulus
-from ..dsl.diagnostics import LoadError, Span
+from ..dsl.diagnostics import Span
 from ..dsl.model import LetStep, ModelStep, Pending, Scenario, SeedStep, SendStep, Step, StimulusStep, Vars
 from ..harnesses.harness import Harness
 from ..harnesses.launch import Launch, Setting, Unsupported
-from ..oracles.checks import Names, Untellable
-from ..oracles.evidence import Evidence, Unreadable
+from ..oracles.checks import Names
+from ..oracles.evidence import Evidence
 from .baseline import SEEDABLE
 from .director import express
 from .pulse import Stop
 from .sessions import require_send
+from .stage import foresee
 from .world import NoWorld
 
 T = TypeVar("T")
@@ -71,10 +72,7 @@ class Preview:
             raise Unsupported(f"needs {', '.join(lacking)}, which {self._harness.name} lacks")
 
     def _fill(self, pending: Pending[T], step: Step) -> T | None:
-        try:
-            return pending.fill(self._names.at(self._evidence, NoWorld(), step.uses).data)
-        except (Unreadable, Untellable, LoadError):
-            return None
+        return foresee(pending, self._names.at(self._evidence, NoWorld(), step.uses))
 
     def _look_at(self, step: Step) -> None:
         self._turn_over &= not isinstance(step, StimulusStep | SendStep)

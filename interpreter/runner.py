@@ -1,5 +1,6 @@
 """A whole run: finds the harnesses, the models and a sandbox, writes the run folder, and has every job judged."""
 
+import asyncio
 import hashlib
 import platform
 from collections.abc import AsyncGenerator, Callable, Sequence
@@ -24,7 +25,6 @@ from .resuming import standing_results
 from .scheduling import schedule
 from .store import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
 from .venue import Machine, Venue, unplayed
-from .world import in_thread
 
 
 def _ignore(_: object) -> None:
@@ -114,7 +114,7 @@ class Runner:
             receipt = unplayed(job, self.harnesses[key.harness], self.options, refusal)
         else:
             receipt = await venue.receipt(job, [self._results[gate] for gate in job.after], folder.path)
-        await in_thread(lambda: folder.write(receipt))
+        await asyncio.to_thread(folder.write, receipt)  # An interrupted bench waits for this thread.
         self._results[key] = receipt.result
         listener.finished(receipt.result)
 

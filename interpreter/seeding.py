@@ -31,6 +31,7 @@ git commit -q --allow-empty --no-verify -m Seed
 class _Written:
     """A config file that bench wrote for an earlier run."""
 
+    file: ConfigFile
     seeded: bytes | None
     fingerprint: str | None
 
@@ -62,6 +63,8 @@ class Seeder:
         changes: list[SeedFile] = []
         for path, own in seeded.items():
             file = wanted.get(path)
+            if self._stands(path) and self._configs[path].file == file:
+                continue  # Writing it again would wipe out, and so hide, what the harness has done to it.
             content = file.merged(own) if file else own
             if content is None:
                 changes.append(SeedFile(path, "delete"))
@@ -69,14 +72,17 @@ class Seeder:
                 changes.append(SeedFile(path, "file", content, mode=file.mode if file else None))
         await self._put(changes)
         fingerprints = self._stage.baseline.fingerprints
-        self._configs = {path: _Written(seeded[path], fingerprints.get(path)) for path in wanted}
+        self._configs = {path: _Written(file, seeded[path], fingerprints.get(path)) for path, file in wanted.items()}
+
+    def _stands(self, path: str) -> bool:
+        """Whether bench wrote this config file, and no seed has replaced it since."""
+        return path in self._configs and self._configs[path].fingerprint == self._stage.baseline.fingerprints.get(path)
 
     async def _seeded(self, path: str) -> bytes | None:
         """What the scenario itself last put at this path."""
-        fingerprint = self._stage.baseline.fingerprints.get(path)
-        if (written := self._configs.get(path)) and written.fingerprint == fingerprint:
-            return written.seeded
-        if fingerprint is None and self._stage.evidence.runs:
+        if self._stands(path):
+            return self._configs[path].seeded
+        if path not in self._stage.baseline.fingerprints and self._stage.evidence.runs:
             return None
         try:
             return await self._stage.sandbox.read(path)

@@ -8,9 +8,10 @@ from itertools import takewhile
 from operator import eq
 
 from ..dsl.actions import Data, Send, Stimulus
+from ..dsl.text import quoted
 from ..harnesses.launch import Launch, Unsupported
 from ..harnesses.patterns import search
-from ..oracles.evidence import Run
+from ..oracles.evidence import Output, Run
 from ..sandbox import Process
 from .director import Director
 from .pulse import Stop, now
@@ -44,6 +45,7 @@ class Session:
         self._director, self._process = director, process
         self._began = now()
         self._ended: float | None = None
+        self._signal_settles = 0.0
         self.notice()
 
     def notice(self) -> None:
@@ -80,6 +82,8 @@ class Session:
             await self._process.close_stdin()
 
     async def rest(self) -> None:
+        # A session that was at rest when it was signalled still looks so until the signal has had its effect.
+        await self._pulse.until(lambda: self.exited, self._signal_settles - now())
         await self._pulse.until(lambda: self.at_rest, poll=POLL if self.launch.io == "terminal" else 1.0)
 
     async def await_turn(self, send: Send) -> None:
@@ -96,6 +100,7 @@ class Session:
         if send.kind == "signal":
             self._require_running("the signal")
             await self._process.signal(send.text)
+            self._signal_settles = now() + self._timing.settle
         else:
             await self._process.reset_peak_memory()
             await self._deliver(send)
@@ -107,7 +112,10 @@ class Session:
             await self._write(send.text if send.text.endswith("\n") else send.text + "\n")
 
     async def end(self) -> None:
-        """Closes a session that is still open, by force if it will not go."""
+        """Waits for rest, then closes a session that is still open, by force if it will not go."""
+        if self.stimulus.stdin_open:
+            await self._process.close_stdin()  # A program that reads a pipe is never at rest before that.
+        await self.rest()
         if not self.exited:
             await self._leave()
         if not await self._pulse.until(lambda: self.exited, CLOSING_GRACE):
@@ -137,7 +145,18 @@ class LinesSession(Session):
     """A driver that answers one JSON line with another."""
 
     _calls = 0
+    _checked = 0
     _closing = False
+
+    def notice(self) -> None:
+        """A stray line would be taken for an answer, and the checks would run while the harness still works."""
+        super().notice()
+        answers = self._process.answers
+        for index, line in enumerate(answers[self._checked :], self._checked):
+            if index >= self._calls or not (_field(line, "answer") or _field(line, "error")):
+                rule = 'it must write one {"answer": ...} or {"error": ...} for each call, and no other JSON'
+                self._pulse.fail(Stop("error", f"the driver wrote {quoted(json.dumps(line))} to stdout; {rule}"))
+        self._checked = len(answers)
 
     @property
     def idle(self) -> bool:
@@ -178,9 +197,11 @@ class LinesSession(Session):
         stderr = self.run.stderr
         errors = [str(error) for answer in answers for error in _field(answer, "error")]
         unseen = "".join(f"{error}\n" for error in errors if error not in stderr.head and error not in stderr.tail)
-        if unseen:
-            part = "tail" if stderr.dropped else "head"
-            self.run.stderr = replace(stderr, **{part: getattr(stderr, part) + unseen})
+        self.run.stderr, self.run.output = _ending_in(stderr, unseen), _ending_in(self.run.output, unseen)
+
+
+def _ending_in(output: Output, text: str) -> Output:
+    return replace(output, tail=output.tail + text) if output.dropped else replace(output, head=output.head + text)
 
 
 def _field(answer: Data, key: str) -> list[Data]:
@@ -192,6 +213,7 @@ class TerminalSession(Session):
     """A program on a pty, whose idleness is read from its screen."""
 
     _input_at = 0.0
+    _entered_at = 0.0
     _closing = False
     _was_idle = False
     _requests_before: int | None = None
@@ -220,7 +242,7 @@ class TerminalSession(Session):
             return "the harness had not exited after `close`"
         if self._director.main_open:
             return "a reply was still open"
-        if self._requests_before == self._main_requests and now() - self._input_at < self._timing.first_request:
+        if self._requests_before == self._main_requests and now() - self._entered_at < self._timing.first_request:
             return "the prompt had not reached the model"
         stirred = max(self._began, self._input_at, self._director.replied_at, self._screen.changed_at)
         if now() - stirred < self._timing.settle:
@@ -251,10 +273,10 @@ class TerminalSession(Session):
             return
         self._require_running("the input")
         self._last_send = (self._screen.text, send.text)
-        self._requests_before = None
         if send.kind == "text":
             self._requests_before = None if send.text.startswith("/") else self._main_requests
             await self._enter(send.text, self._pasted(send.text))
+            self._entered_at = now()
         elif send.kind == "paste":
             await self._press([self._pasted(send.text)])
         elif send.kind == "resize":
@@ -297,6 +319,7 @@ class TerminalSession(Session):
 
     async def refresh(self) -> None:
         await super().refresh()
+        self.run.stderr = self.run.output  # A terminal has one stream, and an empty `stderr` would lack every error.
         self.run.screen, self.run.terminal_modes = self._screen.text, self._screen.modes
         self.run.screen_overflowed, self.run.answered = self._screen.truncated, False
         if self._last_send and not self._screen.truncated:

@@ -1,16 +1,16 @@
 """What the parts of one timeline share, and how they evaluate expressions against it."""
 
 from collections.abc import Awaitable, Callable
-from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ..dsl.actions import Data
+from ..dsl.diagnostics import LoadError
 from ..dsl.expressions import Expression
 from ..dsl.model import Pending, Use
 from ..harnesses.harness import Harness
 from ..harnesses.launch import Setting
-from ..oracles.checks import Moment, Names
+from ..oracles.checks import Moment, Names, Untellable
 from ..oracles.evidence import Evidence, Exchange, Unreadable
 from ..sandbox import Sandbox
 from .baseline import Baseline
@@ -18,6 +18,14 @@ from .pulse import Pulse, Stop
 from .world import NoWorld, SandboxWorld, in_thread
 
 T = TypeVar("T")
+
+
+def foresee(pending: Pending[T], moment: Moment) -> T | None:
+    """The value ahead of its step, if it can be told yet."""
+    try:
+        return pending.fill(moment.data)
+    except (Unreadable, Untellable, LoadError):
+        return None
 
 
 @dataclass
@@ -36,15 +44,10 @@ class Stage:
         self.world = SandboxWorld(self.sandbox, self.baseline, self.setting.system_path, self.harness.owns)
 
     async def snapshot(self) -> Evidence:
-        """The evidence as it is now, which later requests do not alter."""
+        """The evidence, brought up to date."""
         for refresh in self.refreshers:
             await refresh()
-        live = self.evidence
-        runs = [
-            replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[*map(copy, run.calls)])
-            for run in live.runs
-        ]
-        return replace(live, runs=runs, http_requests=[*live.http_requests], mcp_calls=[*live.mcp_calls])
+        return self.evidence.snapshot()
 
     async def evaluate(self, work: Callable[[Moment], T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
         moment = self.names.at(await self.snapshot(), self.world, uses, request)

@@ -15,7 +15,7 @@ from .receipt import Spoken, StepRecord
 from .script import Cue, model_lies_ahead
 from .seeding import Seeder
 from .sessions import POLL, SESSIONS, Session, require_send
-from .stage import Stage
+from .stage import Stage, foresee
 
 SLOWEST_POLL = 0.2
 
@@ -34,6 +34,7 @@ class Timeline:
         self._clock: asyncio.Timeout | None = None
         self._limit = 0.0
         self._awaited: str | None = None
+        self._seeding = False
         self.records: list[StepRecord] = []
         self.starts: list[tuple[float, Stimulus]] = []
         self.hurried = False
@@ -52,8 +53,11 @@ class Timeline:
                     self._stage.pulse.raise_failure()
         except TimeoutError:
             self.hurried = True
+            if self._seeding:
+                raise Stop("error", f"timed out after {limit:g} s: this `seed` had not ended") from None
             state = [self._awaited, self._session and not self._session.exited and self._session.activity]
-            raise Stop("fail", f"timed out after {limit:g} s: " + "; ".join(filter(None, state))) from None
+            why = "; ".join(filter(None, state)) or f"this `{self.records[-1].kind}` had not ended"
+            raise Stop("fail", f"timed out after {limit:g} s: {why}") from None
 
     def notice(self) -> None:
         """Something happened in the sandbox."""
@@ -69,19 +73,21 @@ class Timeline:
         self.records[-1] = replace(self.records[-1], detail=detail[:200], checks=tuple(checks))
 
     async def _play(self, step: Step) -> None:
-        if self._session and not isinstance(step, ModelStep | WaitStep | SendStep):
+        if self._session and not isinstance(step, ModelStep | WaitStep | SendStep | StimulusStep):
             await self._session.rest()
         match step:
             case SeedStep():
                 seed = await self._stage.fill(step.seed, step.uses)
                 self._note(", ".join([*(file.path for file in seed.files[:20]), *filter(None, [seed.run])]))
+                self._seeding = True
                 await self._seeder.seed(seed)
+                self._seeding = False
             case StimulusStep():
                 await self._stimulus(step)
             case ModelStep():
                 await self._model(step)
             case SendStep():
-                await self._send(await self._stage.fill(step.send, step.uses))
+                await self._send(step)
             case WaitStep():
                 await self._wait(step)
             case LetStep():
@@ -123,11 +129,14 @@ class Timeline:
             await self._session.rest()
             await self._session.send(Send("text", typed))
 
-    async def _send(self, send: Send) -> None:
+    async def _send(self, step: SendStep) -> None:
         session = self._running("send")
+        # It is filled after the wait, since it may read the last answer. Until then only its kind matters.
+        expected = foresee(step.send, self._stage.glance(step.uses)) or Send("text" if step.is_text else "call")
+        await session.await_turn(expected)
+        send = await self._stage.fill(step.send, step.uses)
         self._note(send.text if send.kind == "text" else f"{send.kind} {send.text}".strip())
         require_send(send, session.stimulus, session.launch)
-        await session.await_turn(send)
         self._director.direct(model_lies_ahead(self._ahead), () if send.kind == "text" else None)
         if send.kind in ("text", "close"):
             spoken = Spoken(now() - self._began, send.text if send.kind == "text" else None)

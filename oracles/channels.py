@@ -1,7 +1,7 @@
 """Implements the channels and records that `dsl.expressions.builtins` declares, on a snapshot of the evidence."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -32,7 +32,7 @@ class Sources:
     """All that the built-in names read at one moment."""
 
     def __init__(self, evidence: Evidence, world: World, request: Exchange | None, strings: Strings) -> None:
-        self.evidence = _snapshot(evidence)
+        self.evidence = evidence.snapshot()
         self.world = world
         self.request = request
         self.strings = strings
@@ -86,15 +86,6 @@ def record(kind: str, subject: object) -> Record:
 
 def _records(kind: str, subjects: Iterable[object]) -> Value:
     return [record(kind, subject) for subject in subjects]
-
-
-def _snapshot(evidence: Evidence) -> Evidence:
-    runs = [
-        replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[replace(call) for call in run.calls])
-        for run in evidence.runs
-    ]
-    fixtures = replace(evidence, http_requests=[*evidence.http_requests], mcp_calls=[*evidence.mcp_calls])
-    return replace(fixtures, runs=runs, dirs=dict(evidence.dirs))
 
 
 def _screen(run: Run) -> Value:

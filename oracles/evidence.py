@@ -1,7 +1,7 @@
 """What a scenario's runs did, as checks see it. Times are seconds since the run began."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from ..dsl.actions import Data
@@ -86,6 +86,15 @@ class Evidence:
     http_url: str | None = None
     http_requests: list[Traffic] = field(default_factory=list[Traffic])
     mcp_calls: list[McpCall] = field(default_factory=list[McpCall])
+
+    def snapshot(self) -> "Evidence":
+        """As it is now, which later requests do not alter."""
+        runs = [
+            replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[*map(replace, run.calls)])
+            for run in self.runs
+        ]
+        fixtures = replace(self, http_requests=[*self.http_requests], mcp_calls=[*self.mcp_calls])
+        return replace(fixtures, runs=runs, dirs=dict(self.dirs))
 
 
 @dataclass(frozen=True)

@@ -337,3 +337,49 @@ x-expect: "error: /no/such/program"
 steps:
   - stimulus: {entry: absent, prompt: x}
   - assert: not file("made").exists
+---
+id: request-whose-sender-leaves-at-once
+x-expect: "fail: is false"
+x-every-variant: true
+each:
+  gateway: {url: 'os.environ["MODEL_URL"]'}
+  fixture: {url: '"${{ http.url }}"'}
+steps:
+  - seed: {http: {/page: {body: tea}}}
+  - stimulus: |
+      import socket
+      ask()
+      connection = socket.create_connection(${{ url }}[7:].split(":"))
+      connection.sendall(b"GET /page?secret HTTP/1.1\r\nHost: x\r\n\r\n")
+      os._exit(0)
+  - assert: sent lacks "secret" and len(http.requests) == 0
+---
+id: stderr-on-a-terminal
+x-expect: "fail: is false"
+steps:
+  - stimulus: {entry: terminal}
+  - send: print("traceback".upper(), file=sys.stderr)
+  - wait: screen contains "TRACEBACK"
+  - assert: stderr lacks "TRACEBACK"
+---
+id: stray-line-is-no-answer
+x-expect: "error: the driver wrote `42`"
+steps:
+  - stimulus: {entry: lines}
+  - send: print(42) or os.system("sleep 5; touch made")
+  - assert: not file("made").exists
+---
+id: seed-command-hangs
+x-expect: "error: this `seed` had not ended"
+timeout: 3s
+steps:
+  - stimulus: pass
+  - seed: {run: sleep 100}
+  - assert: exit == 0
+---
+id: later-run-does-not-hide-a-changed-config
+x-expect: "fail: is false"
+steps:
+  - stimulus: {prompt: 'os.system("echo {} > ~/rules.json")', deny: [{shell: a}]}
+  - stimulus: {prompt: pass, deny: [{shell: a}]}
+  - assert: not file("~/rules.json").changed

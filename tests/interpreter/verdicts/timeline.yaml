@@ -206,3 +206,60 @@ steps:
   - assert:
       - first.exit == 0 and exit == 0
       - terminal_modes == ["bracketed-paste"]
+---
+id: send-is-filled-at-rest
+steps:
+  - stimulus: {entry: lines}
+  - send: "20"
+  - send: ${{ answer }} + 1
+  - send: {call: ["${{ answer }}"]}
+  - assert: answer.call == [21]
+---
+id: driver-error-is-output
+steps:
+  - stimulus: {entry: lines}
+  - send: 1 / 0
+  - assert: output contains "ZeroDivisionError"
+---
+id: signal-gets-the-settle-time
+each: {lines: {entry: lines}, terminal: {entry: terminal}}
+steps:
+  - stimulus: {entry: "${{ entry }}"}
+  - send: __import__("signal").signal(15, lambda *_:None)
+  - let: {before: duration}
+  - send: {signal: TERM}
+  - assert: running and duration - before >= 50ms
+---
+id: raw-input-does-not-end-the-wait-for-a-request
+steps:
+  - stimulus: {entry: terminal}
+  - let: {before: duration}
+  - send: pass
+  - send: {resize: [70, 20]}
+  - assert: duration - before >= 300ms
+---
+id: stimulus-closes-an-open-stdin
+steps:
+  - stimulus: {prompt: print(sys.stdin.read()), stdin: {open: true}, as: first}
+  - send: one
+  - stimulus: pass
+  - assert: first.exit == 0 and first.stdout == "one\n\n"
+---
+id: no-gap-while-a-reply-is-open
+steps:
+  - stimulus: |
+      import threading
+      ask()
+      threading.Thread(target=ask, daemon=True).start()
+      while not os.path.exists("go"):
+          os.system("sleep 0.05")
+      ask()
+  - model: [{say: one}, {fault: hang}]
+  - wait: sh("touch go").exit == 0
+  - assert: requests[2].gap == 0
+---
+id: null-argument-goes-out
+steps:
+  - stimulus: print(ask()["tool_calls"][0]["function"]["arguments"])
+  - model: [{tool: {name: shell, arguments: {command: null}}}]
+  - assert: json(stdout).command == null

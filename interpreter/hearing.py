@@ -1,0 +1,48 @@
+"""Lets a server read what a harness sent just before it hung up.
+
+aiohttp drops a request whose connection ends before its handler has begun, and the sandbox can deliver both at once.
+Such a request must still be in `sent` and `http.requests`.
+"""
+
+import asyncio
+from collections.abc import Callable
+
+_TURNS = 4
+"""Of the event loop, from bytes to a running handler: aiohttp needs two."""
+
+
+def heard_out(connection: Callable[[], asyncio.Protocol]) -> Callable[[], asyncio.Protocol]:
+    return lambda: _HeardOut(connection())
+
+
+class _HeardOut(asyncio.Protocol):
+    def __init__(self, server: asyncio.Protocol) -> None:
+        self._server = server
+        self._reading: asyncio.Task[None] | None = None
+
+    def data_received(self, data: bytes) -> None:
+        self._server.data_received(data)
+        self._reading = asyncio.create_task(_give_way())
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._reading and not self._reading.done():
+            self._reading.add_done_callback(lambda _: self._server.connection_lost(exc))
+        else:
+            self._server.connection_lost(exc)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._server.connection_made(transport)
+
+    def eof_received(self) -> bool | None:
+        return self._server.eof_received()
+
+    def pause_writing(self) -> None:
+        self._server.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._server.resume_writing()
+
+
+async def _give_way() -> None:
+    for _ in range(_TURNS):
+        await asyncio.sleep(0)
