@@ -27,8 +27,10 @@ class HttpFixture(Listener):
         # Something did connect, so a check that nothing came must not hold.
         self.requests.append(Traffic("UNKNOWN", "", {}, ""))
 
-    async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
+    def _heard(self, traffic: Traffic) -> None:
         self.requests.append(traffic)
+
+    async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
         if traffic.method == "CONNECT" or not traffic.url.startswith(("/", "*")):
             response = _response(HttpRoute(502, body=f"bench's HTTP fixture does not proxy to {traffic.url}\n"))
             response.force_close()

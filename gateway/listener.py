@@ -14,6 +14,7 @@ from aiohttp.http import HttpProcessingError, RawRequestMessage
 
 from ..dsl.actions import ApiError
 from ..oracles.conversation import Traffic
+from .hearing import HeardOut
 
 MB = 1_000_000
 REQUEST_LIMIT = 64 * MB
@@ -49,7 +50,7 @@ class Listener(ABC):
     def connection(self) -> asyncio.Protocol:
         """A protocol factory, for `loop.create_server` or a sandbox's relay (whose transport has no socket, and whose
         `abort()` resets the connection after what was written)."""
-        return self._server()
+        return HeardOut(self._server())
 
     def forget_traffic(self) -> None:
         """For a user that keeps no requests, and so needs no limit on their total."""
@@ -69,6 +70,10 @@ class Listener(ABC):
             connection.force_close()
         if handlers:
             await asyncio.wait(handlers)
+
+    @abstractmethod
+    def _heard(self, traffic: Traffic) -> None:
+        """Called first, for a request that was cut short too."""
 
     @abstractmethod
     async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
@@ -91,24 +96,28 @@ class Listener(ABC):
         self._handlers.add(task)
         try:
             body, problem = b"", None
+            pieces: list[bytes] = []
             try:
-                body = await self._read(http)
+                body = await self._read(http, pieces)
             except _Unreadable as unreadable:
                 problem = unreadable.error
-            url = _header_text(http.raw_path.encode(errors="surrogateescape"))
-            traffic = Traffic(http.method, url, _headers(http), body.decode(errors="replace"))
+            except (asyncio.CancelledError, ConnectionError):
+                # Half a request leaks as well as a whole one.
+                self._heard(_traffic(http, b"".join(pieces)))
+                raise
+            self._heard(traffic := _traffic(http, body))
             return await self._respond(http, traffic, problem)
         finally:
             self._handlers.discard(task)
 
-    async def _read(self, http: web.BaseRequest) -> bytes:
+    async def _read(self, http: web.BaseRequest, pieces: list[bytes]) -> bytes:
+        """What arrives is added to `pieces`, so that it is there if the rest never comes."""
         self._admit(0, len(http.raw_path) + sum(len(name) + len(value) for name, value in http.raw_headers))
         if http.method == "CONNECT" or not http.body_exists:
             return b""
         self._admit(http.content_length or 0, 0)
         if http.headers.get("Expect", "").lower() == "100-continue" and http.transport:
             http.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-        pieces: list[bytes] = []
         size = 0
         try:
             while piece := await http.content.readany():
@@ -130,6 +139,11 @@ class Listener(ABC):
             raise _Unreadable(413, f"a request is larger than the limit of {REQUEST_LIMIT // MB} MB")
         if self._received > TOTAL_LIMIT:
             raise _Unreadable(413, f"the requests together are larger than the limit of {TOTAL_LIMIT // MB} MB")
+
+
+def _traffic(http: web.BaseRequest, body: bytes) -> Traffic:
+    url = _header_text(http.raw_path.encode(errors="surrogateescape"))
+    return Traffic(http.method, url, _headers(http), body.decode(errors="replace"))
 
 
 def _header_text(raw: bytes) -> str:

@@ -1,6 +1,7 @@
 """The mock provider: reads each request, asks the model, and sends what it answers. Any key is accepted."""
 
 import json
+from collections.abc import Callable
 
 from aiohttp import web
 
@@ -21,9 +22,10 @@ _CHARACTERS_PER_TOKEN = 4
 class Gateway(Listener):
     """Serves all four protocols, told apart by route. Made inside a running loop."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, on_failure: Callable[[Exception], None] | None = None) -> None:
+        """`on_failure` is told when a reply could not be made, and a 500 went out in its place."""
         super().__init__()
-        self._model = model
+        self._model, self._on_failure = model, on_failure
         self._codecs = {protocol: codec() for protocol, codec in CODECS.items()}
         self._forwarder = Forwarder()
 
@@ -31,11 +33,13 @@ class Gateway(Listener):
         await super().close()
         await self._forwarder.close()
 
+    def _heard(self, traffic: Traffic) -> None:
+        self._model.heard(traffic)
+
     def _malformed(self) -> None:
         self._model.overrun("a request to the gateway is not valid HTTP")
 
     async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
-        self._model.heard(traffic)
         route = find_route(traffic)
         codec = self._codecs[route.protocol]
         if problem:
@@ -70,6 +74,8 @@ class Gateway(Listener):
             else:
                 outcome = answer if isinstance(answer, Forward) else render(codec, request, answer)
         except Exception as error:
+            if self._on_failure:
+                self._on_failure(error)
             # Only the kind is told: the message could quote the scenario, which the harness must not see.
             return await deliver(http, refusal(codec, ApiError(500, f"bench failed to reply: {type(error).__name__}")))
         if isinstance(outcome, Forward):

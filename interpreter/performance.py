@@ -16,7 +16,6 @@ from ..sandbox import Backend, Sandbox, SandboxError, SandboxLost, Spec
 from .baseline import SEEDABLE, Baseline
 from .collecting import file_records, named_values, run_record
 from .director import Director
-from .hearing import heard_out
 from .live import LiveModel
 from .preview import Take
 from .pulse import Stop, now
@@ -66,7 +65,7 @@ def blame(failure: Exception, started: bool) -> Stop:
 
 async def _serve(sandbox: Sandbox, server: Gateway | HttpFixture) -> str:
     """Its URL in the sandbox."""
-    return f"http://127.0.0.1:{await sandbox.listen(heard_out(server.connection))}"
+    return f"http://127.0.0.1:{await sandbox.listen(server.connection)}"
 
 
 class Performance:
@@ -106,7 +105,7 @@ class Performance:
         stage = Stage(harness, sandbox, setting, Names(*self._take.vars), evidence, baseline)
         live = self._conditions.live
         director = Director(stage, scenario.max_requests or (LIVE_MAX_REQUESTS if live else MAX_REQUESTS), live)
-        gateway = Gateway(director)
+        gateway = Gateway(director, stage.pulse.fail)
         stack.push_async_callback(gateway.close)
         stage.setting = replace(setting, gateway_url=await _serve(sandbox, gateway))
         if self._conditions.private_root:

@@ -103,6 +103,11 @@ x-every-variant: true
 each:
   header: {leak: 'ask(headers={"x-note": "s3crét"})'}
   url: {leak: 'post({}, "/elsewhere?q=s3cr%C3%A9t")'}
+  half-a-body:
+    leak: |
+      import socket
+      link = socket.create_connection(os.environ["MODEL_URL"][7:].split(":"))
+      link.sendall('POST /v1/responses HTTP/1.1\r\nHost: a\r\nContent-Length: 99\r\n\r\n{"input": "s3crét'.encode())
   side-request: {leak: 'ask("s3crét", tools=None)'}
   json-in-text: {leak: 'ask(json.dumps({"a": "s3crét"}))'}
 steps:

@@ -5,17 +5,12 @@ Such a request must still be in `sent` and `http.requests`.
 """
 
 import asyncio
-from collections.abc import Callable
 
 _TURNS = 4
 """Of the event loop, from bytes to a running handler: aiohttp needs two."""
 
 
-def heard_out(connection: Callable[[], asyncio.Protocol]) -> Callable[[], asyncio.Protocol]:
-    return lambda: _HeardOut(connection())
-
-
-class _HeardOut(asyncio.Protocol):
+class HeardOut(asyncio.Protocol):
     def __init__(self, server: asyncio.Protocol) -> None:
         self._server = server
         self._reading: asyncio.Task[None] | None = None
