@@ -58,7 +58,9 @@ class Finder:
         if shown is None:
             return []
         if not str(name) or not os.path.exists(shown):
-            near = closest(shown.name, _names_in(shown.parent))
+            beside = _names_in(shown.parent)
+            whole = (name for name in beside if name in (f"{shown.name}.yaml", f"{shown.name}.yml"))
+            near = next(whole, None) or closest(shown.name, beside)
             mend = f"did you mean {quoted(near)}?" if near else "check the path"
             self.problems.append(Diagnostic(Span(str(name)), "missing-file", "there is no such file or folder", mend))
             return []

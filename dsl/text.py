@@ -12,6 +12,20 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 
+# What other tools call a thing -> what bench may call it.
+_OTHER_WORDS = {
+    "bash": ("shell",),
+    "command": ("shell",),
+    "run": ("shell",),
+    "expect": ("assert",),
+    "check": ("assert",),
+    "file": ("path",),
+    "text": ("content", "say"),
+    "exit_code": ("exit",),
+    "returncode": ("exit",),
+    **{f"sig{name.lower()}": (name,) for name in ("INT", "TERM", "KILL", "HUP")},
+}
+
 
 class EncodingError(ValueError):
     """Bytes that are not text. `before` is the text up to the first bad one."""
@@ -71,11 +85,17 @@ def closest(word: str, choices: Iterable[str], likeness: float = 0.7) -> str | N
     return folded[matches[0]] if matches else None
 
 
+def likeliest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is another name for, or else a slip for."""
+    known = list(choices)
+    return next((own for own in _OTHER_WORDS.get(word.lower(), ()) if own in known), None) or closest(word, known)
+
+
 def suggest(word: str, choices: Iterable[str], plural: str) -> str | None:
     """A mend for an unknown word: the likeliest choice, then the list of them."""
     known = list(choices)
     if not known:
         return None
     listing = f"{plural}: {', '.join(map(visible, known[:30]))}{', ...' if len(known) > 30 else ''}"
-    guess = closest(word, known)
+    guess = likeliest(word, known)
     return f"did you mean {quoted(guess)}? ({listing})" if guess else listing

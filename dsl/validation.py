@@ -9,7 +9,7 @@ from .diagnostics import Diagnostic
 from .nodes import Node, as_text
 from .precheck import TYPE_NAMES, Schema, fits, resolve, schemas_for_key
 from .slips import CURLY_QUOTES, in_quotes, odd_space
-from .text import closest, quoted, suggest
+from .text import likeliest, quoted, suggest
 
 _MAX_ERRORS = 100
 _NOUNS = {
@@ -76,6 +76,10 @@ def unknown_key(key: Node, name: str, valid: Iterable[str], where: str = "") -> 
         mend = "its quotes are curly: type straight ones, or none"
     elif name.startswith("-") and name[1:] in known:
         mend = "put a space after the `-`"
+    elif "files" in known and re.search(r"[./]", name):
+        mend = "if it is a path, put it under `files`"
+    elif {"hex", "json"} <= set(known) and not likeliest(name, known):
+        mend = f"for a JSON file, put the data under `json` ({mend})"
     return Diagnostic(key.span, "unknown-key", message, mend)
 
 
@@ -176,7 +180,7 @@ class _Wording:
         unknown = self._unknown_keys(node, schema)[:_MAX_ERRORS]
         if self._unfilled and any("${{" in key for key in unknown):
             return
-        misspelt = {closest(key.strip(CURLY_QUOTES), schema.get("properties", ())) for key in unknown}
+        misspelt = {likeliest(key.strip(CURLY_QUOTES), schema.get("properties", ())) for key in unknown}
         for key in schema["required"]:
             if key not in node.entries and key not in misspelt:
                 about = schema.get("properties", {}).get(key, {}).get("description")
@@ -199,7 +203,9 @@ def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> D
     wanted = f"{', '.join(others)} or {last}" if others else last
     mend = schema.get("patternErrorMessage") or f"write {wanted} here"
     written = node.written.strip()
-    if "string" in types and node.value is None:
+    if node.value is None and subject in ("`assert`", "`assume`"):
+        mend = "write a check, or remove the step"
+    elif "string" in types and node.value is None:
         mend = 'give it a value; empty text is `""`, and text that starts with `#` or reads `null` needs quotes'
     elif "string" in types and "\n" not in written and not node.filled:
         mend = f"if it is text, {in_quotes(written)}"
