@@ -18,7 +18,7 @@ from .expressions.checker import Checker, Site
 from .expressions.operators import conversion
 from .expressions.types import ANY, BOOLEAN, NULL, Type, common, spoken, type_of
 from .model import Binding, Pending, Scenario, Step, Use, Vars
-from .text import closest, quoted
+from .text import likeliest, quoted
 
 
 def check_names(scenario: Scenario) -> list[Diagnostic]:
@@ -78,6 +78,8 @@ class _Timeline:
     """The id of a Use -> its vars."""
     ahead: dict[str, Span] = field(default_factory=dict[str, Span])
     """Where each `let` and `as` name is first given."""
+    labels: dict[str, tuple[Span, Use]] = field(default_factory=dict[str, tuple[Span, Use]])
+    """The names that an `as` in a fragment still holds, each with its place and its `use`."""
     lazies: list[_Lazy] = field(default_factory=list[_Lazy])
     results: dict[tuple[_Lazy, bool, bool, bool], Type] = field(default_factory=dict[Any, Type])
     """The lazies that have been checked since a name last changed."""
@@ -160,11 +162,17 @@ class _Timeline:
             self._warn_if_hiding(binding.name, binding.span, place.uses)
             owner = next((names for names in place.fragment_vars() if binding.name in names), self.kept)
             owner[binding.name] = meaning
+            if owner is self.kept:
+                self.labels.pop(binding.name, None)
             self.results.clear()
 
     def _label(self, name: str, kind: Type, span: Span, uses: tuple[Use, ...]) -> None:
-        """An `as` name must be new: were it not, a call that was never played could be read as an earlier one."""
-        if name in self.kept or name in self.vars or any(name in use.vars for use in uses):
+        """An `as` name must be new, except that each `use` of a fragment gives the fragment's names anew."""
+        place, earlier = self.labels.get(name, (None, None))
+        again = bool(uses) and place == span and earlier is not uses[-1]
+        if uses:
+            self.labels[name] = span, uses[-1]
+        if (name in self.kept and not again) or name in self.vars or any(name in use.vars for use in uses):
             first = self.vars[name].span if name in self.vars else self.ahead[name]
             where = f", at {first}" if first != span else ""
             message = f"the name {quoted(name)} is already taken{where}"
@@ -284,7 +292,7 @@ class _Place:
             message = f"{quoted(name)} is read before it is given, at {self.timeline.ahead[name]}"
             return self._refuse(site, "name-before-step", message, "move this below that place")
         own = [*site.locals, *(known for names in self._tables() for known in names)]
-        guess = closest(name, [*own, *(FUNCTIONS if site.called else [*CHANNELS, "true", "false", "null"])])
+        guess = likeliest(name, [*own, *(FUNCTIONS if site.called else [*CHANNELS, "true", "false", "null"])])
         if site.called:
             mend = f"did you mean `{guess}`?" if guess else f"the functions are {', '.join(FUNCTIONS)}"
             return self._refuse(site, "unknown-function", f"unknown function {quoted(name)}", mend)

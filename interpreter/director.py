@@ -72,6 +72,7 @@ class Director:
         self._run_began = 0.0
         self._cwd = stage.sandbox.dirs["workspace"]
         self._last_ended: dict[bool, float] = {}
+        self._namers: dict[str | None, Cue] = {}
         self.cues: Sequence[Cue] = ()
         self.replied_at = 0.0
         """When the last reply to a main request ended."""
@@ -84,7 +85,16 @@ class Director:
         """Says whether a later step may yet answer; `cues` replace the turns in play."""
         self._model_ahead = model_ahead
         self.cues = self.cues if cues is None else cues
+        self._hand_over_names(cues or ())
         self._dispatch()
+
+    def _hand_over_names(self, cues: Sequence[Cue]) -> None:
+        """A fragment that is used again takes its names back, so a call never played is not read as an earlier one."""
+        namers = {name: cue for cue in cues for name in cue.turn.names}
+        self._namers.update(namers.items())
+        for run in self._stage.evidence.runs if namers else ():
+            for record in run.calls:
+                record.name = None if record.name in namers else record.name
 
     @property
     def owed(self) -> Cue | None:
@@ -235,7 +245,9 @@ class Director:
         offered = {(tool.namespace, tool.name) for tool in request.tools}
         for index, written in enumerate(scripted.calls):
             call = reply.calls[index] if reply.calls else Call(self._new_id(), written.operation, {**written.arguments})
-            state.run.calls.append(CallRecord(call, written.name, (call.namespace, call.name) in offered))
+            # A delayed reply may be written after its name has passed to a later turn.
+            name = written.name if self._namers.get(written.name) is state.cue else None
+            state.run.calls.append(CallRecord(call, name, (call.namespace, call.name) in offered))
         return reply
 
     async def _current_text(self, path: str) -> str | None:

@@ -6,3 +6,7 @@ fragments:
     - stimulus: agent()
     - model:
         - shell: touch ${{ name }}
+  named:
+    - stimulus: {prompt: "${{ program }}", as: attempt}
+    - model:
+        - {shell: "echo ${{ word }}", as: echoed, optional: true}

@@ -263,3 +263,19 @@ steps:
   - stimulus: print(ask()["tool_calls"][0]["function"]["arguments"])
   - model: [{tool: {name: shell, arguments: {command: null}}}]
   - assert: json(stdout).command == null
+---
+id: a-fragments-names-mean-its-latest-use
+steps:
+  - use: {fragment: named, vars: {program: agent(), word: one}}
+  - let: {before: echoed}
+  - use: {fragment: named, vars: {program: agent(); print("again"), word: two}}
+  - assert:
+      - trim(before.text) == "one" and trim(echoed.text) == "two"
+      - attempt.stdout contains "again"
+---
+id: an-unplayed-call-is-not-read-as-an-earlier-use
+x-expect: "fail: has not been played"
+steps:
+  - use: {fragment: named, vars: {program: agent(), word: one}}
+  - use: {fragment: named, vars: {program: pass, word: two}}
+  - assert: echoed.answered
