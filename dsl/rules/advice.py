@@ -2,7 +2,7 @@
 
 from ..diagnostics import Diagnostic
 from ..model import Scenario
-from . import portability, proof, spelling, timeline
+from . import literals, portability, proof, spelling, timeline
 from .outline import Outline
 
 _RULES = (
@@ -14,8 +14,10 @@ _RULES = (
     proof.echoed_text,
     proof.unproven_absence,
     proof.unseeded_secrets,
+    literals.unmatchable_text,
     portability.edits,
     spelling.near_misses,
+    spelling.nearly_portable,
 )
 
 

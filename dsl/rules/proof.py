@@ -20,7 +20,7 @@ _COMPUTES = re.compile(r"""[$`|+\\%]|''|""|\b(?:base64|xxd|rev|tr|sed|awk|seq|py
 
 def constant_checks(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
-        for check in _checks(step):
+        for check in checks_of(step):
             if _reads_nothing(outline, check.tree):
                 message = "this check reads nothing from the run"
             elif _always_holds(check):
@@ -53,7 +53,7 @@ def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
         if not isinstance(step, CheckStep) or step.kind != "assert":
             continue
         for check, part in _parts(step):
-            subject, text, present = _search(outline, part)
+            subject, text, present = search_in(outline, part)
             if subject is None or not present or len(text) < 3:
                 continue
             if outline.channel(subject) in _DISPLAYS and any(text in line for line in typed):
@@ -90,7 +90,7 @@ def unproven_absence(outline: Outline) -> Iterator[Diagnostic]:
 def unseeded_secrets(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
         for check, part in _parts(step):
-            subject, text, present = _search(outline, part)
+            subject, text, present = search_in(outline, part)
             if subject is None or present or not _TOKEN.fullmatch(text):
                 continue
             name = subject.name if isinstance(subject, tree.Field) else outline.channel(subject)
@@ -100,14 +100,14 @@ def unseeded_secrets(outline: Outline) -> Iterator[Diagnostic]:
                 yield warning(step, check.place(part.start, part.end), "unseeded-secret", message, mend)
 
 
-def _checks(step: Step) -> list[Expression]:
+def checks_of(step: Step) -> list[Expression]:
     if isinstance(step, ScoreStep):
         return [check.that for module in (*step.gates, *step.modules) for check in module.checks]
     return [check.that for check in step.checks] if isinstance(step, CheckStep) else []
 
 
 def _parts(step: Step) -> list[tuple[Expression, tree.Node]]:
-    return [(check, part) for check in _checks(step) for part in conjuncts(check.tree)]
+    return [(check, part) for check in checks_of(step) for part in conjuncts(check.tree)]
 
 
 def _replies(outline: Outline, step: Step) -> list[ScriptedReply | None]:
@@ -139,10 +139,10 @@ def _always_holds(check: Expression) -> bool:
     return node.operator == "==" and left == right and "sh(" not in left
 
 
-def _search(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:
+def search_in(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:
     """For a search for known text: where it looks, the text, and whether it must be there."""
     if isinstance(node, tree.Not):
-        subject, text, present = _search(outline, node.operand)
+        subject, text, present = search_in(outline, node.operand)
         return subject, text, not present
     if isinstance(node, tree.Compare) and node.operator in ("contains", "lacks", "in", "not in"):
         subject, sought = (node.right, node.left) if node.operator in ("in", "not in") else (node.left, node.right)
@@ -196,7 +196,7 @@ def _is_absence(outline: Outline, node: tree.Node) -> bool:
 
 
 def _lacks(outline: Outline, node: tree.Node, loops: tuple[tree.Loop, ...] = ()) -> bool:
-    subject, _, present = _search(outline, node)
+    subject, _, present = search_in(outline, node)
     if subject is None or present:
         return False
     return outline.channel(loops[0].source if loops else subject) in ("sent", "requests")

@@ -1,15 +1,23 @@
-"""Warns of a mode or tool name that is nearly a portable one. Any other may be a profile's own."""
+"""Warns of a name that is nearly a portable one. Any other may be a profile's own."""
 
 from collections.abc import Iterator
 
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, Span
 from ..model import ModelStep, StimulusStep
 from ..text import closest, quoted
 from .outline import Outline, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
 _CALLS = ("read", "write", "edit", "shell", "glob", "grep", "fetch", "delegate")
+_ENTRIES = ("headless", "terminal", "bare")
+_SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
+_NEEDS = (
+    *(f"native-{call}" for call in (*_CALLS, "mcp")),
+    *(f"protocol-{name}" for name in ("openai-chat", "openai-responses", "anthropic", "gemini")),
+)
 _LIKENESS = 0.75
+_CLOSE_LIKENESS = 0.87
+"""For names that share a beginning or an end with sound ones."""
 
 
 def near_misses(outline: Outline) -> Iterator[Diagnostic]:
@@ -34,3 +42,18 @@ def near_misses(outline: Outline) -> Iterator[Diagnostic]:
                 if meant and abs(len(name) - len(meant)) <= 1:
                     message = f"{quoted(name)} would be sent as written, and a harness would not know it"
                     yield warning(step, turn.span, "unknown-tool", message, f"did you mean the call {quoted(meant)}?")
+
+
+def nearly_portable(outline: Outline) -> Iterator[Diagnostic]:
+    scenario = outline.scenario
+    written: list[tuple[Span, str, str, tuple[str, ...]]] = [
+        (scenario.span, "need", need, _NEEDS) for need in scenario.needs
+    ]
+    for step in scenario.steps:
+        if isinstance(step, StimulusStep) and (run := outline.known(step.stimulus)):
+            written.append((step.span, "entry", run.entry, _ENTRIES))
+            written += [(step.span, "setting", name, _SETTINGS) for name in run.settings]
+    for span, kind, word, known in written:
+        if word not in known and (meant := closest(word, known, _CLOSE_LIKENESS)):
+            message = f"{quoted(word)} is not a portable {kind}, so harnesses would skip this scenario"
+            yield Diagnostic(span, "unknown-mode", message, f"did you mean {quoted(meant)}?", "warning")

@@ -65,6 +65,15 @@ def test_sound_scenarios_get_no_warning():
         ('assert: exit == 0 and output contains "Go."', "echoed-text"),
         ('model: [shell: echo mark]\n  - assert: results[0].text contains "mark"', "echoed-text"),
         ("assert: sent lacks secret\nvars: {secret: hunter2}", "unseeded-secret"),
+        (r'assert: not file("src\new.txt").exists', "unmatchable-text"),
+        ('assert: stdout lacks "Error.*key"', "unmatchable-text"),
+        (r'assert: not stdout contains "code \d+"', "unmatchable-text"),
+        ('assert: stdout lacks "${word}"\nvars: {word: a}', "unmatchable-text"),
+        ('assert: changes.created lacks "./a"', "unmatchable-text"),
+        ('assert: not any(m.role == "model" for m in requests[0].messages)', "unmatchable-text"),
+        ("stimulus: {entry: termnal}", "unknown-mode"),
+        ("stimulus: {prompt: Go., with: {max_turn: 3}}", "unknown-mode"),
+        ("assert: exit == 0\nneeds: [native_read]", "unknown-mode"),
     ],
 )
 def test_other_forms_of_a_warning(tmp_path, steps, rule):
@@ -86,6 +95,41 @@ def test_other_forms_of_a_warning(tmp_path, steps, rule):
 def test_a_comment_silences_a_warning_on_its_line(tmp_path, lines, left):
     write(tmp_path, {"pack.yaml": "fragments: {idle: [assert: true]}"})
     assert rules_of(load_text(tmp_path, SOUND + lines)) == left
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        """seed: {files: {"*.log": a}}\n  - assert: file("*.log").exists""",
+        'assert: not stdout lacks "Error.*key"',
+        'assert: stdout lacks "$HOME"',
+        'assert: not any(m.role == "developer" for m in requests[0].json.messages)',
+        "stimulus: {prompt: Go., with: {max_tokens: 3}}",
+    ],
+)
+def test_text_that_may_be_meant_as_typed(tmp_path, steps):
+    assert rules_of(load_text(tmp_path, f"{SOUND}  - {steps}\n")) == []
+
+
+@pytest.mark.parametrize(
+    ("step", "mends"),
+    [
+        ("model: [bash: ls]", ["did you mean `shell`?"]),
+        ("model: [write: {file: a, text: b}]", ["did you mean `path`?", "did you mean `content`?"]),
+        ("send: {signal: SIGINT}", ["did you mean `INT`?"]),
+        ("seed: {a.txt: x}", ["under `files`"]),
+        ("seed: {files: {a.json: {port: 1}}}", ["under `json`"]),
+        ("assert:", ["write a check"]),
+    ],
+)
+def test_a_mend_says_what_was_meant(tmp_path, step, mends):
+    found = load_text(tmp_path, f"{SOUND}  - {step}\n").diagnostics
+    assert all(mend in problem.mend for mend, problem in zip(mends, found, strict=True))
+
+
+def test_a_path_without_its_ending(tmp_path):
+    (found,) = load([write(tmp_path, {"it.yaml": SOUND}) / "it"]).diagnostics
+    assert found.mend == "did you mean `it.yaml`?"
 
 
 def example(rule):

@@ -1,0 +1,104 @@
+"""Warns of text in a check that is taken as typed and so can never match: a check for its absence always holds."""
+
+import re
+from collections.abc import Iterator
+
+from ..diagnostics import Diagnostic
+from ..expressions import tree
+from ..model import ModelStep, SeedStep, SendStep, StimulusStep
+from ..text import quoted, suggest
+from .outline import Outline, warning
+from .proof import checks_of, search_in
+
+_REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$")
+_PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
+_ROLES = ("system", "user", "assistant", "tool")
+
+
+def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:
+    for step in outline.scenario.steps:
+        for check in checks_of(step):
+            nodes = list(tree.walk(check.tree))
+            negated = {id(node.operand) for node in nodes if isinstance(node, tree.Not)}
+            for node in nodes:
+                # A search under `not` is judged once, with its `not`.
+                searched = None if id(node) in negated else _in_search(outline, node)
+                slip = searched or _in_path(outline, node) or _in_comparison(outline, node)
+                if slip and not _is_held(outline, slip[0]):
+                    _, message, mend = slip
+                    yield warning(step, check.place(node.start, node.end), "unmatchable-text", message, mend)
+
+
+def _in_path(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
+    """Like the two below, gives any text that the scenario may mean as typed, what is wrong, and the mend."""
+    if not isinstance(node, tree.Call) or len(node.arguments) != 1:
+        return None
+    function, path = outline.channel(node.function), outline.text(node.arguments[0])
+    if function not in ("file", "files") or path is None:
+        return None
+    if function == "file" and "*" in path:
+        return path, f"`file` takes one path, so it looks for a file named {quoted(path)}", "use `files(GLOB)`, a list"
+    if re.search(r"\w[\\\n\r\t]\w", path):
+        return path, f"a backslash does not separate folders in {quoted(path)}", "write `/`"
+    return _in_text(outline, path)
+
+
+def _in_search(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
+    subject, text, present = search_in(outline, node)
+    if subject is None:
+        return None
+    in_changes = isinstance(subject, tree.Field) and outline.channel(subject.subject) == "changes"
+    if in_changes and re.search(r"^\./|^/|/$|\*", text):
+        message = f"`changes` lists plain paths from the workspace, so it never holds {quoted(text)}"
+        return "", message, 'write one such as "src/a.py"; for a pattern, use `any(p matches "..." for p in ...)`'
+    if not present and _REGEX.search(text):
+        return text, f"{quoted(text)} is looked for as typed, not as a pattern", "write `not ... matches`"
+    return _in_text(outline, text)
+
+
+def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
+    if not isinstance(node, tree.Compare) or node.operator not in ("==", "!="):
+        return None
+    text = outline.text(node.right)
+    if text is None or text in _ROLES or not isinstance(node.left, tree.Field) or node.left.name != "role":
+        return None
+    owner = node.left.subject
+    if isinstance(owner, tree.Name) and owner.name in _message_names(outline):
+        return "", f"no message has the role {quoted(text)}", suggest(text, _ROLES, "roles") or ""
+    return None
+
+
+def _in_text(outline: Outline, text: str) -> tuple[str, str, str] | None:
+    for found in _PLACEHOLDER.finditer(text):
+        name = found[1] or found[2] or found[3]
+        if name in outline.own_names or name in outline.scenario.vars:
+            return found[0], f"{quoted(found[0])} is not filled in", f"write `${{{{ {name} }}}}`, or `{name}` unquoted"
+    return None
+
+
+def _message_names(outline: Outline) -> set[str]:
+    """What `for` calls the items of a request's `messages`. Those of its `json` may have any role."""
+    return {
+        loop.name
+        for step in outline.scenario.steps
+        for check in checks_of(step)
+        for node in tree.walk(check.tree)
+        if isinstance(node, tree.Comprehension)
+        for loop in node.loops
+        if check.source(loop.source).endswith(".messages") and "json" not in check.source(loop.source)
+    }
+
+
+def _is_held(outline: Outline, text: str) -> bool:
+    """A scenario that puts this very text somewhere means it as typed."""
+    known: list[object] = []
+    for step in outline.scenario.steps:
+        if isinstance(step, SeedStep):
+            known.append(outline.known(step.seed))
+        elif isinstance(step, StimulusStep):
+            known.append(outline.known(step.stimulus))
+        elif isinstance(step, SendStep):
+            known.append(outline.known(step.send))
+        elif isinstance(step, ModelStep):
+            known += [outline.known(turn.reply) for turn in step.turns]
+    return bool(text) and repr(text)[1:-1] in repr(known)
