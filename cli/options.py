@@ -52,7 +52,7 @@ def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Comman
 
 def selection_options(command: Command) -> Command:
     return all_of(
-        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches."),
+        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only matching ids; each must match one."),
         click.option("--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family."),
         click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag."),
     )(command)
@@ -138,6 +138,7 @@ def load_scenarios(
     if more := catalog.diagnostics[SHOWN_WARNINGS:]:
         click.echo(f"`bench lint` shows {counted(len(more), 'more warning')}\n", err=True)
     if scenarios := select(catalog.scenarios, catalog.supporting, Selection(ids, families, tags)):
+        _account_for_values(catalog.scenarios, ids, families, tags)
         return scenarios
     found = catalog.scenarios
     offers = [
@@ -150,6 +151,30 @@ def load_scenarios(
         if asked
     ]
     raise Refusal("\n".join(["no scenario is selected.", *offers]), NOTHING_JUDGED)
+
+
+def _account_for_values(
+    found: "Sequence[Scenario]", ids: tuple[str, ...], families: tuple[str, ...], tags: tuple[str, ...]
+) -> None:
+    """A misspelt value beside a sound one would leave scenarios out of a run that passes."""
+    from fnmatch import fnmatchcase
+
+    from ..dsl.text import quoted, suggest
+
+    known = [scenario.id for scenario in found]
+    for pattern in ids:
+        if not any(fnmatchcase(name, pattern) for name in known):
+            raise Refusal(
+                f"--id {quoted(pattern)} matches no scenario; {suggest(pattern, known, 'ids')}", NOTHING_JUDGED
+            )
+    # One list of families or tags may serve several packs, so these only warn.
+    for option, asked, values in (
+        ("--family", families, {scenario.family for scenario in found}),
+        ("--tag", tags, {tag for scenario in found for tag in scenario.tags}),
+    ):
+        for value in (value for value in asked if value not in values):
+            mend = suggest(value, sorted(values), "values")
+            click.echo(f"warning: {option} {quoted(value)} matches no scenario; {mend}", err=True)
 
 
 def refuse_to_replace(path: Path | None) -> None:

@@ -36,6 +36,7 @@ def pack(folder, **scenarios):
         ([SKIPPED, INCONCLUSIVE], [], 5),
         ([SKIPPED], ["--strict"], 1),
         ([PASSES], ["--id", "other"], 5),
+        ([PASSES], ["--id", "*", "--id", "other"], 5),
         ([PASSES], ["-j", "0"], 2),
         ([PASSES], ["--timeout", "soon"], 2),
         ([PASSES], ["-H", "no-such-harness"], 2),
