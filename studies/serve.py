@@ -11,6 +11,7 @@ from ..dsl.actions import ApiError
 from ..dsl.diagnostics import LoadError
 from ..dsl.model import Check, ModelStep, Scenario
 from ..gateway import CHECK_PROMPT, Gateway
+from ..gateway.routes import find_route
 from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError, Setting, Unsupported
 from ..harnesses.profile import Profile
@@ -80,7 +81,9 @@ class Player:
 
     def heard(self, traffic: Traffic) -> None:
         self.gateway.forget_traffic()
-        if traffic.method != "POST":
+        if traffic.method == "POST" and find_route(traffic).action == "unknown":
+            self._show(f"POST {traffic.url.partition('?')[0]}: no such route, so 404; check the client's base URL")
+        elif traffic.method != "POST":
             self._show(traffic)
 
     async def answer(self, request: Request) -> Reply:

@@ -34,20 +34,21 @@ def as_yaml(data: Data) -> str:
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9)
 
 
-def literal(data: Data, workspace: str | None = None) -> Data:
-    """For a scenario's steps: no `${{` in it is filled, and the given workspace stands for that of any run."""
+def literal(data: Data, workspace: str | None = None, url: str | None = None) -> Data:
+    """For a scenario's steps: no `${{` in it is filled, and the workspace and `http.url` stand for those of any run."""
 
     def text(value: str) -> str:
         value = value.replace("${{", '${{ "${{" }}')
+        value = value.replace(url, "${{ http.url }}") if url else value
         return value.replace(workspace, "${{ dirs.workspace }}") if workspace else value
 
     match data:
         case str():
             return text(data)
         case list():
-            return [literal(item, workspace) for item in data]
+            return [literal(item, workspace, url) for item in data]
         case dict():
-            return {text(key): literal(value, workspace) for key, value in data.items()}
+            return {text(key): literal(value, workspace, url) for key, value in data.items()}
         case _:
             return data
 

@@ -56,7 +56,9 @@ class Recording:
         requests = sum(len(run.exchanges) for run in play.runs)
         head |= {"max_requests": 2 * requests} if requests > 50 else {}
         head |= {"timeout": f"{round(play.duration) + 60}s"} if play.duration > 30 else {}
-        body = as_yaml(head | {"steps": literal(steps, self._workspace)})
+        body = as_yaml(head | {"steps": literal(steps, self._workspace, self._evidence.http_url)})
+        if "${{ http.url }}" in body:
+            self.lacks.append("the steps use `http.url`, so add the `seed.http` that served it")
         checks = as_yaml({"steps": [{"assert": list[Data](self._checks())}]}).removeprefix("steps:\n")
         notes = "".join(f"# Note: {lack}.\n" for lack in dict.fromkeys(self.lacks))
         return f"{notes}{body}  # Suggested checks: this is what happened, which is not always what should.\n{checks}"

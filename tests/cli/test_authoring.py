@@ -128,3 +128,22 @@ def test_watch_survives_a_broken_file_and_runs_its_mend(tmp_path):
             process.send_signal(signal.SIGINT)
             process.communicate()
     assert process.returncode == 130
+
+
+def test_serve_shows_a_request_to_a_wrong_path(tmp_path, capfd):
+    with serving(tmp_path, "[say: Hi.]") as endpoint, pytest.raises(openai.NotFoundError):
+        openai.OpenAI(base_url=f"{endpoint.url}/v1", api_key="any").post("/completions", cast_to=object, body={})
+    assert "POST /v1/completions: no such route" in capfd.readouterr().err
+
+
+def test_a_recording_keeps_no_port_of_the_http_fixture(tmp_path):
+    steps = [
+        {"seed": {"http": {"/a": {"body": "a"}}}},
+        {"stimulus": "Go."},
+        {"model": [{"fetch": "${{ http.url }}/a"}]},
+    ]
+    (tmp_path / "s.yaml").write_text(json.dumps({"steps": [*steps, {"assert": "exit == 0"}]}))
+    assert execute("s.yaml", cwd=tmp_path).returncode == 0
+    done = bench("record", "--from", "latest", cwd=tmp_path)
+    assert yaml.safe_load(done.stdout)["steps"][:2] == steps[1:]
+    assert "add the `seed.http`" in done.stdout
