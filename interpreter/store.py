@@ -119,7 +119,8 @@ class RunFolder:
 
     def info(self) -> RunInfo:
         if not self.begun:
-            raise UsageError(f"{self.path} is not a run folder: it has no run.json")
+            mend = "give the folder that `bench exec` named after `stored in`"
+            raise UsageError(f"{self.path} is not a run folder: it has no run.json; {mend}")
         return read_stored(self.path / "run.json", RunInfo)
 
     def receipt(self, key: Key) -> Receipt:

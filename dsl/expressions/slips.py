@@ -100,6 +100,8 @@ def explain(text: str, before: Sequence[Word], at: Word | None) -> Slip:
         return Slip(at.start, end, f"unexpected invisible character U+{ord(at.text):04X}", "delete it, or type a space")
     if previous and _is_value(previous.text, ends=")]}") and _is_value(at.text, ends="{"):
         mend = f"text needs quotes, and the operators are {_OPERATORS}"
+        if "\n" in text[previous.start + len(previous.text) : at.start]:
+            mend = "join the lines with `and`, or list several checks, each after `- `"
         return Slip(at.start, end, f"expected an operator before {quoted(at.text)}", mend)
     return Slip(at.start, end, f"unexpected {quoted(at.text)}", _missing_else(before))
 

@@ -120,6 +120,7 @@ def test_text_that_may_be_meant_as_typed(tmp_path, steps):
         ("seed: {a.txt: x}", ["under `files`"]),
         ("seed: {files: {a.json: {port: 1}}}", ["under `json`"]),
         ("assert:", ["write a check"]),
+        ("assert: |\n      exit == 0\n      running", ["list several checks"]),
     ],
 )
 def test_a_mend_says_what_was_meant(tmp_path, step, mends):
