@@ -53,6 +53,7 @@ class _Open:
     decided: asyncio.Event = field(default_factory=asyncio.Event)
     cue: Cue | None = None
     counted: bool = False
+    uncounted_cost: bool = False
 
     @property
     def main(self) -> bool:
@@ -133,6 +134,9 @@ class Director:
     def sent(self, request: Request) -> None:
         if state := self._open.get(request):
             self._count_played(state)
+            # Only a whole reply is held to this, since tokens are reported at the end.
+            if state.uncounted_cost:
+                self._stage.pulse.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
 
     def closed(self, request: Request) -> None:
         if not (state := self._open.pop(request, None)):
@@ -220,8 +224,7 @@ class Director:
             state.run.calls.extend(CallRecord(call, None, call.name in offered) for call in reply.calls if call.id)
             cost = live.cost(tokens)
             live.budget.spent += cost or 0.0
-            if cost is None and live.budget.most is not None and reply.finish and not problem:
-                self._stage.pulse.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
+            state.uncounted_cost = cost is None and live.budget.most is not None and not (reply.error or problem)
             if reply.error and (reply.error.status in (402, 404, 408, 429) or reply.error.status >= 500):
                 problem = problem or f"it answered {reply.error.status}: {reply.error.message}"
             if state.main:
