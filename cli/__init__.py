@@ -24,6 +24,7 @@ COMMANDS = (
     "compare",
     "mutate",
     "build",
+    "improve",
     "session",
     "doctor",
     "schema",

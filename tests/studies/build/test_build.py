@@ -107,7 +107,7 @@ def test_a_build_ends_at_its_limits(tmp_path, turn, limit, ending, rounds):
 
 
 def test_an_endpoint_that_fails_part_way_is_an_error_and_not_a_score(tmp_path):
-    turns = "[{say: Up.}, {shell: ls, usage: {input: 1000, output: 100}}, {error: 401, repeat: forever}]"
+    turns = "[{shell: ls, usage: {input: 1000, output: 100}}, {error: 401, repeat: forever}]"
     (tmp_path / "prices.yaml").write_text("models: {some-model: {input: 1000, output: 1000}}\n")
     with serving(tmp_path, turns) as endpoint:
         study(tmp_path, LIVE % endpoint.url)

@@ -1,0 +1,105 @@
+"""`bench improve`."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..reports.style import Painter, counted, one_line, without_command
+from .errors import BROKEN, FAILED, NOTHING_JUDGED, Refusal
+from .options import color_option, run_async
+from .studying import figure, notice, study_options
+
+if TYPE_CHECKING:
+    from ..studies.improve.grading import Report
+
+
+@click.command("improve", short_help="Have agents improve a harness from its own runs.")
+@click.argument("study", type=click.Path())
+@click.option(
+    "--max-tasks", type=click.IntRange(1), metavar="N", help="Only the first N tasks, of all domains together."
+)
+@click.option("--check", "only_check", is_flag=True, help="Only see that the harnesses, models and sandbox work.")
+@click.option("--resume", is_flag=True, help="Continue the study in --out, or the latest.")
+@study_options
+@color_option
+def command(
+    study: str, max_tasks: int | None, only_check: bool, dry_run: bool, form: str, color: str, **settings: Any
+) -> int:
+    """Search for a better harness on each task in the file STUDY, then grade base against chosen. `@demo` runs offline.
+
+    Exits 1 if a task's search failed or was left undecided, and 3 after an error.
+    """
+    from ..harnesses.launch import HarnessError
+    from ..interpreter.options import Options
+    from ..studies.agents import Broken
+    from ..studies.improve.plan import read_plan
+    from ..studies.improve.study import check, run_study
+
+    plan, options = read_plan(study), Options(**settings)
+    tasks = plan.tasks[:max_tasks]
+    try:
+        if only_check:
+            run_async(check(plan, options, notice))
+        elif not dry_run:
+            return _show(run_async(run_study(plan, tasks, options, notice)), form, color)
+    except (Broken, HarnessError) as problem:
+        raise Refusal(str(problem), BROKEN) from None
+    runs, order = plan.runs(len(tasks)), [{"domain": task.domain, "task": task.name} for task in tasks]
+    if form == "json":
+        print(json.dumps({"format": 1, "tasks": order, "runs": runs}, indent=1))
+        return 0
+    lines = [f"{agent.role}: {agent}" for agent in plan.agents] + [f"task: {t.domain}/{t.name}" for t in tasks]
+    print("\n".join(map(one_line, lines)))
+    print(f"{'ready: ' * only_check}{counted(len(tasks), 'task')}, {_counts(runs)}, before any retry")
+    return 0
+
+
+def _show(report: "Report", form: str, color: str) -> int:
+    from ..interpreter.records import dumps
+
+    paint = Painter.for_stream(sys.stdout, color)
+    print(dumps(report, indent=1) if form == "json" else "\n".join(_lines(report, paint)))
+    statuses = {row.status for row in report.results}
+    if "error" in statuses:
+        return BROKEN
+    return FAILED if statuses - {"ok", "skipped"} else 0 if "ok" in statuses else NOTHING_JUDGED
+
+
+def _counts(runs: Mapping[str, int]) -> str:
+    calls = {role: count for role, count in runs.items() if role != "solver"}
+    parts = ", ".join(f"{count:,} {role}" for role, count in calls.items())
+    return f"{counted(runs['solver'], 'execution')} and {counted(sum(calls.values()), 'agent call')} ({parts})"
+
+
+def _lines(report: "Report", paint: Painter) -> Iterator[str]:
+    from ..reports.terminal import table
+
+    headings = ("task", "mode", "status", "choice", "base said", "chosen said", "base", "chosen")
+    rows = [
+        (
+            *(f"{row.domain}/{row.task}", row.mode, row.status, row.chosen or "-"),
+            *(one_line(" ".join((reply or "-").split()), 24) for reply in (row.base_reply, row.chosen_reply)),
+            *map(figure, (row.base_score, row.chosen_score)),
+        )
+        for row in report.results
+    ]
+    yield from map(without_command, table(headings, rows, paint, 6).split("\n"))
+    yield ""
+    for row in report.results:
+        told = [
+            f"{r.label} was rejected: {', '.join(r.guard) + ' broke' if r.guard else r.reason}" for r in row.rejections
+        ]
+        yield from (one_line(f"{row.task}, {row.mode}: {text}", 400) for text in filter(None, [row.reason, *told]))
+    for mode, gain in report.gains.items():
+        interval = "no interval" if gain.low is None else f"95% interval {figure(gain.low)} to {figure(gain.high)}"
+        record = f"{gain.wins} better, {gain.ties} the same, {gain.losses} worse"
+        difference = f"chosen minus base {figure(gain.difference)} on {counted(gain.tasks, 'task')}"
+        yield f"{mode}: {difference}, {interval}; {record}"
+    yield _counts(report.runs)
+    yield str(report.spending["total"])
+    if not report.spending["editor"].requests and report.runs["editor"]:
+        yield "the editor was a script, so this shows the machinery, not a gain"
+    yield f"stored in {one_line(report.folder)}"

@@ -1,0 +1,2 @@
+name: ledgers
+summary: The two tasks of the demo of `bench improve`.

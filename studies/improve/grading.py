@@ -1,0 +1,81 @@
+"""Base against chosen. This alone opens receipts, and only once every search has ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from typing import Literal
+
+from ...interpreter.receipt import Result
+from ...interpreter.store import read_stored
+from ..agents import Spending
+from ..compare.statistics import Paired, paired
+from .rollouts import Rollout
+from .search import Rejection, Search
+
+Status = Literal["ok", "partial", "failed", "base-failed", "skipped", "error"]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One task in one mode."""
+
+    domain: str
+    task: str
+    mode: str
+    status: Status
+    reason: str | None = None
+    base_score: float | None = None
+    """The mean of the base runs."""
+    chosen_score: float | None = None
+    chosen: str | None = None
+    base_reply: str | None = None
+    chosen_reply: str | None = None
+    lesson: bool = False
+    rejections: list[Rejection] = field(default_factory=list[Rejection])
+
+
+@dataclass(frozen=True)
+class Report:
+    """`report.json`."""
+
+    format: int = field(default=1, kw_only=True)
+    folder: str
+    results: list[Row]
+    gains: dict[str, Paired]
+    """By mode: chosen minus base."""
+    runs: dict[str, int]
+    """By role."""
+    spending: dict[str, Spending]
+    """By role, and as `total`."""
+
+
+def graded(search: Search) -> Row:
+    """A search that delivered nothing scores 0, so that leaving it out cannot flatter the method."""
+    task, base, chosen = search.attempts.task, search.briefing.base_runs, search.chosen
+    row = Row(
+        task.domain,
+        task.name,
+        search.mode,
+        "failed",
+        "no final run delivered anything",
+        round(fmean(map(_score, base)), 4),
+        0.0,
+        base_reply=base[0].done.reply,
+        lesson=search.lesson is not None,
+        rejections=sorted(search.rejections, key=lambda rejection: (rejection.label, rejection.attempt)),
+    )
+    if chosen is None:
+        return row
+    row = replace(row, chosen=chosen.label, chosen_score=_score(chosen.rollout), chosen_reply=chosen.rollout.done.reply)
+    if search.undecided:
+        return replace(row, status="partial", reason="the selector named no output, so the first was taken")
+    return replace(row, status="ok", reason=None)
+
+
+def gain(rows: Sequence[Row]) -> Paired:
+    chosen = {row.task: row.chosen_score for row in rows if row.chosen_score is not None}
+    return paired(chosen, {row.task: row.base_score for row in rows if row.base_score is not None}, seed=0)
+
+
+def _score(rollout: Rollout) -> float:
+    return read_stored(rollout.folder / "receipt.json", Result, "result").score or 0.0

@@ -1,0 +1,114 @@
+"""What an improve study's file asks for, and how much work that is."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...dsl.model import Scenario
+from ...interpreter.plan import is_task
+from ...interpreter.runner import fixtures_digest
+from ..agents import Agent
+from ..studyfile import StudyFile, mistake
+from .laying import places
+from .trees import Rejected, Tree, read_tree, require_sound
+
+MODES = ("parallel", "sequential")
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    scenario: Scenario
+    """With one variant at most."""
+
+    @property
+    def domain(self) -> str:
+        return self.scenario.family
+
+
+@dataclass(frozen=True)
+class Plan:
+    file: StudyFile
+    tasks: list[Task]
+    """Larger domains first, then by name."""
+    base: Tree
+    k: int
+    modes: tuple[str, ...]
+    guard: list[Scenario]
+    solver: Agent
+    editor: Agent
+    selector: Agent
+    reflector: Agent
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return self.solver, self.editor, self.selector, self.reflector
+
+    def runs(self, tasks: int) -> dict[str, int]:
+        """By role, before any retry."""
+        k, searches = self.k, tasks * len(self.modes)
+        return {
+            "solver": tasks * k + searches * 3 * k,
+            "editor": searches * 3 * k,
+            "selector": searches * (k > 1),
+            "reflector": searches,
+        }
+
+    def digests(self) -> dict[str, str]:
+        """Of all that must stay the same for a study to be resumed."""
+        parts: dict[str, object] = {
+            "the study file": self.file.node.plain(),
+            "the base harness": self.base,
+            "a task": [(t.name, t.domain, t.scenario.digest, fixtures_digest(t.scenario.fixtures)) for t in self.tasks],
+            "the guard": [(s.digest, fixtures_digest(s.fixtures)) for s in self.guard],
+            **{f"the {a.role}'s harness": (a.harness.profile_digest, a.harness.digest()) for a in self.agents},
+        }
+        return {name: digest(part) for name, part in parts.items()}
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def read_plan(name: str) -> Plan:
+    """Raises LoadError."""
+    file = StudyFile.read(name, "improve")
+    keys = file.node.entries
+    solver = file.agent("solver", {"task": ""}, "reference")
+    default, names = solver.harness.reference, {"task": "", "mode": ""}
+    tasks = _tasks([scenario for scenario in file.scenarios(keys["tasks"].items) if is_task(scenario)])
+    if not tasks:
+        raise mistake(keys["tasks"], "there is no task here", "a task is a scenario that ends in `score`")
+    base: Tree = {}
+    try:
+        base = read_tree(file.located(keys["base"], folder=True).resolve()) if "base" in keys else {}
+        require_sound(base, {})
+        places(base, solver.harness)
+    except Rejected as problem:
+        raise mistake(keys["base"], f"this harness cannot be used: {problem}") from None
+    return Plan(
+        file,
+        tasks,
+        base,
+        file.count("k", 2),
+        tuple(dict.fromkeys(mode.text for mode in keys["modes"].items)) if "modes" in keys else MODES,
+        file.scenarios([keys["guard"]]) if "guard" in keys else [],
+        solver,
+        file.agent("editor", {**names, "label": "", "attempt": 1}, default),
+        file.agent("selector", names, default),
+        file.agent("reflector", names, default),
+    )
+
+
+def _tasks(scenarios: Sequence[Scenario]) -> list[Task]:
+    """Each variant is a task of its own."""
+    several = len({scenario.pack.name for scenario in scenarios}) > 1
+    tasks: list[Task] = []
+    for scenario in scenarios:
+        name, alone = f"{scenario.pack.name}/" * several + scenario.id, replace(scenario, twin=None)
+        variants = [Task(f"{name}+{label}", replace(alone, each={label: own})) for label, own in alone.each.items()]
+        tasks += variants or [Task(name, alone)]
+    sizes = Counter(task.domain for task in tasks)
+    return sorted(tasks, key=lambda task: (-sizes[task.domain], task.domain, task.name))

@@ -1,0 +1,106 @@
+"""What is edited: a tree of text files. It is read and parsed on the host, and never run there."""
+
+import ast
+import difflib
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from ...dsl.text import decode
+from ..folders import entries
+
+Tree = Mapping[str, str]
+
+INSTRUCTIONS, HOOK = "instructions.md", "hooks/before_shell"
+MOST_INSTRUCTIONS, MOST_FILES, MOST_BYTES = 24_000, 200, 100_000
+_NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
+_PATH = re.compile(rf"instructions\.md|{HOOK}|scripts/{_NAME}|skills/{_NAME}(/{_NAME}){{1,4}}")
+_DESCRIBED = re.compile(r"---\n(?:(?!---).*\n)*description: *[^\s#].*\n(?:.*\n)*?---(\n|\Z)")
+
+
+class Rejected(Exception):
+    """Why a tree cannot be used. An editor reads this text."""
+
+
+def read_tree(folder: Path) -> dict[str, str]:
+    """Raises Rejected."""
+    if folder.is_symlink() or not folder.is_dir():
+        raise Rejected("the harness's folder is gone")
+    tree: dict[str, str] = {}
+    for name, path in entries(folder):
+        if {"__pycache__", ".DS_Store", ".git"} & set(name.split("/")):
+            continue
+        if not _PATH.fullmatch(name):
+            raise Rejected(f"{name[:200]!a} is none of {INSTRUCTIONS}, skills/NAME/FILE, scripts/NAME and {HOOK}")
+        if path.is_symlink() or not path.is_file():
+            raise Rejected(f"{name} is not a regular file")
+        if len(tree) == MOST_FILES or path.stat().st_size > MOST_BYTES:
+            raise Rejected(f"{name} passes the limit of {MOST_FILES} files of {MOST_BYTES:,} bytes each")
+        try:
+            tree[name] = decode(path.read_bytes()).replace("\r\n", "\n")
+        except ValueError:
+            raise Rejected(f"{name} is not text") from None
+    return tree
+
+
+def skills_of(tree: Tree) -> list[str]:
+    return sorted({path.split("/")[1] for path in tree if path.startswith("skills/")})
+
+
+def with_triggers(tree: Tree) -> Tree:
+    """Names each skill in the instructions, since an agent seldom opens one that it was not told of."""
+    text = tree.get(INSTRUCTIONS, "")
+    unnamed = [name for name in skills_of(tree) if not _mentions(text, name)]
+    lines = [f"Use the skill `{name}` when its description fits the task." for name in unnamed]
+    return {**tree, INSTRUCTIONS: "\n".join([*filter(None, [text.rstrip("\n")]), *lines, ""])} if lines else tree
+
+
+def require_sound(tree: Tree, start: Tree) -> None:
+    """`start` is the tree that it was made from. Raises Rejected."""
+    if problems := list(_problems(tree, start)):
+        raise Rejected("; ".join(problems[:10]))
+
+
+def _problems(tree: Tree, start: Tree) -> Iterator[str]:
+    if start and not any(text.strip() for text in tree.values()):
+        yield "the harness is empty"
+    if len(tree.get(INSTRUCTIONS, "")) > MOST_INSTRUCTIONS:
+        yield f"{INSTRUCTIONS} is longer than {MOST_INSTRUCTIONS:,} characters"
+    for name in skills_of(tree):
+        text = tree.get(f"skills/{name}/SKILL.md", "")
+        if not _DESCRIBED.match(text):
+            yield f"skills/{name}/SKILL.md needs front matter with a `description`"
+    for path, text in tree.items():
+        if (path == HOOK or path.startswith("scripts/")) and not text.startswith("#!"):
+            yield f"{path} must start with a `#!` line"
+        if (path.endswith(".py") or re.match(r"#!.*python", text)) and (fault := _syntax_fault(text)):
+            yield f"{path} does not compile: {fault}"
+    for script in sorted(path.removeprefix("scripts/") for path in start.keys() - tree.keys()):
+        if f"scripts/{script}" in start and any(_mentions(text, script) for text in tree.values()):
+            yield f"scripts/{script} is gone, and is still named"
+
+
+def _mentions(text: str, name: str) -> bool:
+    return re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) is not None
+
+
+def _syntax_fault(source: str) -> str | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except SyntaxError as error:
+        return f"line {error.lineno}: {error.msg}"
+    except (ValueError, RecursionError, MemoryError):
+        return "it cannot be parsed"
+    return None
+
+
+def difference(before: Tree, after: Tree) -> str:
+    return "".join(
+        f"{line}\n"
+        for path in sorted({*before, *after})
+        for line in difflib.unified_diff(
+            before.get(path, "").splitlines(), after.get(path, "").splitlines(), f"a/{path}", f"b/{path}", lineterm=""
+        )
+    )
