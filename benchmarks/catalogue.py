@@ -7,9 +7,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import BENCH, CORES, Row, timed
-
-from bench.sandbox import Spec, choose_backend
+from ..sandbox import Spec, choose_backend
+from .measuring import BENCH, CORES, Row, timed
 
 
 async def _empty_sandboxes(name: str, image: str | None, count: int) -> float:

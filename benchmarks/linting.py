@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import BENCH, Row, medians, peer, timed
-
-from bench.schemas import load_schema
+from ..schemas import load_schema
+from .measuring import BENCH, Row, medians, peer, timed
 
 PEER = "check-jsonschema==0.40.0"
 # Each has texts and expressions of its own, so that no cache makes many look cheaper than they are.

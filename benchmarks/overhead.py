@@ -12,14 +12,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from measuring import BENCH, CORES, Row, timed
-
-from bench.dsl.actions import ScriptedCall, ScriptedReply, SeedFile, Stimulus
-from bench.gateway import Gateway
-from bench.harnesses.harness import Harness, open_harness
-from bench.harnesses.launch import Setting
-from bench.oracles.conversation import Reply, Request, Traffic
-from bench.sandbox import Backend, Spec, choose_backend
+from ..dsl.actions import ScriptedCall, ScriptedReply, SeedFile, Stimulus
+from ..gateway import Gateway
+from ..harnesses.harness import Harness, open_harness
+from ..harnesses.launch import Setting
+from ..oracles.conversation import Reply, Request, Traffic
+from ..sandbox import Backend, Spec, choose_backend
+from .measuring import BENCH, CORES, Row, timed
 
 HARNESS, RUNS, ROUNDS = "claude-code", 50, 3
 SCENARIO = """

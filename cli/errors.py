@@ -14,7 +14,7 @@ FAILED, USAGE, BROKEN, NOTHING_JUDGED, INTERRUPTED = 1, 2, 3, 5, 130
 class Refusal(click.ClickException):
     def __init__(self, message: str, exit_code: int = USAGE) -> None:
         super().__init__("\n".join(one_line(line) for line in message.splitlines()))
-        self.exit_code = exit_code
+        self.exit_code = exit_code  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def show_diagnostics(diagnostics: Sequence[Diagnostic], color: str = "auto") -> None:

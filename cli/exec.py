@@ -10,7 +10,7 @@ import click
 from ..reports.style import Painter, one_line
 from .completion import complete_harnesses, complete_paths
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal
-from .options import Shard, color_option, load_scenarios, model_options, run_async, sandbox_options, selection_options
+from .options import color_option, load_scenarios, model_options, run_async, sandbox_options, selection_options, shard
 
 if TYPE_CHECKING:
     from ..reports.rulings import Rulings
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     help="The run folder. Default: a new one under .bench/runs.",
 )
 @click.option("--resume", is_flag=True, help="Continue the run in --out, or the latest one; errors run again.")
-@click.option("--shard", type=Shard(), help="Run only part I of N; gates stay with their scenarios.")
+@click.option("--shard", type=shard, metavar="I/N", help="Run only part I of N; gates stay with their scenarios.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
 @click.option("--watch", is_flag=True, help="Run again whenever a scenario, profile or harness source is saved.")

@@ -20,7 +20,7 @@ def list_harnesses() -> None:
     from ..harnesses.install import package_of
     from ..harnesses.profile import bundled_names, load_profile
 
-    rows = [("NAME", "VERSION", "PROTOCOL", "STATE", "")]
+    rows = [("NAME", "VERSION", "PROTOCOL", "STATE", "ABOUT")]
     for profile in map(load_profile, bundled_names()):
         data, package = profile.data, package_of(profile)
         if package:

@@ -20,25 +20,19 @@ T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., object])
 
 
-class Duration(click.ParamType):
-    name = "duration"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        written = re.fullmatch(r"(\d+(?:\.\d+)?) ?(ms|s|m|h|)", str(value))
-        seconds = float(written[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(written[2], 1) if written else 0
-        if not 0 < seconds < math.inf:
-            self.fail(f"{value!r} is not a duration such as 90s or 2m", param, ctx)
-        return seconds
+def duration(text: str) -> float:
+    written = re.fullmatch(r"(\d+(?:\.\d+)?) ?(ms|s|m|h|)", text)
+    seconds = float(written[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(written[2], 1) if written else 0
+    if not 0 < seconds < math.inf:
+        raise click.BadParameter(f"{text!r} is not a duration such as 90s or 2m")
+    return seconds
 
 
-class Shard(click.ParamType):
-    name = "I/N"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, int]:
-        written = re.fullmatch(r"(\d{1,6})/(\d{1,6})", str(value))
-        if not written or not 1 <= int(written[1]) <= int(written[2]):
-            self.fail(f"{value!r} is not a shard such as 2/4; they count from 1", param, ctx)
-        return int(written[1]), int(written[2])
+def shard(text: str) -> tuple[int, int]:
+    written = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if not written or not 1 <= int(written[1]) <= int(written[2]):
+        raise click.BadParameter(f"{text!r} is not a shard such as 2/4; they count from 1")
+    return int(written[1]), int(written[2])
 
 
 def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -71,7 +65,7 @@ def sandbox_options(command: Command) -> Command:
             help="A host path that the harness may read.",
         ),
         backend_options,
-        click.option("--timeout", type=Duration(), help="Replaces each scenario's own timeout."),
+        click.option("--timeout", type=duration, help="Replaces each scenario's own timeout."),
     )(command)
 
 

@@ -30,7 +30,7 @@ def named_values(stage: Stage) -> dict[str, Data]:
     moment = stage.glance(())
     for name in (*stage.names.vars, *stage.names.kept):
         with suppress(Unreadable, Untellable, LoadError):
-            value = moment.data(parse_expression(name, lambda *_: Span("")))
+            value = moment.data(parse_expression(name, lambda offset, length: Span("")))
             values |= {name: value} if len(json.dumps(value)) <= KEPT_FILE_BYTES else {}
     return values
 

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..dsl.actions import Data, Stimulus
@@ -152,10 +152,10 @@ class Play:
         if self.fixtures is None:
             return None
         runs = [
-            Run(**vars(run.facts) | {"exchanges": [e.restored(run.facts.traffic[e.traffic]) for e in run.exchanges]})
+            replace(run.facts, exchanges=[e.restored(run.facts.traffic[e.traffic]) for e in run.exchanges])
             for run in self.runs
         ]
-        return Evidence(**vars(self.fixtures) | {"runs": runs})
+        return replace(self.fixtures, runs=runs)
 
 
 @dataclass(frozen=True)

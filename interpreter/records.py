@@ -52,7 +52,8 @@ def _restore(kind: Any, data: Any) -> Any:
         known = annotations(kind)
         return kind(**{name: _restore(known[name], value) for name, value in data.items() if name in known})
     if origin in (list, tuple):
-        return origin(_restore(arguments[0], item) for item in data)
+        items = [_restore(arguments[0], item) for item in data]
+        return items if origin is list else tuple(items)
     if origin in (dict, Mapping):
         return {key: _restore(arguments[1], value) for key, value in data.items()}
     return data

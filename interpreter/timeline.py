@@ -55,7 +55,7 @@ class Timeline:
             self.hurried = True
             if self._seeding:
                 raise Stop("error", f"timed out after {limit:g} s: this `seed` had not ended") from None
-            state = [self._awaited, self._session and not self._session.exited and self._session.activity]
+            state = [self._awaited, self._session.activity if self._session and not self._session.exited else None]
             why = "; ".join(filter(None, state)) or f"this `{self.records[-1].kind}` had not ended"
             raise Stop("fail", f"timed out after {limit:g} s: {why}") from None
 

@@ -1,7 +1,7 @@
 """Live progress: a line for each result as it ends, and on a terminal a bar that names what is running."""
 
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from typing import TextIO
 
@@ -16,7 +16,7 @@ class Progress:
         self._total, self._lines, self._paint = total, lines, paint
         self._done = 0
         self._running: dict[Key, None] = {}
-        self._print = self._print_plainly
+        self._print: Callable[[str], None] = self._print_plainly
 
     @contextmanager
     def shown(self) -> Generator[None]:

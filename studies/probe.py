@@ -180,8 +180,8 @@ def _in_sandbox(word: str, root: Path | None, first: bool) -> str:
 
 def _requests(play: Play) -> list[Request]:
     """Decoded anew, since a receipt keeps no tool's schema."""
-    traffic = [(e.protocol, run.facts.traffic[e.traffic]) for run in play.runs for e in run.exchanges]
-    return [CODECS[protocol]().decode(one, json.loads(one.body)) for protocol, one in traffic]
+    traffic = [(CODECS[e.protocol](), run.facts.traffic[e.traffic]) for run in play.runs for e in run.exchanges]
+    return [codec.decode(one, json.loads(one.body)) for codec, one in traffic]
 
 
 def _learn(draft: Draft, requests: Sequence[Request], own_env: Mapping[str, str]) -> Draft:

@@ -1,7 +1,7 @@
 """The docs' examples work as printed.
 
-A page is followed from an empty folder. A code block after "… `NAME`:" is saved under that name. In a `console` block each `$`
-line is run, and each line under it must be in what that printed.
+A page is followed from an empty folder. A code block after "… `NAME`:" is saved under that name. In a `console`
+block each `$` line is run, and each line under it must be in what that printed.
 """
 
 import os

@@ -22,14 +22,14 @@ from ..receipt import Receipt, Result
 from ..records import restore
 from ..venue import unplayed
 from . import worker
-from .bundle import Bundle, make_bundle
+from .bundle import make_bundle
 
 PATIENCE = 30
 """Seconds to wait for the scheduler, and then for a first worker."""
 
 
-def _judge_on_worker(bundle: Bundle, *arguments: Any) -> str:
-    return worker.judge(bundle, *arguments, import_module("distributed").get_worker().local_directory)
+def _judge_on_worker(*arguments: Any) -> str:
+    return worker.judge(*arguments, scratch=import_module("distributed").get_worker().local_directory)
 
 
 @dataclass

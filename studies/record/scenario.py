@@ -111,7 +111,7 @@ class Recording:
         self._own_tools |= any("tool" in call for call in calls)
         finish = None if reply.finish == "stop" else reply.finish
         keys: dict[str, Data] = {"think": reply.think, "say": reply.say, "fault": reply.fault, "finish": finish}
-        turn = {key: value for key, value in keys.items() if value}
+        turn: dict[str, Data] = {key: value for key, value in keys.items() if value}
         turn |= calls[0] if len(calls) == 1 else {"calls": list[Data](calls)} if calls else {}
         return turn or {"fault": "empty"}
 

@@ -1,4 +1,4 @@
-"""Measures bench beside a peer, in the same run: `python benchmarks/run.py [NAME…]`. It prints Markdown rows."""
+"""Measures bench beside a peer, in the same run: `python -m bench.benchmarks [NAME…]`. It prints Markdown rows."""
 
 import os
 import platform
@@ -7,10 +7,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import catalogue
-import linting
-import overhead
-from measuring import Row
+from . import catalogue, linting, overhead
+from .measuring import Row
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "overhead": overhead.measure,
