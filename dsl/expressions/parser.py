@@ -1,6 +1,7 @@
 """Text to tree, with Lark. Nothing here recurses, and no tree that leaves is deeper than the nesting limit."""
 
 from dataclasses import replace
+import sys
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
@@ -71,9 +72,11 @@ def parse(text: str) -> Node:
 
 @cache
 def _lark() -> Any:
-    """Built on first use. Lark's own cache is not used, since it unpickles from the shared temporary folder."""
+    """Built on first use. Its tables are cached beside the bytecode, since Lark's own place for them is shared."""
+    folder = Path(__file__).with_name("__pycache__")
+    tables = folder.is_dir() and str(folder / f"grammar.{sys.implementation.cache_tag}.lark")
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, start="expression", parser="lalr", lexer="basic", transformer=_Builder())
+    return lark.Lark(grammar, start="expression", parser="lalr", lexer="basic", transformer=_Builder(), cache=tables)
 
 
 def _check_depth(tree: Node) -> None:
