@@ -6,5 +6,7 @@ steps:
   - wait: {until: len(requests) > 0, at_most: 2s}
   - wait: {until: len(requests) == 0, timeout: 1s}   # `assert` would first wait for an empty input box
   - send: {keys: [Enter]}
+  - wait: {until: len(requests) > 0, at_most: 5s}
+  - send: {keys: [{hex: 1b0d}]}                      # Alt+Enter, for an editor in which Enter starts a new line
   - wait: {until: len(requests) > 0, timeout: 30s}
   - assert: requests[0].text matches "first-line\s+second-line\s+third-line"
