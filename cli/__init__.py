@@ -37,6 +37,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in ("run", "test") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command '{cmd_name}'. Scenarios are run by 'bench exec'.")
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
 
