@@ -54,6 +54,8 @@ class _Open:
     cue: Cue | None = None
     counted: bool = False
     uncounted_cost: bool = False
+    written_at: float | None = None
+    """For a reply that goes out at once. Any later reading could fall after the harness has begun to wait."""
 
     @property
     def main(self) -> bool:
@@ -125,8 +127,10 @@ class Director:
             if self._live:
                 return self._forward(state, self._live)
             await state.decided.wait()
-            state.exchange.reply = await self._compose(state)
-            return state.exchange.reply
+            reply = state.exchange.reply = await self._compose(state)
+            if not reply.chunk and reply.fault not in ("hang", "stall"):
+                state.written_at = now()
+            return reply
         except Exception as failure:
             self._stage.pulse.fail(failure)
             return _ENDED
@@ -143,7 +147,7 @@ class Director:
             return
         if state.exchange.reply:
             self._count_played(state)
-            self._last_ended[state.main] = now()
+            self._last_ended[state.main] = state.written_at or now()
             self.replied_at = now() if state.main else self.replied_at
         elif state.cue:
             # Given up before its reply began, so the turn is still there to be played.

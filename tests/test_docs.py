@@ -35,6 +35,8 @@ def test_a_page_can_be_followed(tmp_path, page):
     for name in bundled_names():
         if re.search(rf"(?m)^\$ bench harness install .*\b{name}\b", page.read_text()):
             need_harness(name)
+    if "From a checkout" in page.read_text():
+        (tmp_path / "studies").symlink_to(ROOT / "studies")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {**os.environ, "NO_COLOR": "1", "PATH": path}
     for name, language, text in blocks(page):

@@ -11,6 +11,7 @@ import pytest
 import bench as api
 from bench.interpreter.options import Options
 from bench.interpreter.runner import Runner
+from bench.sandbox import SandboxError
 from bench.sandbox.sandbox import Sandbox
 from support.running import PUPPET, bench, execute, sandbox_name
 
@@ -41,12 +42,12 @@ def test_values_with_the_same_digits_are_told_apart(tmp_path):
 
 
 def test_a_sandbox_that_ends_part_way_is_never_a_pass(tmp_path, monkeypatch):
-    """UKGovernmentBEIS/inspect_ai#4709. Nothing inside can end the guest, so here its control stream is closed."""
+    """UKGovernmentBEIS/inspect_ai#4709. Nothing inside can end the guest, so here its control stream fails."""
     start = Sandbox.start
 
     async def start_then_lose(sandbox, *arguments):
         process = await start(sandbox, *arguments)
-        sandbox.close()
+        sandbox._channel.fail(SandboxError("the engine has stopped"))
         return process
 
     monkeypatch.setattr(Sandbox, "start", start_then_lose)
@@ -54,4 +55,4 @@ def test_a_sandbox_that_ends_part_way_is_never_a_pass(tmp_path, monkeypatch):
     (tmp_path / "s.yaml").write_text(json.dumps({"steps": steps, "timeout": "5s"}))
     options = Options((PUPPET,), sandbox=sandbox_name(), out=tmp_path / "run")
     (result,) = asyncio.run(Runner(api.load(tmp_path / "s.yaml"), options).run())
-    assert (result.verdict, result.reason) == ("error", "the sandbox is closed")
+    assert (result.verdict, result.reason) == ("error", "the engine has stopped")

@@ -54,7 +54,7 @@ tools:
       {% if not content.endswith("\n") %}{{ unsupported("a block ends every file with a line feed") }}{% endif %}
       {% set both = (current or "") ~ "\n" ~ content %}
       {% if content is matching('[\r\v\f\x1c-\x1e\x85\u2028\u2029]') %}{{ unsupported("a block's only line end is a line feed") }}{% endif %}
-      {% if both is matching('(?m)^\s*(```|={5,9}\s*$|<{5,9} SEARCH|>{5,9} REPLACE)') %}{{ unsupported("a block cannot hold its own markers") }}{% endif %}
+      {% if both is matching('(?m)^[[:space:]]*(```|={5,9}[[:space:]]*$|<{5,9} SEARCH|>{5,9} REPLACE)') %}{{ unsupported("a block cannot hold its own markers") }}{% endif %}
       {% if current and not current.strip() %}{{ unsupported("a block cannot replace a file of blank lines") }}{% endif %}
       {{ path }}
       ```
@@ -68,7 +68,7 @@ tools:
   edit:
     text: |
       {% set before, after = whole_lines(old, new, current) %}
-      {% if (old ~ "\n" ~ new) is matching('(?m)^\s*(```|={5,9}\s*$|<{5,9} SEARCH|>{5,9} REPLACE)') %}{{ unsupported("a block cannot hold its own markers") }}{% endif %}
+      {% if (old ~ "\n" ~ new) is matching('(?m)^[[:space:]]*(```|={5,9}[[:space:]]*$|<{5,9} SEARCH|>{5,9} REPLACE)') %}{{ unsupported("a block cannot hold its own markers") }}{% endif %}
       {% if not old.strip() %}{{ unsupported("a block cannot look for blank lines") }}{% endif %}
       {{ path }}
       ```

@@ -19,7 +19,7 @@ SCENARIOS = {
     "pass": "steps:\n  - assert: 1 == 1\n",
     "fail": "steps:\n  - assert: 1 == 2\n",
     "error": "steps:\n  - seed: {run: exit 1}\n  - assert: 1 == 1\n",
-    "waits": "steps:\n  - wait: 1 == 2\n  - assert: 1 == 1\n",
+    "waits": "steps:\n  - wait: {at_most: 10m}\n  - assert: 1 == 1\n",
 }
 FILE = """\
 {
