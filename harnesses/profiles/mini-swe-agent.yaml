@@ -26,7 +26,7 @@ entries:
   terminal:
     io: terminal
     command: [mini, *configs]
-    ready: '(Submit message:.*|\n>?)\s*\z'
+    ready: '(Submit message:.*|\n>|commands\))\s*\z'   # a resize wipes the `>` from under its question
     submit: [{hex: 1b0d}]                     # Alt+Enter: at the first prompt, Enter only starts a new line
     interrupt: [Ctrl+C]
     close: [Enter]

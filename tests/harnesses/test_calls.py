@@ -86,6 +86,12 @@ def test_text_alone_gains_the_finishing_call(tmp_path):
     assert harness.reply(ScriptedReply("All do", finish="length"), None, SETTING, "/", {}).calls == ()
 
 
+def test_a_write_may_quote_the_file_that_it_replaces(tmp_path):
+    harness = harness_from(tmp_path, "tools: {write: {text: \"{{ current or 'nothing' }} -> {{ content }}\"}}")
+    assert reply(harness, "write", {"path": "a", "content": "x"}).say == "one two\n -> x"
+    assert reply(harness, "write", {"path": "b", "content": "x"}).say == "nothing -> x"
+
+
 def test_calls_as_text(tmp_path):
     harness = harness_from(tmp_path, 'tools: {write: {text: "{{ path }}: {{ content }}"}}')
     written = reply(harness, "write", {"path": "a", "content": "x"}, say="Here.")
