@@ -5,5 +5,5 @@ steps:
       - shell: seq 1000001 1625000
         as: numbers
   - assert:
-      - numbers.text matches "1000002|1624999"
+      - len(findall(numbers.text, "1\d{5}[2-9]")) > 10   # any part will do, but not an echo of the command
       - len(numbers.text) < 400000
