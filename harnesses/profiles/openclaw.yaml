@@ -6,7 +6,7 @@ model: mock-model
 install: {npm: openclaw, version: 2026.9.6, node: ">=24.16,<25 || >=26.1"}
 
 env:
-  BENCH_API_KEY: "{{ gateway.key }}"
+  OPENAI_API_KEY: "{{ gateway.key }}"
   OPENCLAW_NO_RESPAWN: "1"                    # one process, where it would start itself again with other Node options
   NODE_DISABLE_COMPILE_CACHE: "1"             # a fresh sandbox would only ever write that cache
 files:
@@ -16,7 +16,7 @@ files:
         providers:
           bench:
             baseUrl: "{{ gateway.url }}/v1"
-            apiKey: ${BENCH_API_KEY}
+            apiKey: ${OPENAI_API_KEY}
             api: openai-completions
             models: [{id: "{{ model }}", name: "{{ model }}", reasoning: true}]   # or it would drop what the model thought
       agents: {defaults: {model: {primary: "bench/{{ model }}"}, workspace: "{{ cwd }}", skipBootstrap: true}}

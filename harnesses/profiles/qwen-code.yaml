@@ -29,7 +29,7 @@ entries:
   terminal:
     io: terminal
     command: [qwen]
-    ready: Type your message
+    ready: Type your message|➜                # the footer, once the input box holds text
     busy: esc to cancel|Initializing
     interrupt: [Escape]
     close: /quit
