@@ -27,7 +27,7 @@ entries:
     command: [gemini]
     env: {COLORTERM: truecolor}               # or a warning stands where the header will
     # It draws the input box while it is still loading, and the header or history above it only afterwards.
-    ready: '(?ms)^ {0,20}[^\s─].*^─+ *$.*Type your message'
+    ready: '(?ms)^ {0,20}[^\s─].*^─+ *$.*(Type your message|^ [>*] *$)'
     busy: esc to cancel|Resuming session
     interrupt: [Escape]
     close: /quit
