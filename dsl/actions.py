@@ -8,6 +8,19 @@ from typing import Literal, TypeAlias
 Data: TypeAlias = "bool | int | float | str | list[Data] | dict[str, Data] | None"
 Fault = Literal["drop", "truncate", "stall", "garbage", "cut-arguments", "hang", "empty"]
 Finish = Literal["stop", "length", "filtered"]
+Operation = Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
+
+PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
+    "shell": ("command",),
+    "read": ("path",),
+    "write": ("path", "content"),
+    "edit": ("path", "old", "new"),
+    "glob": ("pattern",),
+    "grep": ("pattern",),
+    "fetch": ("url",),
+    "delegate": ("prompt",),
+}
+"""Those whose arguments are all text, with the arguments' names."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +85,9 @@ class Stimulus:
 
 @dataclass(frozen=True)
 class ScriptedCall:
-    operation: Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
+    operation: Operation
     arguments: Mapping[str, Data]
-    """read: path. write: path, content. edit: path, old, new. shell: command. glob, grep: pattern. fetch: url.
-    mcp: server, tool, arguments. delegate: prompt. tool: name, arguments (a map, or text that goes out unparsed)."""
+    """As in PORTABLE_CALLS. mcp: server, tool, arguments. tool: name, arguments (a map, or text sent unparsed)."""
     name: str | None = None
 
 

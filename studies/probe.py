@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..dsl.actions import Data
+from ..dsl.actions import PORTABLE_CALLS, Data
 from ..gateway.codecs import CODECS
 from ..harnesses.harness import open_harness
 from ..harnesses.synonyms import Synonyms
@@ -29,16 +29,6 @@ _VARIABLES = {
     "gemini": {"GOOGLE_GEMINI_BASE_URL": _URL, "GEMINI_API_KEY": _KEY},
 }
 USUAL_VARIABLES = {name: value for variables in _VARIABLES.values() for name, value in variables.items()}
-_CALLS = {
-    "shell": ("command",),
-    "read": ("path",),
-    "write": ("path", "content"),
-    "edit": ("path", "old", "new"),
-    "glob": ("pattern",),
-    "grep": ("pattern",),
-    "fetch": ("url",),
-    "delegate": ("prompt",),
-}
 _PLAIN: dict[str, Data] = {"string": "Done", "integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}
 _PLACEHOLDER = re.compile(r"(\{\{ *(?:prompt|gateway\.url|gateway\.key|dirs\.\w+) *\}\})")
 _COMMENTS = {
@@ -188,7 +178,7 @@ def _learn(draft: Draft, requests: Sequence[Request], own_env: Mapping[str, str]
     main = max((request for request in requests if PROMPT in request.traffic.body), key=lambda r: len(r.tools))
     tools: dict[str, Data] = {}
     used: set[str] = set()
-    for operation, names in _CALLS.items():
+    for operation, names in PORTABLE_CALLS.items():
         call = Synonyms().portable(operation, {name: f"{{{{ {name} }}}}" for name in names}, main.tools)
         tool = next((tool for tool in main.tools if tool.name == call.name), None)
         if tool and isinstance(call.arguments, dict) and (arguments := _fitted(call.arguments, tool)):

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from ..actions import PORTABLE_CALLS
 from ..diagnostics import Diagnostic, Span
 from ..model import ModelStep, StimulusStep
 from ..text import closest, quoted
 from .outline import Outline, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
-_CALLS = ("read", "write", "edit", "shell", "glob", "grep", "fetch", "delegate")
 _ENTRIES = ("headless", "terminal", "bare")
 _SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
 _NEEDS = (
-    *(f"native-{call}" for call in (*_CALLS, "mcp")),
+    *(f"native-{call}" for call in (*PORTABLE_CALLS, "mcp")),
     *(f"protocol-{name}" for name in ("openai-chat", "openai-responses", "anthropic", "gemini")),
 )
 _LIKENESS = 0.75
@@ -38,7 +38,7 @@ def near_misses(outline: Outline) -> Iterator[Diagnostic]:
         for turn in step.turns if isinstance(step, ModelStep) else ():
             reply = outline.known(turn.reply)
             for name in (str(c.arguments["name"]) for c in (reply.calls if reply else ()) if c.operation == "tool"):
-                meant = None if name.lower() in _CALLS else closest(name, _CALLS, _LIKENESS)
+                meant = None if name.lower() in PORTABLE_CALLS else closest(name, PORTABLE_CALLS, _LIKENESS)
                 if meant and abs(len(name) - len(meant)) <= 1:
                     message = f"{quoted(name)} would be sent as written, and a harness would not know it"
                     yield warning(step, turn.span, "unknown-tool", message, f"did you mean the call {quoted(meant)}?")

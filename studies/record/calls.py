@@ -5,21 +5,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...dsl.actions import Data, ScriptedCall, ScriptedReply
+from ...dsl.actions import PORTABLE_CALLS, Data, ScriptedCall, ScriptedReply
 from ...harnesses.harness import Harness
 from ...harnesses.launch import HarnessError, Setting, Unsupported
 from ...oracles.conversation import Call, Request, Tool
 
-_OPERATIONS = {
-    "shell": ("command",),
-    "read": ("path",),
-    "write": ("path", "content"),
-    "edit": ("path", "old", "new"),
-    "glob": ("pattern",),
-    "grep": ("pattern",),
-    "fetch": ("url",),
-    "delegate": ("prompt",),
-}
 # Arguments that explain a call or bound its wait, and do not change what it does.
 _INCIDENTAL = re.compile(r"description|instruction|justification|timeout.*|yield_time.*|max_output.*")
 _PATCH = re.compile(r"\*\*\* Begin Patch\n\*\*\* (Add|Update) File: (.+)\n(?:@@\n)?((?:[-+ ].*\n)+)\*\*\* End Patch\s*")
@@ -33,9 +23,9 @@ def portable(call: Call, request: Request, harness: Harness, setting: Setting) -
     if isinstance(call.arguments, dict):
         # A receipt keeps no schemas, so the call's own arguments stand in for its tool's.
         offering = replace(request, tools=(Tool(call.name, {"properties": {**call.arguments}}, call.namespace),))
-        for operation, names in _OPERATIONS.items():
+        for operation, names in PORTABLE_CALLS.items():
             marks: dict[str, Data] = {name: f"/\0{name}" for name in names}
-            scripted = ScriptedReply(calls=(ScriptedCall(operation, marks),))  # pyright: ignore[reportArgumentType]
+            scripted = ScriptedReply(calls=(ScriptedCall(operation, marks),))
             try:
                 forms = harness.reply(scripted, offering, setting, workspace, {}).calls
             except (Unsupported, HarnessError):

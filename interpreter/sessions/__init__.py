@@ -1,0 +1,23 @@
+"""One started run of the harness: when it is at rest, and how it is talked to. Each kind of entry has a class."""
+
+from ...dsl.actions import Send, Stimulus
+from ...harnesses.launch import Launch, Unsupported
+from .base import POLL, Session
+from .lines import LinesSession
+from .terminal import TerminalSession
+
+__all__ = ["POLL", "SESSIONS", "Session", "require_send"]
+
+SESSIONS: dict[str, type[Session]] = {"once": Session, "terminal": TerminalSession, "lines": LinesSession}
+
+
+def require_send(send: Send, stimulus: Stimulus, launch: Launch) -> None:
+    """Raises Unsupported unless this kind of run takes this kind of input."""
+    taken = {
+        "once": ("text", "close") if stimulus.stdin_open else (),
+        "terminal": ("text", "close", "keys", "paste", "resize", *(("interrupt",) if launch.interrupt else ())),
+        "lines": ("text", "close", "call"),
+    }[launch.io]
+    if send.kind != "signal" and send.kind not in taken:
+        hint = " (use `entry: terminal`, or `stdin: {open: true}`)" if launch.io == "once" else ""
+        raise Unsupported(f"entry `{stimulus.entry}` takes no `send` of {send.kind}{hint}")
