@@ -8,7 +8,8 @@ demo: .venv/run-ready
 	$(BIN)/bench exec @doc2harness
 
 test: .venv/test-ready
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(BIN)/pytest -q -m crowding
+	$(BIN)/pytest -q -m "not crowding" -n auto --dist loadgroup
 
 check: .venv/check-ready
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 """Text to tree, with Lark. Nothing here recurses, and no tree that leaves is deeper than the nesting limit."""
 
-from dataclasses import replace
 import sys
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast

@@ -118,7 +118,9 @@ async def test_two_runs_at_once_keep_apart(project):
     await project.leaves_nothing()
 
 
+@pytest.mark.crowding
 def test_far_more_sandboxes_than_cores_change_no_verdict(project):
     sandbox = project.flags[2:]
     found = results(bench("exec", "@doc2harness", "-j", "32", *sandbox, cwd=project.folder))
+    assert len(found) == 94
     assert {name: result["reason"] for name, result in found.items() if result["verdict"] != "pass"} == {}

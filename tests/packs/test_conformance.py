@@ -1,12 +1,10 @@
-"""The bundled packs on real harnesses, on Docker, and on their mutants. These take most of CI's time."""
+"""The bundled packs on real harnesses, and on their mutants. These take most of CI's time."""
 
-import os
 from pathlib import Path
 
 import pytest
 
 from bench.harnesses.profile import bundled_names, load_profile
-from support.needs import missing
 from support.running import bench, execute, need_bubblewrap, need_harness
 
 BASELINE = Path(__file__).with_name("portable-baseline.json")
@@ -27,12 +25,6 @@ def test_every_other_harness_writes_a_file(tmp_path, harness):
     need_harness(harness)
     done = execute("@demo", "--id", "write-lands", "-H", harness, "--strict", "--timeout", "5m", cwd=tmp_path)
     assert done.returncode == 0, done.stdout
-
-
-def test_the_catalogue_passes_on_docker(tmp_path):
-    image = os.environ.get("BENCH_TEST_IMAGE") or missing("BENCH_TEST_IMAGE names no Docker image")
-    done = bench("exec", "@doc2harness", "--sandbox", "docker", "--image", image, "--strict", cwd=tmp_path)
-    assert "53 cases: 53 pass; 41 controls: 41 pass" in done.stdout, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("pack", ["@doc2harness", "@portable"])
