@@ -7,13 +7,16 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import catalogue, linting, overhead
+from . import catalogue, linting, overhead, scaling, starting, streaming
 from .measuring import Row
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
+    "scale": scaling.measure,  # First, while this process is still smaller than the one that it weighs.
     "overhead": overhead.measure,
     "catalogue": catalogue.measure,
     "lint": linting.measure,
+    "start": starting.measure,
+    "gateway": streaming.measure,
 }
 
 
