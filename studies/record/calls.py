@@ -34,7 +34,7 @@ def portable(call: Call, request: Request, harness: Harness, setting: Setting) -
             same = forms and forms[0].name == call.name and _unify(forms[0].arguments, call.arguments, found, workspace)
             if same and found.keys() == set(names):
                 found |= {"path": _relative(str(found["path"]), workspace)} if "path" in found else {}
-                return {operation: {name: found[name] for name in names} if len(names) > 1 else found[names[0]]}
+                return {operation: {name: found[name] for name in names} if len(names) > 1 else found.popitem()[1]}
     return {"tool": {"name": call.name, "arguments": call.arguments}}
 
 
