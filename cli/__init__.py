@@ -1,5 +1,6 @@
 """The command line. Each command is the `command` of its own module, which imports what it needs only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -52,7 +53,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(_exit_code())
+    # Collecting at Python's usual pace, and once more at exit, is a tenth of a short run's time.
+    gc.set_threshold(20_000)
+    code = _exit_code()
+    gc.freeze()
+    sys.exit(code)
 
 
 def _exit_code() -> int:

@@ -21,6 +21,9 @@ from .rules.silent import silent_slips
 from .studies import is_study
 from .text import quoted
 
+_LINKING = ("id", "role", "gated_by", "requires")
+"""The keys that are checked across scenarios."""
+
 
 @dataclass(frozen=True)
 class Catalog:
@@ -67,7 +70,7 @@ def _load(paths: Sequence[str | Path]) -> Catalog:
     problems = [problem for draft in (*asked, *supporting) for problem in draft.problems]
     problems += [problem for pack in packs.values() for problem in (*pack.file.problems, *pack.problems)]
     for draft in asked:
-        problems += [*silent_slips(draft.node), *advise(draft.scenario)] if draft.sound else []
+        problems += draft.warnings if draft.sound else ()
     for pack in packs.values():
         problems += [slip for node in pack.file.keys.values() if not pack.file.problems for slip in silent_slips(node)]
     return Catalog(
@@ -118,6 +121,10 @@ class _Pack:
         for draft in drafts if problems else ():
             draft.problems = [found for found in draft.problems if found.span.line not in lines]
             draft.sound = False
+        for draft in drafts:
+            draft.warnings = (*silent_slips(draft.node), *advise(draft.scenario)) if draft.sound else ()
+            # The whole trees of a large pack would double its memory.
+            draft.node = draft.node.having({key: node for key, node in draft.node.entries.items() if key in _LINKING})
         self.drafts += drafts
         return drafts
 

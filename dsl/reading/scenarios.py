@@ -44,6 +44,7 @@ class Draft:
     node: Node
     problems: list[Diagnostic]
     sound: bool
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def default_id(path: Path) -> str:
