@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from bench.harnesses.profile import bundled_names
-from support.needs import ROOT
+from support.needs import ROOT, need_git
 from support.running import bench, execute, need_bubblewrap, need_harness
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("scenarios.yaml.d/*/README.md"))]
@@ -32,6 +32,7 @@ def blocks(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()], ids=name_of)
 def test_a_page_can_be_followed(tmp_path, page):
     need_bubblewrap()
+    need_git()
     for name in bundled_names():
         if re.search(rf"(?m)^\$ bench harness install .*\b{name}\b", page.read_text()):
             need_harness(name)
@@ -52,6 +53,7 @@ def test_a_page_can_be_followed(tmp_path, page):
 
 
 def test_whole_scenarios_lint_clean_and_pass(tmp_path):
+    need_git()
     pages = [ROOT / f"docs/{name}.md" for name in ("cookbook", "language", "tasks")]
     scenarios = [text for page in pages for _, kind, text in blocks(page) if kind == "yaml" and "steps:\n" in text]
     for number, text in enumerate(scenarios):

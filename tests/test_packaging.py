@@ -8,7 +8,7 @@ import tomllib
 
 import pytest
 
-from support.needs import ROOT, missing
+from support.needs import ROOT, missing, need_git
 from support.running import sandbox_name
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -21,6 +21,7 @@ def run(*words, **options):
 
 
 def tracked():
+    need_git()
     if not (ROOT / ".git").exists():
         missing("this is not a git checkout")
     return run("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]

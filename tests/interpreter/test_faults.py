@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from support.needs import need_git
 from support.running import BENCH, PUPPET, bench, results
 from support.sandboxes import eventually, isolating_backend  # noqa: F401
 
@@ -120,6 +121,7 @@ async def test_two_runs_at_once_keep_apart(project):
 
 @pytest.mark.crowding
 def test_far_more_sandboxes_than_cores_change_no_verdict(project):
+    need_git()
     sandbox = project.flags[2:]
     found = results(bench("exec", "@doc2harness", "-j", "32", *sandbox, cwd=project.folder))
     assert len(found) == 94

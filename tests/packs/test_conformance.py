@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bench.harnesses.profile import bundled_names, load_profile
+from support.needs import need_git
 from support.running import bench, execute, need_bubblewrap, need_harness
 
 BASELINE = Path(__file__).with_name("portable-baseline.json")
@@ -30,5 +31,6 @@ def test_every_other_harness_writes_a_file(tmp_path, harness):
 @pytest.mark.parametrize("pack", ["@doc2harness", "@portable"])
 def test_every_case_fails_on_a_mutant(tmp_path, pack):
     need_bubblewrap()
+    need_git()
     done = bench("mutate", pack, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr

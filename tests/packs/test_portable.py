@@ -8,7 +8,7 @@ import bench
 from bench.dsl.model import StimulusStep
 from bench.interpreter.preview import takes
 from bench.studies.mutate.mutants import read_mutants
-from support.needs import ROOT, shared
+from support.needs import ROOT, need_git, shared
 from support.running import execute, results
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
@@ -63,12 +63,14 @@ def test_every_case_has_a_mutant_that_fits_the_reference_harness(cases):
 
 
 def test_the_reference_harness_passes_with_nothing_skipped(scenarios, tmp_path):
+    need_git()
     found = results(execute("@portable", "--format", "json", cwd=tmp_path))
     assert len(found) == len(scenarios)
     assert {name: result["reason"] for name, result in found.items() if result["verdict"] != "pass"} == {}
 
 
 def test_a_harness_that_does_nothing_passes_no_case(cases, tmp_path):
+    need_git()
     program = tmp_path / "idle" / "src" / "yuyao" / "__main__.py"
     program.parent.mkdir(parents=True)
     program.touch()

@@ -9,7 +9,7 @@ import sys
 import pytest
 import yaml
 
-from support.needs import ROOT, missing, shared
+from support.needs import ROOT, need_git, shared
 from support.running import bench, execute, need_bubblewrap, results
 
 PACK = ROOT / "scenarios.yaml.d" / "doc2harness"
@@ -17,8 +17,7 @@ FILES = sorted(PACK.glob("*/*.yaml"))
 
 
 def test_all_94_pass_on_the_reference_harness(tmp_path):
-    if not shutil.which("git"):
-        missing("git is not installed")
+    need_git()
     judged = results(execute("@doc2harness", "--format", "json", cwd=tmp_path))
     assert len(judged) == 94
     assert {id_: result["reason"] for id_, result in judged.items() if result["verdict"] != "pass"} == {}

@@ -1,6 +1,7 @@
 """What a test does when the machine lacks something that it needs."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,11 @@ def missing(reason):
     if os.environ.get("CI"):
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
+
+
+def need_git():
+    if not shutil.which("git"):
+        missing("git is not installed")
 
 
 def shared(relative):
