@@ -236,7 +236,9 @@ class Evaluator:
         items = as_list(self._operand(loop.source, scope))
         source = self.notes[mark]
         self._budget.scan(items)
+        left_before = self._budget.left
         for position, item in enumerate(items, 1):
+            self._budget.keep_pace(left_before, position - 1, len(items))
             self.notes[mark:] = [Note(scope.expression, loop.name, item, position=(position, len(items)))]
             inner = Scope(scope.expression, scope.uses, {**scope.locals, loop.name: item})
             if all(self._test(condition, inner) for condition in loop.conditions):

@@ -10,6 +10,7 @@ from ..dsl.expressions import limits
 from ..dsl.expressions.types import spoken
 from .evidence import Unreadable
 
+_PACE_ROUNDS, _PACE_STEPS = 10, 200_000
 _CHARACTERS_PER_STEP = 1000
 
 
@@ -167,6 +168,16 @@ class Budget:
         self._left -= steps
         if self._left < 0:
             raise Undecided(f"the expression passes the limit of {limits.STEPS:,} steps")
+
+    @property
+    def left(self) -> int:
+        return self._left
+
+    def keep_pace(self, left_before: int, done: int, rounds: int) -> None:
+        """Refuses a loop once its pace shows that it cannot finish, since using up every step takes many seconds."""
+        spent = left_before - self._left
+        if done >= _PACE_ROUNDS and spent >= _PACE_STEPS and spent * (rounds - done) > self._left * done:
+            raise Undecided(f"at its pace so far, this loop passes the limit of {limits.STEPS:,} steps")
 
     def scan(self, value: Value) -> None:
         """Pays for one pass over a text, or over the items of a list or map."""
