@@ -92,6 +92,7 @@ function openCell(button) {
   byId("heading").replaceChildren(badge(attempts[worst].verdict), name);
   byId("content").replaceChildren(element("div", "", summary && element("p", "", summary), choices(attempts, worst, drawAttempt)));
   dialog.showModal();
+  byId("content").focus(); // so that the arrow keys scroll it
   byId("content").scrollTop = 0;
 }
 

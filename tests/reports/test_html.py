@@ -102,6 +102,7 @@ def test_the_keyboard_alone_is_enough(show):
         assert cell in focused.get_attribute("aria-label")
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("exit == 1")
+    expect(page.locator("#content")).to_be_focused()
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(focused).to_have_attribute("aria-label", "pack/edit on y: fail")
