@@ -1,6 +1,7 @@
 """Text as people save it, and text as a message may show it."""
 
 import codecs
+import re
 from collections.abc import Iterable
 
 # The UTF-32 marks come first, since one of them starts with a UTF-16 mark.
@@ -11,6 +12,10 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+
+_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Python calls these printable, but they leave no mark: joiners, fillers, variation selectors, blank Braille.
+_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 
 # What other tools call a thing -> what bench may call it.
 _OTHER_WORDS = {
@@ -66,9 +71,17 @@ def _unmarked_encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def visible(text: str) -> str:
-    """One line, with escapes for the characters that a terminal would hide or obey."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+def visible(text: str, keep: str = "") -> str:
+    """The text with escapes for the characters that a terminal would hide or obey, except those in `keep`."""
+    if text.isprintable() and (text.isascii() or not _BLANK.search(text)):
+        return text
+    hidden = (c for c in set(text).difference(keep) if not c.isprintable() or _BLANK.match(c))
+    return text.translate({ord(c): _ESCAPES.get(c) or _escape(ord(c)) for c in hidden})
+
+
+def _escape(code: int) -> str:
+    """Not `\\x1b`, which the expression language would keep as typed if it were pasted into a check."""
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
 def quoted(text: str, width: int = 60) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from itertools import islice
 
+from ..dsl.text import visible
 from .evidence import Unreadable
 from .values import Gapped, Record, Untellable, Value
 
@@ -16,27 +17,12 @@ _LONGEST_NUMBER = 30
 _DIFF_WINDOW = 300
 _DIFF_LINES = 40
 _CONTEXT_LINES = 2
-_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
-# Python calls these printable, but they leave no mark: joiners, fillers, variation selectors, blank Braille.
-_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 _SUMMARIES = {
     "run": ("exit", "stderr"),
     "request": ("kind", "at", "prompt"),
     "call": ("answered", "text"),
     "file": ("path", "exists"),
 }
-
-
-def visible(text: str) -> str:
-    """The text on one line, with escapes for control and invisible characters."""
-    return text if text.isascii() and text.isprintable() else "".join(map(_visible_character, text))
-
-
-def _visible_character(character: str) -> str:
-    if character.isprintable() and not _BLANK.match(character):
-        return character
-    code = ord(character)
-    return _ESCAPES.get(character) or (f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}")
 
 
 def show(value: Value, focus: int | None = None, width: int = WIDTH) -> str:

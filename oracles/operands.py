@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..dsl.expressions import Expression, Node, tree, walk
+from ..dsl.text import visible
 from . import display
 from .evidence import Unreadable
 from .operators import pattern_of
@@ -54,7 +55,7 @@ def operands(notes: Sequence[Note]) -> tuple[Operand, ...]:
 def operand(note: Note) -> Operand:
     source = _source(note.expression, note.node)
     if note.problem:
-        return Operand(source, "unreadable", display.visible(note.problem))
+        return Operand(source, "unreadable", visible(note.problem))
     shown = _around_what_matters(note)
     if note.position:
         number, total = note.position
@@ -94,7 +95,7 @@ def _is_literal(node: Node) -> bool:
 
 def _source(expression: Expression, node: Node | str) -> str:
     written = node if isinstance(node, str) else " ".join(map(str.strip, expression.source(node).split("\n")))
-    return display.visible(written if len(written) <= _LONGEST_SOURCE else f"{written[:_LONGEST_SOURCE]}...")
+    return visible(written if len(written) <= _LONGEST_SOURCE else f"{written[:_LONGEST_SOURCE]}...")
 
 
 def _around_what_matters(note: Note) -> str:

@@ -50,7 +50,7 @@ def test_numbers_stay_as_typed_where_text_is_wanted():
         ("name: a\nrun: {a: 1}", "2:6: error[wrong-type]: `run` takes text or a list, not a map", "quotes"),
         ("name: a\nrun: [[a]]", "2:7: error[wrong-type]: an item of `run` takes text, not a list", "quotes"),
         ("name:", "1:1: error[wrong-type]: `name` takes text, not nothing", '`""`'),
-        ('name: a\n"\\e[2J": 1', "2:1: error[unknown-key]: unknown key `\\x1b[2J`", "valid keys"),
+        ('name: a\n"\\e[2J": 1', "2:1: error[unknown-key]: unknown key `\\u001b[2J`", "valid keys"),
     ],
 )
 def test_one_fault_gives_one_message(text, message, mend):

@@ -1,8 +1,8 @@
 import pytest
 
 from bench.dsl.model import Check, Use
+from bench.dsl.text import visible
 from bench.oracles.checks import Names, Operand
-from bench.oracles.display import visible
 from bench.oracles.evidence import Output, Unreadable
 from support.expressions import (
     HERE,
@@ -171,3 +171,4 @@ def test_visible():
     text = "\u00e9\u4e2d \\ \t\r\n\x00\x1b\x7f\x9b\u00a0\u202e\ufeff\ufe0f\u3164\ud800\U000e0041"
     escapes = r"\t\r\n\u0000\u001b\u007f\u009b\u00a0\u202e\ufeff\ufe0f\u3164\ud800\U000e0041"
     assert visible(text) == f"\u00e9\u4e2d \\ {escapes}"
+    assert visible("a\n\t\x1b", keep="\n\t") == "a\n\t\\u001b"
