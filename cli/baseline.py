@@ -7,10 +7,11 @@ from pathlib import Path
 from ..dsl.discovery import BUNDLED
 from ..interpreter.errors import UsageError
 from ..interpreter.runner import Runner
-from ..reports.baseline import Baseline, spelled
+from ..reports.baseline import Baseline
 from ..reports.rulings import Rulings
 from ..reports.runs import Runs
 from ..reports.style import one_line
+from ..reports.summary import spelled
 
 
 class BaselineFile:

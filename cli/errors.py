@@ -18,6 +18,8 @@ class Refusal(click.ClickException):
 
 
 def show_diagnostics(diagnostics: Sequence[Diagnostic], color: str = "auto") -> None:
+    if not diagnostics:
+        return
     from ..reports.diagnostics import as_text
 
     for line in as_text(diagnostics, Painter.for_stream(sys.stderr, color)):

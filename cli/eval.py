@@ -8,18 +8,18 @@ import click
 
 from ..reports.style import Painter, one_line
 from .errors import FAILED, USAGE, Refusal
-from .options import color_option
+from .options import color_option, format_option, harness_option
 
 
 @click.command("eval", short_help="Try an expression on a stored run.")
 @click.argument("run", type=click.Path(path_type=Path))
 @click.argument("name", metavar="ID")
 @click.argument("text", metavar="EXPRESSION")
-@click.option("-H", "--harness", metavar="NAME", help="Which harness, if the run has several.")
+@harness_option("Which harness, if the run has several.")
 @click.option("--model", metavar="NAME", help="Which live model, if the run has several.")
 @click.option("--variant", metavar="LABEL", help="Which variant of `each`. Default: the worst.")
 @click.option("--twin", is_flag=True, help="Read the twin's evidence.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="JSON shows a value whole.")
+@format_option("json", help="JSON shows a value whole.")
 @color_option
 def command(
     run: Path,

@@ -8,9 +8,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.style import Painter, one_line
-from .completion import complete_harnesses, complete_paths
+from .completion import complete_paths
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal
-from .options import color_option, load_scenarios, model_options, run_async, sandbox_options, selection_options, shard
+from .options import (
+    color_option,
+    format_option,
+    harness_option,
+    load_scenarios,
+    model_options,
+    run_async,
+    sandbox_options,
+    selection_options,
+    shard,
+)
 
 if TYPE_CHECKING:
     from ..reports.rulings import Rulings
@@ -18,16 +28,7 @@ if TYPE_CHECKING:
 
 @click.command("exec", short_help="Run scenarios on harnesses.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(), shell_complete=complete_paths)
-@click.option(
-    "-H",
-    "--harness",
-    "harnesses",
-    multiple=True,
-    default=["reference"],
-    metavar="NAME[@VERSION]|FILE",
-    shell_complete=complete_harnesses,
-    help="A bundled harness or a profile file; repeatable. Default: reference.",
-)
+@harness_option("A bundled harness or a profile.", default="reference", repeatable=True)
 @selection_options
 @sandbox_options
 @model_options
@@ -50,13 +51,7 @@ if TYPE_CHECKING:
     help="A file of expected verdicts; only a change from it, or a new failure, fails.",
 )
 @click.option("--update-baseline", is_flag=True, help="Record this run's verdicts in the --baseline file.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "junit", "github"]),
-    default="text",
-    help="What goes to stdout.",
-)
+@format_option("json", "junit", "github")
 @color_option
 def command(watch: bool, **given: Any) -> int:
     """Run scenario files, folders, or bundled packs such as @demo.
@@ -101,11 +96,14 @@ def _execute(
     from ..reports.rulings import Rulings
     from ..reports.runs import Runs
     from ..reports.summary import name_of
-    from .baseline import BaselineFile
 
     runner = Runner(scenarios, Options(tuple(dict.fromkeys(harnesses)), **settings))
-    partial = ids or families or tags or runner.options.shard
-    expected = BaselineFile(baseline, update_baseline, runner, () if partial else paths) if baseline else None
+    expected = None
+    if baseline:
+        from .baseline import BaselineFile
+
+        partial = ids or families or tags or runner.options.shard
+        expected = BaselineFile(baseline, update_baseline, runner, () if partial else paths)
     if dry_run:
         print("\n".join(one_line(name_of(job.key)) for job in runner.jobs))
         return 0
@@ -128,18 +126,25 @@ def _execute(
 
 
 def _report(rulings: "Rulings", form: str, paint: Painter, seconds: float) -> None:
-    from ..reports import formats, junit
-
+    """Only the format that was asked for is imported."""
     if form == "json":
-        print(formats.as_json(rulings))
+        from ..reports.document import as_json
+
+        print(as_json(rulings))
     elif form == "junit":
-        print(junit.as_junit(rulings))
+        from ..reports.junit import as_junit
+
+        print(as_junit(rulings))
     else:
-        print("", *formats.as_text(rulings, paint, seconds), sep="\n")
+        from ..reports.text import as_text
+
+        print("", *as_text(rulings, paint, seconds), sep="\n")
     if form == "github":
-        for line in formats.as_annotations(rulings):
+        from ..reports.actions import append_step_summary, as_annotations
+
+        for line in as_annotations(rulings):
             print(line)
-        formats.append_step_summary(rulings)
+        append_step_summary(rulings)
     sys.stdout.flush()
 
 

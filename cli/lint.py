@@ -5,24 +5,16 @@ import sys
 import click
 
 from ..reports.style import Painter, counted
-from .completion import complete_harnesses, complete_paths
+from .completion import complete_paths
 from .errors import FAILED
-from .options import color_option
+from .options import color_option, format_option, harness_option
 
 
 @click.command("lint", short_help="Check scenarios, packs and profiles without running them.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(), shell_complete=complete_paths)
-@click.option(
-    "-H",
-    "--harness",
-    "harnesses",
-    multiple=True,
-    metavar="NAME[@VERSION]|FILE",
-    shell_complete=complete_harnesses,
-    help="Also say what this harness would skip, and why; repeatable.",
-)
+@harness_option("Also say what this harness would skip, and why.", repeatable=True)
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning, too.")
-@click.option("--format", "form", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@format_option("json", "sarif", "github")
 @color_option
 def command(paths: tuple[str, ...], harnesses: tuple[str, ...], strict: bool, form: str, color: str) -> int:
     """Report every problem in scenario files, folders, packs and profiles. Exits 1 if there is an error."""

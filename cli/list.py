@@ -7,7 +7,7 @@ import click
 
 from ..reports.style import Painter, counted
 from .completion import complete_paths
-from .options import color_option, load_scenarios, selection_options
+from .options import color_option, format_option, load_scenarios, selection_options
 
 FIELDS = ("id", "family", "role", "difficulty", "summary", "tags", "gated_by", "requires", "needs")
 
@@ -15,7 +15,7 @@ FIELDS = ("id", "family", "role", "difficulty", "summary", "tags", "gated_by", "
 @click.command("list", short_help="List scenarios, or the bundled packs.")
 @click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(), shell_complete=complete_paths)
 @selection_options
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@format_option("json")
 @color_option
 def command(
     paths: tuple[str, ...],

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from ..reports.style import counted
+from .completion import complete_harnesses
 from .errors import BROKEN, NOTHING_JUDGED, USAGE, Refusal, show_diagnostics
 
 if TYPE_CHECKING:
     from ..dsl.model import Scenario
 
 SHOWN_WARNINGS = 3
+HARNESS = "NAME[@VERSION]|FILE"
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -42,6 +44,26 @@ def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Comman
         return command
 
     return decorate
+
+
+def harness_option(help: str, default: str | None = None, repeatable: bool = False) -> Callable[[Command], Command]:
+    """`-H`. The command gets `harness`, or if it is repeatable a tuple, `harnesses`."""
+    return click.option(
+        "-H",
+        "--harness",
+        "harnesses" if repeatable else "harness",
+        multiple=repeatable,
+        default=([default] if default else []) if repeatable else default,
+        metavar=HARNESS,
+        shell_complete=complete_harnesses,
+        help=help + " Repeatable." * repeatable + f" Default: {default}." * bool(default),
+    )
+
+
+def format_option(*others: str, help: str = "What goes to stdout.") -> Callable[[Command], Command]:
+    """`--format`: text, or one of the others. The command gets `form`."""
+    choices = click.Choice(["text", *others])
+    return click.option("--format", "form", type=choices, default="text", help=f"{help} Default: text.")
 
 
 def selection_options(command: Command) -> Command:

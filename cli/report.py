@@ -51,7 +51,7 @@ def command(paths: tuple[Path, ...], form: str | None, output: Path | None, colo
 
 
 def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
-    from ..reports import atif, formats, junit, markdown
+    from ..reports import atif, document, junit, markdown, text
     from ..reports.rulings import Rulings
 
     rulings = Rulings(runs)
@@ -66,11 +66,11 @@ def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
         case "junit":
             return [junit.as_junit(rulings)]
         case "json":
-            return [formats.as_json(rulings)]
+            return [document.as_json(rulings)]
         case "atif":
             return atif.as_lines(runs)
         case _:
-            return formats.as_text(rulings, paint)
+            return text.as_text(rulings, paint)
 
 
 def _write_trajectories(runs: "Runs", folder: Path) -> None:

@@ -5,7 +5,7 @@ and an update touches only what the run covered.
 """
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
@@ -28,10 +28,6 @@ Place = tuple[str, str]
 
 def place_of(key: Key, runs: Runs) -> Place:
     return group_name(runs.harness_name(key.harness), key.model), f"{key.pack}/{key.id}"
-
-
-def spelled(verdicts: Iterable[Verdict]) -> str:
-    return " or ".join(sorted(verdicts))
 
 
 @dataclass(frozen=True)
@@ -74,6 +70,9 @@ class Baseline:
         head = [f'  "$schema": {_json(self.schema)},'] if self.schema else []
         lines = ["{", *head, f'  "format": {FORMAT},', '  "verdicts": {', ",\n".join(blocks), "  }", "}"]
         write_whole(path.resolve(), "\n".join(filter(None, lines)))
+
+    def expected(self, key: Key, runs: Runs) -> frozenset[Verdict] | None:
+        return self.entries.get(place_of(key, runs))
 
     def vanished(self, runs: Runs, whole_packs: Collection[str]) -> list[Place]:
         """Entries, on the harnesses that ran, for scenarios that are gone from packs that ran whole."""

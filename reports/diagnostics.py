@@ -1,7 +1,6 @@
 """Lint findings as text, JSON, SARIF and GitHub annotations."""
 
 import json
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -12,7 +11,7 @@ from urllib.parse import quote
 from ..dsl.diagnostics import Diagnostic, Span
 from ..dsl.text import decode
 from .github import annotation, repository_path
-from .style import Painter, one_line
+from .style import Painter, one_line, width
 
 SHOWN_AROUND = 80
 
@@ -50,11 +49,7 @@ def _underlined(span: Span, lines: list[str], paint: Painter, colour: str) -> It
     before = one_line(("..." if start > SHOWN_AROUND else "") + line[max(0, start - SHOWN_AROUND) : start])
     marked = one_line(line[start:end])
     yield f"{span.line:>4} | {before}{marked}{one_line(line[end:], SHOWN_AROUND)}"
-    yield f"{'':>{max(4, len(str(span.line)))}} | {' ' * _width(before)}{paint('^' * max(1, _width(marked)), colour)}"
-
-
-def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    yield f"{'':>{max(4, len(str(span.line)))}} | {' ' * width(before)}{paint('^' * max(1, width(marked)), colour)}"
 
 
 def as_json(diagnostics: Sequence[Diagnostic]) -> str:

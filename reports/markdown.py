@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from .matrix import SIGNS, Column, Matrix, percent
+from .matrix import SIGNS, Column, Matrix
 from .rulings import Rulings
-from .style import one_line
+from .style import one_line, percent
 from .summary import COLUMNS, name_of
 from .terminal import closing_line
 from .variation import Cell, flaky, upgrades

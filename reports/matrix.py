@@ -62,11 +62,3 @@ class Matrix:
                 rows.append(Row(name, scenario[0], [found.get(group) for group in by_column]))
             parts = groups(result for scenario in members for result in scenario)
             self.families.append(Family(family, [cases(parts.get(group, ())) for group in by_column], rows))
-
-
-def percent(share: float | None, places: int = 1) -> str:
-    """Only all reads as 100%, and only none as 0%."""
-    if share is None:
-        return "-"
-    step = 10 ** -(places + 2)
-    return f"{share if share in (0, 1) else min(max(share, step), 1 - step):.{places}%}"

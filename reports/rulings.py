@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ..interpreter.receipt import Result
 from ..oracles.verdicts import Verdict
-from .baseline import Baseline, Place, place_of, spelled
 from .runs import Runs
 from .style import listed
+from .summary import spelled
+
+if TYPE_CHECKING:
+    from .baseline import Baseline, Place
 
 Ruling = Literal["fine", "known", "failure", "error"]
 """`known` is a failure, or an inconclusive result, that the baseline expects."""
@@ -18,11 +21,11 @@ Ruling = Literal["fine", "known", "failure", "error"]
 class Rulings:
     runs: Runs
     strict: bool = False
-    baseline: Baseline | None = None
-    vanished: Sequence[Place] = ()
+    baseline: "Baseline | None" = None
+    vanished: "Sequence[Place]" = ()
 
     def expected(self, result: Result) -> frozenset[Verdict] | None:
-        return self.baseline.entries.get(place_of(result.key, self.runs)) if self.baseline else None
+        return self.baseline.expected(result.key, self.runs) if self.baseline else None
 
     def of(self, result: Result) -> Ruling:
         verdict, expected = result.verdict, self.expected(result)

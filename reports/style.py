@@ -1,8 +1,11 @@
 """Colour, and making any text safe for one line of a terminal or a CI log."""
 
 import os
+import unicodedata
 from dataclasses import dataclass
 from typing import TextIO
+
+from ..dsl.text import visible
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 VERDICT_COLOURS = {"pass": "green", "fail": "red", "error": "magenta", "inconclusive": "yellow", "skipped": "blue"}
@@ -28,14 +31,25 @@ def one_line(text: str, most: int | None = None) -> str:
     """With line ends, escapes and other invisible characters spelled out."""
     if most is not None and len(text) > most:
         text = text[: most - 3] + "..."
-    if not text.isprintable():
-        text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
     # GitHub's runner obeys this older form of workflow command anywhere in a line.
-    return text.replace("##[", "##\\[")
+    return visible(text).replace("##[", "##\\[")
+
+
+def width(text: str) -> int:
+    """In a terminal's columns."""
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(share: float | None, places: int = 1) -> str:
+    """Only all reads as 100%, and only none as 0%."""
+    if share is None:
+        return "-"
+    step = 10 ** -(places + 2)
+    return f"{share if share in (0, 1) else min(max(share, step), 1 - step):.{places}%}"
 
 
 def listed(names: list[str], most: int = 5) -> str:

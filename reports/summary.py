@@ -1,8 +1,7 @@
-"""Counts and scores over results, and the JSON document that holds them."""
+"""Counts and scores over results."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 from ..interpreter.receipt import Key, Result
@@ -35,30 +34,9 @@ def name_of(key: Key) -> str:
     return f"{key.pack}/{key.id} on {group_name(key.harness, key.model)}{attempt}"
 
 
+def spelled(verdicts: Iterable[Verdict]) -> str:
+    return " or ".join(sorted(verdicts))
+
+
 def cases(results: Iterable[Result]) -> Tally:
     return Tally.of(result.verdict for result in results if result.role == "case")
-
-
-def _summary(results: Sequence[Result]) -> dict[str, object]:
-    tally = cases(results)
-    mixed = len(groups(results)) > 1
-    scores = {"score": tally.score, "strict_score": tally.strict_score}
-    return {**{verdict: tally.counts[verdict] for verdict in COLUMNS}, **(dict.fromkeys(scores) if mixed else scores)}
-
-
-def as_data(results: Sequence[Result]) -> dict[str, object]:
-    shown = ("family", "role", "verdict", "reason", "score", "usage", "cost", "duration", "harness_version")
-    return {
-        "format": 1,
-        "results": [
-            asdict(result.key)
-            | {name: getattr(result, name) for name in shown}
-            | {"variants": [asdict(variant) for variant in result.variants]}
-            for result in results
-        ],
-        "groups": [
-            {"harness": harness, "model": model} | _summary(members)
-            for (harness, model), members in groups(results).items()
-        ],
-        "summary": _summary(results),
-    }

@@ -1,18 +1,15 @@
 """A run as text: a line for each result, the failures, and the table of scores."""
 
-import io
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from ..interpreter.receipt import Key, Receipt, Result
 from ..oracles.verdicts import Tally
-from .failure import describe
-from .style import VERDICT_COLOURS, Painter, counted, one_line
+from .style import VERDICT_COLOURS, Painter, counted, one_line, percent, width, without_command
 from .summary import COLUMNS, cases, group_name, grouped, groups, name_of
+
+Styled = tuple[str, str | None]
+"""A table's cell with its style."""
 
 
 def result_line(result: Result, paint: Painter) -> str:
@@ -30,6 +27,8 @@ def failures(
     """Results that never ran and share a reason, such as a harness that is not installed, are told once."""
     wrong = [result for result in results if result.verdict not in ("pass", "skipped")]
     for first, *same in grouped(wrong, lambda r: r.key if r.variants else (r.key.harness, r.reason)).values():
+        from .failure import describe  # A run that passes never needs it.
+
         yield from describe(load(first.key), paint, folder)
         if same:
             yield f"  The same holds for {counted(len(same), 'more result')}."
@@ -37,31 +36,34 @@ def failures(
 
 
 def score_table(results: Sequence[Result], paint: Painter) -> str:
-    rows: list[list[Text]] = []
+    rows: list[list[Styled | str]] = []
     for (harness, model), members in groups(results).items():
         families = grouped((result for result in members if result.role == "case"), lambda result: result.family)
-        rows.append(_row(Text(one_line(group_name(harness, model)), "bold"), cases(members)))
+        rows.append([(group_name(harness, model), "bold"), *_figures(cases(members))])
         if len(families) > 1:
-            rows += [_row(Text(f"  {one_line(family)}"), cases(part)) for family, part in sorted(families.items())]
+            rows += [[f"  {family}", *_figures(cases(part))] for family, part in sorted(families.items())]
     return table(["cases", *COLUMNS, "score", "strict score"], rows, paint)
 
 
-def table(headings: Sequence[str], rows: Sequence[Sequence[Text | str]], paint: Painter, numbers_from: int = 1) -> str:
-    """Columns from `numbers_from` on are aligned to the right."""
-    grid = Table(box=None, pad_edge=False)
-    for index, heading in enumerate(headings):
-        grid.add_column(Text(heading), justify="right" if index >= numbers_from else "left", no_wrap=True)
-    for row in rows:
-        grid.add_row(*(Text(one_line(cell)) if isinstance(cell, str) else cell for cell in row))
-    page = io.StringIO()
-    Console(file=page, width=10_000, color_system="standard" if paint.enabled else None, no_color=False).print(grid)
-    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+def _figures(tally: Tally) -> list[Styled | str]:
+    counts = [(str(tally.counts[v]), VERDICT_COLOURS[v] if tally.counts[v] else "dim") for v in COLUMNS]
+    return [*counts, percent(tally.score), percent(tally.strict_score)]
 
 
-def _row(title: Text, tally: Tally) -> list[Text]:
-    counts = [Text(str(tally.counts[v]), VERDICT_COLOURS[v] if tally.counts[v] else "dim") for v in COLUMNS]
-    scores = [Text("-" if score is None else f"{score:.1%}") for score in (tally.score, tally.strict_score)]
-    return [title, *counts, *scores]
+def table(
+    headings: Sequence[str], rows: Sequence[Sequence[Styled | str]], paint: Painter, numbers_from: int = 1
+) -> str:
+    """Columns from `numbers_from` on are aligned to the right. No cell can act as an escape or a workflow command."""
+    styled = [[(cell, None) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    grid = [[(one_line(text), style) for text, style in row] for row in ([(h, "bold") for h in headings], *styled)]
+    widths = [max(width(text) for text, _ in column) for column in zip(*grid, strict=True)]
+
+    def padded(column: int, text: str, style: str | None) -> str:
+        shown, gap = paint(text, style) if style else text, " " * (widths[column] - width(text))
+        return gap + shown if column >= numbers_from else shown + gap
+
+    lines = ("  ".join(padded(column, *cell) for column, cell in enumerate(row)).rstrip() for row in grid)
+    return "\n".join(map(without_command, lines))
 
 
 def closing_line(results: Sequence[Result], seconds: float | None = None) -> str:

@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
+from ...dsl.text import visible
 from ...interpreter.receipt import ExchangeRecord, FileRecord, Play, Receipt, RunRecord
 from ...oracles.checks import CheckResult
 from ...oracles.conversation import Call, Message, Reply
@@ -25,14 +26,13 @@ PLAYS = 50
 DIFF_LINES = 3000
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 
 Data = dict[str, object]
 
 
-def visible(text: str) -> str:
-    """Characters that a browser would hide, or that turn text around, are spelled out."""
-    return _UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+def shown(text: str) -> str:
+    """Lines and tabs stay. Any other character that a page would hide, or that turns text around, is spelled out."""
+    return visible(text, keep="\n\t")
 
 
 class Details:
@@ -62,7 +62,7 @@ class Details:
             gap = f"\n[... {len(text) - most:,} characters are only in the receipt ...]\n"
             text = text[: most // 2] + gap + text[-most // 2 :]
         self._text_room -= len(text)
-        return visible(text)
+        return shown(text)
 
     def _play(self, play: Play) -> Data:
         return {
@@ -72,7 +72,7 @@ class Details:
             "score": play.score,
             "steps": [
                 {"kind": step.kind, "at": step.at, "place": one_line(f"{step.span.path}:{step.span.line}")}
-                | {"detail": visible(step.detail), "checks": self._checks(step.checks)}
+                | {"detail": shown(step.detail), "checks": self._checks(step.checks)}
                 for step in play.steps
             ],
             "modules": [
@@ -177,15 +177,15 @@ class Details:
         notes += [counted(facts.size, "byte")] if facts.size is not None else []
         notes += [f"mode {facts.mode:o}"] if facts.mode is not None else []
         notes += ["the harness's own"] * file.own
-        shown: Data = {"path": one_line(file.path), "state": state, "own": file.own}
+        entry: Data = {"path": one_line(file.path), "state": state, "own": file.own}
         lost = (file.content is None and facts.size is not None) or (file.before is None and file.state == "modified")
         if file.encoding == "base64":
             notes.append("binary")
         elif file.state == "untracked" or (lost and file.content is not None):
-            shown["text"] = self._text(file.content)
+            entry["text"] = self._text(file.content)
         elif not lost:
-            shown["diff"] = self._text(_diff(file.before or "", file.content or ""))
-        return shown | {"note": one_line(", ".join(notes + ["too big to compare"] * lost))}
+            entry["diff"] = self._text(_diff(file.before or "", file.content or ""))
+        return entry | {"note": one_line(", ".join(notes + ["too big to compare"] * lost))}
 
 
 def _trouble(reply: Reply) -> str:

@@ -9,13 +9,13 @@ from typing import cast
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..matrix import SIGNS, Matrix, percent
+from ..matrix import SIGNS, Matrix
 from ..runs import Runs
-from ..style import counted, listed
+from ..style import counted, listed, percent
 from ..summary import COLUMNS, cases, grouped
 from ..variation import Cell, flaky, upgrades
 from . import charts as drawing
-from .details import Details, visible
+from .details import Details, shown
 from .parcels import parcels
 
 HERE = Path(__file__).parent
@@ -70,14 +70,14 @@ def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
 
 
 def _environment() -> Environment:
-    def shown(value: object) -> object:
-        return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    def finalize(value: object) -> object:
+        return shown(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
     environment = Environment(
         loader=FileSystemLoader(HERE),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=shown,
+        finalize=finalize,
         trim_blocks=True,
         lstrip_blocks=True,
     )

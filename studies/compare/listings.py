@@ -1,7 +1,7 @@
 """A comparison as tables of text, which the terminal and the HTML report both show. Unknown figures read as `-`."""
 
 from ...reports.html.charts import Listing
-from ...reports.matrix import percent
+from ...reports.style import percent
 from .comparison import Comparison
 from .figures import Figures
 from .statistics import CONFIDENCE, HeldOut, Paired

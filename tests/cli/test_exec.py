@@ -104,7 +104,7 @@ steps:
         "message: line ends differ",
         'file("note").text = "a\\r\\n" (text)',
         "user   Write it.",
-        "| \\x1b]0;title\\x07",
+        "| \\u001b]0;title\\u0007",
     ):
         assert part in done.stdout
     assert "exit == 0" not in done.stdout
@@ -229,9 +229,22 @@ def test_shards_cover_the_plan_once_and_keep_gates_together(tmp_path):
         assert {place[gate] for gate in scenario["gated_by"] + scenario["requires"]} <= {place[scenario["id"]]}
 
 
+def imported_by(*words, cwd):
+    """`-X importtime` leaves out what `import_module` loads, such as the commands themselves."""
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *BENCH[1:], *words], cwd=cwd, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
 @pytest.mark.parametrize("words", [["--help"], ["exec", "--help"], ["lint", "@demo"]])
 def test_help_and_lint_import_nothing_heavy(tmp_path, words):
-    done = subprocess.run([sys.executable, "-X", "importtime", *BENCH[1:], *words], capture_output=True, text=True)
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "click" in imported
-    assert not imported & {"aiohttp", "docker", "jinja2"}
+    assert imported_by(*words, cwd=tmp_path) & {"click", "aiohttp", "docker", "jinja2"} == {"click"}
+
+
+def test_a_passing_run_imports_only_the_report_that_it_prints(tmp_path):
+    imported = imported_by("exec", pack(tmp_path, a=PASSES), "-H", PUPPET, "--sandbox", sandbox_name(), cwd=tmp_path)
+    unwanted = ("actions", "baseline", "diagnostics", "document", "failure", "junit", "markdown")
+    assert "bench.reports.text" in imported
+    assert not imported & {"rich", *(f"bench.reports.{name}" for name in unwanted)}

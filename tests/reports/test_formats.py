@@ -8,12 +8,13 @@ import pytest
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
 
-from bench.reports import formats, junit, markdown
+from bench.reports import actions, junit, markdown
 from bench.reports.baseline import Baseline
-from bench.reports.matrix import percent
+from bench.reports.document import as_json
 from bench.reports.rulings import Rulings
 from bench.reports.runs import Runs
-from bench.reports.style import Painter, one_line
+from bench.reports.style import Painter, one_line, percent
+from bench.reports.text import as_text
 from support.stored import MARKUP, play, receipt, store
 
 VERDICTS = ("pass", "fail", "inconclusive", "skipped", "error")
@@ -90,8 +91,8 @@ def test_harness_text_stays_text_in_markdown(marked_up):
 
 
 def test_harness_text_makes_no_workflow_command(marked_up):
-    text = "\n".join(formats.as_text(marked_up, Painter()))
-    (annotation,) = "\n".join(formats.as_annotations(marked_up)).splitlines()
+    text = "\n".join(as_text(marked_up, Painter()))
+    (annotation,) = "\n".join(actions.as_annotations(marked_up)).splitlines()
     assert not [line for line in text.splitlines() if line.lstrip().startswith("::")]
     assert annotation.startswith("::error file=pack/case.yaml,line=7,col=5,title=pack/a on agent::fail: ")
     assert "##[" not in text + annotation
@@ -102,7 +103,7 @@ def test_the_step_summary_is_appended_and_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
     monkeypatch.setattr(markdown, "STEP_SUMMARY_BYTES", 600)
     (tmp_path / "summary").write_text("earlier\n")
-    formats.append_step_summary(ruled(tmp_path, [receipt(f"s{n}", "fail") for n in range(50)]))
+    actions.append_step_summary(ruled(tmp_path, [receipt(f"s{n}", "fail") for n in range(50)]))
     page = (tmp_path / "summary").read_text()
     assert page.startswith("earlier\n## bench: 50 cases: 50 fail")
     assert "Cut short" in page
@@ -112,9 +113,9 @@ def test_the_step_summary_is_appended_and_bounded(tmp_path, monkeypatch):
 def test_flaky_cells_are_those_whose_verdict_varies_without_an_error(tmp_path):
     attempts = {"steady": ["fail"] * 3, "unsteady": ["pass", "fail", "pass"], "broke": ["pass", "error", "pass"]}
     rulings = ruled(tmp_path, [receipt(s, v, attempt=n) for s, vs in attempts.items() for n, v in enumerate(vs, 1)])
-    (cell,) = json.loads(formats.as_json(rulings))["flaky"]
+    (cell,) = json.loads(as_json(rulings))["flaky"]
     assert (cell["id"], cell["verdicts"]) == ("unsteady", ["pass", "fail", "pass"])
-    assert "flaky\n  pack/unsteady on agent: 2 pass, 1 fail\n\n" in "\n".join(formats.as_text(rulings, Painter()))
+    assert "flaky\n  pack/unsteady on agent: 2 pass, 1 fail\n\n" in "\n".join(as_text(rulings, Painter()))
     assert "| pack/unsteady on agent | 2 pass, 1 fail |" in list(markdown.as_markdown(rulings))
 
 
@@ -123,8 +124,8 @@ def test_two_versions_are_compared_in_the_order_given(tmp_path):
     receipts = [receipt(s, v, h) for s, vs in verdicts.items() for v, h in zip(vs, ("x@9", "x@10"), strict=True)]
     rulings = ruled(tmp_path, [*receipts, receipt("same", harness="other")])
     section = "from x@9 to x@10: 2 of 3 verdicts changed\n  pack/mended: fail -> pass\n  pack/broken: pass -> fail\n"
-    assert section in "\n".join(formats.as_text(rulings, Painter()))
-    (upgrade,) = json.loads(formats.as_json(rulings))["upgrades"]
+    assert section in "\n".join(as_text(rulings, Painter()))
+    (upgrade,) = json.loads(as_json(rulings))["upgrades"]
     assert upgrade["changes"][0] == {"pack": "pack", "id": "mended", "model": None, "from": ["fail"], "to": ["pass"]}
     assert "| pack/broken on x@10 | pass | fail |" in list(markdown.as_markdown(rulings))
 

@@ -149,7 +149,7 @@ def test_harness_text_stays_text(show):
         [receipt(MARKUP, "fail", MARKUP, MARKUP, plays=plays, pack=MARKUP, score=0.5, cost=1, **texts, **lists)]
     )
     page.click("#matrix button")
-    expect(page.locator(".by-user pre")).to_have_text(f"asked {details.visible(MARKUP)}")
+    expect(page.locator(".by-user pre")).to_have_text(f"asked {details.shown(MARKUP)}")
     expect(page.get_by_text("an image that is not loaded")).to_have_count(3)
     expect(page.locator("img, a")).to_have_count(0)
     expect(page.locator("script")).to_have_count(2)

@@ -1,0 +1,44 @@
+"""A report for GitHub Actions: annotations, and the step's summary."""
+
+import os
+from collections.abc import Iterator
+
+from ..dsl.diagnostics import Span
+from ..interpreter.errors import StoreError
+from ..interpreter.receipt import Receipt
+from . import markdown
+from .failure import describe
+from .github import annotation
+from .rulings import Rulings
+from .style import Painter
+from .summary import name_of
+
+MOST_ANNOTATIONS = 10
+"""GitHub shows no more of each level for a step."""
+
+
+def as_annotations(rulings: Rulings) -> Iterator[str]:
+    runs = rulings.runs
+    yield from (annotation("error", None, "incomplete run", gap) for gap in runs.gaps)
+    errors = [result for result in runs.results if rulings.of(result) in ("failure", "error")]
+    warnings = [result for result in runs.results if rulings.of(result) == "fine" and result.verdict == "inconclusive"]
+    for level, results in (("error", errors), ("warning", warnings)):
+        for number, result in enumerate(results):
+            receipt = runs.receipt(result.key) if number < MOST_ANNOTATIONS else Receipt(result)
+            story = list(describe(receipt, Painter()))[1:40] if receipt.plays and result.verdict != "pass" else []
+            message = "\n".join([rulings.headline(result)[:1000], *story]).rstrip()
+            yield annotation(level, _place(receipt), name_of(result.key), message)
+
+
+def _place(receipt: Receipt) -> Span | None:
+    result = receipt.result
+    return next((play.span for play in receipt.plays if play.span and play.verdict == result.verdict), result.span)
+
+
+def append_step_summary(rulings: Rulings) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with open(path, "a", encoding="utf-8") as page:
+                page.write(markdown.step_summary(rulings))
+        except OSError as error:
+            raise StoreError(f"cannot write {path}, which GITHUB_STEP_SUMMARY names: {error.strerror}") from None

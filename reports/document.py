@@ -1,0 +1,62 @@
+"""A whole report as one JSON document. A field may be added, never removed."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ..interpreter.receipt import Result
+from .rulings import Rulings
+from .summary import COLUMNS, cases, groups
+from .variation import flaky, upgrades
+
+RESULT_FIELDS = ("family", "role", "verdict", "reason", "score", "usage", "cost", "duration", "harness_version")
+
+
+def as_json(rulings: Rulings) -> str:
+    runs = rulings.runs
+    document = {
+        "format": 1,
+        "results": [
+            asdict(result.key)
+            | {name: getattr(result, name) for name in RESULT_FIELDS}
+            | {"variants": [asdict(variant) for variant in result.variants]}
+            for result in runs.results
+        ],
+        "groups": [
+            {"harness": harness, "model": model} | _summary(members)
+            for (harness, model), members in groups(runs.results).items()
+        ],
+        "summary": _summary(runs.results),
+        "complete": not runs.gaps,
+        "missing": runs.gaps,
+        "notes": rulings.notes,
+        "flaky": [asdict(cell) for cell in flaky(runs.results)],
+        "upgrades": [
+            {
+                "from": upgrade.old,
+                "to": upgrade.new,
+                "changes": [
+                    {"pack": new.pack, "id": new.id, "model": new.model, "from": old.verdicts, "to": new.verdicts}
+                    for old, new in upgrade.changes
+                ],
+            }
+            for upgrade in upgrades(runs)
+        ],
+        "baseline": _against_baseline(rulings) if rulings.baseline else None,
+    }
+    return json.dumps(document, indent=1)
+
+
+def _against_baseline(rulings: Rulings) -> dict[str, object]:
+    def entry(result: Result) -> dict[str, object]:
+        return {**asdict(result.key), "verdict": result.verdict, "expected": sorted(rulings.expected(result) or ())}
+
+    lists = {"changed": rulings.changed, "new": rulings.new, "known": rulings.known}
+    return {name: [entry(result) for result in results] for name, results in lists.items()}
+
+
+def _summary(results: Sequence[Result]) -> dict[str, object]:
+    tally = cases(results)
+    mixed = len(groups(results)) > 1
+    scores = {"score": tally.score, "strict_score": tally.strict_score}
+    return {**{verdict: tally.counts[verdict] for verdict in COLUMNS}, **(dict.fromkeys(scores) if mixed else scores)}

@@ -1,0 +1,46 @@
+"""A whole report as text."""
+
+from collections.abc import Iterator
+
+from . import summary, terminal
+from .rulings import Rulings
+from .style import Painter, one_line, without_command
+from .summary import name_of
+from .variation import flaky, upgrades
+
+
+def as_text(rulings: Rulings, paint: Painter, seconds: float | None = None) -> Iterator[str]:
+    return map(without_command, _text(rulings, paint, seconds))
+
+
+def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[str]:
+    runs = rulings.runs
+    news = [result for result in runs.results if rulings.of(result) != "known"]
+    for folder, results in summary.grouped(news, lambda result: runs.folder_of(result.key)).items():
+        yield from terminal.failures(results, runs.receipt, paint, folder)
+    if runs.results:
+        yield from terminal.score_table(runs.results, paint).split("\n")
+        yield ""
+    for upgrade in upgrades(runs):
+        rows = [f"{new.scenario}{_with(new.model)}: {old.told} -> {new.told}" for old, new in upgrade.changes]
+        yield from _section(upgrade.title, rows, paint)
+    if unsteady := flaky(runs.results):
+        yield from _section("flaky", [f"{cell.name}: {cell.told}" for cell in unsteady], paint)
+    if rulings.baseline:
+        told = rulings.changed + [result for result in rulings.new if result.verdict != "pass"]
+        rows = [f"{name_of(result.key)}: {result.verdict} ({rulings.remark(result)})" for result in told]
+        rows += ["if this is as it should be, run again with --update-baseline"] * bool(rows or rulings.new)
+        yield from _section(rulings.against_baseline, rows, paint)
+    yield from (f"{paint('note:', 'yellow')} {one_line(note)}" for note in rulings.notes)
+    yield from (f"{paint('missing:', 'red')} {one_line(gap)}" for gap in runs.gaps)
+    yield paint("INCOMPLETE: " * bool(runs.gaps), "red") + terminal.closing_line(runs.results, seconds)
+
+
+def _with(model: str | None) -> str:
+    return f" with {model}" if model else ""
+
+
+def _section(title: str, rows: list[str], paint: Painter) -> Iterator[str]:
+    yield paint(one_line(title), "bold")
+    yield from (f"  {one_line(row)}" for row in rows)
+    yield ""
