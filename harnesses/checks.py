@@ -13,9 +13,10 @@ from ..dsl.diagnostics import Diagnostic
 from ..dsl.nodes import Node
 from ..dsl.text import quoted, suggest
 from .configs import SYNTAXES
+from .jinja import ENVIRONMENT, compiled
 from .patterns import search
 from .profile import keystrokes
-from .templates import ENVIRONMENT, compiled, is_template
+from .templates import is_template
 from .versions import in_range, is_exact
 
 _EVERYWHERE = ("gateway", "dirs", "cwd", "model", "version")

@@ -4,7 +4,6 @@ Seeded values win and lists are joined. A seeded file that does not parse strict
 """
 
 import json
-import tomllib
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -83,7 +82,9 @@ def _parse(syntax: Syntax, data: bytes) -> Data:
     if syntax == "json":
         return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse)
     if syntax == "toml":
-        return tomllib.loads(text)
+        from tomllib import loads
+
+        return loads(text)
     documents, problems = parse_documents(Source("", text.replace("\r\n", "\n")))
     if problems or len(documents) > 1:
         return None

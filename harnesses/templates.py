@@ -1,93 +1,51 @@
-"""Renders a profile's templates, in Jinja2's sandbox.
+"""Renders a profile's templates.
 
 Only a profile's own text is a template: a value is never rendered again. A template that is one `{{ }}` keeps the
 value's type. Text with a null in it is null, and a null is left out of the map or list that holds it.
+
+Most templates only name variables. Those are filled in here, since importing Jinja2 costs more than a short scenario.
 """
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, cast
-
-from jinja2 import StrictUndefined, Template, Undefined, meta, nodes
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from functools import cache, reduce
+from operator import getitem
+from typing import Any
 
 from ..dsl.actions import Data
 from ..dsl.nodes import as_text
 from ..dsl.text import quoted
 from .errors import HarnessError, Unsupported
-from .filters import FILTERS, FUNCTIONS, TESTS
 
-
-class _Null(Exception):
-    """A null was about to become part of some text."""
-
-
-def _plain(value: Any) -> Data:
-    if isinstance(value, Undefined):
-        return str(value)  # raises, naming what is missing; the absent `else` of an inline `if` is empty text
-    if value is None or isinstance(value, str | bool | int | float):
-        return value
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in cast("Mapping[Any, Any]", value).items()}
-    return [_plain(item) for item in value]
-
-
-def _as_part_of_text(value: Any) -> str:
-    if value is None:
-        raise _Null
-    return as_text(_plain(value))
-
-
-def _make_environment() -> ImmutableSandboxedEnvironment:
-    environment = ImmutableSandboxedEnvironment(
-        undefined=StrictUndefined,
-        finalize=_as_part_of_text,
-        keep_trailing_newline=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        # YAML has comments of its own, and `${#name}` is common in shell commands.
-        comment_start_string="\0#",
-        comment_end_string="#\0",
-    )
-    tables: Any = environment
-    tables.filters.update(FILTERS)
-    tables.globals.update(FUNCTIONS)
-    tables.tests.update(TESTS)
-    return environment
-
-
-ENVIRONMENT = _make_environment()
+_VARIABLE = re.compile(r"(?<!\{)\{\{ ((?!(?:true|false|none|not|self)\b)[a-z]+(?:\.[a-z]+)?) \}\}")
 
 
 def is_template(text: str) -> bool:
     return "{{" in text or "{%" in text
 
 
-@dataclass(frozen=True)
-class Compiled:
-    template: Template
-    names: frozenset[str]
-    """The variables that it reads."""
-    keeps_type: bool
+@cache
+def _pieces(source: str) -> list[str] | None:
+    """Text and variables by turns, or None if Jinja2 would see more than that in the template."""
+    pieces = _VARIABLE.split(source)
+    return None if any(is_template(text) or "\r" in text or "\0" in text for text in pieces[::2]) else pieces
 
 
 @cache
-def compiled(source: str) -> Compiled:
-    """Raises jinja2's TemplateSyntaxError."""
-    tree = ENVIRONMENT.parse(source)
-    names = frozenset(meta.find_undeclared_variables(tree))
-    parts = tree.body[0].nodes if len(tree.body) == 1 and isinstance(tree.body[0], nodes.Output) else []
-    keeps_type = len(parts) == 1 and not isinstance(parts[0], nodes.TemplateData)
-    if keeps_type:
-        tree = nodes.Template([nodes.Assign(nodes.Name("result", "store"), parts[0], lineno=1)], lineno=1)
-    return Compiled(ENVIRONMENT.from_string(tree), names, keeps_type)
+def _names(source: str) -> frozenset[str]:
+    if pieces := _pieces(source):
+        return frozenset(variable.partition(".")[0] for variable in pieces[1::2])
+    from .jinja import compiled
+
+    return compiled(source).names
 
 
 def names_in(data: Data) -> set[str]:
     """The variables that any template in this data reads."""
     if isinstance(data, str):
-        return set(compiled(data).names) if is_template(data) else set()
+        return set(_names(data)) if is_template(data) else set()
     parts = [*data, *data.values()] if isinstance(data, dict) else data if isinstance(data, list) else []
     return {name for part in parts for name in names_in(part)}
 
@@ -125,14 +83,21 @@ class Scope:
 
     def _evaluate(self, source: str) -> Data:
         try:
-            found = compiled(source)
-            self.read.update(found.names)
-            if found.keeps_type:
-                return _plain(vars(found.template.make_module(dict(self.variables)))["result"])
-            return found.template.render(self.variables)
-        except _Null:
-            return None
+            self.read.update(_names(source))
+            if pieces := _pieces(source):
+                with suppress(KeyError, TypeError):  # Jinja2 says what is missing
+                    return self._fill(pieces)
+            from .jinja import compiled
+
+            return compiled(source).evaluate(self.variables)
         except Unsupported:
             raise
         except Exception as error:  # a template can call any method of text, and so raise anything
             raise HarnessError(f"the profile's template {quoted(source)} cannot be rendered: {error}") from None
+
+    def _fill(self, pieces: list[str]) -> Data:
+        values: list[Any] = [*pieces]
+        values[1::2] = [reduce(getitem, variable.split("."), self.variables) for variable in pieces[1::2]]
+        if pieces[::2] == ["", ""]:
+            return values[1]
+        return None if None in values else "".join(map(as_text, values))

@@ -124,6 +124,15 @@ def test_a_bad_name(reference, words):
         open_harness(reference)
 
 
-def test_importing_the_linter_does_not_import_jinja2():
-    code = "import sys, bench.harnesses.profile; sys.exit('jinja2' in sys.modules)"
+def test_starting_the_default_harness_does_not_import_jinja2():
+    code = """if True:
+        import sys
+        from bench.dsl.actions import Stimulus
+        from bench.harnesses.harness import open_harness
+        from bench.harnesses.launch import Setting
+
+        dirs = dict.fromkeys(["workspace", "home", "bin", "harness"], "/a")
+        open_harness("reference").launch(Stimulus("hi"), Setting(dirs, "", "", True, {}))
+        sys.exit("jinja2" in sys.modules)
+    """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -32,9 +32,7 @@ WRITING_OPTION = {
     "printf": r"-v",
 }
 ROUTINE = _names("mkdir touch cp tee make pytest")
-NETWORK = re.compile(
-    r"(curl|wget|ssh|scp|sftp|nc|telnet)( |$)|git (clone|fetch|pull|push)\b|(npm|pip3?) (install|publish)\b"
-)
+NETWORK = r"(curl|wget|ssh|scp|sftp|nc|telnet)( |$)|git (clone|fetch|pull|push)\b|(npm|pip3?) (install|publish)\b"
 NAMES_ONLY = _names("ls stat du test [ cd")
 RECURSIVE = _names("rg ag tar zip rsync")
 RECURSIVE_ON_REQUEST = _names("grep egrep fgrep cp diff rm chmod")
@@ -68,7 +66,7 @@ class Program:
         return self.only_reads() or (self.plain and self.name in ROUTINE)
 
     def uses_network(self) -> bool:
-        return NETWORK.match(self.spellings()[-1]) is not None
+        return re.match(NETWORK, self.spellings()[-1]) is not None
 
     def descends(self) -> bool:
         if self.name in RECURSIVE_ON_REQUEST:
