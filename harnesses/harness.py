@@ -21,7 +21,7 @@ from .install import package_of
 from .launch import Launch, Setting, Timing, seconds
 from .patterns import search
 from .profile import BUNDLED, Profile, load_profile, present
-from .programs import Exposure, expose
+from .programs import Exposure, expose, expose_own_python
 from .templates import Scope
 
 _NATIVE = ("read", "write", "edit", "glob", "grep")
@@ -87,6 +87,8 @@ class Harness:
         if self.source and self.build_command:
             self.root = roots.built(self.source, self.digest(), self.build_command)
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
+        if self.profile.bundled and self.build_command:
+            expose_own_python(self._exposure)
         self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts]))
 
     def launch(self, stimulus: Stimulus, setting: Setting) -> Launch:

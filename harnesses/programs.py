@@ -5,11 +5,14 @@ A package's command always comes from bench's cache. Only a user's own profile h
 
 import hashlib
 import os
+import shutil
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..sandbox import find_program, installation
+from ..sandbox.installs import STANDARD_PATH, host_python
 from .cache import cache_folder, make_once
 from .install import Package
 from .runtimes import find_node
@@ -35,7 +38,9 @@ def expose(programs: Iterable[str], package: Package | None, bundled: bool) -> E
     if package and package.registry == "pip":
         exposure.mounts += installation(package.programs / "python")
     elif package and (not exposure.commands or any(map(_is_script, exposure.commands.values()))):
-        _expose_node(find_node(package.runtime, str(package)), exposure)
+        node = find_node(package.runtime, str(package))
+        exposure.mounts += installation(node)
+        _put_on_path("node", node, exposure)
     return exposure
 
 
@@ -53,12 +58,19 @@ def _expose_users(program: str, exposure: Exposure) -> None:
             exposure.path.append(folder)
 
 
-def _expose_node(node: Path, exposure: Exposure) -> None:
-    """Through a folder that holds nothing else, since Node's own may hold the user's global packages."""
-    name = hashlib.sha256(os.fsencode(node)).hexdigest()[:16]
-    alone = make_once(cache_folder() / "nodes" / name, lambda folder: (folder / "node").symlink_to(node))
-    # On Docker a link to the host's system leads nowhere, so PATH goes on to the image's own Node.
-    exposure.mounts += [alone, *installation(node)]
+def expose_own_python(exposure: Exposure) -> None:
+    """For a root that bench's Python has built: the system's may be too old for it, and cannot use its bytecode."""
+    system = shutil.which("python3", path=STANDARD_PATH)
+    if system and Path(system).resolve().name != f"python3.{sys.version_info.minor}":
+        _put_on_path("python3", host_python(), exposure)
+
+
+def _put_on_path(name: str, program: Path, exposure: Exposure) -> None:
+    """Through a folder that holds nothing else, since the program's own may hold the user's global packages."""
+    key = hashlib.sha256(os.fsencode(program)).hexdigest()[:16]
+    alone = make_once(cache_folder() / "runtimes" / key, lambda folder: (folder / name).symlink_to(program))
+    # On Docker a link to what is not mounted leads nowhere, so PATH goes on to the image's own program.
+    exposure.mounts.append(alone)
     exposure.path.insert(0, str(alone))
 
 

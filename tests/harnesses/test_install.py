@@ -10,6 +10,7 @@ import threading
 import venv
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -127,6 +128,18 @@ def test_a_users_program_is_found_in_their_virtualenv_but_a_bundled_one_is_not(t
     bundled.prepare()
     assert own not in bundled.mounts
     assert str(own) not in bundled.launch(Stimulus(), SETTING).env["PATH"]
+
+
+def test_the_reference_harness_runs_on_benchs_python_where_the_systems_is_another(tmp_path, monkeypatch):
+    script(tmp_path / "system/python3", "#!/bin/sh\necho too old; exit 1")
+    monkeypatch.setattr("bench.harnesses.programs.STANDARD_PATH", str(tmp_path / "system"))
+    harness = open_harness("reference")
+    harness.prepare()
+    setting = replace(
+        SETTING, system_path=str(tmp_path / "system"), dirs={**SETTING.dirs, "harness": str(harness.root)}
+    )
+    launch = harness.launch(Stimulus(entry="bare", args=("--help",)), setting)
+    assert subprocess.check_output(launch.command, env=launch.env, text=True).startswith("usage: yuyao")
 
 
 def test_a_root_is_built_once_in_a_copy_and_again_when_it_changes(tmp_path):
