@@ -1,9 +1,11 @@
 """What steps ask for, once every `${{ }}` is filled and every short form spelled out. Times are in seconds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal, TypeAlias
+
+from .frozen import frozen
 
 Data: TypeAlias = "bool | int | float | str | list[Data] | dict[str, Data] | None"
 Fault = Literal["drop", "truncate", "stall", "garbage", "cut-arguments", "hang", "empty"]
@@ -23,7 +25,7 @@ PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
 """Those whose arguments are all text, with the arguments' names."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SeedFile:
     path: str
     """As written: relative to the workspace, under `~/`, or absolute."""
@@ -36,14 +38,14 @@ class SeedFile:
     mtime: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class HttpRoute:
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict[str, str])
     body: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Seed:
     files: tuple[SeedFile, ...] = ()
     instructions: str | None = None
@@ -55,13 +57,13 @@ class Seed:
     """Name -> the server as the language spells it; a `command` is always a list here."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     kind: Literal["shell", "read", "write"]
     pattern: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Stimulus:
     prompt: str | None = None
     entry: str = "headless"
@@ -83,7 +85,7 @@ class Stimulus:
     name: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptedCall:
     operation: Operation
     arguments: Mapping[str, Data]
@@ -91,7 +93,7 @@ class ScriptedCall:
     name: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ApiError:
     status: int = 400
     message: str | None = None
@@ -99,13 +101,13 @@ class ApiError:
     overflow: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Usage:
     input: int = 0
     output: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptedReply:
     say: str | None = None
     think: str | None = None
@@ -118,7 +120,7 @@ class ScriptedReply:
     chunk: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class TurnRules:
     """When a turn is played. Unlike its reply, this is filled when the `model` step begins."""
 
@@ -127,7 +129,7 @@ class TurnRules:
     kind: str = "main"
 
 
-@dataclass(frozen=True)
+@frozen
 class Send:
     kind: Literal["text", "interrupt", "keys", "paste", "resize", "signal", "close", "call"]
     text: str = ""
@@ -138,7 +140,7 @@ class Send:
     call: Data = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Patience:
     """How long a `wait` lasts. With neither, until the scenario's own timeout."""
 

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from .diagnostics import Diagnostic, LoadError, Span
 from .discovery import Finder, Found, walk
-from .gates import check_gates, wanted
+from .frozen import frozen
+from .gates import check_gates
 from .loader import parse_documents, read_source
 from .model import Scenario
 from .nodes import Node, Source
 from .reading.packs import PackFile, read_pack
 from .reading.scenarios import Draft, default_id, read_scenario
+from .rereading import lightened
 from .rules import RULES
 from .rules.advice import advise
 from .rules.silencing import unsilenced
@@ -21,11 +23,11 @@ from .rules.silent import silent_slips
 from .studies import is_study
 from .text import quoted
 
-_LINKING = ("id", "role", "gated_by", "requires")
-"""The keys that are checked across scenarios."""
+_KEPT_AS_READ = 100
+"""So many scenarios of a pack take too little memory to be worth reading twice."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Catalog:
     scenarios: tuple[Scenario, ...]
     """Those asked for that have no errors, in the order named, and by file name within a folder."""
@@ -57,7 +59,9 @@ def _load(paths: Sequence[str | Path]) -> Catalog:
     finder = Finder()
     packs: dict[Path, _Pack] = {}
     asked: list[Draft] = []
-    for found in finder.expand(paths):
+    waiting = finder.expand(paths)[::-1]
+    while waiting:
+        found = waiting.pop()  # so that the paths of a large pack make room for its scenarios
         folder, pack_file = finder.pack_of(found.path)
         if folder not in packs:
             relative = not found.shown.is_absolute()
@@ -94,10 +98,10 @@ class _Pack:
     studies: list[Node] = field(default_factory=list[Node])
     unreadable: list[str] = field(default_factory=list[str])
     """The default id and the text of each file that could not be parsed. An id in one of them is not unknown."""
-    _read: set[Path] = field(default_factory=set[Path])
+    _read: set[str] = field(default_factory=set[str])
 
     def read(self, found: Found) -> list[Draft]:
-        self._read.add(found.path)
+        self._read.add(str(found.path))
         if not found.may_hold_scenarios or self.file.too_new:
             return []
         source, documents, problems = _parse(found.shown)
@@ -110,7 +114,10 @@ class _Pack:
         if not documents and not problems:
             mend = "write a scenario in it, or delete it"
             problems = [Diagnostic(Span(source.path), "no-scenarios", "this file holds no scenario", mend)]
-        return self._adopt(found.path, source, documents, problems)
+        drafts = self._adopt(found.path, source, documents, problems)
+        if len(self.drafts) > _KEPT_AS_READ and len(drafts) == 1 and drafts[0].sound:
+            drafts[0].scenario = lightened(drafts[0].scenario, source, found.path, self.file)
+        return drafts
 
     def _adopt(self, path: Path, source: Source, documents: list[Node], problems: list[Diagnostic]) -> list[Draft]:
         self.problems += problems
@@ -121,10 +128,9 @@ class _Pack:
         for draft in drafts if problems else ():
             draft.problems = [found for found in draft.problems if found.span.line not in lines]
             draft.sound = False
-        for draft in drafts:
-            draft.warnings = (*silent_slips(draft.node), *advise(draft.scenario)) if draft.sound else ()
-            # The whole trees of a large pack would double its memory.
-            draft.node = draft.node.having({key: node for key, node in draft.node.entries.items() if key in _LINKING})
+        for draft, document in zip(drafts, documents, strict=True):
+            if draft.sound:
+                draft.warnings = (*silent_slips(document), *advise(draft.scenario))
         self.drafts += drafts
         return drafts
 
@@ -137,7 +143,7 @@ class _Pack:
         others = {
             path: _text_of(path)
             for path in walk(folder, [])
-            if path not in self._read and Found(path, path).may_hold_scenarios and _belongs(finder, path, folder)
+            if str(path) not in self._read and Found(path, path).may_hold_scenarios and _belongs(finder, path, folder)
         }
         sought: set[str] = set()
         while missing := self._missing(sought):
@@ -149,7 +155,7 @@ class _Pack:
 
     def _missing(self, sought: set[str]) -> set[str]:
         known = {draft.scenario.id for draft in self.drafts}
-        return {name.text for draft in self.drafts for _, name in wanted(draft)} - known - sought
+        return {link.id for draft in self.drafts for link in draft.links} - known - sought
 
     def _adopt_only(self, ids: set[str], path: Path) -> None:
         source, documents, problems = _parse(_shown(path, self.relative))
@@ -201,12 +207,12 @@ def _check_ids(drafts: Iterable[Draft]) -> None:
         first = firsts.setdefault((scenario.pack.name, scenario.id), draft)
         if first is draft:
             continue
-        message = f"the id {quoted(scenario.id)} is already used at {first.node.at('id').span}"
+        message = f"the id {quoted(scenario.id)} is already used at {first.id_span}"
         mend = "give each scenario its own `id`; without one, it is the file's name"
         if first.scenario.pack.folder != scenario.pack.folder:
             message += f", in another pack that is also named {quoted(scenario.pack.name)}"
             mend = "give one of the packs another `name` in its pack.yaml"
-        draft.problems.append(Diagnostic(draft.node.at("id").span, "duplicate-id", message, mend))
+        draft.problems.append(Diagnostic(draft.id_span, "duplicate-id", message, mend))
         first.sound = draft.sound = False
 
 

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from .diagnostics import Diagnostic, Span
+from .frozen import frozen
 from .text import closest, quoted, suggest
 
 BUNDLED = Path(__file__).resolve().parent.parent / "scenarios.yaml.d"
@@ -13,7 +13,7 @@ PACK_FILES = ("pack.yaml", "pack.yml")
 _NOT_SCENARIOS = (*PACK_FILES, "mutants.yaml", "mutants.yml")
 
 
-@dataclass(frozen=True)
+@frozen
 class Found:
     shown: Path
     """As messages name it."""

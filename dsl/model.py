@@ -1,13 +1,14 @@
 """A loaded scenario. Fragments are already in place; nothing here has been evaluated."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, field
 from pathlib import Path
 from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from .actions import Data, Patience, ScriptedReply, Seed, SeedFile, Send, Stimulus, TurnRules
 from .diagnostics import Span
 from .expressions import Expression
+from .frozen import frozen
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -29,7 +30,7 @@ class Pending(Protocol, Generic[T_co]):
 Vars: TypeAlias = Mapping[str, Pending[Data]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Use:
     """A `use` step through which a fragment's step came."""
 
@@ -37,13 +38,13 @@ class Use:
     vars: Vars
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     that: Expression
     message: Pending[str] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Binding:
     name: str
     parameters: tuple[str, ...] | None
@@ -52,7 +53,7 @@ class Binding:
     span: Span
 
 
-@dataclass(frozen=True)
+@frozen
 class Turn:
     span: Span
     rules: Pending[TurnRules]
@@ -62,53 +63,54 @@ class Turn:
     """The `as` names of its calls."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class BaseStep:
+    _: KW_ONLY
     span: Span
     uses: tuple[Use, ...] = ()
     """Outermost first."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SeedStep(BaseStep):
     seed: Pending[Seed]
 
 
-@dataclass(frozen=True)
+@frozen
 class StimulusStep(BaseStep):
     stimulus: Pending[Stimulus]
     name: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class ModelStep(BaseStep):
     turns: tuple[Turn, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class SendStep(BaseStep):
     send: Pending[Send]
     is_text: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class WaitStep(BaseStep):
     until: Expression | None
     patience: Pending[Patience]
 
 
-@dataclass(frozen=True)
+@frozen
 class LetStep(BaseStep):
     bindings: tuple[Binding, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckStep(BaseStep):
     kind: Literal["assume", "assert"]
     checks: tuple[Check, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Module:
     """A weighted part of a score, or a gate, whose weight is 0."""
 
@@ -117,7 +119,7 @@ class Module:
     checks: tuple[Check, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class ScoreStep(BaseStep):
     hidden: Pending[tuple[SeedFile, ...]]
     bindings: tuple[Binding, ...]
@@ -128,15 +130,15 @@ class ScoreStep(BaseStep):
 Step: TypeAlias = SeedStep | StimulusStep | ModelStep | SendStep | WaitStep | LetStep | CheckStep | ScoreStep
 
 
-@dataclass(frozen=True)
+@frozen
 class Twin:
     span: Span
-    steps: tuple[Step, ...]
+    steps: Sequence[Step]
     """The scenario's steps, with the twin's keys in every `stimulus`."""
     vars: Vars
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     processes: int = 1024
     disk: int = 2 * 10**9
@@ -144,7 +146,7 @@ class Limits:
     memory: int = 4 * 10**9
 
 
-@dataclass(frozen=True)
+@frozen
 class Pack:
     name: str
     folder: Path
@@ -152,12 +154,12 @@ class Pack:
     limits: Limits = Limits()
 
 
-@dataclass(frozen=True)
+@frozen
 class Scenario:
     id: str
     pack: Pack
     span: Span
-    steps: tuple[Step, ...]
+    steps: Sequence[Step]
     family: str
     digest: str
     """SHA-256 of the scenario as loaded, with its pack's defaults and fragments; comments and layout do not count."""
@@ -179,3 +181,8 @@ class Scenario:
     timeout: float | None = None
     max_requests: int | None = None
     """Both are None where neither the scenario nor its pack says, since the default depends on the model."""
+
+
+def is_task(scenario: Scenario) -> bool:
+    """Steps that are read again when needed are never a task's, so planning a large run reads none."""
+    return isinstance(scenario.steps, tuple | list) and isinstance(scenario.steps[-1], ScoreStep)

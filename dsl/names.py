@@ -5,7 +5,7 @@ have named, then in the vars, then among the built-ins. Vars and `let` functions
 they are checked at each step that reads them, and at the end if none does.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -17,6 +17,7 @@ from .expressions.builtins import CALL, CHANNELS, FUNCTIONS, RECORDS, RUN, RUN_F
 from .expressions.checker import Checker, Site
 from .expressions.operators import conversion
 from .expressions.types import ANY, BOOLEAN, NULL, Type, common, spoken, type_of
+from .frozen import frozen
 from .model import Binding, Pending, Scenario, Step, Use, Vars
 from .text import likeliest, quoted
 
@@ -84,7 +85,7 @@ class _Timeline:
     results: dict[tuple[_Lazy, bool, bool, bool], Type] = field(default_factory=dict[Any, Type])
     """The lazies that have been checked since a name last changed."""
 
-    def check(self, steps: tuple[Step, ...]) -> None:
+    def check(self, steps: Sequence[Step]) -> None:
         self.declared = self._declare(self.vars, self.var_types, ())
         for step in steps:
             for name, span in _names_given(step):
@@ -188,7 +189,7 @@ class _Timeline:
             self.findings.add(Diagnostic(span, "hidden-builtin", message, "choose another name", "warning"), uses)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Place:
     """What an expression can see from where it stands."""
 

@@ -4,7 +4,6 @@ import json
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypeAlias
 
 from .actions import Data
@@ -17,16 +16,16 @@ _NO_TEXT = re.compile(r"\\\n|(?<=\n)[ \t]+")  # in double quotes: an escaped lin
 _ESCAPE_WIDTHS = {"x": 4, "u": 6, "U": 10}
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Source:
     """A file's text, with every line end made a line feed."""
 
     path: str
     text: str = field(repr=False)
+    _line_starts: list[int] = field(init=False, repr=False)
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+    def __post_init__(self) -> None:
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     def span(self, start: int, end: int) -> Span:
         """The part of this stretch that lies on its first line."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from ..dsl.model import Scenario, ScoreStep
+from ..dsl.model import Scenario, is_task
 from .receipt import Key
 
 
@@ -48,10 +48,6 @@ def select(asked: Sequence[Scenario], supporting: Sequence[Scenario], selection:
         else:
             chosen.setdefault((scenario.pack.name, scenario.id), pending.pop())
     return list(chosen.values())
-
-
-def is_task(scenario: Scenario) -> bool:
-    return isinstance(scenario.steps[-1], ScoreStep)
 
 
 def plan(

@@ -42,7 +42,7 @@ def takes(scenario: Scenario, live: bool = False) -> Iterator[tuple[Take, Take |
     steps = tuple(step for step in scenario.steps if not (live and isinstance(step, ModelStep)))
     variants: list[tuple[str | None, Vars]] = [*scenario.each.items()] or [(None, {})]
     for label, own in variants:
-        twin = scenario.twin and Take(label, scenario.twin.steps, (scenario.vars, own, scenario.twin.vars), True)
+        twin = scenario.twin and Take(label, (*scenario.twin.steps,), (scenario.vars, own, scenario.twin.vars), True)
         yield Take(label, steps, (scenario.vars, own)), None if live else twin
 
 

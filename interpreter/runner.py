@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..dsl.discovery import BUNDLED
-from ..dsl.model import Scenario
+from ..dsl.model import Scenario, is_task
 from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError
 from ..harnesses.roots import digest_of
@@ -19,7 +19,7 @@ from ..sandbox import Backend, SandboxError, choose_backend
 from .errors import UsageError
 from .live import live_models
 from .options import Options
-from .plan import Job, is_task, plan, shard
+from .plan import Job, plan, shard
 from .receipt import Key, Result
 from .resuming import standing_results
 from .scheduling import schedule

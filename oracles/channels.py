@@ -1,11 +1,11 @@
 """Implements the channels and records that `dsl.expressions.builtins` declares, on a snapshot of the evidence."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 from ..dsl.expressions.builtins import RECORDS
+from ..dsl.frozen import frozen
 from .conversation import Message, ToolResult, Traffic
 from .evidence import (
     CallRecord,
@@ -64,7 +64,7 @@ class Sources:
         return record("shell result", self.world.sh(command))
 
 
-@dataclass(frozen=True)
+@frozen
 class _RunView:
     run: Run
     strings: Strings
@@ -74,7 +74,7 @@ class _RunView:
         return _records("request", (_RequestView(each, self.strings) for each in exchanges))
 
 
-@dataclass(frozen=True)
+@frozen
 class _RequestView:
     exchange: Exchange
     strings: Strings

@@ -12,6 +12,7 @@ from ..dsl.actions import Data
 from ..dsl.diagnostics import LoadError, Span
 from ..dsl.expressions import Expression
 from ..dsl.expressions.builtins import CHANNELS
+from ..dsl.frozen import frozen
 from ..dsl.model import Binding, Check, Pending, Use, Vars
 from .channels import Sources
 from .evaluator import Evaluator, OwnFunction, explained
@@ -26,7 +27,7 @@ __all__ = ["CheckResult", "Moment", "Names", "Operand", "Untellable"]
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckResult:
     text: str
     span: Span

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..dsl.actions import ApiError, Data, Fault, Finish, Usage
+from ..dsl.frozen import frozen
 
 Protocol = Literal["openai-chat", "openai-responses", "anthropic", "gemini"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Traffic:
     """Any HTTP request, as it arrived. Header names are in lower case."""
 
@@ -20,7 +21,7 @@ class Traffic:
     """With any content encoding undone."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     name: str
     parameters: dict[str, Data] = field(default_factory=dict[str, Data])
@@ -28,7 +29,7 @@ class Tool:
     namespace: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     id: str
     name: str
@@ -39,7 +40,7 @@ class Call:
     namespace: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolResult:
     call_id: str
     text: str
@@ -47,7 +48,7 @@ class ToolResult:
     """None on a protocol that has no error flag."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Message:
     role: Literal["system", "user", "assistant", "tool"]
     """A provider's message that holds tool results becomes one `tool` message for each, then the rest."""
@@ -83,7 +84,7 @@ class Request:
     """Why the real provider answers this request with a 400."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     say: str | None = None
     think: str | None = None

@@ -5,11 +5,12 @@ evaluation ends, or stops at something unreadable, what is left explains why.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Protocol
 
 from ..dsl.expressions import Expression, Node, limits, tree
 from ..dsl.expressions.builtins import FUNCTIONS
+from ..dsl.frozen import frozen
 from ..dsl.model import Use
 from ..dsl.text import quoted
 from . import operators
@@ -23,14 +24,14 @@ STOP_EARLY = frozenset({"all", "any", "has"})
 _SAMPLES = 3
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Scope:
     expression: Expression
     uses: tuple[Use, ...]
     locals: Mapping[str, Value]
 
 
-@dataclass(frozen=True)
+@frozen
 class OwnFunction:
     parameters: tuple[str, ...]
     body: Expression

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from ..dsl.actions import Data
+from ..dsl.frozen import frozen
 from .conversation import Call, Reply, Request, ToolResult, Traffic
 from .tokens import Tokens
 
@@ -13,7 +14,7 @@ class Unreadable(Exception):
     """What was asked for is not there. The text says why."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Output:
     """A stream, of which the middle may have been dropped."""
 
@@ -56,9 +57,9 @@ class Run:
     """Everything that reached the gateway, token counts and unknown routes too."""
     calls: list[CallRecord] = field(default_factory=list[CallRecord])
     exit: int | None = None
-    stdout: Output = Output()
-    stderr: Output = Output()
-    output: Output = Output()
+    stdout: Output = field(default_factory=Output)
+    stderr: Output = field(default_factory=Output)
+    output: Output = field(default_factory=Output)
     duration: float = 0.0
     peak_memory: int | None = None
     answered: bool = False
@@ -70,7 +71,7 @@ class Run:
     terminal_modes: tuple[str, ...] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class McpCall:
     server: str
     tool: str
@@ -97,7 +98,7 @@ class Evidence:
         return replace(fixtures, runs=runs, dirs=dict(self.dirs))
 
 
-@dataclass(frozen=True)
+@frozen
 class FileFacts:
     kind: Literal["missing", "file", "dir", "link", "special"]
     """Of the path itself."""
@@ -107,20 +108,20 @@ class FileFacts:
     """`size` and `mode` are those of the regular file that the path leads to, if it leads to one."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ProcessFacts:
     pid: int
     command: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Completed:
     exit: int
     stdout: Output
     stderr: Output
 
 
-@dataclass(frozen=True)
+@frozen
 class Changes:
     created: tuple[str, ...] = ()
     modified: tuple[str, ...] = ()

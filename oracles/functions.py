@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from ..dsl.expressions.types import spoken
+from ..dsl.frozen import frozen
 from ..dsl.text import quoted
 from . import formats
 from .channels import Sources
@@ -35,7 +35,7 @@ _MOST_PLACES = 400
 _NUMBER = re.compile(r"[+-]?(?:[0-9]++(\.[0-9]*+)?|(\.[0-9]++))([eE][+-]?[0-9]++)?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Means:
     """What a function works with, besides its arguments."""
 

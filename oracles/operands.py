@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..dsl.expressions import Expression, Node, tree, walk
+from ..dsl.frozen import frozen
 from ..dsl.text import visible
 from . import display
 from .evidence import Unreadable
@@ -20,7 +21,7 @@ _SHORTEST_NEAR_MISS = 4
 _LITERAL = (tree.Constant, tree.Negative, tree.ListOf, tree.MapOf)
 
 
-@dataclass(frozen=True)
+@frozen
 class Operand:
     source: str
     """The sub-expression as written, such as `file("a").text`."""

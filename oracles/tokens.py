@@ -1,9 +1,9 @@
 """Tokens that a live model's reply reported. Nothing here is ever estimated."""
 
-from dataclasses import dataclass
+from ..dsl.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Tokens:
     """Each is None if not reported. On every protocol the first four do not overlap, so each can be priced alone."""
 

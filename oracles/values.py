@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from ..dsl.actions import Data
 from ..dsl.expressions import limits
 from ..dsl.expressions.types import spoken
+from ..dsl.frozen import frozen
 from .evidence import Unreadable
 
 _PACE_ROUNDS, _PACE_STEPS = 10, 200_000
@@ -39,7 +40,7 @@ class Record:
         return self._known[name]
 
 
-@dataclass(frozen=True)
+@frozen
 class Gapped:
     """Text whose middle was dropped."""
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from ..dsl.frozen import frozen
 
 Verdict = Literal["fail", "error", "inconclusive", "skipped", "pass"]
 WORST_FIRST: tuple[Verdict, ...] = ("fail", "error", "inconclusive", "skipped", "pass")
@@ -19,7 +20,7 @@ def behind_gate(gate: Verdict) -> Verdict:
     return "inconclusive" if gate == "fail" else gate
 
 
-@dataclass(frozen=True)
+@frozen
 class Tally:
     counts: Counter[Verdict]
 

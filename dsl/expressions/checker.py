@@ -1,10 +1,10 @@
 """Gives each node a type and reports what cannot work. A node that is wrong has type `any`, so nothing follows on."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from ..diagnostics import Diagnostic
+from ..frozen import frozen
 from ..text import quoted, suggest
 from . import tree
 from .builtins import RECORDS, Function
@@ -16,7 +16,7 @@ from .types import ANY, BOOLEAN, NUMBER, TEXT, Type, common, fits, list_of, map_
 Locals: TypeAlias = Mapping[str, Type]
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     """Where a name is read."""
 

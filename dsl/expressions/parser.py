@@ -43,7 +43,7 @@ _FOREIGN_CONSTANTS = {
 }
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def parse(text: str) -> Node:
     """Raises Slip."""
     if len(text) > limits.LENGTH:

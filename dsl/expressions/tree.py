@@ -1,67 +1,68 @@
 """The syntax tree. A node's `start` and `end` are offsets into its expression's text, with any brackets around it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 from ..diagnostics import Span
+from ..frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Placed:
     start: int
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Constant(_Placed):
     """A duration is already in seconds, and a size in bytes."""
 
     value: bool | int | float | str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Name(_Placed):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Field(_Placed):
     subject: "Node"
     name: str
     name_start: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Index(_Placed):
     subject: "Node"
     index: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Slice(_Placed):
     subject: "Node"
     low: "Node | None"
     high: "Node | None"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Call(_Placed):
     function: Name
     arguments: "tuple[Node, ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Not(_Placed):
     operand: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Negative(_Placed):
     operand: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Logic(_Placed):
     """Two or more operands joined by `and`, or by `or`."""
 
@@ -69,7 +70,7 @@ class Logic(_Placed):
     operands: "tuple[Node, ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Compare(_Placed):
     """`==`, `!=`, `<`, `<=`, `>`, `>=`, `in`, `not in`, `contains`, `lacks` or `matches`."""
 
@@ -78,7 +79,7 @@ class Compare(_Placed):
     right: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Arithmetic(_Placed):
     """Worked from left to right, with one operator between each two operands."""
 
@@ -86,24 +87,24 @@ class Arithmetic(_Placed):
     operands: "tuple[Node, ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Conditional(_Placed):
     then: "Node"
     condition: "Node"
     otherwise: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ListOf(_Placed):
     items: "tuple[Node, ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MapOf(_Placed):
     entries: "tuple[tuple[Node, Node], ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Loop:
     """`for name in source`, with the `if`s after it."""
 
@@ -112,13 +113,13 @@ class Loop:
     conditions: "tuple[Node, ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Comprehension(_Placed):
     item: "Node"
     loops: tuple[Loop, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Broken(_Placed):
     """Text that did not parse, and has been reported already."""
 
@@ -143,7 +144,7 @@ Node: TypeAlias = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Expression:
     text: str
     span: Span

@@ -15,7 +15,7 @@ from .units import size, whole
 FORMAT = 1
 
 
-@dataclass
+@dataclass(eq=False)
 class PackFile:
     """A pack, with what its scenarios inherit."""
 

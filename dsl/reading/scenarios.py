@@ -4,12 +4,13 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..actions import Data
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, Span
+from ..frozen import frozen
 from ..model import CheckStep, Scenario, ScoreStep, SendStep, Step, StimulusStep, Twin, Vars
 from ..names import check_names
 from ..nodes import Node
@@ -36,12 +37,24 @@ _STIMULUS_DEFAULTS: dict[str, Data] = {
 }
 
 
-@dataclass(eq=False)
+@frozen
+class Link:
+    """An id that must pass first."""
+
+    key: str
+    id: str
+    span: Span
+
+
+@dataclass(slots=True, eq=False)
 class Draft:
-    """A scenario as far as it could be read."""
+    """A scenario as far as it could be read, with what is checked across its pack."""
 
     scenario: Scenario
-    node: Node
+    id_span: Span
+    links: tuple[Link, ...]
+    is_case: bool
+    """Also false if its `role` is misspelt."""
     problems: list[Diagnostic]
     sound: bool
     warnings: tuple[Diagnostic, ...] = ()
@@ -51,7 +64,7 @@ def default_id(path: Path) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "-", unicodedata.normalize("NFC", path.stem))[:200]
 
 
-def words(node: Node | None) -> list[Node]:
+def _words(node: Node | None) -> list[Node]:
     """The items of a key that takes one word or a list of them."""
     return [item for item in (node.items or [node]) if isinstance(item.value, str)] if node else []
 
@@ -98,14 +111,21 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
     reader.add(
         found for found in check_names(scenario) if not (reader.incomplete and found.rule in _ABOUT_MISSING_NAMES)
     )
-    return Draft(scenario, node, list(reader.problems.values()), sound=not reader.failed and not pack.problems)
+    return Draft(
+        scenario,
+        id_span=node.at("id").span,
+        links=tuple(Link(key, to.text, to.span) for key in ("gated_by", "requires") for to in _words(keys.get(key))),
+        is_case=node.at("role").text in ("", "case"),
+        problems=list(reader.problems.values()),
+        sound=not reader.failed and not pack.problems,
+    )
 
 
 def _texts(*nodes: Node | None) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word.text for node in nodes for word in words(node)))
+    return tuple(dict.fromkeys(word.text for node in nodes for word in _words(node)))
 
 
-def _has_assert(steps: tuple[Step, ...]) -> bool:
+def _has_assert(steps: Sequence[Step]) -> bool:
     return any(isinstance(step, CheckStep) and step.kind == "assert" for step in steps)
 
 

@@ -1,12 +1,13 @@
 """Values that hold `${{ }}`: they are checked as far as they are known, and again once they are filled."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Generic, TypeAlias, TypeVar
 
 from ..actions import Data
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression
+from ..frozen import frozen
 from ..nodes import Node, as_text
 from ..text import quoted
 from ..validation import validate
@@ -22,7 +23,7 @@ def no_faults(node: Node, fixtures: Fixtures) -> Iterable[Diagnostic]:
     return ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Form(Generic[T]):
     """One kind of value."""
 
@@ -35,7 +36,7 @@ class Form(Generic[T]):
     """Keys that are read before this value is filled, so that no expression may bring them in."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Template(Generic[T]):
     node: Node
     form: Form[T]

@@ -1,10 +1,11 @@
 """Every lint rule. An id is kept for ever, since comments and CI settings name it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from ..frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Rule:
     id: str
     severity: Literal["error", "warning"]

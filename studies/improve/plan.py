@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...dsl.model import Scenario
-from ...interpreter.plan import is_task
+from ...dsl.model import Scenario, is_task
 from ...interpreter.runner import fixtures_digest
 from ..agents import Agent
 from ..studyfile import StudyFile, mistake

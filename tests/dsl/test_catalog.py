@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from bench.dsl.catalog import load
-from bench.dsl.model import Limits
+from bench.dsl.model import Limits, is_task
 from support.needs import missing, shared
 from support.scenarios import SOUND, fill, load_text, rules_of, scenario_of, write
 
@@ -165,3 +165,25 @@ def test_a_sound_file_does_not_pay_for_jsonschema():
 def test_the_examples_are_clean():
     catalog = load([shared("examples")])
     assert catalog.scenarios and not catalog.diagnostics
+
+
+def test_a_large_pack_keeps_text_in_place_of_steps(tmp_path):
+    text = (
+        "twin: {{mode: ask}}\nsteps:\n  - use: start\n  - model: [say: Hi {0}]\n"
+        '  - assert: [exit == 0, \'file("{0}.txt").text == "{0}"\']\n'
+    )
+    files = {f"s{number:03}.yaml": text.format(number) for number in range(120)}
+    task = "steps:\n  - score: {modules: {all: {weight: 1, assert: file('a').exists}}}\n"
+    write(tmp_path, {**files, "task.yaml": task, "pack.yaml": "fragments:\n  start:\n    - stimulus: Go.\n"})
+    (alone,) = load([tmp_path / "s119.yaml"]).scenarios
+    *_, last, scored = load([tmp_path]).scenarios
+    for path in tmp_path.iterdir():
+        path.write_text("edited since\n")
+
+    assert not isinstance(last.steps, tuple)
+    assert (is_task(last), is_task(scored)) == (False, True)
+    assert last.digest == alone.digest
+    assert [(type(step), step.span) for step in last.steps] == [(type(step), step.span) for step in alone.steps]
+    assert last.steps[-1] == alone.steps[-1]
+    assert last.steps[-1].checks[1].that.text == 'file("119.txt").text == "119"'
+    assert (fill(last.steps[0].stimulus).mode, fill(last.twin.steps[0].stimulus).mode) == (None, "ask")
