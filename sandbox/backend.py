@@ -30,9 +30,10 @@ SPARE_PROCESSES = 32
 SPARE_DISK = 2**20
 
 # In the order in which they import each other.
-_MODULES = ("loop", "capture", "tree", "files", "seeding", "census", "spawn", "child", "supervisor", "relay", "main")
+_MODULES = "loop capture tree files seeding census spawn child supervisor relay kernel main"
 _BOOT = """
-import marshal, sys, _frozen_importlib_external as importer
+import gc, marshal, sys, _frozen_importlib_external as importer
+gc.disable()
 def take():
     return marshal.loads(sys.stdin.buffer.read(int.from_bytes(sys.stdin.buffer.read(4), "big")))
 if sys.version_info < (3, 8):
@@ -190,7 +191,7 @@ async def _uninterrupted(task: "asyncio.Future[T]") -> T:
 @functools.cache
 def _guest_modules() -> list[tuple[str, bytes, bytes]]:
     modules: list[tuple[str, bytes, bytes]] = []
-    for name in _MODULES:
+    for name in _MODULES.split():
         path = Path(__file__).parent / "guest" / f"{name}.py"
         modules.append((name, path.read_bytes(), marshal.dumps(SourceFileLoader(name, str(path)).get_code(name))))
     return modules

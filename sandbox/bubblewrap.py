@@ -12,11 +12,12 @@ import os
 import re
 import secrets
 import socket
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
 from .backend import BASE, DISKS, SPARE_DISK, SPARE_PROCESSES, Backend, Placement, Spec
-from .installs import SYSTEM, host_python, installation, system_path
+from .installs import SYSTEM, host_python, installation, system_path, within_any
 from .local import LocalGuest
 from .mounts import HOSTNAME, identity_files, plan, readable_copies
 
@@ -62,11 +63,11 @@ class Bubblewrap(Backend):
         )
         with ExitStack() as stack:
             fds: list[int] = []
-            for name, text in _etc(user).items():
-                fds.append(os.memfd_create(name))
+            for path, content in _files(user).items():
+                fds.append(os.memfd_create("setting"))
                 stack.callback(os.close, fds[-1])
-                os.pwrite(fds[-1], text.encode(), 0)
-                command += ["--perms", "0644", "--file", str(fds[-1]), f"/etc/{name}"]
+                os.pwrite(fds[-1], content, 0)
+                command += ["--perms", "0644", "--file", str(fds[-1]), path]
             command += ["--remount-ro", "/dev", "--remount-ro", "/", "--"]
             return await LocalGuest.start(command, stream, placement, grace=2, fds=fds)
 
@@ -76,13 +77,9 @@ class Bubblewrap(Backend):
 
     def _mounts(self, spec: Spec) -> list[str]:
         mounts = plan([*_python(), *([spec.root] if spec.root else []), *spec.mounts])
-        arguments: list[str] = []
-        for path in [*mounts.folders, *mounts.links]:
-            if any(path.is_relative_to(folder) for folder in SYSTEM):
-                continue
-            # Made by name, since bubblewrap would close them to others when it makes them for a file.
-            for parent in reversed(path.parents[:-1]):
-                arguments += ["--dir", str(parent)]
+        paths = [path for path in (*mounts.folders, *mounts.links) if not within_any(path, SYSTEM)]
+        arguments = _parents(paths)
+        for path in paths:
             if path in mounts.links:
                 arguments += ["--symlink", str(mounts.links[path]), str(path)]
             else:
@@ -98,6 +95,12 @@ class Bubblewrap(Backend):
         return source
 
 
+def _parents(paths: Iterable[Path]) -> list[str]:
+    """They are made by name, since bubblewrap would close them to others when it makes them for a file."""
+    folders = {str(parent) for path in paths for parent in path.parents[:-1]}
+    return [word for folder in sorted(folders) for word in ("--dir", folder)]
+
+
 @functools.cache
 def _python() -> tuple[Path, ...]:
     return installation(host_python())
@@ -106,22 +109,30 @@ def _python() -> tuple[Path, ...]:
 @functools.cache
 def _system() -> tuple[str, ...]:
     arguments: list[str] = []
-    for folder in ("/etc", "/etc/ssl", "/var", "/var/cache", "/run"):
-        arguments += ["--dir", folder]
     for path in SYSTEM:
         if path.is_symlink():
             arguments += ["--symlink", os.readlink(path), str(path)]
         elif path.exists():
             arguments += ["--ro-bind", str(path), str(path)]
-    for pattern in _SETTINGS.split():
-        for name in filter(os.path.exists, glob.glob(pattern)):
-            arguments += ["--dir", os.path.dirname(name), "--ro-bind", name, name]
+    settings = _settings()
+    arguments += [*_parents(settings), "--dir", "/etc", "--dir", "/var", "--dir", "/run"]
+    for path, content in settings.items():
+        arguments += ["--ro-bind", str(path), str(path)] if content is None else []
     return tuple(arguments)
 
 
-def _etc(user: int) -> dict[str, str]:
-    return {
+@functools.cache
+def _settings() -> dict[Path, bytes | None]:
+    """With the content of each plain file: bubblewrap copies one much faster than it mounts one."""
+    paths = [Path(name) for pattern in _SETTINGS.split() for name in glob.glob(pattern) if os.path.exists(name)]
+    return {path: path.read_bytes() if path.is_file() and path.stat().st_mode & 0o004 else None for path in paths}
+
+
+def _files(user: int) -> dict[str, bytes]:
+    made_up = {
         **identity_files(user, user, "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"),
         "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 ip6-localhost\n",
         "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
     }
+    copied = {str(path): content for path, content in _settings().items() if content is not None}
+    return copied | {f"/etc/{name}": text.encode() for name, text in made_up.items()}

@@ -13,14 +13,6 @@ _ALLOW_NAMESPACES = (
     "bubblewrap 0.7 or newer needs user namespaces: "
     "on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in a container, `--privileged`"
 )
-# What a nested sandbox does first: new user, mount and network namespaces, a user map, and a mount.
-_NEST = """
-import ctypes, os
-libc, user = ctypes.CDLL(None), os.getuid()
-assert libc.unshare(0x10000000 | 0x20000 | 0x40000000) == 0
-os.write(os.open("/proc/self/uid_map", os.O_WRONLY), b"%d %d 1" % (user, user))
-assert libc.mount(None, b"/", None, ctypes.c_ulong(0x4000 | 0x80000), None) == 0
-"""
 
 
 async def choose_backend(name: str, image: str | None = None) -> Backend:
@@ -71,8 +63,7 @@ async def _docker(image: str | None) -> Backend:
 async def _tried(backend: Backend) -> Backend:
     try:
         async with backend.open(Spec()) as sandbox:
-            trial = await sandbox.run([await sandbox.python(), "-I", "-S", "-c", _NEST], {}, "/", timeout=120)
-    except (SandboxLost, TimeoutError) as error:
-        raise SandboxError(f"the {backend.name} sandbox does not work: {str(error) or 'it hangs'}") from None
-    backend.nests = trial.exit == 0
+            backend.nests = await sandbox.can_nest()
+    except SandboxLost as error:
+        raise SandboxError(f"the {backend.name} sandbox does not work: {error}") from None
     return backend

@@ -6,8 +6,11 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+
+from .guest.tree import within
 
 SYSTEM = tuple(Path(name) for name in ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"))
 STANDARD_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
@@ -15,8 +18,12 @@ STANDARD_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 _TRAMPOLINE = re.compile(r"""^'''exec' (?:"(/[^"]+)"|'(/[^']+)'|(/\S+))""", re.MULTILINE)
 
 
+def within_any(path: Path, folders: Iterable[Path]) -> bool:
+    return any(within(str(path), str(folder)) for folder in folders)
+
+
 def is_system(path: Path) -> bool:
-    return any(path.is_relative_to(folder) for folder in (*SYSTEM, Path("/etc")))
+    return within_any(path, (*SYSTEM, Path("/etc")))
 
 
 @functools.cache

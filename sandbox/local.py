@@ -2,17 +2,16 @@
 
 import asyncio
 import os
-import secrets
 import signal
 import socket
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 
 from .backend import GUEST_ARGUMENTS, Backend, Placement, Spec
 from .errors import SandboxError
 from .installs import host_python, system_path
+from .mounts import temporary_name
 
 
 class LocalGuest:
@@ -70,6 +69,5 @@ class Unisolated(Backend):
         self.path = system_path()
 
     async def launch(self, spec: Spec, stream: socket.socket) -> LocalGuest:
-        base = os.path.join(os.path.realpath(tempfile.gettempdir()), f"bench-{secrets.token_hex(5)}")
         root = os.path.abspath(spec.root) if spec.root else None
-        return await LocalGuest.start((), stream, Placement(base, root, isolated=False), grace=120)
+        return await LocalGuest.start((), stream, Placement(temporary_name(), root, isolated=False), grace=120)

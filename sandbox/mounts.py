@@ -14,7 +14,7 @@ from pathlib import Path
 from .backend import BASE, DISKS
 from .errors import SandboxError
 from .guest.loop import describe
-from .guest.tree import walk
+from .guest.tree import walk, within
 
 HOSTNAME = "sandbox"
 _RESERVED = (*DISKS, "/proc", "/dev", "/etc")
@@ -32,9 +32,7 @@ class Mounts:
 def plan(paths: Iterable[Path]) -> Mounts:
     named = {Path(os.path.abspath(path)): Path(os.path.realpath(path)) for path in paths}
     for name, real in named.items():
-        if any(
-            Path(own).is_relative_to(path) or path.is_relative_to(BASE) for own in _RESERVED for path in (name, real)
-        ):
+        if any(within(own, str(path)) or within(str(path), BASE) for own in _RESERVED for path in (name, real)):
             raise SandboxError(f"cannot mount {name}: it would hide the sandbox's own folders; name a narrower one")
     reals = set(named.values())
     links = {name: real for name, real in named.items() if name != real}
@@ -52,6 +50,11 @@ def identity_files(user: int, group: int, shell: str) -> dict[str, str]:
         "group": f"root:x:0:\nuser:x:{group}:\nnogroup:x:65534:\n",
         "profile": "",
     }
+
+
+def temporary_name() -> str:
+    """For a folder that is made only once something is there to remove it, should bench be killed."""
+    return os.path.join(os.path.realpath(tempfile.gettempdir()), f"bench-{os.urandom(8).hex()}")
 
 
 class ReadableCopies:
@@ -80,13 +83,15 @@ class ReadableCopies:
 
     def _copy(self, path: Path) -> Path:
         if self._folder is None:
-            self._folder = tempfile.mkdtemp(prefix="bench-")
-            command = ["/bin/sh", "-c", 'read -r _; rm -rf "$0"', self._folder]
+            folder = temporary_name()
+            command = ["/bin/sh", "-c", 'read -r _; rm -rf "$0"', folder]
             quiet = subprocess.DEVNULL
             janitor = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
             )
             atexit.register(janitor.communicate)
+            os.mkdir(folder, 0o700)
+            self._folder = folder
         copy = os.path.join(tempfile.mkdtemp(dir=self._folder), "copy")
         for name, status in walk(str(path)):
             target, mode = copy + name[len(str(path)) :], status.st_mode if status else 0

@@ -165,6 +165,11 @@ class Sandbox:
         """The interpreter that runs the guest, so one that is sure to work inside."""
         return await self._channel.ask("python", parse=lambda path: expect(path, str))
 
+    async def can_nest(self) -> bool:
+        """Whether a program could start a sandbox of its own. Ask only before anything was started."""
+        with _refusal_as(SandboxError, "cannot start a process in the sandbox: "):
+            return await self._channel.ask("can-nest", parse=lambda can: expect(can, bool))
+
     async def manifest(self, roots: Sequence[str]) -> dict[str, str]:
         """Path -> fingerprint of every non-folder at or under the roots, and of each folder that cannot be entered."""
         found: dict[str, str] = {}

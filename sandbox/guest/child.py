@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sys
-import termios
 
 from . import census
 from .capture import Capture
@@ -62,6 +60,8 @@ class Child:
             os.set_blocking(self._stdin, False)
 
     def _open_terminal(self, size: tuple[int, int]) -> tuple[int, int, int]:
+        import termios
+
         master, slave = os.openpty()
         settings = termios.tcgetattr(slave)
         settings[0] |= _IUTF8
@@ -148,6 +148,9 @@ class Child:
 
     def resize(self, columns: int, rows: int) -> None:
         if self._stdin is not None and self._io == "terminal":
+            import fcntl
+            import termios
+
             size = b"".join(count.to_bytes(2, sys.byteorder) for count in (rows, columns, 0, 0))
             fcntl.ioctl(self._stdin, termios.TIOCSWINSZ, size)
 

@@ -5,13 +5,13 @@ Under isolation it is process 1, so its end is everybody's. Without, a keeper st
 
 from __future__ import annotations
 
-import ctypes
+import gc
 import os
 import resource
 import sys
 import time
 
-from . import census, files, tree
+from . import census, files, kernel, tree
 from .loop import Loop
 from .relay import Relay
 from .seeding import Seeder
@@ -25,10 +25,6 @@ if TYPE_CHECKING:
 else:
     import _signal as signal
 
-_SET_DUMPABLE, _SET_CHILD_SUBREAPER = 4, 36
-_MNT_DETACH = 2
-_libc = ctypes.CDLL(None)
-
 
 def main(settings: dict[str, Any]) -> None:
     os.umask(0o022)
@@ -39,12 +35,14 @@ def main(settings: dict[str, Any]) -> None:
         _become(settings["become"], settings["base"])
     if not settings["isolated"]:
         _keep(settings["base"])
-    _prctl(_SET_DUMPABLE, 0)
+    kernel.set_flag(kernel.SET_DUMPABLE, False)
     _lower(resource.RLIMIT_CORE, 0)
     if settings["most_processes"]:
         _lower(resource.RLIMIT_NPROC, settings["most_processes"])
     for folder in settings["create"]:
         os.mkdir(folder)
+    gc.freeze()
+    gc.enable()
     try:
         _assemble(settings).run()
     except (EOFError, ConnectionError):
@@ -57,6 +55,7 @@ def _assemble(settings: dict[str, Any]) -> Loop:
     supervisor = Supervisor(loop, settings["limits"], settings["disks"], relay.drain)
     loop.operations = {
         "python": lambda: sys.executable,
+        "can-nest": kernel.can_nest,
         "listen": relay.listen,
         "connection": relay.tell,
         "start": supervisor.start,
@@ -76,11 +75,6 @@ def _assemble(settings: dict[str, Any]) -> Loop:
     return loop
 
 
-def _prctl(option: int, value: int) -> None:
-    if _libc.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))):
-        sys.exit(f"prctl({option}) is not allowed here")
-
-
 def _lower(limit: int, value: int) -> None:
     hard = resource.getrlimit(limit)[1]
     value = value if hard == resource.RLIM_INFINITY else min(value, hard)
@@ -91,7 +85,7 @@ def _become(user: int, base: str) -> None:
     """Gives up root, and with it every capability."""
     # bubblewrap hides these from root. Left hidden, they would keep a nested sandbox from mounting its own /proc.
     for name in (b"sys", b"sysrq-trigger", b"irq", b"bus"):
-        _libc.umount2(b"/proc/" + name, _MNT_DETACH)
+        kernel.unmount(b"/proc/" + name)
     os.chown(base, user, user)
     os.setgroups([])
     # The saved group, which children lose at exec, is what keeps their prlimit away from the guest.
@@ -102,10 +96,10 @@ def _become(user: int, base: str) -> None:
 def _keep(base: str) -> None:
     """Returns in a new child. The parent waits until that has ended or was stopped, and then leaves nothing."""
     os.mkdir(base, 0o700)
-    _prctl(_SET_CHILD_SUBREAPER, 1)
+    kernel.set_flag(kernel.SET_CHILD_SUBREAPER, True)
     guest = os.fork()
     if guest == 0:
-        _prctl(_SET_CHILD_SUBREAPER, 1)
+        kernel.set_flag(kernel.SET_CHILD_SUBREAPER, True)
         return
     os.close(0)
     os.close(1)

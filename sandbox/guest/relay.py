@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import _socket
-import fcntl
 import os
 import sys
-import termios
 
 from .loop import read_some
 
@@ -130,6 +128,9 @@ class Connection:
             self._close()
 
     def _reset(self) -> None:
+        import fcntl
+        import termios
+
         if not self._open:
             return
         if any(fcntl.ioctl(self._fd, termios.TIOCOUTQ, bytes(4))) and not self._at_end:

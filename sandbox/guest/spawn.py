@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import errno
-import fcntl
 import os
 import resource
-import termios
 
 from .census import RLIMIT_LOCKS
 from .files import which
@@ -53,6 +51,9 @@ def _prepare(cwd: str, streams: tuple[int, int, int], mark: int) -> None:
     for target, fd in enumerate(streams):
         os.dup2(fd, target)
     if os.isatty(0):
+        import fcntl
+        import termios
+
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     resource.setrlimit(RLIMIT_LOCKS, (mark, resource.getrlimit(RLIMIT_LOCKS)[1]))
     os.chdir(cwd)

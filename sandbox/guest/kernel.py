@@ -1,0 +1,49 @@
+"""The system calls that the `os` module lacks. They go through `_ctypes`, since `ctypes` takes 3 ms to import."""
+
+from __future__ import annotations
+
+import _ctypes
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SET_DUMPABLE, SET_CHILD_SUBREAPER = 4, 36
+_NEW_USER_MOUNT_NET = 0x10000000 | 0x20000 | 0x40000000
+_RECURSIVE_SLAVE = 0x4000 | 0x80000
+_DETACH = 2
+
+
+def _succeeds(function: str, *arguments: int | bytes | None) -> bool:
+    """None is a zero as wide as a pointer."""
+    c: Any = _ctypes
+    return c.call_function(c.dlsym(c.dlopen(None), function), arguments) == 0
+
+
+def set_flag(option: int, is_on: bool) -> None:
+    if not _succeeds("prctl", option, 1 if is_on else None, None, None, None):
+        sys.exit(f"prctl({option}) is not allowed here")
+
+
+def unmount(path: bytes) -> None:
+    """If anything is mounted there."""
+    _succeeds("umount2", path, _DETACH)
+
+
+def can_nest() -> bool:
+    """Tries, in a child, what a nested sandbox does first: new namespaces, a user map, and a mount.
+
+    Only for a sandbox in which nothing else runs: the child holds the control stream, and must be open to its user.
+    """
+    user, pid = os.getuid(), os.fork()
+    if pid:
+        return os.waitpid(pid, 0)[1] == 0
+    try:
+        set_flag(SET_DUMPABLE, True)
+        if _succeeds("unshare", _NEW_USER_MOUNT_NET):
+            os.write(os.open("/proc/self/uid_map", os.O_WRONLY), b"%d %d 1" % (user, user))
+            os._exit(0 if _succeeds("mount", None, b"/", None, _RECURSIVE_SLAVE, None) else 1)
+    finally:
+        os._exit(1)
