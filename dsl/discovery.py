@@ -1,7 +1,8 @@
 """Finds scenario files, and the pack that each belongs to."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from .diagnostics import Diagnostic, Span
@@ -29,29 +30,31 @@ class Finder:
     def __init__(self) -> None:
         self.problems: list[Diagnostic] = []
         self._named_folders: set[Path] = set()
-        self._pack_files: dict[Path, Path | None] = {}
+        self._packs: dict[str, tuple[Path, Path | None]] = {}
 
     def expand(self, names: Sequence[str | Path]) -> list[Found]:
         """The YAML files that these paths stand for, each once, in the order named."""
         files: dict[str, Found] = {}
+        real: Callable[[str], str] = cache(os.path.realpath)
         for name in names:
             for found in self._expand(name):
-                files.setdefault(os.path.realpath(found.path), found)
+                folder, base = os.path.split(found.path)
+                path = os.path.join(real(folder), base)
+                files.setdefault(real(path) if os.path.islink(path) else path, found)
         return list(files.values())
 
     def pack_of(self, file: Path) -> tuple[Path, Path | None]:
         """The pack's folder, and its `pack.yaml` if it has one."""
-        if pack_file := self._nearest_pack_file(file.parent):
-            return pack_file.parent, pack_file
-        if not self._named_folders:
-            return file.parent, None
-        return next((folder for folder in reversed(file.parents) if folder in self._named_folders), file.parent), None
+        folder = os.path.dirname(file)
+        if folder not in self._packs:
+            self._packs[folder] = self._pack_above(file)
+        return self._packs[folder]
 
-    def _nearest_pack_file(self, folder: Path) -> Path | None:
-        if folder not in self._pack_files:
-            candidates = (above / name for above in (folder, *folder.parents) for name in PACK_FILES)
-            self._pack_files[folder] = next(filter(os.path.lexists, candidates), None)
-        return self._pack_files[folder]
+    def _pack_above(self, file: Path) -> tuple[Path, Path | None]:
+        candidates = (above / name for above in file.parents for name in PACK_FILES)
+        if pack_file := next(filter(os.path.lexists, candidates), None):
+            return pack_file.parent, pack_file
+        return next((folder for folder in reversed(file.parents) if folder in self._named_folders), file.parent), None
 
     def _expand(self, name: str | Path) -> list[Found]:
         shown = self._bundled(str(name)) if str(name).startswith("@") and not os.path.lexists(name) else Path(name)
@@ -68,7 +71,8 @@ class Finder:
             return [Found(shown, shown.parent.resolve() / shown.name)]
         folder = shown.resolve()
         self._named_folders.add(folder)
-        files = [Found(shown / path.relative_to(folder), path) for path in walk(folder, self.problems)]
+        depth = len(folder.parts)
+        files = [Found(shown.joinpath(*path.parts[depth:]), path) for path in walk(folder, self.problems)]
         if not any(found.may_hold_scenarios for found in files):
             mend = (
                 "scenario files end in `.yaml` or `.yml`, and lie outside `fixtures` and folders that start with a dot"

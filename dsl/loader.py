@@ -65,7 +65,8 @@ def read_source(path: Path) -> Source:
         if status.st_size > MAX_BYTES:
             mend = "move long text to a file under `fixtures/`, and name it with `{from: PATH}`"
             raise LoadError([Diagnostic(span, "limit", "the file is larger than 5 MB", mend)])
-        return Source(str(path), _with_line_feeds(decode(path.read_bytes())))
+        with open(path, "rb", buffering=0) as file:
+            return Source(str(path), _with_line_feeds(decode(file.read())))
     except EncodingError as error:
         before = _with_line_feeds(error.before)
         span = Source(str(path), before).span(len(before), len(before))
@@ -104,7 +105,7 @@ def _resolve(text: str) -> Value:
     """The type of an unquoted scalar. Numbers that JSON cannot hold stay text."""
     if text in _WORDS:
         return _WORDS[text]
-    number = _NUMBER.fullmatch(text) if len(text) < 200 else None
+    number = _NUMBER.fullmatch(text) if text[0] <= "9" and len(text) < 200 else None
     if number is None:
         return text
     if number.lastgroup:

@@ -4,7 +4,7 @@ It only ever says "yes" or "ask jsonschema": a keyword that it does not know mea
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from .nodes import Node
@@ -47,14 +47,20 @@ def schemas_for_key(schema: Schema, key: str) -> list[Schema | bool]:
     return found or [schema.get("additionalProperties", True)]
 
 
+def has_type(node: Node, wanted: str | Sequence[str]) -> bool:
+    names = TYPE_NAMES[type(node.value)]
+    return wanted in names if isinstance(wanted, str) else names[0] in wanted or names[-1] in wanted
+
+
 def fits(node: Node, schema: Schema | bool, root: Schema) -> bool:
-    schema = resolve(schema, root)
+    if isinstance(schema, bool) or "$ref" in schema:
+        schema = resolve(schema, root)
     if not schema:
         return True
     if not _KNOWN.issuperset(schema):
         return False
     value = node.value
-    if "type" in schema and not any(name in schema["type"] for name in TYPE_NAMES[type(value)]):
+    if "type" in schema and not has_type(node, schema["type"]):
         return False
     if "enum" in schema and not any(type(option) is type(value) and option == value for option in schema["enum"]):
         return False
@@ -85,4 +91,8 @@ def _map_fits(node: Node, entries: dict[str, Node], schema: Schema, root: Schema
         return False
     if "propertyNames" in schema and not all(fits(node.holding(key), schema["propertyNames"], root) for key in entries):
         return False
-    return all(fits(child, inner, root) for key, child in entries.items() for inner in schemas_for_key(schema, key))
+    for key, child in entries.items():
+        for inner in schemas_for_key(schema, key):
+            if not fits(child, inner, root):
+                return False
+    return True

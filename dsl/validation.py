@@ -7,7 +7,7 @@ from typing import Any
 
 from .diagnostics import Diagnostic
 from .nodes import Node, as_text
-from .precheck import TYPE_NAMES, Schema, fits, resolve, schemas_for_key
+from .precheck import TYPE_NAMES, Schema, fits, has_type, resolve, schemas_for_key
 from .slips import CURLY_QUOTES, in_quotes, odd_space
 from .text import likeliest, quoted, suggest
 
@@ -119,7 +119,7 @@ def _with_text(node: Node, schemas: list[Schema | bool], root: Schema) -> Node:
     wanted = _types(options)
     if "integer" in wanted and isinstance(value, float) and value.is_integer():
         return node.having(int(value))
-    if "string" in wanted and not any(name in wanted for name in TYPE_NAMES[type(value)]):
+    if "string" in wanted and not has_type(node, wanted):
         return node.having(node.text)
     return node
 
@@ -147,7 +147,7 @@ class _Wording:
             yield from self._missing(node, error.schema, subject)
         elif keyword == "type":
             yield _wrong_type(node, _types([error.schema]), subject, error.schema)
-        elif "type" not in error.schema or fits(node, {"type": error.schema["type"]}, self._root):
+        elif "type" not in error.schema or has_type(node, error.schema["type"]):
             yield _bad_value(node, error, subject)
 
     def _subject(self, path: list[str | int]) -> str:
@@ -166,7 +166,7 @@ class _Wording:
                 for found in self.explain(inner)
             ]
             for index, names in enumerate(types)
-            if not names or any(name in names for name in TYPE_NAMES[type(node.value)])
+            if not names or has_type(node, names)
         ]
         if attempts:
             yield from min(attempts, key=len)

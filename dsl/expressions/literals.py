@@ -19,6 +19,7 @@ UNITS = {
     "MiB": 2**20,
     "GiB": 2**30,
 }
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
 
 
@@ -46,6 +47,8 @@ def string(written: str) -> str:
         escape = found[1]
         return chr(int(escape[1:], 16)) if len(escape) == 5 else _ESCAPES.get(escape, found[0])
 
-    text = re.sub(r"\\(u[0-9a-fA-F]{4}|.)", unescape, written[1:-1])
+    if "\\" not in written:
+        return written[1:-1]
+    text = _ESCAPE.sub(unescape, written[1:-1])
     # As in JSON, two escapes that make a surrogate pair are one character.
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import lark
-from lark import Token, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark import Token, Transformer, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from . import limits, literals
 from .slips import Slip, Word, explain
@@ -49,6 +49,16 @@ def parse(text: str) -> Node:
     if len(text) > limits.LENGTH:
         message = f"the expression has {len(text):,} characters, and the limit is {limits.LENGTH:,}"
         raise Slip(0, len(text), message, "move long text to `vars`, or split it with `let`", "limit")
+    try:
+        tree = _parse_by_word(text) if sum(map(text.count, "([{")) > limits.NESTING else _lark().parse(text)
+    except UnexpectedInput:
+        tree = _parse_by_word(text)
+    _check_depth(tree)
+    return tree
+
+
+def _parse_by_word(text: str) -> Node:
+    """Slower, but it counts brackets and knows the words that led up to a slip."""
     parser = _lark().parse_interactive(text)
     words: list[Word] = []
     brackets = 0
@@ -59,15 +69,13 @@ def parse(text: str) -> Node:
                 raise _too_deep(_start(token), _end(token))
             parser.feed_token(token)
             words.append(Word(_start(token), str(token)))
-        tree = cast(Node, parser.feed_token(Token("$END", "")))
+        return cast(Node, parser.feed_token(Token("$END", "")))
     except UnexpectedCharacters as error:
         offset = cast(int, error.pos_in_stream)
         raise explain(text, words, Word(offset, text[offset])) from None
     except UnexpectedToken as error:
         token = cast(Token, error.token)
         raise explain(text, words, Word(_start(token), str(token)) if token else None) from None
-    _check_depth(tree)
-    return tree
 
 
 @cache

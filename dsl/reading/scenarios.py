@@ -104,7 +104,8 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
     )
     if "id" not in keys and scenario.id in (".", ".."):
         reader.error(node, "bad-value", f"the file's name gives the id {quoted(scenario.id)}", "add an `id`")
-    scenario = replace(scenario, steps=tuple(_settle_send(scenario, step) for step in steps))
+    if any(isinstance(step, SendStep) for step in steps):
+        scenario = replace(scenario, steps=tuple(_settle_send(scenario, step) for step in steps))
     twin = _twin(reader, node, scenario) if "twin" in keys else None
     digest = _digest(scenario.id, node, pack, reader.used)
     scenario = replace(scenario, twin=twin, digest=digest, fixtures=tuple(reader.fixtures.found))
