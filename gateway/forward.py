@@ -12,6 +12,7 @@ from aiohttp.http import HttpProcessingError
 from ..dsl.actions import ApiError
 from ..oracles.conversation import Protocol, Reply, Request, Traffic
 from ..oracles.tokens import Tokens
+from .certificates import trust
 from .codecs import CODECS
 from .codecs.base import Codec
 from .codecs.data import Object, dumps
@@ -90,7 +91,8 @@ class Forwarder:
 
     async def post(self, request: Request, upstream: Upstream) -> aiohttp.ClientResponse:
         if self._session is None:
-            self._session = aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
+            connector, jar = aiohttp.TCPConnector(ssl=trust()), aiohttp.DummyCookieJar()
+            self._session = aiohttp.ClientSession(connector=connector, timeout=_TIMEOUT, cookie_jar=jar)
         try:
             url = outgoing_url(request, upstream)
             if not url.startswith(("http://", "https://")):

@@ -13,15 +13,16 @@ _TURNS = 4
 class HeardOut(asyncio.Protocol):
     def __init__(self, server: asyncio.Protocol) -> None:
         self._server = server
-        self._reading: asyncio.Task[None] | None = None
 
     def data_received(self, data: bytes) -> None:
         self._server.data_received(data)
-        self._reading = asyncio.create_task(_give_way())
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._reading and not self._reading.done():
-            self._reading.add_done_callback(lambda _: self._server.connection_lost(exc))
+        self._tell_of_loss(exc, _TURNS)
+
+    def _tell_of_loss(self, exc: Exception | None, turns: int) -> None:
+        if turns:
+            asyncio.get_running_loop().call_soon(self._tell_of_loss, exc, turns - 1)
         else:
             self._server.connection_lost(exc)
 
@@ -36,8 +37,3 @@ class HeardOut(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self._server.resume_writing()
-
-
-async def _give_way() -> None:
-    for _ in range(_TURNS):
-        await asyncio.sleep(0)

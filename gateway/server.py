@@ -1,14 +1,14 @@
 """The mock provider: reads each request, asks the model, and sends what it answers. Any key is accepted."""
 
-import json
 from collections.abc import Callable
 
 from aiohttp import web
 
-from ..dsl.actions import ApiError, Data
+from ..dsl.actions import ApiError
 from ..oracles.conversation import Request, Traffic
 from .codecs import CODECS
 from .codecs.base import Codec
+from .codecs.data import loads
 from .delivery import deliver
 from .forward import Forwarder
 from .listener import Listener
@@ -84,7 +84,7 @@ class Gateway(Listener):
 
 
 def _decode(codec: Codec, traffic: Traffic) -> Request:
-    body: Data = json.loads(traffic.body.removeprefix("\ufeff"))
+    body = loads(traffic.body.removeprefix("\ufeff"))
     if not isinstance(body, dict):
         raise ValueError("it is another kind of value")
     return codec.decode(traffic, body)

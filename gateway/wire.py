@@ -60,8 +60,9 @@ def render(codec: Codec, request: Request, reply: Reply) -> Wire:
         wire = _stream(codec, request, reply)
     else:
         wire = _break_body(document(codec.whole(request, reply)), reply)
-    ending = reply.fault if reply.fault in ("drop", "stall") else "end"
-    return replace(wire, ending=ending, chunk=reply.chunk)
+    if reply.fault in ("drop", "stall"):
+        wire = replace(wire, ending=reply.fault)
+    return replace(wire, chunk=reply.chunk) if reply.chunk else wire
 
 
 def document(body: Object, status: int = 200) -> Wire:

@@ -93,7 +93,7 @@ class ExchangeRecord:
 
     def restored(self, traffic: Traffic) -> Exchange:
         tools = tuple(map(Tool, self.tools))
-        body = json.loads(traffic.body)
+        body = json.loads(traffic.body.removeprefix("\ufeff"))
         request = Request(
             self.protocol,
             traffic,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from ..dsl.actions import ApiError
+from ..dsl.actions import ApiError, ScriptedReply
 from ..dsl.diagnostics import LoadError
 from ..dsl.model import Check, ModelStep, Scenario
 from ..gateway import CHECK_PROMPT, Gateway
@@ -22,7 +22,7 @@ from ..interpreter.preview import Take
 from ..interpreter.pulse import now
 from ..interpreter.script import Cue, model_lies_ahead, take
 from ..interpreter.world import NoWorld
-from ..oracles.checks import Names
+from ..oracles.checks import Moment, Names
 from ..oracles.conversation import Reply, Request, Traffic
 from ..oracles.evidence import CallRecord, Evidence, Exchange, Run, Unreadable
 
@@ -54,7 +54,7 @@ class Player:
     """The gateway's model. Raises UsageError if a turn needs something that only a run has."""
 
     def __init__(
-        self, scenario: Scenario, variant: Take, harness: Harness, show: Callable[[Served | Traffic | str], None]
+        self, scenario: Scenario, variant: Take, harness: Harness, show: Callable[[Served | str], None]
     ) -> None:
         self._harness, self._show = harness, show
         dirs = dict.fromkeys((*SEEDABLE, "hidden", "harness"), os.getcwd()) | {"home": str(Path.home())}
@@ -65,6 +65,7 @@ class Player:
         self._acts = list(self._read_acts(variant))
         if not self._acts:
             raise UsageError(f"{scenario.id} has no `model` step, so there is nothing to play")
+        self._replies: dict[Cue, ScriptedReply] = {}
         self._numbers = count(1)
         self._began = now()
         self.gateway = Gateway(self)
@@ -81,10 +82,10 @@ class Player:
 
     def heard(self, traffic: Traffic) -> None:
         self.gateway.forget_traffic()
-        if traffic.method == "POST" and find_route(traffic).action == "unknown":
+        if traffic.method != "POST":
+            self._show(f"{traffic.method} {traffic.url.partition('?')[0]}")
+        elif find_route(traffic).action == "unknown":
             self._show(f"POST {traffic.url.partition('?')[0]}: no such route, so 404; check the client's base URL")
-        elif traffic.method != "POST":
-            self._show(traffic)
 
     async def answer(self, request: Request) -> Reply:
         harness = self._harness
@@ -116,27 +117,40 @@ class Player:
             return self._harness.side_reply(exchange.kind, request), f"the profile's reply to a {exchange.kind} request"
         scripted = CLOSING
         if cue:
-            scripted = cue.turn.reply.fill(self._names.at(self._evidence, NoWorld(), cue.uses, exchange).data)
+            scripted = self._filled(cue, exchange)
             cue.played += 1
+        if scripted.delay:
             await asyncio.sleep(scripted.delay)
         self._harness.protocol = request.protocol
-        reply = express(self._harness, scripted, request, self._setting, os.getcwd(), {})
+        reply = express(self._harness, scripted, request, self._setting, self._setting.dirs["workspace"], {})
+        source = str(cue.turn.span) if cue else "the closing reply"
+        return self._with_ids(reply, scripted) if reply.calls else reply, source
+
+    def _moment(self, cue: Cue, exchange: Exchange) -> Moment:
+        return self._names.at(self._evidence, NoWorld(), cue.uses, exchange)
+
+    def _filled(self, cue: Cue, exchange: Exchange) -> ScriptedReply:
+        if cue.turn.reply.expressions or cue not in self._replies:
+            self._replies[cue] = cue.turn.reply.fill(self._moment(cue, exchange).data)
+        return self._replies[cue]
+
+    def _with_ids(self, reply: Reply, scripted: ScriptedReply) -> Reply:
+        """Also keeps the calls that have names, so that later turns can read their results."""
         calls = tuple(replace(call, id=call_id(next(self._numbers))) for call in reply.calls)
         named = [CallRecord(call, own.name, True) for call, own in zip(calls, scripted.calls, strict=False) if own.name]
         self._run.calls = [
             record for record in self._run.calls if all(record.name != new.name for new in named)
         ] + named
-        return replace(reply, calls=calls), str(cue.turn.span) if cue else "the closing reply"
+        return replace(reply, calls=calls)
 
     def _choose(self, exchange: Exchange) -> Cue | None:
         def accepts(cue: Cue) -> bool:
-            moment = self._names.at(self._evidence, NoWorld(), cue.uses, exchange)
-            return cue.turn.when is None or moment.check(Check(cue.turn.when)).outcome == "true"
+            return cue.turn.when is None or self._moment(cue, exchange).check(Check(cue.turn.when)).outcome == "true"
 
-        roles = [message.role for message in exchange.request.messages if message.role in ("assistant", "tool", "user")]
+        speaker = next((m.role for m in reversed(exchange.request.messages) if m.role != "system"), None)
         # A step that the user's next words follow lasts as long as results come back.
         while len(self._acts) > 1 and not any(cue.owed for cue in self._acts[0].cues):
-            if exchange.kind != "main" or (self._acts[0].ends_turn and roles[-1:] == ["tool"]):
+            if exchange.kind != "main" or (self._acts[0].ends_turn and speaker == "tool"):
                 break
             self._acts.pop(0)
         return take(self._acts[0].cues, exchange.kind, accepts)

@@ -32,7 +32,7 @@ class Chat(OpenAI):
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
         entries = objects(body.get("messages"))
-        messages = tuple(read_message(entry) for entry in entries)
+        messages = tuple(map(read_message, entries))
         return Request(
             protocol=self.protocol,
             traffic=traffic,
@@ -57,9 +57,11 @@ class Chat(OpenAI):
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
         envelope = _envelope(request, "chat.completion.chunk")
+        opening = dumps(envelope).removesuffix("}")  # The same in every event, so encoded once.
 
         def chunk(delta: Object, finish: str | None = None) -> Event:
-            return Event(dumps({**envelope, "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}))
+            reason = dumps(finish) if finish else "null"
+            return Event(f'{opening},"choices":[{{"index":0,"delta":{dumps(delta)},"finish_reason":{reason}}}]}}')
 
         yield chunk({"role": "assistant", "content": None if reply.calls and not reply.say else ""})
         for piece in halves(reply.think or ""):
@@ -83,11 +85,11 @@ def wants_usage(request: Request) -> bool:
 
 
 def read_message(entry: Object) -> Message:
-    content = entry.get("content")
+    role, content = entry.get("role"), entry.get("content")
     # Most of a long history is plain text, which is read three times faster this way.
-    if len(entry) == 2 and content and isinstance(content, str) and entry.get("role") in ("user", "assistant"):
-        return Message(role_of(entry), (content,))
-    if entry.get("role") in ("tool", "function"):
+    if len(entry) == 2 and content and isinstance(content, str) and role in ("user", "assistant"):
+        return Message(role, (content,))
+    if role in ("tool", "function"):
         result = ToolResult(as_text(entry.get("tool_call_id")), result_text(content))
         return Message("tool", result=result, images=images(content))
     return Message(

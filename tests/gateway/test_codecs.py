@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.gateway.codecs import CODECS
+from bench.gateway.codecs.data import loads
 from bench.gateway.codecs.replies import read_error, read_reply
 from bench.gateway.wire import render
 from bench.oracles.conversation import Call, Reply, Tool, ToolResult, Traffic
@@ -200,3 +201,17 @@ def test_cut_arguments_keep_exactly_half_of_the_longest_string(longest, short):
     wire = render(CODECS["openai-chat"](), decode("openai-chat", {}), Reply(calls=(call,), fault="cut-arguments"))
     cut = json.loads(wire.body)["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"]
     assert json.loads(cut + '"}]}')["nested"] == [{"x": longest[: len(longest) // 2]}]
+
+
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+)
+
+
+@settings(derandomize=True, deadline=None)
+@given(ANY_JSON, st.booleans())
+def test_json_is_read_as_the_standard_library_reads_it(value, escaped):
+    text = json.dumps([value, 10**30, "\ud800"][: 3 if escaped else 2], ensure_ascii=escaped)
+    for source in (text, json.dumps(value), "[" * 300 + text + "]" * 300):
+        assert repr(loads(source)) == repr(json.loads(source))

@@ -1,0 +1,26 @@
+"""How `bench serve` shows a request, and the reply that it got."""
+
+import json
+from itertools import takewhile
+
+from ..oracles.evidence import Exchange, Run
+from .failure import WIDTH, reply_lines
+from .style import one_line
+
+_NO_RUN = Run(None, ())
+
+
+def as_json(exchange: Exchange, answered_by: str) -> str:
+    request = exchange.request
+    return json.dumps({"protocol": request.protocol, "answered_by": answered_by, "json": request.json})
+
+
+def as_text(exchange: Exchange, answered_by: str) -> str:
+    """Only what is new since the model last spoke."""
+    request = exchange.request
+    news = list(takewhile(lambda message: message.role != "assistant", reversed(request.messages)))
+    lines = [("result" if m.result else m.role, m.text) for m in reversed(news) if m.role != "system"]
+    lines += reply_lines(exchange.reply, _NO_RUN) if exchange.reply else []
+    facts = f"{request.protocol}{', streamed' * request.stream}, model {request.model}, {len(request.tools)} tools"
+    told = "".join(f"\n  {who:<6} {one_line(text, WIDTH)}" for who, text in lines)
+    return one_line(f"{exchange.at:.2f}s {facts}; answered by {answered_by}") + told
