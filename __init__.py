@@ -18,7 +18,7 @@ def load(*paths: str | Path) -> "list[Scenario]":
     from .dsl.diagnostics import LoadError
     from .interpreter.plan import Selection, select
 
-    catalog = load_catalog(paths)
+    catalog = load_catalog(_some(paths, "path"))
     if catalog.errors:
         raise LoadError(catalog.errors)
     return select(catalog.scenarios, catalog.supporting, Selection())
@@ -28,7 +28,7 @@ def lint(*paths: str | Path) -> "list[Diagnostic]":
     """What `bench lint` reports."""
     from .interpreter.linting import lint as lint_paths
 
-    return lint_paths(paths)[0]
+    return lint_paths(_some(paths, "path"))[0]
 
 
 def run(
@@ -37,12 +37,19 @@ def run(
     sandbox: str = "auto",
     out: str | Path | None = None,
 ) -> "list[Result]":
-    """What `bench exec` does, with nothing printed."""
+    """What `bench exec` does, with nothing printed. It blocks; from a coroutine, use `asyncio.to_thread`."""
     import asyncio
 
     from .interpreter.options import Options
     from .interpreter.runner import Runner
 
-    harnesses = (harness,) if isinstance(harness, str | Path) else harness
-    options = Options(tuple(map(str, harnesses)), sandbox=sandbox, out=Path(out) if out else None)
+    harnesses = (harness,) if isinstance(harness, str | Path) else _some(harness, "harness")
+    options = Options(tuple(dict.fromkeys(map(str, harnesses))), sandbox=sandbox, out=Path(out) if out else None)
     return asyncio.run(Runner(load(*paths), options).run())
+
+
+def _some(given: Sequence[str | Path], what: str) -> Sequence[str | Path]:
+    """An empty list of results would pass any test of them."""
+    if not given:
+        raise ValueError(f"give at least one {what}")
+    return given

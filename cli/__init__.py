@@ -8,9 +8,8 @@ from importlib import import_module
 
 import click
 
-from ..dsl.diagnostics import LoadError
-from ..interpreter.errors import StoreError, UsageError
-from .errors import BROKEN, INTERRUPTED, USAGE, Refusal, show_diagnostics
+from ..dsl.text import closest, quoted
+from .errors import BROKEN, FORESEEN, INTERRUPTED, as_refusal
 
 COMMANDS = (
     "new",
@@ -35,12 +34,25 @@ COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # Here `list` is the module of `bench list`.
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in ("run", "test") and not ctx.resilient_parsing:
-            ctx.fail(f"No such command '{cmd_name}'. Scenarios are run by 'bench exec'.")
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name in COMMANDS:
+            return import_module(f"{__name__}.{cmd_name}").command
+        if not ctx.resilient_parsing and not cmd_name.startswith("-"):
+            meant = "exec" if cmd_name in ("run", "test") else closest(cmd_name, COMMANDS)
+            ctx.fail(f"there is no command {quoted(cmd_name)}" + f"; did you mean `bench {meant}`?" * bool(meant))
+        return None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            code = super().invoke(ctx)
+            sys.stdout.flush()
+            return code
+        except BrokenPipeError:
+            # Click would exit 1, which reads as a failed scenario. Python flushes stdout again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return BROKEN
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -63,26 +75,13 @@ def main() -> None:
 def _exit_code() -> int:
     try:
         code = bench.main(prog_name="bench", standalone_mode=False)
-        sys.stdout.flush()
         return code if isinstance(code, int) else 0
-    except click.ClickException as refusal:
-        refusal.show()
-        return refusal.exit_code
-    except (UsageError, StoreError) as problem:
-        Refusal(str(problem)).show()
-        return USAGE if isinstance(problem, UsageError) else BROKEN
-    except LoadError as error:
-        show_diagnostics(error.diagnostics)
-        return USAGE
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BROKEN
-    except OSError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return BROKEN
+    except FORESEEN as problem:
+        refusal = as_refusal(problem)
+        refusal.show()
+        return refusal.exit_code
     except Exception:
         # A fault of bench's own: Python's exit code 1 would read as a failed scenario.
         sys.excepthook(*sys.exc_info())  # pyright: ignore[reportArgumentType]

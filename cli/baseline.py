@@ -1,17 +1,16 @@
 """`--baseline` and `--update-baseline` of `bench exec`."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..dsl.discovery import BUNDLED
 from ..interpreter.errors import UsageError
 from ..interpreter.runner import Runner
 from ..reports.baseline import Baseline
 from ..reports.rulings import Rulings
 from ..reports.runs import Runs
-from ..reports.style import one_line
 from ..reports.summary import spelled
+from .errors import tell
+from .options import location
 
 
 class BaselineFile:
@@ -21,7 +20,7 @@ class BaselineFile:
         names = [harness.name for harness in runner.harnesses.values()]
         if update and len(set(names)) < len(names):
             raise UsageError("a baseline has one entry for all versions of a harness; update it with one version")
-        roots = [(BUNDLED / path[1:] if path.startswith("@") else Path(path)).resolve() for path in whole_paths]
+        roots = [location(path).resolve() for path in whole_paths]
         folders = {(scenario.pack.name, scenario.pack.folder) for scenario in runner.scenarios}
         self._whole_packs = {name for name, folder in folders if any(map(folder.resolve().is_relative_to, roots))}
         self._baseline = self._read()
@@ -33,7 +32,7 @@ class BaselineFile:
         """Updates the file first, if that was asked for and the run reached its end."""
         if runs.gaps or not finished:
             if self._update:
-                _tell(f"{self._path} was not updated, since the run did not finish")
+                tell(f"{self._path} was not updated, since the run did not finish")
             return Rulings(runs, strict, self._baseline)
         if not self._update:
             return Rulings(runs, strict, self._baseline, self._baseline.vanished(runs, self._whole_packs))
@@ -44,11 +43,7 @@ class BaselineFile:
         before, after = old.entries, new.entries
         changed = [place for place in sorted(before) if place in after and before[place] != after[place]]
         added, removed = len(after.keys() - before.keys()), len(before.keys() - after.keys())
-        _tell(f"{self._path}: {added} added, {len(changed)} changed, {removed} removed")
+        tell(f"{self._path}: {added} added, {len(changed)} changed, {removed} removed")
         for place in changed:
-            _tell(f"  changed {place[1]} on {place[0]}: {spelled(before[place])} -> {spelled(after[place])}")
+            tell(f"  changed {place[1]} on {place[0]}: {spelled(before[place])} -> {spelled(after[place])}")
         return Rulings(runs, strict, new)
-
-
-def _tell(line: str) -> None:
-    print(one_line(line), file=sys.stderr)

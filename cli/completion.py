@@ -10,7 +10,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 @click.command("completion", short_help="Print the script for shell completion.")
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]), metavar="SHELL")
 @click.pass_context
 def command(context: click.Context, shell: str) -> None:
     """Print the completion script for SHELL.

@@ -40,7 +40,7 @@ def command(context: click.Context, image: str | None, color: str) -> int:
         path = shutil.which(program)
         _finding(program, bool(path), [path or f"not on PATH, so {without}"], paint)
     print(f"\n{paint('Harnesses', 'bold')}")
-    context.invoke(harness.command.commands["list"])
+    context.invoke(harness.command.commands["list"], color=color)
     return 0 if started else BROKEN
 
 

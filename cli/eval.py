@@ -1,12 +1,11 @@
 """`bench eval`."""
 
-import json
 import sys
 from pathlib import Path
 
 import click
 
-from ..reports.style import Painter, one_line
+from ..reports.style import Painter, json_text, one_line
 from .errors import FAILED, USAGE, Refusal
 from .options import color_option, format_option, harness_option
 
@@ -45,7 +44,8 @@ def command(
     from ..oracles.values import from_data
     from ..reports.diagnostics import as_text
     from ..reports.failure import check_lines
-    from ..studies.stored import StoredWorld, find_play
+    from ..studies.stored_plays import find_play
+    from ..studies.stored_world import StoredWorld
 
     _, play = find_play(run, name, harness, model, variant, twin)
     evidence = play.evidence()
@@ -65,11 +65,10 @@ def command(
     try:
         value = moment.show(expression)
         if form == "json":
-            print(json.dumps(moment.data(expression), indent=1))
+            print(json_text(moment.data(expression)))
         elif value.value in ("true", "false"):
-            print(
-                *check_lines("check", moment.check(Check(expression)), Painter.for_stream(sys.stdout, color)), sep="\n"
-            )
+            paint = Painter.for_stream(sys.stdout, color)
+            print(*check_lines("check", moment.check(Check(expression)), paint), sep="\n")
         else:
             print(f"{one_line(value.value)} ({value.type})")
     except (Unreadable, Untellable) as problem:

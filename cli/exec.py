@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.style import Painter, one_line
-from .completion import complete_paths
-from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal
+from .errors import BROKEN, FAILED, FORESEEN, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
 from .options import (
     color_option,
     format_option,
     harness_option,
     load_scenarios,
     model_options,
+    paths_argument,
     run_async,
     sandbox_options,
     selection_options,
@@ -23,11 +23,12 @@ from .options import (
 )
 
 if TYPE_CHECKING:
+    from ..interpreter.runner import Runner
     from ..reports.rulings import Rulings
 
 
 @click.command("exec", short_help="Run scenarios on harnesses.")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(), shell_complete=complete_paths)
+@paths_argument()
 @harness_option("A bundled harness or a profile.", default="reference", repeatable=True)
 @selection_options
 @sandbox_options
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
     help="The run folder. Default: a new one under .bench/runs.",
 )
 @click.option("--resume", is_flag=True, help="Continue the run in --out, or the latest one; errors run again.")
@@ -71,7 +73,21 @@ def command(watch: bool, **given: Any) -> int:
     return keep_watching(given["paths"], watched, lambda: _execute(**given))
 
 
-def _execute(
+def _execute(**given: Any) -> int:
+    """A script that asked for a document gets one even if the run is refused. It says why, and reads as incomplete."""
+    try:
+        return _run(**given)
+    except (*FORESEEN, KeyboardInterrupt) as problem:
+        if given["form"] in ("json", "junit"):
+            from ..reports.rulings import Rulings
+            from ..reports.runs import Runs
+
+            why = str(problem) or "the run was interrupted"
+            _report(Rulings(Runs.unplayed(gaps=why.split("\n"))), given["form"])
+        raise
+
+
+def _run(
     paths: tuple[str, ...],
     ids: tuple[str, ...],
     families: tuple[str, ...],
@@ -95,7 +111,6 @@ def _execute(
     from ..reports.progress import Progress
     from ..reports.rulings import Rulings
     from ..reports.runs import Runs
-    from ..reports.summary import name_of
 
     runner = Runner(scenarios, Options(tuple(dict.fromkeys(harnesses)), **settings))
     expected = None
@@ -105,27 +120,42 @@ def _execute(
         partial = ids or families or tags or runner.options.shard
         expected = BaselineFile(baseline, update_baseline, runner, () if partial else paths)
     if dry_run:
-        print("\n".join(one_line(name_of(job.key)) for job in runner.jobs))
+        _show_plan(runner, form)
         return 0
     lines = sys.stdout if form == "text" else sys.stderr
     progress = Progress(len(runner.jobs), lines, Painter.for_stream(lines, color))
-    listener = Listener(lambda text: print(f"note: {text}", file=sys.stderr), progress.started, progress.finished)
+    listener = Listener(progress.notice, progress.started, progress.finished)
     finished = True
     try:
         with progress.shown():
             run_async(runner.run(listener))
     except KeyboardInterrupt:
-        print(f"interrupted after {len(runner.results)} of {len(runner.jobs)} results", file=sys.stderr)
+        tell(f"interrupted after {len(runner.results)} of {len(runner.jobs)} results")
         finished = False
     runs = Runs.just_made(runner.folder, runner.results)
     rulings = expected.rulings(runs, strict, finished) if expected else Rulings(runs, strict)
-    _report(rulings, form, Painter.for_stream(sys.stdout, color), time.monotonic() - began)
+    _report(rulings, form, color, time.monotonic() - began)
     if runner.folder:
-        print(f"stored in {one_line(str(runner.folder.path))}", file=sys.stderr)
-    return exit_code(rulings) if finished else INTERRUPTED
+        tell(f"stored in {runner.folder.path}")
+    return _exit_code(rulings) if finished else INTERRUPTED
 
 
-def _report(rulings: "Rulings", form: str, paint: Painter, seconds: float) -> None:
+def _show_plan(runner: "Runner", form: str) -> None:
+    from ..interpreter.receipt import Result
+    from ..reports.rulings import Rulings
+    from ..reports.runs import Runs
+    from ..reports.summary import name_of
+
+    if form in ("json", "junit"):
+        jobs = ((job.key, job.scenario) for job in runner.jobs)
+        results = [Result(key, s.family, s.role, "skipped", "--dry-run", span=s.span) for key, s in jobs]
+        _report(Rulings(Runs.unplayed(results)), form)
+    else:
+        for job in runner.jobs:
+            print(one_line(name_of(job.key)))
+
+
+def _report(rulings: "Rulings", form: str, color: str = "auto", seconds: float | None = None) -> None:
     """Only the format that was asked for is imported."""
     if form == "json":
         from ..reports.document import as_json
@@ -138,7 +168,7 @@ def _report(rulings: "Rulings", form: str, paint: Painter, seconds: float) -> No
     else:
         from ..reports.text import as_text
 
-        print("", *as_text(rulings, paint, seconds), sep="\n")
+        print("", *as_text(rulings, Painter.for_stream(sys.stdout, color), seconds), sep="\n")
     if form == "github":
         from ..reports.actions import append_step_summary, as_annotations
 
@@ -148,7 +178,7 @@ def _report(rulings: "Rulings", form: str, paint: Painter, seconds: float) -> No
     sys.stdout.flush()
 
 
-def exit_code(rulings: "Rulings") -> int:
+def _exit_code(rulings: "Rulings") -> int:
     results = rulings.runs.results
     found = {rulings.of(result) for result in results}
     if "error" in found or rulings.runs.gaps:

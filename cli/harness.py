@@ -1,8 +1,13 @@
 """`bench harness`: the bundled profiles, and installing what they start."""
 
+import sys
+
 import click
 
-from .errors import BROKEN, USAGE, Refusal
+from ..reports.style import Painter, one_line
+from .completion import complete_harnesses
+from .errors import BROKEN, Refusal, tell
+from .options import HARNESS, color_option
 from .probe import command as probe
 
 
@@ -15,12 +20,14 @@ command.add_command(probe)
 
 
 @command.command("list")
-def list_harnesses() -> None:
+@color_option
+def list_harnesses(color: str) -> None:
     """Show the bundled harnesses, their pinned versions, and which are installed."""
     from ..harnesses.install import package_of
     from ..harnesses.profile import bundled_names, load_profile
+    from ..reports.terminal import table
 
-    rows = [("NAME", "VERSION", "PROTOCOL", "STATE", "ABOUT")]
+    rows: list[tuple[str, ...]] = []
     for profile in map(load_profile, bundled_names()):
         data, package = profile.data, package_of(profile)
         if package:
@@ -29,13 +36,12 @@ def list_harnesses() -> None:
             state = "built in" if data.get("root") else "needs --harness-root"
         about = (data.get("summary") or "") + (f" (unverified: {data['unverified']})" if data.get("unverified") else "")
         rows.append((profile.name, profile.version or "-", data["protocol"], state, about))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    headings = ("name", "version", "protocol", "state", "summary")
+    print(table(headings, rows, Painter.for_stream(sys.stdout, color), numbers_from=5))
 
 
 @command.command()
-@click.argument("harnesses", metavar="NAME[@VERSION]|PROFILE.yaml...", nargs=-1, required=True)
+@click.argument("harnesses", metavar=f"{HARNESS}...", nargs=-1, required=True, shell_complete=complete_harnesses)
 def install(harnesses: tuple[str, ...]) -> None:
     """Install harnesses from npm or PyPI into bench's cache.
 
@@ -48,19 +54,19 @@ def install(harnesses: tuple[str, ...]) -> None:
     try:
         profiles = [load_profile(reference) for reference in harnesses]
     except HarnessError as error:
-        raise Refusal(str(error), USAGE) from None
+        raise Refusal(str(error)) from None
     failures: list[str] = []
     for profile in profiles:
         package = package_of(profile)
         if package is None:
             hint = "; give its folder with `--harness-root DIR`" if profile.data.get("needs_root") else ""
-            click.echo(f"{profile.name} has nothing to install{'' if profile.data.get('root') else hint}")
+            print(f"{profile.name} has nothing to install{'' if profile.data.get('root') else hint}")
             continue
         try:
             if not package.installed:
-                click.echo(f"Installing {package} with {package.registry}...", err=True)
+                tell(f"installing {package} with {package.registry}")
                 package.install()
-            click.echo(f"{profile.name} {package.version} is installed in {package.folder}")
+            print(one_line(f"{profile.name} {package.version} is installed in {package.folder}"))
         except HarnessError as error:
             failures.append(str(error))
     if failures:

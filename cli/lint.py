@@ -5,13 +5,12 @@ import sys
 import click
 
 from ..reports.style import Painter, counted
-from .completion import complete_paths
-from .errors import FAILED
-from .options import color_option, format_option, harness_option
+from .errors import FAILED, tell
+from .options import color_option, format_option, harness_option, paths_argument
 
 
 @click.command("lint", short_help="Check scenarios, packs and profiles without running them.")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(), shell_complete=complete_paths)
+@paths_argument()
 @harness_option("Also say what this harness would skip, and why.", repeatable=True)
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning, too.")
 @format_option("json", "sarif", "github")
@@ -35,8 +34,8 @@ def command(paths: tuple[str, ...], harnesses: tuple[str, ...], strict: bool, fo
         print(line)
     errors = sum(diagnostic.severity == "error" for diagnostic in found)
     sys.stdout.flush()
-    verdict = f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}"
-    print(
-        verdict if found else "no problems" + f" in {counted(scenarios, 'scenario')}" * bool(scenarios), file=sys.stderr
-    )
+    if found:
+        tell(f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}")
+    else:
+        tell(f"no problems in {counted(scenarios, 'scenario')}" if scenarios else "no problems")
     return FAILED if errors or (strict and found) else 0

@@ -1,19 +1,17 @@
 """`bench list`."""
 
-import json
 import sys
 
 import click
 
-from ..reports.style import Painter, counted
-from .completion import complete_paths
-from .options import color_option, format_option, load_scenarios, selection_options
+from ..reports.style import Painter, counted, json_text
+from .options import color_option, format_option, load_scenarios, paths_argument, selection_options
 
 FIELDS = ("id", "family", "role", "difficulty", "summary", "tags", "gated_by", "requires", "needs")
 
 
 @click.command("list", short_help="List scenarios, or the bundled packs.")
-@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(), shell_complete=complete_paths)
+@paths_argument(required=False)
 @selection_options
 @format_option("json")
 @color_option
@@ -25,7 +23,7 @@ def command(
     form: str,
     color: str,
 ) -> None:
-    """List the scenarios that `bench exec` would run. With no PATH, list the bundled packs."""
+    """List the scenarios that `bench exec` would run. With no PATH, the bundled packs, or as JSON their scenarios."""
     from ..dsl.discovery import BUNDLED
     from ..reports.terminal import table
 
@@ -38,7 +36,7 @@ def command(
             | {name: getattr(s, name) for name in FIELDS}
             for s in scenarios
         ]
-        print(json.dumps({"format": 1, "scenarios": listed}, indent=1))
+        print(json_text({"format": 1, "scenarios": listed}))
     elif paths or ids or families or tags:
         rows = [(s.id, s.family, s.role, " ".join(s.summary.split())) for s in scenarios]
         print(table(("id", "family", "role", "summary"), rows, paint, numbers_from=4))

@@ -21,10 +21,10 @@ SCHEMA = Path(".schemas", "scenario.json")
     "--template",
     type=click.Choice(["basic", "deny", "fault", "terminal", "task"]),
     default="basic",
-    help="Default: basic.",
+    help="What the scenario shows. Default: basic.",
 )
 def command(name: str, template: str) -> None:
-    """Write NAME.yaml, and beside it .schemas/scenario.json, with which editors complete and explain keys."""
+    """Write NAME.yaml (default: first), and beside it .schemas/scenario.json, from which editors complete keys."""
     from ..interpreter.store import write_whole
     from ..schemas import load_schema
 

@@ -3,17 +3,21 @@
 import math
 import re
 from collections.abc import Callable, Coroutine, Sequence
+from fnmatch import fnmatchcase
+from operator import eq
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from ..dsl.text import quoted, suggest
 from ..reports.style import counted
-from .completion import complete_harnesses
-from .errors import BROKEN, NOTHING_JUDGED, USAGE, Refusal, show_diagnostics
+from .completion import complete_harnesses, complete_paths
+from .errors import BROKEN, NOTHING_JUDGED, Refusal, WrongFiles, show_diagnostics, tell
 
 if TYPE_CHECKING:
     from ..dsl.model import Scenario
+    from ..interpreter.plan import Selection
 
 SHOWN_WARNINGS = 3
 HARNESS = "NAME[@VERSION]|FILE"
@@ -28,6 +32,13 @@ def duration(text: str) -> float:
     if not 0 < seconds < math.inf:
         raise click.BadParameter(f"{text!r} is not a duration such as 90s or 2m")
     return seconds
+
+
+def amount(text: str) -> float:
+    """`click.FloatRange` would let `nan` through, which no cost ever reaches."""
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
+        raise click.BadParameter(f"{text!r} is not an amount such as 20 or 0.50")
+    return float(text)
 
 
 def shard(text: str) -> tuple[int, int]:
@@ -46,6 +57,13 @@ def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Comman
     return decorate
 
 
+def paths_argument(required: bool = True) -> Callable[[Command], Command]:
+    metavar = "PATH..." if required else "[PATH]..."
+    return click.argument(
+        "paths", nargs=-1, required=required, metavar=metavar, type=click.Path(), shell_complete=complete_paths
+    )
+
+
 def harness_option(help: str, default: str | None = None, repeatable: bool = False) -> Callable[[Command], Command]:
     """`-H`. The command gets `harness`, or if it is repeatable a tuple, `harnesses`."""
     return click.option(
@@ -56,7 +74,8 @@ def harness_option(help: str, default: str | None = None, repeatable: bool = Fal
         default=([default] if default else []) if repeatable else default,
         metavar=HARNESS,
         shell_complete=complete_harnesses,
-        help=help + " Repeatable." * repeatable + f" Default: {default}." * bool(default),
+        help=(help.removesuffix(".") + "; repeatable." if repeatable else help)
+        + f" Default: {default}." * bool(default),
     )
 
 
@@ -68,9 +87,11 @@ def format_option(*others: str, help: str = "What goes to stdout.") -> Callable[
 
 def selection_options(command: Command) -> Command:
     return all_of(
-        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only matching ids; each must match one."),
-        click.option("--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family."),
-        click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag."),
+        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches; repeatable."),
+        click.option(
+            "--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family; repeatable."
+        ),
+        click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag; repeatable."),
     )(command)
 
 
@@ -78,13 +99,15 @@ def sandbox_options(command: Command) -> Command:
     """Each is named after the field of `Options` that it sets."""
     folder = click.Path(exists=True, file_okay=False, path_type=Path)
     return all_of(
-        click.option("--harness-root", type=folder, help="The harness's folder, in place of the profile's `root`."),
+        click.option(
+            "--harness-root", type=folder, metavar="DIR", help="The harness's folder, in place of the profile's `root`."
+        ),
         click.option(
             "--mount",
             "mounts",
             multiple=True,
             type=click.Path(exists=True, path_type=Path),
-            help="A host path that the harness may read.",
+            help="A host path that the harness may read; repeatable.",
         ),
         backend_options,
         click.option("--timeout", type=duration, help="Replaces each scenario's own timeout."),
@@ -97,7 +120,7 @@ def backend_options(command: Command) -> Command:
             "--sandbox",
             type=click.Choice(["auto", "bubblewrap", "docker", "none"]),
             default="auto",
-            help="`auto` takes bubblewrap, else Docker.",
+            help="Default: auto, which takes bubblewrap, else Docker.",
         ),
         click.option("--image", metavar="NAME", help="The Docker image; it needs python3."),
         click.option(
@@ -127,13 +150,14 @@ def cost_options(command: Command) -> Command:
             type=click.Path(exists=True, dir_okay=False, path_type=Path),
             help="Prices per million tokens, to record cost.",
         ),
-        click.option("--max-cost", type=click.FloatRange(0), metavar="AMOUNT", help="Stop once this much is spent."),
+        click.option("--max-cost", type=amount, help="Stop once this much is spent."),
     )(command)
 
 
 def color_option(command: Command) -> Command:
     choices = click.Choice(["auto", "always", "never"])
-    return click.option("--color", type=choices, default="auto", help="`auto` obeys NO_COLOR and FORCE_COLOR.")(command)
+    help = "Default: auto, which obeys NO_COLOR and FORCE_COLOR."
+    return click.option("--color", type=choices, default="auto", help=help)(command)
 
 
 def load_scenarios(
@@ -148,49 +172,43 @@ def load_scenarios(
     from ..interpreter.plan import Selection, select
 
     catalog = load(paths)
-    show_diagnostics(catalog.errors or catalog.diagnostics[:SHOWN_WARNINGS], color)
     if catalog.errors:
-        raise click.exceptions.Exit(USAGE)
+        raise WrongFiles(catalog.errors, color)
+    if catalog.diagnostics:
+        show_diagnostics(catalog.diagnostics[:SHOWN_WARNINGS], color)
     if more := catalog.diagnostics[SHOWN_WARNINGS:]:
-        click.echo(f"`bench lint` shows {counted(len(more), 'more warning')}\n", err=True)
-    if scenarios := select(catalog.scenarios, catalog.supporting, Selection(ids, families, tags)):
-        _account_for_values(catalog.scenarios, ids, families, tags)
+        tell(f"note: `bench lint` shows {counted(len(more), 'more warning')}")
+    selection = Selection(ids, families, tags)
+    _check_selection(catalog.scenarios, selection)
+    if scenarios := select(catalog.scenarios, catalog.supporting, selection):
         return scenarios
-    found = catalog.scenarios
-    offers = [
-        f"{title} here: {', '.join(sorted(values)[:20]) or 'none'}{', ...' * (len(values) > 20)}"
-        for title, asked, values in (
-            ("Ids", ids, {scenario.id for scenario in found}),
-            ("Families", families, {scenario.family for scenario in found}),
-            ("Tags", tags, {tag for scenario in found for tag in scenario.tags}),
-        )
-        if asked
-    ]
-    raise Refusal("\n".join(["no scenario is selected.", *offers]), NOTHING_JUDGED)
+    asked = [option for option, values in (("--id", ids), ("--family", families), ("--tag", tags)) if values]
+    raise Refusal(f"no scenario matches {' and '.join(asked)} at once", NOTHING_JUDGED)
 
 
-def _account_for_values(
-    found: "Sequence[Scenario]", ids: tuple[str, ...], families: tuple[str, ...], tags: tuple[str, ...]
-) -> None:
+def _check_selection(found: "Sequence[Scenario]", selection: "Selection") -> None:
     """A misspelt value beside a sound one would leave scenarios out of a run that passes."""
-    from fnmatch import fnmatchcase
-
-    from ..dsl.text import quoted, suggest
-
-    known = [scenario.id for scenario in found]
-    for pattern in ids:
-        if not any(fnmatchcase(name, pattern) for name in known):
-            raise Refusal(
-                f"--id {quoted(pattern)} matches no scenario; {suggest(pattern, known, 'ids')}", NOTHING_JUDGED
-            )
-    # One list of families or tags may serve several packs, so these only warn.
-    for option, asked, values in (
-        ("--family", families, {scenario.family for scenario in found}),
-        ("--tag", tags, {tag for scenario in found for tag in scenario.tags}),
+    for option, asked, plural, known in (
+        ("--id", selection.ids, "ids", [scenario.id for scenario in found]),
+        ("--family", selection.families, "families", sorted({scenario.family for scenario in found})),
+        ("--tag", selection.tags, "tags", sorted({tag for scenario in found for tag in scenario.tags})),
     ):
-        for value in (value for value in asked if value not in values):
-            mend = suggest(value, sorted(values), "values")
-            click.echo(f"warning: {option} {quoted(value)} matches no scenario; {mend}", err=True)
+        fits = fnmatchcase if option == "--id" else eq
+        unmatched = [value for value in asked if not any(fits(name, value) for name in known)]
+        for value in unmatched:
+            mend = suggest(value, known, plural) or f"there are no {plural}"
+            problem = f"{option} {quoted(value)} matches no scenario; {mend}"
+            # One list of families or tags may serve several packs, so a part of it may be idle.
+            if option == "--id" or len(unmatched) == len(asked):
+                raise Refusal(problem, NOTHING_JUDGED)
+            tell(f"warning: {problem}")
+
+
+def location(path: str) -> Path:
+    """Of a PATH argument, which may name a bundled pack."""
+    from ..dsl.discovery import BUNDLED
+
+    return BUNDLED / path[1:] if path.startswith("@") else Path(path)
 
 
 def refuse_to_replace(path: Path | None) -> None:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..reports.style import one_line
-from .errors import BROKEN, Refusal
+from .errors import BROKEN, Refusal, tell
 from .options import Command
 
 if TYPE_CHECKING:
@@ -25,7 +24,9 @@ def output_option(command: Command) -> Command:
         return None if path == Path("-") else path
 
     kind = click.Path(path_type=Path)
-    return click.option("-o", "--output", type=kind, callback=unless_dash, help="Default: stdout.")(command)
+    return click.option("-o", "--output", type=kind, callback=unless_dash, help="Where to write it. Default: stdout.")(
+        command
+    )
 
 
 def emit(lines: Iterable[str], output: Path | None) -> None:
@@ -46,7 +47,7 @@ def emit(lines: Iterable[str], output: Path | None) -> None:
             _replace(output.resolve(), encoded)
     except OSError as error:
         raise Refusal(f"cannot write {output}: {error.strerror}", BROKEN) from None
-    print(f"wrote {one_line(str(output))}", file=sys.stderr)
+    tell(f"wrote {output}")
 
 
 def _replace(path: Path, chunks: Iterable[bytes]) -> None:
@@ -63,4 +64,4 @@ def _replace(path: Path, chunks: Iterable[bytes]) -> None:
 def warn_of_gaps(runs: "Runs") -> None:
     for label, texts in (("note", runs.notes), ("missing", runs.gaps)):
         for text in texts:
-            print(f"{label}: {one_line(text)}", file=sys.stderr)
+            tell(f"{label}: {text}")

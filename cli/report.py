@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..reports.style import Painter, counted, one_line
-from .errors import BROKEN, Refusal
+from ..reports.style import Painter, counted
+from .errors import BROKEN, Refusal, tell
 from .options import color_option
 from .output import emit, output_option, runs_argument, warn_of_gaps
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @output_option
 @color_option
 def command(paths: tuple[Path, ...], form: str | None, output: Path | None, color: str) -> int:
-    """Make one report of run folders, such as the shards of a run. With no RUN, the latest run.
+    """Make one report of run folders, such as the shards of a run. RUN may be `latest`, which is the default.
 
     With --format atif, --output is a folder for the trajectories; without it they are printed one on a line.
 
@@ -41,10 +41,8 @@ def command(paths: tuple[Path, ...], form: str | None, output: Path | None, colo
     if form == "atif" and output:
         _write_trajectories(runs, output)
     else:
-        emit(
-            _rendered(runs, form, Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)),
-            output,
-        )
+        paint = Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)
+        emit(_rendered(runs, form, paint), output)
     if output or form != "text":
         warn_of_gaps(runs)
     return BROKEN if runs.gaps else 0
@@ -78,4 +76,4 @@ def _write_trajectories(runs: "Runs", folder: Path) -> None:
 
     if folder.exists() and not folder.is_dir():
         raise Refusal(f"{folder} is a file; with --format atif, --output names a folder")
-    print(f"wrote {counted(write_folder(runs, folder), 'trajectory file')} to {one_line(str(folder))}", file=sys.stderr)
+    tell(f"wrote {counted(write_folder(runs, folder), 'trajectory file')} to {folder}")

@@ -7,15 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import click
-
 from ..dsl.catalog import load
 from ..dsl.diagnostics import LoadError
-from ..dsl.discovery import BUNDLED
 from ..interpreter.errors import UsageError
 from ..interpreter.options import Options
 from ..reports.style import one_line
-from .errors import INTERRUPTED, Refusal, show_diagnostics
+from .errors import FORESEEN, INTERRUPTED, as_refusal, tell
+from .options import location
 
 PAUSE = 0.2
 _NOT_SOURCE = ("__pycache__", "node_modules")
@@ -30,13 +28,11 @@ def watch(paths: Sequence[str], options: Options, run: Callable[[], int]) -> int
         try:
             if run() == INTERRUPTED:
                 return INTERRUPTED
-        except click.exceptions.Exit:
-            pass
-        except (Refusal, UsageError) as problem:
-            Refusal(str(problem)).show()
-        except LoadError as error:
-            show_diagnostics(error.diagnostics)
-        print("watching for changes; Ctrl+C ends it", file=sys.stderr, flush=True)
+        except BrokenPipeError:
+            raise
+        except FORESEEN as problem:
+            as_refusal(problem).show()
+        tell("watching for changes; Ctrl+C ends it")
         while (latest := _survey(roots)) == seen:
             time.sleep(PAUSE)
         # An editor may save in several steps.
@@ -46,7 +42,7 @@ def watch(paths: Sequence[str], options: Options, run: Callable[[], int]) -> int
 
 
 def _roots(paths: Sequence[str], options: Options) -> Iterator[Path]:
-    yield from (BUNDLED / path[1:] if path.startswith("@") else Path(path) for path in paths)
+    yield from map(location, paths)
     yield from (Path(name) for name in options.harnesses if os.path.isfile(name))
     catalog = load(paths)
     for scenario in (*catalog.scenarios, *catalog.supporting):

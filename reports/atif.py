@@ -12,7 +12,7 @@ from ..interpreter.store import file_name, key_path, write_whole
 from ..oracles.conversation import Call, Message
 from ..oracles.tokens import Tokens
 from .runs import Runs
-from .style import one_line
+from .style import json_text, one_line
 from .transcript import Turn, embedded_image, turns
 
 Step = dict[str, Any]
@@ -20,7 +20,7 @@ Step = dict[str, Any]
 
 def as_lines(runs: Runs) -> Iterator[str]:
     """JSON Lines. ATIF keeps images in files, so here they are only named."""
-    return (json.dumps(trajectory) for _, trajectory in _trajectories(runs, None))
+    return (json_text(trajectory, None) for _, trajectory in _trajectories(runs, None))
 
 
 def write_folder(runs: Runs, folder: Path) -> int:

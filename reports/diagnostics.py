@@ -1,6 +1,5 @@
 """Lint findings as text, JSON, SARIF and GitHub annotations."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -11,7 +10,7 @@ from urllib.parse import quote
 from ..dsl.diagnostics import Diagnostic, Span
 from ..dsl.text import decode
 from .github import annotation, repository_path
-from .style import Painter, one_line, width
+from .style import Painter, json_text, one_line, width
 
 SHOWN_AROUND = 80
 
@@ -59,7 +58,7 @@ def as_json(diagnostics: Sequence[Diagnostic]) -> str:
         | {"via": [asdict(span) for span in found.via]}
         for found in diagnostics
     ]
-    return json.dumps({"format": 1, "diagnostics": findings}, indent=1)
+    return json_text({"format": 1, "diagnostics": findings})
 
 
 def as_github(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
@@ -83,7 +82,7 @@ def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
     driver = {"name": "bench", "rules": [{"id": rule} for rule in rules]}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=1)
+    return json_text({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
 def _sarif_location(span: Span) -> dict[str, object]:

@@ -1,11 +1,11 @@
 """A whole report as one JSON document. A field may be added, never removed."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from ..interpreter.receipt import Result
 from .rulings import Rulings
+from .style import json_text
 from .summary import COLUMNS, cases, groups
 from .variation import flaky, upgrades
 
@@ -44,7 +44,7 @@ def as_json(rulings: Rulings) -> str:
         ],
         "baseline": _against_baseline(rulings) if rulings.baseline else None,
     }
-    return json.dumps(document, indent=1)
+    return json_text(document)
 
 
 def _against_baseline(rulings: Rulings) -> dict[str, object]:

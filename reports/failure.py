@@ -153,12 +153,19 @@ def call_text(call: Call) -> str:
 
 
 def last_output(run: Run, paint: Painter) -> Iterator[str]:
-    text = run.screen if run.screen is not None else run.output.tail or run.output.head
+    # A full-screen program leaves a gap above its prompt, which would fill all the lines shown.
+    screen = run.screen and re.sub(r"\n{3,}", "\n\n", as_seen(run.screen))
+    text = screen if screen is not None else run.output.tail or run.output.head
     state = "still running" if run.exit is None else f"exit {run.exit}"
     lines = _COLOURING.sub("", text[-20_000:]).strip("\r\n").rstrip().splitlines()
     title = "screen" if run.screen is not None else "last output" if lines else "no output"
     yield f"  {paint(title, 'bold')} ({state})"
     yield from _block(lines[-OUTPUT_LINES:], "    ", paint)
+
+
+def as_seen(screen: str) -> str:
+    """On a terminal a no-break space is a space like any other."""
+    return "\n".join(row.rstrip() for row in screen.replace("\u00a0", " ").split("\n")).rstrip()
 
 
 def _quoted(text: str, indent: str, paint: Painter) -> Iterator[str]:

@@ -16,7 +16,7 @@ class Progress:
         self._total, self._lines, self._paint = total, lines, paint
         self._done = 0
         self._running: dict[Key, None] = {}
-        self._print: Callable[[str], None] = self._print_plainly
+        self._above_bar: Callable[[str], None] | None = None
 
     @contextmanager
     def shown(self) -> Generator[None]:
@@ -38,10 +38,12 @@ class Progress:
             return row
 
         console = Console(stderr=True, no_color=not self._paint.enabled)
-        if self._lines.isatty():
-            self._print = lambda line: console.print(Text.from_ansi(line), soft_wrap=True)
+        self._above_bar = lambda line: console.print(Text.from_ansi(line), soft_wrap=True)
         with Live(console=console, get_renderable=bar, transient=True, redirect_stdout=False, redirect_stderr=False):
             yield
+
+    def notice(self, text: str) -> None:
+        self._print(f"note: {one_line(text)}", sys.stderr)
 
     def started(self, key: Key) -> None:
         self._running[key] = None
@@ -49,7 +51,10 @@ class Progress:
     def finished(self, result: Result) -> None:
         self._running.pop(result.key, None)
         self._done += 1
-        self._print(result_line(result, self._paint))
+        self._print(result_line(result, self._paint), self._lines)
 
-    def _print_plainly(self, line: str) -> None:
-        print(line, file=self._lines, flush=True)
+    def _print(self, line: str, stream: TextIO) -> None:
+        if self._above_bar and stream.isatty():
+            self._above_bar(line)
+        else:
+            print(line, file=stream, flush=True)

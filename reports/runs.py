@@ -15,6 +15,8 @@ from ..interpreter.store import RunFolder, RunInfo
 from .style import listed
 from .summary import grouped, groups, name_of
 
+LATEST = Path("latest")
+
 
 @dataclass(frozen=True)
 class StoredRun:
@@ -42,9 +44,11 @@ class Runs:
 
     @classmethod
     def read(cls, paths: Sequence[Path]) -> "Runs":
-        """With no path, the latest run. Raises UsageError."""
+        """With no path, or for one named `latest` that does not exist, the latest run. Raises UsageError."""
         folders: dict[Path, RunFolder] = {}
-        for path in paths or [RunFolder.latest().path]:
+        for path in paths or [LATEST]:
+            if path == LATEST and not (paths and path.exists()):
+                path = RunFolder.latest().path
             if not path.exists():
                 raise UsageError(f"{path} does not exist")
             folder = path.parent if path.name == "run.json" else path
@@ -56,9 +60,17 @@ class Runs:
     @classmethod
     def just_made(cls, folder: RunFolder | None, results: Sequence[Result]) -> "Runs":
         """A run as it ends. A shard is whole in itself here, since the others run elsewhere."""
-        runs = cls([StoredRun(folder, folder.info(), results)] if folder else [])
-        runs.gaps += [] if folder else ["the run was stopped before it began"]
+        if folder is None:
+            return cls.unplayed(gaps=["the run was stopped before it began"])
+        runs = cls([StoredRun(folder, folder.info(), results)])
         runs.notes += [f"this is only shard {run.shard[0]}/{run.shard[1]}" for run in runs.stored if run.shard]
+        return runs
+
+    @classmethod
+    def unplayed(cls, results: Sequence[Result] = (), gaps: Sequence[str] = ()) -> "Runs":
+        """A run that left no folder, and so has no receipts."""
+        runs = cls([])
+        runs.results, runs.gaps = list(results), list(gaps)
         return runs
 
     def receipt(self, key: Key) -> Receipt:

@@ -1,6 +1,8 @@
 """Colour, and making any text safe for one line of a terminal or a CI log."""
 
+import json
 import os
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import TextIO
@@ -8,6 +10,8 @@ from typing import TextIO
 from ..dsl.text import visible
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+# The runners of GitHub, Azure and TeamCity obey these anywhere in a line.
+_COMMAND = re.compile(r"(##(?:vso|teamcity)?)\[")
 VERDICT_COLOURS = {"pass": "green", "fail": "red", "error": "magenta", "inconclusive": "yellow", "skipped": "blue"}
 
 
@@ -31,8 +35,12 @@ def one_line(text: str, most: int | None = None) -> str:
     """With line ends, escapes and other invisible characters spelled out."""
     if most is not None and len(text) > most:
         text = text[: most - 3] + "..."
-    # GitHub's runner obeys this older form of workflow command anywhere in a line.
-    return visible(text).replace("##[", "##\\[")
+    return _COMMAND.sub(r"\1\\[", visible(text))
+
+
+def json_text(value: object, indent: int | None = 1) -> str:
+    """JSON that reads back unchanged, and that no terminal or CI runner obeys."""
+    return _COMMAND.sub(r"\1\\u005b", json.dumps(value, indent=indent))
 
 
 def width(text: str) -> int:

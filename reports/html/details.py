@@ -11,7 +11,7 @@ from ...interpreter.receipt import ExchangeRecord, FileRecord, Play, Receipt, Ru
 from ...oracles.checks import CheckResult
 from ...oracles.conversation import Call, Message, Reply
 from ...oracles.evidence import Output
-from ..failure import call_text
+from ..failure import as_seen, call_text
 from ..style import counted, one_line
 from ..transcript import embedded_image, turns
 
@@ -110,7 +110,7 @@ class Details:
             "command": self._text(shlex.join(facts.command)),
             "exit": facts.exit,
             "streams": [[name, text] for name, stream in streams.items() if (text := self._output(stream))],
-            "screen": facts.screen and self._text(facts.screen.rstrip()),
+            "screen": facts.screen and self._text(as_seen(facts.screen)),
             "conversation": entries,
         }
 
@@ -206,6 +206,4 @@ def _diff(before: str, after: str) -> str:
         stretches = ("".join(lines[start : start + DIFF_LINES]) for lines in (old, new))
         return f"\\ Only {DIFF_LINES:,} lines are compared, from line {start + 1}\n{_diff(*stretches)}"
     lines = list(difflib.unified_diff(old, new))[2:]
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines).rstrip(
-        "\n"
-    )
+    return "\n".join(line[:-1] if line.endswith("\n") else f"{line}\n\\ No newline at end of file" for line in lines)

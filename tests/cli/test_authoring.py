@@ -122,7 +122,8 @@ def test_watch_survives_a_broken_file_and_runs_its_mend(tmp_path):
 
         try:
             assert "unknown-name" in one_round()
-            (tmp_path / "s.yaml").write_text("steps: [stimulus: ask(), assert: exit == 0]")
+            (tmp_path / ".saving").write_text("steps: [stimulus: ask(), assert: exit == 0]")
+            (tmp_path / ".saving").replace(tmp_path / "s.yaml")
             assert "1 case: 1 pass" in one_round()
         finally:
             process.send_signal(signal.SIGINT)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -53,6 +54,26 @@ def test_a_file_that_does_not_load_stops_everything(tmp_path):
     done = execute(pack(tmp_path, good=PASSES, bad="steps:\n  - assert: exti == 0\n"), "-H", PUPPET, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert "pack/bad.yaml:2:13: error[unknown-name]" in done.stderr
+    assert not (tmp_path / ".bench").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "verdicts", "marks"),
+    [
+        (["--dry-run"], 0, ["skipped"], ["skipped"]),
+        (["--tag", "none"], 5, [], ["error"]),
+        (["missing.yaml"], 2, [], ["error"]),
+    ],
+)
+def test_a_script_gets_its_document_even_if_nothing_runs(tmp_path, flags, code, verdicts, marks):
+    as_json, as_junit = (
+        execute(pack(tmp_path, a=PASSES), *flags, "--format", form, cwd=tmp_path) for form in ("json", "junit")
+    )
+    assert (as_json.returncode, as_junit.returncode) == (code, code)
+    document = json.loads(as_json.stdout)
+    assert [result["verdict"] for result in document["results"]] == verdicts
+    assert (document["complete"], document["summary"]["score"]) == (code == 0, None)
+    assert [mark.tag for case in ElementTree.fromstring(as_junit.stdout).iter("testcase") for mark in case] == marks
     assert not (tmp_path / ".bench").exists()
 
 
@@ -114,9 +135,11 @@ steps:
 
 
 def test_a_hanging_harness_is_shown_with_its_last_output(tmp_path):
-    hangs = "steps:\n  - stimulus: print('Press a key'); import signal; signal.pause()\n  - assert: exit == 0\n"
-    done = execute(pack(tmp_path, hangs=hangs), "-H", PUPPET, "--timeout", "2s", cwd=tmp_path)
-    assert "timed out after 2 s: the harness was still running and had sent no request" in done.stdout
+    hangs = (
+        "steps:\n  - stimulus: print('Press a key', flush=True); import signal; signal.pause()\n  - assert: exit == 0\n"
+    )
+    done = execute(pack(tmp_path, hangs=hangs), "-H", PUPPET, "--timeout", "5s", cwd=tmp_path)
+    assert "timed out after 5 s: the harness was still running and had sent no request" in done.stdout
     assert "| Press a key" in done.stdout
 
 
@@ -187,7 +210,6 @@ def _processes_with(mark):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_keeps_finished_receipts_and_leaves_nothing(tmp_path, number):
     mark = f"mark-{os.getpid()}-{number}"
-    # The quick one waits for nothing, but ends only after the slow one has started its harness.
     slow = f"steps:\n  - stimulus: import signal; signal.pause(), '{mark}'\n  - assert: exit == 0\n"
     folder = pack(tmp_path, a=slow, b=PASSES)
     (tmp_path / "temp").mkdir()

@@ -14,6 +14,7 @@ from bench.reports.document import as_json
 from bench.reports.rulings import Rulings
 from bench.reports.runs import Runs
 from bench.reports.style import Painter, one_line, percent
+from bench.reports.terminal import table
 from bench.reports.text import as_text
 from support.stored import MARKUP, play, receipt, store
 
@@ -97,6 +98,29 @@ def test_harness_text_makes_no_workflow_command(marked_up):
     assert annotation.startswith("::error file=pack/case.yaml,line=7,col=5,title=pack/a on agent::fail: ")
     assert "##[" not in text + annotation
     assert "\x1b" not in text + annotation
+
+
+def test_json_reads_back_whole_and_holds_no_workflow_command(marked_up):
+    text = as_json(marked_up)
+    assert json.loads(text)["results"][0]["reason"] == MARKUP
+    assert "##[" not in text and text.isascii()
+
+
+@pytest.mark.parametrize("command", ["##[error]x", "##vso[task.complete]", "##teamcity[buildProblem]"])
+def test_no_runner_finds_a_command_in_a_line(command):
+    assert one_line(f"said {command}") == "said " + command.replace("[", "\\[")
+
+
+def test_a_table_is_aligned_by_what_a_terminal_shows():
+    rows = [("漢字", "1"), (("e\u0301\n", "red"), "10"), ("::x", "")]
+    assert table(("name", "n"), rows, Painter()).split("\n") == ["name   n", "漢字   1", "e\u0301\\n   10", ":\\:x"]
+    assert "\x1b[31me\u0301\\n\x1b[0m   10" in table(("name", "n"), rows, Painter(True))
+
+
+def test_a_screen_is_shown_without_the_gap_above_its_prompt(tmp_path):
+    screen = "the answer" + "\n  " * 30 + "\n>\u00a0typed\n\n"
+    text = "\n".join(as_text(ruled(tmp_path, [receipt("a", "fail", plays=[play("fail", screen=screen)])]), Painter()))
+    assert "screen (exit 0)\n    | the answer\n    |\n    | > typed\n" in text
 
 
 def test_the_step_summary_is_appended_and_bounded(tmp_path, monkeypatch):

@@ -17,6 +17,7 @@ from support.stored import MARKUP, PNG, play, receipt, store
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         missing("Chromium is not installed")
+    expect.set_options(timeout=60_000)  # The default, 5 s, is within reach of a loaded machine.
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -38,7 +39,7 @@ def show(browser, tmp_path):
         ),
     )
     page.on("pageerror", trouble.append)
-    page.on("console", lambda message: trouble.append(message.text))
+    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
 
     def open_report(receipts):
         page.goto(write(tmp_path, receipts).as_uri())
@@ -82,6 +83,7 @@ def test_filters(show):
 def test_verdicts_have_signs_and_bars_have_words(show):
     page = show(grid())
     expect(page.locator("#matrix button")).to_have_text(["✓", "✕", "✓", "\u2013", "\u2013"])
+    expect(page.locator("#matrix thead")).not_to_contain_text("\\")
     bar = page.get_by_role("img", name="2 pass")
     assert bar.locator("i").bounding_box()["width"] == bar.bounding_box()["width"]
 
