@@ -1,4 +1,4 @@
-"""The stored run's format: its schema is that of the records, and a sample of format 1 opens whole."""
+"""The stored run's format: its schema is that of the records, and the samples of format 1 open whole."""
 
 import json
 import os
@@ -16,6 +16,9 @@ from bench.interpreter.errors import UsageError
 from bench.interpreter.receipt import Receipt
 from bench.interpreter.records import annotations, dumps, is_json_data
 from bench.interpreter.store import RunFolder
+from bench.reports.baseline import Baseline
+from bench.reports.rulings import Rulings
+from bench.reports.runs import Runs
 from support.needs import ROOT
 from support.running import bench
 
@@ -40,7 +43,7 @@ def schema_of(kind, definitions):
         return {"type": SCALARS[kind]}
     if kind.__name__ not in definitions:
         definition = definitions[kind.__name__] = {"type": "object"}
-        if not kind.__doc__.startswith(f"{kind.__name__}("):
+        if kind.__doc__.partition("(")[0] != kind.__name__:
             definition["description"] = " ".join(kind.__doc__.split())
         definition["required"] = [f.name for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
         definition["properties"] = {f.name: schema_of(annotations(kind)[f.name], definitions) for f in fields(kind)}
@@ -74,6 +77,20 @@ def test_a_run_of_format_1_opens_with_nothing_lost(tmp_path):
         assert within(stored, json.loads(dumps(folder.receipt(result.key))))
     assert bench("eval", SAMPLE, "session", 'screen contains "QUIET" and exit == 0', cwd=tmp_path).returncode == 0
     assert "3 cases: 2 pass, 1 fail" in bench("report", SAMPLE, cwd=tmp_path).stdout
+
+
+def test_a_baseline_of_format_1_judges_that_run_and_is_written_back_unchanged(tmp_path):
+    sample = SAMPLE.with_name("baseline-1.json")
+    baseline, runs = Baseline.read(sample), Runs.read([SAMPLE])
+    rulings = Rulings(runs, baseline=baseline)
+    assert {result.key.id: (result.verdict, rulings.of(result)) for result in runs.results} == {
+        "session": ("pass", "fine"),
+        "task": ("fail", "known"),
+        "twin": ("pass", "failure"),
+    }
+    assert baseline.vanished(runs, {"sample"}) == [("puppet", "sample/gone")]
+    baseline.write(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == sample.read_bytes()
 
 
 @pytest.mark.parametrize(
