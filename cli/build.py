@@ -3,14 +3,15 @@
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..reports.style import Painter, counted, one_line
-from .errors import BROKEN, Refusal
-from .options import color_option, run_async, selection_options
-from .studying import figure, notice, study_options
+from .errors import BROKEN, NOTHING_JUDGED, Refusal
+from .options import harness_option, load_scenarios, selection_options
+from .studying import carry_out, notice, say_where, study_options
 
 if TYPE_CHECKING:
     from ..studies.build.plan import Plan
@@ -19,10 +20,9 @@ if TYPE_CHECKING:
 
 @click.command("build", short_help="Have an agent build harnesses from a document, and score them.")
 @click.argument("study", type=click.Path())
-@click.option("-H", "--harness", metavar="NAME|FILE", help="The builder's harness, in place of the study's.")
+@harness_option("The builder's harness, in place of the study's.")
 @selection_options
 @study_options
-@color_option
 def command(
     study: str,
     harness: str | None,
@@ -36,37 +36,35 @@ def command(
 ) -> int:
     """Run the builds that the file STUDY asks for, freeze each, score it and rank them. `@demo` runs offline.
 
-    A low score is a result, so it exits 0; it exits 3 if a build has none, because of an error.
+    Exit codes: 0 however low the scores, 2 bad usage, 3 an error left a build without a score, 5 no case is selected,
+    130 interrupted.
     """
-    from ..harnesses.launch import HarnessError
     from ..interpreter.options import Options
-    from ..interpreter.plan import Selection
     from ..interpreter.records import dumps
-    from ..studies.agents import Broken
     from ..studies.build.plan import read_plan
     from ..studies.build.study import run_study
 
-    try:
-        plan = read_plan(study, harness, Selection(ids, families, tags))
-    except HarnessError as problem:
-        raise Refusal(str(problem)) from None
+    plan = read_plan(study, harness)
+    if ids or families or tags:
+        plan = replace(plan, scenarios=load_scenarios([plan.pack], ids, families, tags, color))
+    if not any(scenario.role == "case" for scenario in plan.scenarios):
+        raise Refusal(f"no case of {plan.pack} is selected, so there would be nothing to score", NOTHING_JUDGED)
     if dry_run:
         facts = _facts(plan)
-        lines = (one_line(f"{name.replace('_', ' ')}: {value}") for name, value in facts.items())
+        lines = (one_line(f"{name}: {value}") for name, value in facts.items())
         print(json.dumps({"format": 1} | facts, indent=1) if form == "json" else "\n".join(lines))
         return 0
-    try:
-        ranking = run_async(run_study(plan, Options(**settings), notice))
-    except (Broken, HarnessError) as problem:
-        raise Refusal(str(problem), BROKEN) from None
+    ranking = carry_out(run_study(plan, Options(**settings), notice), resumable=True)
     paint = Painter.for_stream(sys.stdout, color)
     print(dumps(ranking, indent=1) if form == "json" else "\n".join(_lines(ranking, paint)))
-    return BROKEN if any(standing.error for standing in ranking.builds) else 0
+    broken = any(standing.error for standing in ranking.builds)
+    say_where(ranking.folder, broken)
+    return BROKEN if broken else 0
 
 
 def _facts(plan: "Plan") -> dict[str, object]:
     return {
-        "harness": plan.name,
+        "harness": plan.file.name,
         "builder": str(plan.builder),
         "document": str(plan.document),
         "skeleton": str(plan.skeleton),
@@ -81,18 +79,19 @@ def _facts(plan: "Plan") -> dict[str, object]:
 
 def _lines(ranking: "Ranking", paint: Painter) -> Iterator[str]:
     from ..reports.terminal import table
+    from ..studies.compare.listings import number
 
     scores = [standing.strict_score for standing in ranking.builds if standing.strict_score is not None]
     rows = [
         (
             "-" if s.strict_score is None else str(scores.index(s.strict_score) + 1),
             f"build-{s.record.build}",
-            s.record.ending,
+            s.record.ending or "",
             (s.record.digest or "")[:12],
             str(s.record.rounds),
             "-" if s.error else f"{s.cases['pass']}/{sum(s.cases.values())}",
-            figure(s.score),
-            figure(s.strict_score),
+            number(s.score),
+            number(s.strict_score),
         )
         for s in ranking.builds
     ]
@@ -100,7 +99,7 @@ def _lines(ranking: "Ranking", paint: Painter) -> Iterator[str]:
     yield ""
     for standing in (standing for standing in ranking.builds if standing.error):
         yield f"{paint('error', 'magenta')} build-{standing.record.build}: {one_line(standing.error or '')}"
-    spread = f"mean {figure(ranking.mean)}, standard deviation {figure(ranking.deviation)}"
-    yield f"strict score over {counted(len(scores), 'build')}: {spread}"
+    if scores:
+        spread = f"mean {number(ranking.mean)}, standard deviation {number(ranking.deviation)}"
+        yield f"strict score over {counted(len(scores), 'build')}: {spread}"
     yield str(ranking.spending)
-    yield f"stored in {one_line(ranking.folder)}"

@@ -9,8 +9,7 @@ import click
 
 from ..reports.style import Painter, counted, one_line, without_command
 from .errors import BROKEN, FAILED, NOTHING_JUDGED, Refusal
-from .options import color_option, run_async
-from .studying import figure, notice, study_options
+from .studying import carry_out, notice, say_where, study_options
 
 if TYPE_CHECKING:
     from ..studies.improve.grading import Report
@@ -22,31 +21,27 @@ if TYPE_CHECKING:
     "--max-tasks", type=click.IntRange(1), metavar="N", help="Only the first N tasks, of all domains together."
 )
 @click.option("--check", "only_check", is_flag=True, help="Only see that the harnesses, models and sandbox work.")
-@click.option("--resume", is_flag=True, help="Continue the study in --out, or the latest.")
 @study_options
-@color_option
 def command(
     study: str, max_tasks: int | None, only_check: bool, dry_run: bool, form: str, color: str, **settings: Any
 ) -> int:
     """Search for a better harness on each task in the file STUDY, then grade base against chosen. `@demo` runs offline.
 
-    Exits 1 if a task's search failed or was left undecided, and 3 after an error.
+    Exit codes: 0 every search chose an output, 1 one failed or was left undecided, 2 bad usage, 3 an error,
+    5 every task was skipped, 130 interrupted.
     """
-    from ..harnesses.launch import HarnessError
     from ..interpreter.options import Options
-    from ..studies.agents import Broken
     from ..studies.improve.plan import read_plan
     from ..studies.improve.study import check, run_study
 
+    if only_check and dry_run:
+        raise Refusal("--check sends a request to each live model and --dry-run sends none; give one of them")
     plan, options = read_plan(study), Options(**settings)
     tasks = plan.tasks[:max_tasks]
-    try:
-        if only_check:
-            run_async(check(plan, options, notice))
-        elif not dry_run:
-            return _show(run_async(run_study(plan, tasks, options, notice)), form, color)
-    except (Broken, HarnessError) as problem:
-        raise Refusal(str(problem), BROKEN) from None
+    if only_check:
+        carry_out(check(plan, options, notice))
+    elif not dry_run:
+        return _show(carry_out(run_study(plan, tasks, options, notice), resumable=True), form, color)
     runs, order = plan.runs(len(tasks)), [{"domain": task.domain, "task": task.name} for task in tasks]
     if form == "json":
         print(json.dumps({"format": 1, "tasks": order, "runs": runs}, indent=1))
@@ -63,6 +58,7 @@ def _show(report: "Report", form: str, color: str) -> int:
     paint = Painter.for_stream(sys.stdout, color)
     print(dumps(report, indent=1) if form == "json" else "\n".join(_lines(report, paint)))
     statuses = {row.status for row in report.results}
+    say_where(report.folder, "error" in statuses)
     if "error" in statuses:
         return BROKEN
     return FAILED if statuses - {"ok", "skipped"} else 0 if "ok" in statuses else NOTHING_JUDGED
@@ -76,13 +72,14 @@ def _counts(runs: Mapping[str, int]) -> str:
 
 def _lines(report: "Report", paint: Painter) -> Iterator[str]:
     from ..reports.terminal import table
+    from ..studies.compare.listings import number
 
     headings = ("task", "mode", "status", "choice", "base said", "chosen said", "base", "chosen")
     rows = [
         (
             *(f"{row.domain}/{row.task}", row.mode, row.status, row.chosen or "-"),
             *(one_line(" ".join((reply or "-").split()), 24) for reply in (row.base_reply, row.chosen_reply)),
-            *map(figure, (row.base_score, row.chosen_score)),
+            *map(number, (row.base_score, row.chosen_score)),
         )
         for row in report.results
     ]
@@ -93,13 +90,12 @@ def _lines(report: "Report", paint: Painter) -> Iterator[str]:
             f"{r.label} was rejected: {', '.join(r.guard) + ' broke' if r.guard else r.reason}" for r in row.rejections
         ]
         yield from (one_line(f"{row.task}, {row.mode}: {text}", 400) for text in filter(None, [row.reason, *told]))
-    for mode, gain in report.gains.items():
-        interval = "no interval" if gain.low is None else f"95% interval {figure(gain.low)} to {figure(gain.high)}"
+    for mode, gain in ((mode, gain) for mode, gain in report.gains.items() if gain.tasks):
+        interval = "no interval" if gain.low is None else f"95% interval {gain.low:+.3f} to {gain.high:+.3f}"
         record = f"{gain.wins} better, {gain.ties} the same, {gain.losses} worse"
-        difference = f"chosen minus base {figure(gain.difference)} on {counted(gain.tasks, 'task')}"
+        difference = f"chosen minus base {gain.difference:+.3f} on {counted(gain.tasks, 'task')}"
         yield f"{mode}: {difference}, {interval}; {record}"
     yield _counts(report.runs)
     yield str(report.spending["total"])
     if not report.spending["editor"].requests and report.runs["editor"]:
         yield "the editor was a script, so this shows the machinery, not a gain"
-    yield f"stored in {one_line(report.folder)}"

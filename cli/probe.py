@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.style import Painter, one_line
-from .errors import BROKEN, FAILED, Refusal
-from .options import refuse_to_replace, run_async, sandbox_options
+from .errors import FAILED, Refusal
+from .options import color_option, refuse_to_replace, sandbox_options
+from .studying import carry_out, notice
 
 if TYPE_CHECKING:
-    from ..studies.probe import Attempt
+    from ..studies.probe.study import Attempt
 
 
 @click.command("probe", short_help="Draft a profile for an unknown agent.")
@@ -28,36 +29,46 @@ if TYPE_CHECKING:
     help="A variable that it needs, such as 'MY_URL={{ gateway.url }}/v1'; repeatable.",
 )
 @sandbox_options
+@color_option
 def command(
-    words: tuple[str, ...], name: str | None, output: Path | None, variables: tuple[str, ...], **settings: Any
+    words: tuple[str, ...],
+    name: str | None,
+    output: Path | None,
+    variables: tuple[str, ...],
+    color: str,
+    **settings: Any,
 ) -> int:
     """Run COMMAND in the sandbox, find its protocol and tools from its requests, write a profile, and prove it.
 
     COMMAND may hold {{ prompt }}, {{ gateway.url }} and {{ gateway.key }}. With no {{ prompt }}, the usual ways to pass
-    one are tried. Exits 1 if no request arrives or the proof fails.
+    one are tried.
+
+    Exit codes: 0 proved, 1 no request arrived or the proof failed, 2 bad usage, 3 COMMAND could not be started.
     """
-    from ..harnesses.launch import HarnessError
     from ..interpreter.options import Options
     from ..interpreter.store import write_whole
     from ..reports.failure import play_lines
     from ..sandbox import choose_backend
-    from ..studies.probe import Probe
+    from ..studies.probe.draft import name_of
+    from ..studies.probe.study import Probe
 
     if wrong := [variable for variable in variables if not re.match(r"[A-Za-z_]\w*=", variable)]:
         raise Refusal(f"--env takes NAME=VALUE, not {wrong[0]}")
     env = {variable.partition("=")[0]: variable.partition("=")[2] for variable in variables}
-    name = name or _name_of(words)
+    name = name or name_of(words)
     path = output or Path(f"{name}.yaml")
+    if path == Path("-"):
+        raise Refusal("--output names a file, since a profile's `root` is relative to it")
     refuse_to_replace(path)
-    options, paint = Options(**settings), Painter.for_stream(sys.stdout)
+    options, paint = Options(**settings), Painter.for_stream(sys.stdout, color)
 
     async def probe() -> int:
         backend = await choose_backend(options.sandbox, options.image)
-        prober = Probe(words, env, name, options, backend, lambda text: print(text, file=sys.stderr))
+        prober = Probe(words, env, name, options, backend, notice)
         draft, attempts = await prober.discover()
         if draft is None:
             _explain(attempts, paint)
-            return BROKEN if attempts[-1].play.verdict == "error" else FAILED
+            return FAILED
         draft, proof = await prober.prove(draft)
         write_whole(path, draft.text(path.parent.resolve()).rstrip("\n"))
         print(f"protocol: {draft.protocol}\ncalls: {', '.join(draft.tools) or 'none that bench knows'}")
@@ -69,31 +80,17 @@ def command(
         print(one_line(f"next: bench exec @demo -H {shlex.quote(str(path))}"))
         return 0
 
-    try:
-        return run_async(probe())
-    except HarnessError as problem:
-        raise Refusal(str(problem), BROKEN) from None
-
-
-def _name_of(words: tuple[str, ...]) -> str:
-    stems = [Path(word).stem for word in words[:3] if not word.startswith("-")]
-    runner = r"python[\d.]*|node|bash|sh|ruby|deno|bun|uvx?|npx|run|main|index|cli|__main__"
-    stem = next((stem for stem in stems if not re.fullmatch(runner, stem)), "agent")
-    return re.sub(r"[^\w.-]+", "-", stem, flags=re.ASCII).strip("-.") or "agent"
+    return carry_out(probe())
 
 
 def _explain(attempts: "list[Attempt]", paint: Painter) -> None:
     from ..reports.failure import last_output
-    from ..studies.probe import USUAL_VARIABLES
+    from ..studies.probe.draft import USUAL_VARIABLES
 
     print(f"No request with the prompt arrived. bench set {', '.join(USUAL_VARIABLES)}, and tried:")
     for attempt in attempts:
-        play = attempt.play
         print(f"\n{attempt.how}")
-        if play.verdict == "error":
-            print(f"  {one_line(play.reason or '')}")
-            continue
-        for run in play.runs:
+        for run in attempt.play.runs:
             heard = dict.fromkeys(f"{one.method} {one.url}" for one in run.facts.traffic)
             print(f"  $ {one_line(shlex.join(run.facts.command))}")
             print(f"  the gateway saw {one_line(', '.join(heard), 200) or 'nothing'}")

@@ -3,30 +3,35 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..reports.style import one_line
-from .errors import BROKEN, Refusal
-from .options import model_options, refuse_to_replace, run_async, sandbox_options
+from .errors import Refusal
+from .options import harness_option, model_options, refuse_to_replace, sandbox_options
+from .output import emit, output_option
+from .studying import carry_out, notice
+
+if TYPE_CHECKING:
+    from ..harnesses.harness import Harness
 
 
 @click.command("record", short_help="Write a scenario that replays a live run.")
 @click.argument("prompt", required=False)
-@click.option("-H", "--harness", metavar="NAME[@VERSION]|FILE", help="Default: reference.")
+@harness_option("What to run; by default reference. With --from: which harness, if the run has several.")
 @click.option(
     "--file",
     "files",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
-    help="A file or folder to copy into the workspace; repeatable.",
+    help="A file or folder to copy into the workspace. Repeatable.",
 )
 @click.option("--mode", metavar="NAME", help="The permission mode. Default: unrestricted.")
 @click.option("--from", "run", type=click.Path(path_type=Path), help="Use a stored run, or `latest`, and run nothing.")
 @click.option("--id", "name", metavar="ID", help="With --from: which scenario, if the run has several.")
 @click.option("--variant", metavar="LABEL", help="With --from: which variant of `each`.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: stdout.")
+@output_option
 @model_options
 @sandbox_options
 def command(
@@ -41,37 +46,34 @@ def command(
     **settings: Any,
 ) -> None:
     """Run a harness on PROMPT against a live model, and write a scenario that replays it, with suggested checks."""
-    from ..harnesses.launch import HarnessError
+    from ..dsl.actions import Stimulus
     from ..interpreter.options import Options
-    from ..interpreter.store import write_whole
     from ..studies.record.live import run_live
     from ..studies.record.scenario import Recording
-    from ..studies.stored import find_play
+    from ..studies.stored_plays import find_play
 
-    models = settings["models"]
-    if run and (prompt or files or mode):
-        raise Refusal("--from replays a stored run, so it takes no PROMPT, --file or --mode")
-    if not run and (not prompt or len(models) != 1):
-        raise Refusal("give a PROMPT with one --model and its --model-url, or a stored run with --from RUN")
+    def opened(reference: str | None) -> "Harness":
+        return next(iter(Options((reference or "reference",), **settings).open_harnesses().values()))
+
     refuse_to_replace(output)
-    play = None
+    model, *more_models = settings["models"] or [None]
     if run:
-        label = None if harness is None else next(iter(Options((harness,)).open_harnesses()))
-        result, play = find_play(run, name, label, models[0] if models else None, variant)
+        if prompt or files or mode or more_models or settings["model_url"]:
+            raise Refusal("--from runs nothing, so it takes no PROMPT, --file, --mode, --model-url or second --model")
+        result, play = find_play(run, name, harness and opened(harness).label, model, variant)
         harness = harness or (result.rerun[result.rerun.index("-H") + 1] if "-H" in result.rerun else None)
-    options = Options((harness or "reference",), **settings)
-    (opened,) = options.open_harnesses().values()
-    try:
-        play = play or run_async(run_live(opened, prompt or "", mode, files, options))
-    except HarnessError as problem:
-        raise Refusal(str(problem), BROKEN) from None
-    recording = Recording(play, opened)
-    text = recording.text()
-    for lack in dict.fromkeys([*recording.lacks, *filter(None, [None if run else play.reason])]):
-        print(f"note: {one_line(lack)}", file=sys.stderr)
-    if output is None:
-        click.echo(text.encode(), nl=False)
-        return
-    write_whole(output, text.rstrip("\n"))
-    replay = shlex.join(["bench", "exec", str(output), *(["-H", harness] if harness else [])])
-    print(one_line(f"wrote {output}; replay it with: {replay}"), file=sys.stderr)
+    else:
+        if not (prompt and model) or more_models:
+            raise Refusal("give a PROMPT with one --model and its --model-url, or a stored run with --from RUN")
+        if name or variant:
+            raise Refusal("--id and --variant go with --from RUN")
+        play, spending = carry_out(run_live(opened(harness), Stimulus(prompt, mode=mode), files, Options(**settings)))
+        for text in filter(None, [str(spending), play.reason]):
+            notice(text)
+    recording = Recording(play, opened(harness))
+    emit([recording.text().rstrip("\n")], output)
+    for lack in dict.fromkeys(recording.lacks):
+        notice(lack)
+    if output:
+        replay = shlex.join(["bench", "exec", str(output), *(["-H", harness] if harness else [])])
+        print(one_line(f"next: {replay}"), file=sys.stderr)

@@ -1,15 +1,23 @@
-"""What `bench build` and `bench improve` share."""
+"""What the commands of the studies share."""
 
 import sys
+from collections.abc import Coroutine
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from ..reports.style import one_line
-from .options import Command, all_of, backend_options, cost_options
+from .errors import BROKEN, Refusal
+from .options import Command, all_of, backend_options, color_option, cost_options, format_option, run_async
+
+T = TypeVar("T")
+
+RESUME = "repeat the command with --resume to go on"
 
 
 def study_options(command: Command) -> Command:
+    """Of `build` and `improve`."""
     return all_of(
         backend_options,
         cost_options,
@@ -18,16 +26,32 @@ def study_options(command: Command) -> Command:
             type=click.Path(file_okay=False, path_type=Path),
             help="The study's folder. Default: a new one under .bench/studies.",
         ),
-        click.option("--dry-run", is_flag=True, help="Print the plan. It needs no key, and writes nothing."),
         click.option(
-            "--format", "form", type=click.Choice(["text", "json"]), default="text", help="What goes to stdout."
+            "--resume", is_flag=True, help="Continue the study in --out, or the latest one; errors run again."
         ),
+        click.option("--dry-run", is_flag=True, help="Print the plan, and run nothing. It needs no key."),
+        format_option("json"),
+        color_option,
     )(command)
+
+
+def carry_out(work: Coroutine[Any, Any, T], resumable: bool = False) -> T:
+    """Ends the command if a harness or an endpoint cannot be used."""
+    from ..harnesses.errors import HarnessError
+
+    try:
+        return run_async(work)
+    except HarnessError as problem:
+        raise Refusal(str(problem), BROKEN) from None
+    except KeyboardInterrupt:
+        print("interrupted" + f"; {RESUME}" * resumable, file=sys.stderr)
+        raise
 
 
 def notice(text: str) -> None:
     print(f"note: {one_line(text, 300)}", file=sys.stderr, flush=True)
 
 
-def figure(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}"
+def say_where(folder: str, broken: bool) -> None:
+    sys.stdout.flush()
+    print(f"stored in {one_line(folder)}" + f"; once the error is mended, {RESUME}" * broken, file=sys.stderr)

@@ -1,14 +1,18 @@
-"""Scenarios that a study puts together in memory. A value given here is data: no `${{ }}` in it is filled."""
+"""Scenarios that a study makes for itself. A value given here is data: no `${{ }}` in it is filled."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..dsl.actions import Data, Seed
+from ..dsl.actions import Data, Seed, SeedFile, Stimulus
 from ..dsl.diagnostics import Span
 from ..dsl.expressions import Expression
-from ..dsl.model import LetStep, Pack, Pending, Scenario, SeedStep, Step, Use
+from ..dsl.model import LetStep, Pack, Pending, Scenario, SeedStep, Step, StimulusStep, Use
+from ..interpreter.judging import Trial
+from ..interpreter.performance import Conditions
+from ..interpreter.receipt import Play
+from ..interpreter.scheduling import Slots
 
 T = TypeVar("T")
 
@@ -46,8 +50,12 @@ class Altered(Generic[T]):
         return self.change(self.original.fill(evaluate))
 
 
-def seeding(seed: Seed) -> SeedStep:
-    return SeedStep(Given(seed), span=NOWHERE)
+def seeding(files: Iterable[SeedFile]) -> SeedStep:
+    return SeedStep(Given(Seed(tuple(files))), span=NOWHERE)
+
+
+def one_run(stimulus: Stimulus, files: Iterable[SeedFile]) -> list[Step]:
+    return [seeding(files), StimulusStep(Given(stimulus), None, span=NOWHERE), REST]
 
 
 def scoped(values: Mapping[str, Data], span: Span) -> tuple[Use, ...]:
@@ -57,3 +65,9 @@ def scoped(values: Mapping[str, Data], span: Span) -> tuple[Use, ...]:
 
 def scenario_of(name: str, steps: Sequence[Step]) -> Scenario:
     return Scenario(name, Pack("study", Path()), NOWHERE, tuple(steps), "study", digest="")
+
+
+async def play_alone(conditions: Conditions) -> Play:
+    """Outside any run folder. The harness has been prepared, and the scenario has one variant."""
+    (play,) = await Trial(conditions, Slots(1)).plays()
+    return play

@@ -1,13 +1,13 @@
 """One build: the builder's rounds, its submissions, and the frozen result.
 
 Each round is a new conversation in a new sandbox, which is given the workspace that the round before left.
+The record is written after each round, and with that workspace it is all that a resumed build needs.
 """
 
 import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,9 +15,14 @@ from typing import Literal
 
 from ...dsl.actions import SeedFile
 from ...harnesses.roots import NOT_SOURCE, digest_of
+from ...interpreter.errors import UsageError
+from ...interpreter.records import dumps
+from ...interpreter.store import read_stored, write_whole
 from ...interpreter.world import in_thread
-from ..agents import Broken, Spending, Venue, renew, require_heard
-from ..folders import strip
+from ..agents.folder import renew
+from ..agents.spending import Spending
+from ..agents.studio import Broken, Studio, require_heard
+from ..agents.workspaces import strip
 from .contract import objections
 from .plan import Plan
 
@@ -57,9 +62,13 @@ class Record:
     document_digest: str
     skeleton_digest: str
     started: str
-    ending: Ending = "out-of-rounds"
+    ending: Ending | None = None
+    """None while it is under way."""
     error: str | None = None
     rounds: int = 0
+    """Those that were played to their end."""
+    idle_rounds: int = 0
+    """How many of the last changed nothing."""
     seconds: float = 0.0
     """The builder's own time."""
     submissions: list[Submission] = field(default_factory=list[Submission])
@@ -69,101 +78,110 @@ class Record:
 
 
 class Build:
-    def __init__(self, plan: Plan, number: int, folder: Path, venue: Venue, notice: Callable[[str], None]) -> None:
-        self._plan, self._folder, self._venue, self._notice = plan, folder, venue, notice
-        self._workspace = plan.skeleton
-        self.frozen = folder / "agent"
-        self.record = Record(
-            number,
-            str(plan.builder),
-            plan.builder.harness.version,
-            hashlib.sha256(plan.document.read_bytes()).hexdigest(),
-            digest_of(plan.skeleton),
-            datetime.now(UTC).isoformat(timespec="seconds"),
-        )
+    def __init__(self, plan: Plan, number: int, folder: Path, studio: Studio) -> None:
+        """It goes on from the record in `folder`, if there is one. Raises UsageError if that cannot be read."""
+        self._plan, self._studio = plan, studio
+        self.folder, self.frozen, self._path = folder, folder / "agent", folder / "build.json"
+        started, version = datetime.now(UTC).isoformat(timespec="seconds"), plan.builder.harness.version
+        digests = hashlib.sha256(plan.text.encode()).hexdigest(), digest_of(plan.skeleton)
+        self.record = Record(number, str(plan.builder), version, *digests, started)
+        if self._path.exists():
+            self.record = read_stored(self._path, Record)
+            studio.budget.spent += self.record.spending.cost or 0.0
+        if self._finished and digest_of(self.frozen) != self.record.digest:
+            raise UsageError(f"cannot resume: {self.frozen} has changed since it was frozen")
+        left = filter(Path.is_dir, map(self._left_by, range(self.record.rounds, 0, -1)))
+        self._workspace = next(left, plan.skeleton)
+
+    @property
+    def _finished(self) -> bool:
+        return self.record.ending not in (None, "error")
+
+    def _left_by(self, number: int) -> Path:
+        return self.folder / f"round-{number}" / "workspace"
 
     async def run(self) -> None:
         """However the rounds end, what they left is frozen."""
-        try:
-            self.record.ending = await self._rounds()
-        except Broken as problem:
-            self.record.ending, self.record.error = "error", str(problem)
-            self.record.spending = Spending.total([self.record.spending, problem.spending])
-        self.record.digest = await in_thread(self._freeze)
-        self._move_on(self.frozen)
+        record = self.record
+        if self._finished:
+            return
+        record.ending, record.error, record.digest = None, None, await in_thread(lambda: self._freeze(self._workspace))
+        while not record.ending:
+            try:
+                await self._round()
+                record.ending = self._ending()
+            except Broken as problem:
+                record.ending, record.error = "error", str(problem)
+                record.spending += problem.spending
+                await in_thread(lambda: self._freeze(self._workspace))
+            write_whole(self._path, dumps(record, indent=1))
+            for workspace in self.folder.glob("round-*/workspace"):
+                if self._finished or workspace != self._workspace:
+                    shutil.rmtree(workspace)
 
-    async def _rounds(self) -> Ending:
+    def _ending(self) -> Ending | None:
         plan, record = self._plan, self.record
-        digest, idle = await in_thread(self._freeze), 0
-        while record.rounds < plan.rounds:
-            record.rounds += 1
-            submitted = await self._round()
-            before, digest = digest, await in_thread(self._freeze)
-            idle = idle + 1 if digest == before and not submitted else 0
-            if submitted and await self._check():
-                return "submitted"
-            if len(record.submissions) == plan.submissions:
-                return "contract-failed"
-            if record.seconds >= plan.time_limit:
-                return "out-of-time"
-            if idle == IDLE_ROUNDS:
-                return "stalled"
-        return "out-of-rounds"
+        if any(submission.contract_ok for submission in record.submissions):
+            return "submitted"
+        if len(record.submissions) >= plan.submissions:
+            return "contract-failed"
+        if record.seconds >= plan.time_limit:
+            return "out-of-time"
+        if record.idle_rounds >= IDLE_ROUNDS:
+            return "stalled"
+        return "out-of-rounds" if record.rounds >= plan.rounds else None
 
-    async def _round(self) -> bool:
-        """Whether the builder submitted."""
+    async def _round(self) -> None:
+        """A round that raises Broken counts for nothing but its spending, so it can be played again."""
         plan, record = self._plan, self.record
-        self._notice(f"build {record.build}: round {record.rounds}")
-        left = plan.time_limit - record.seconds
+        number, left = record.rounds + 1, plan.time_limit - record.seconds
+        self._tell(f"round {number}")
         prompt = PROMPT.format(
             document=DOCUMENT,
             submit=SUBMIT,
-            state=REFUSED if record.submissions else LATER if record.rounds > 1 else FIRST,
-            round=record.rounds,
+            state=REFUSED if record.submissions else LATER if record.rounds else FIRST,
+            round=number,
             rounds=plan.rounds,
             minutes=max(round(left / 60), 1),
             submissions=plan.submissions - len(record.submissions),
         )
-        errand = plan.builder.errand(prompt, self._files(), {"build": record.build, "round": record.rounds})
-        folder = self._folder / f"round-{record.rounds}"
-        play, spending = await self._venue.play(plan.builder, errand, folder, left)
-        record.spending = Spending.total([record.spending, spending])
+        errand = plan.builder.errand(prompt, self._files(), {"build": record.build, "round": number})
+        workspace = self._left_by(number)
+        play, spending = await self._studio.play(plan.builder, errand, workspace.parent, left)
+        record.spending += spending
+        if not (play.hurried and record.rounds):
+            require_heard("the builder", play)
+        submitted = os.path.lexists(workspace / SUBMIT)
+        if not workspace.exists():
+            self._tell("the round's work is lost: its sandbox broke, or it is too big")
+            workspace = self._workspace
+        digest = await in_thread(lambda: self._freeze(workspace))
+        if submitted:
+            hints = await objections(self.frozen, self._studio)
+            record.submissions.append(Submission(number, not hints, hints))
+            self._tell(f"the contract check {f'failed: {hints[0]}' if hints else 'passed'}")
+        record.idle_rounds = record.idle_rounds + 1 if digest == record.digest and not submitted else 0
         record.seconds = plan.time_limit if play.hurried else round(record.seconds + play.duration, 3)
-        if not (play.hurried and record.rounds > 1):
-            require_heard(plan.builder, play)
-        if not (folder / "workspace").exists():
-            self._notice(f"build {record.build}: the round's work is lost: its sandbox broke, or it is too big")
-            return False
-        self._move_on(folder / "workspace")
-        return os.path.lexists(self._workspace / SUBMIT)
+        record.rounds, record.digest, self._workspace = number, digest, workspace
 
     def _files(self) -> list[SeedFile]:
         files = [
             SeedFile(".", "copy", source=self._workspace),
-            *(SeedFile(name, "delete") for name in (DOCUMENT, SUBMIT, RESULT)),
-            SeedFile(DOCUMENT, "file", self._plan.document.read_bytes()),
+            *(SeedFile(name, "delete") for name in (DOCUMENT, SUBMIT, RESULT, ".bench")),
+            SeedFile(DOCUMENT, "file", self._plan.text.encode()),
         ]
         for last in self.record.submissions[-1:]:
             result = json.dumps({"contract_ok": last.contract_ok, "hints": last.hints}, indent=1)
             files.append(SeedFile(RESULT, "file", result.encode()))
         return files
 
-    async def _check(self) -> bool:
-        hints = await objections(self.frozen, self._venue)
-        self.record.submissions.append(Submission(self.record.rounds, not hints, hints))
-        outcome = f"failed: {hints[0]}" if hints else "passed"
-        self._notice(f"build {self.record.build}: the contract check {outcome}")
-        return not hints
+    def _tell(self, text: str) -> None:
+        self._studio.notice(f"build {self.record.build}: {text}")
 
-    def _move_on(self, workspace: Path) -> None:
-        if self._workspace != self._plan.skeleton:
-            shutil.rmtree(self._workspace)
-        self._workspace = workspace
-
-    def _freeze(self) -> str:
+    def _freeze(self, workspace: Path) -> str:
         """The digest passes over caches and the like, so they must not be there to be run."""
         renew(self.frozen)
-        shutil.copytree(self._workspace, self.frozen, symlinks=True, dirs_exist_ok=True, copy_function=shutil.copy)
+        shutil.copytree(workspace, self.frozen, symlinks=True, dirs_exist_ok=True, copy_function=shutil.copy)
         for parent, _, _ in os.walk(self.frozen):
             os.chmod(parent, 0o755)  # An installed skeleton may be read-only.
         strip(self.frozen, {*NOT_SOURCE, DOCUMENT, SUBMIT, RESULT})

@@ -7,16 +7,16 @@ from ...harnesses.harness import open_harness
 from ...interpreter.judging import Trial
 from ...interpreter.performance import Conditions
 from ...interpreter.timeline import explain
-from ..agents import Broken, Venue
+from ..agents.studio import Broken, Studio
 from .plan import MATERIALS
 
 
-async def objections(candidate: Path, venue: Venue) -> list[str]:
+async def objections(candidate: Path, studio: Studio) -> list[str]:
     """Hints for the builder; none if the contract is met."""
     (scenario,) = load([MATERIALS / "contract.yaml"]).scenarios
     harness = open_harness("doc2harness", candidate)
     harness.prepare()
-    (play,) = await Trial(Conditions(scenario, harness, venue.backend), venue.slots).plays()
+    (play,) = await Trial(Conditions(scenario, harness, studio.backend), studio.slots).plays()
     if play.verdict == "pass":
         return []
     if play.verdict != "fail":

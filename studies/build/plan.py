@@ -5,47 +5,66 @@ from pathlib import Path
 
 from ...dsl.model import Scenario
 from ...dsl.reading.units import seconds
-from ...interpreter.errors import UsageError
-from ...interpreter.plan import Selection
-from ..agents import Agent
-from ..studyfile import StudyFile, mistake
+from ...dsl.text import EncodingError, decode
+from ...harnesses.roots import digest_of
+from ..agents.folder import Beginning
+from ..agents.roles import Agent
+from ..agents.studyfile import StudyFile, fingerprints, mistake
 
 MATERIALS = Path(__file__).with_name("materials")
 
 
 @dataclass(frozen=True)
 class Plan:
-    name: str
-    """The harness label that all its builds are scored under."""
+    file: StudyFile
     builder: Agent
     document: Path
+    text: str
+    """The document's, however it was saved."""
     skeleton: Path
     builds: int
     rounds: int
     submissions: int
     time_limit: float
+    pack: str
+    whole_pack: list[Scenario]
     scenarios: list[Scenario]
+    """Those that score a build."""
+
+    def beginning(self) -> Beginning:
+        given = {"the document": self.text, "the skeleton": digest_of(self.skeleton)}
+        return self.file.beginning(
+            [self.builder], {**given, "the selection of scenarios": fingerprints(self.scenarios)}
+        )
 
 
-def read_plan(name: str, harness: str | None, selection: Selection) -> Plan:
-    """Raises LoadError, UsageError, or HarnessError for an unknown `harness`."""
+def read_plan(name: str, harness: str | None = None) -> Plan:
+    """`harness` replaces the builder's. Raises LoadError or UsageError."""
     file = StudyFile.read(name, "build")
     keys = file.node.entries
     pack = keys.get("pack") or file.node.holding("@doc2harness")
-    scenarios = file.scenarios([pack], selection)
-    if not any(scenario.role == "case" for scenario in scenarios):
-        raise UsageError(f"no case of {pack.text} is selected, so there would be nothing to score")
+    scenarios = file.scenarios([pack])
     skeleton = file.located(keys["skeleton"], folder=True) if "skeleton" in keys else MATERIALS / "skeleton"
     if any(Path(scenario.span.path).resolve().is_relative_to(skeleton.resolve()) for scenario in scenarios):
         raise mistake(keys["skeleton"], "the skeleton holds the scenarios, which the builder must not see")
+    document = file.located(keys["document"], folder=False) if "document" in keys else MATERIALS / "document.md"
+    try:
+        text = decode(document.read_bytes()).replace("\r\n", "\n")
+    except EncodingError as problem:
+        raise mistake(keys["document"], f"the document must be text: {problem}") from None
+    if not text.strip():
+        raise mistake(keys["document"], "the document is empty")
     return Plan(
-        file.name,
+        file,
         file.agent("builder", {"build": 1, "round": 1}, "opencode", harness),
-        file.located(keys["document"], folder=False) if "document" in keys else MATERIALS / "document.md",
+        document,
+        text,
         skeleton,
         file.count("builds", 3),
         file.count("rounds", 24),
         file.count("submissions", 3),
         seconds(keys["time_limit"]) if "time_limit" in keys else 7200.0,
+        file.pack(pack),
+        scenarios,
         scenarios,
     )

@@ -1,19 +1,19 @@
 """Makes every build, scores each in a run folder of its own, and ranks them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...interpreter.errors import UsageError
 from ...interpreter.options import Options
 from ...interpreter.records import dumps
-from ...interpreter.runner import Runner
 from ...interpreter.scheduling import Slots, together
 from ...interpreter.store import write_whole
 from ...oracles.verdicts import Verdict
 from ...reports.summary import COLUMNS, cases
-from ..agents import Spending, Venue
+from ..agents.spending import Spending
+from ..agents.studio import Broken, Studio
 from ..compare.statistics import deviation, mean
-from ..folders import study_folder
 from .building import Build, Record
 from .plan import Plan
 
@@ -35,6 +35,7 @@ class Ranking:
 
     format: int = field(default=1, kw_only=True)
     harness: str
+    """The label that all its builds are scored under."""
     folder: str
     builds: list[Standing]
     mean: float | None
@@ -44,44 +45,41 @@ class Ranking:
 
 async def run_study(plan: Plan, options: Options, notice: Callable[[str], None]) -> Ranking:
     """Raises Broken, SandboxError, StoreError or UsageError if no build can begin."""
-    venue = await Venue.open([plan.builder], options, notice)
-    folder = study_folder(options.out, "build")
-    await venue.require_unseen(plan.builder, plan.scenarios, folder.path)
-    with folder.claimed():
-        profile = folder.path / "profile.yaml"
-        write_whole(profile, f'format: 1\nname: "{plan.name}"\nextends: doc2harness')
-        builds = [Build(plan, n, folder.path / f"build-{n}", venue, notice) for n in range(1, plan.builds + 1)]
-        turns = Slots(venue.slots.count)
+    studio, beginning = await Studio.open([plan.builder], plan.whole_pack, options, notice), plan.beginning()
+    folder = beginning.folder(options)
+    if folder.resolve().is_relative_to(plan.skeleton.resolve()):
+        raise UsageError(f"the builder could read {folder}, which is in the skeleton; name another folder with --out")
+    async with studio.working_in(folder, beginning):
+        profile = folder / "profile.yaml"
+        write_whole(profile, f'format: 1\nname: "{plan.file.name}"\nextends: doc2harness')
+        builds = [Build(plan, number, folder / f"build-{number}", studio) for number in range(1, plan.builds + 1)]
+        turns = Slots(studio.slots.count)
 
         async def make(build: Build) -> None:
             async with turns.take():
                 await build.run()
-            write_whole(build.frozen.with_name("build.json"), dumps(build.record, indent=1))
 
         # Scoring begins when no builder is left to compete for the machine.
         await together(map(make, builds))
-        standings = [await _score(build, plan, profile, options, notice) for build in builds]
+        standings = [await _score(build, plan, profile, studio) for build in builds]
         standings.sort(key=lambda standing: (standing.strict_score is None, -(standing.strict_score or 0)))
         scores = [standing.strict_score for standing in standings if standing.strict_score is not None]
-        spending = Spending.total([build.record.spending for build in builds])
-        ranking = Ranking(plan.name, str(folder.path), standings, mean(scores), deviation(scores), spending)
-        write_whole(folder.path / "ranking.json", dumps(ranking, indent=1))
+        spending = sum((build.record.spending for build in builds), Spending())
+        ranking = Ranking(plan.file.name, str(folder), standings, mean(scores), deviation(scores), spending)
+        write_whole(folder / "ranking.json", dumps(ranking, indent=1))
     return ranking
 
 
-async def _score(build: Build, plan: Plan, profile: Path, options: Options, notice: Callable[[str], None]) -> Standing:
-    if build.record.error:
-        return Standing(build.record, build.record.error)
-    notice(f"build {build.record.build}: scoring")
-    out = build.frozen.with_name("run")
-    scoring = replace(
-        options, harnesses=(str(profile),), harness_root=build.frozen, out=out, prices=None, max_cost=None
-    )
-    results = await Runner(plan.scenarios, scoring).run()
-    tally = cases(results)
-    standing = Standing(build.record, None, str(out), {verdict: tally.counts[verdict] for verdict in COLUMNS})
-    if broken := next((result for result in results if result.verdict == "error"), None):
-        return replace(standing, error=f"scoring {broken.key.id}: {broken.reason}")
+async def _score(build: Build, plan: Plan, profile: Path, studio: Studio) -> Standing:
+    record, out = build.record, build.folder / "run"
+    if record.error:
+        return Standing(record, record.error)
+    studio.notice(f"build {record.build}: scoring")
+    try:
+        tally = cases(await studio.judge(plan.scenarios, str(profile), out, build.frozen))
+    except Broken as problem:
+        return Standing(record, str(problem), str(out))
+    counts = {verdict: tally.counts[verdict] for verdict in COLUMNS}
     if tally.counts["skipped"] == tally.counts.total():
-        return replace(standing, error="every case was skipped")
-    return replace(standing, score=tally.score, strict_score=tally.strict_score or 0.0)
+        return Standing(record, "every case was skipped", str(out), counts)
+    return Standing(record, None, str(out), counts, tally.score, tally.strict_score or 0.0)

@@ -33,7 +33,7 @@ def listings(comparison: Comparison) -> list[Listing]:
             ["harness", "n", "shared tasks", "mean", "SD", "lowest", "highest"],
             [
                 [entrant.name, str(over.count), str(over.tasks)]
-                + [_number(figure) for figure in (over.mean, over.deviation, over.lowest, over.highest)]
+                + [number(figure) for figure in (over.mean, over.deviation, over.lowest, over.highest)]
                 for entrant in entrants
                 if (over := entrant.repeats)
             ],
@@ -58,7 +58,7 @@ def listings(comparison: Comparison) -> list[Listing]:
             ["model", "of", "harnesses", "shared tasks", "lowest", "highest", "range", "SD"],
             [
                 [model or "(scripted)", OBJECTIVE_NAMES[objective], str(over.count), str(over.tasks)]
-                + [_number(f) for f in (over.lowest, over.highest, over.highest - over.lowest, over.deviation)]
+                + [number(f) for f in (over.lowest, over.highest, over.highest - over.lowest, over.deviation)]
                 for model, objective, over in comparison.spreads
             ],
             numbers_from=2,
@@ -78,13 +78,13 @@ def listings(comparison: Comparison) -> list[Listing]:
 def _figures(found: Figures) -> list[str]:
     counts = (found.tasks, found.skipped, found.inconclusive, found.error)
     return [
-        _number(found.mean),
-        _number(found.strict_mean),
+        number(found.mean),
+        number(found.strict_mean),
         percent(found.at_0_8),
         percent(found.at_1),
         *map(str, counts),
-        _number(found.each(found.usage["requests"]), ",.1f"),
-        _number(found.each(found.tokens), ",.0f"),
+        number(found.each(found.usage["requests"]), ",.1f"),
+        number(found.each(found.tokens), ",.0f"),
         _cost(found.each(found.cost)),
     ]
 
@@ -93,20 +93,20 @@ def _paired(found: Paired) -> list[str]:
     interval = "-" if found.low is None else f"{found.low:+.3f} to {found.high:+.3f}"
     return [
         str(found.tasks),
-        _number(found.difference, "+.3f"),
+        number(found.difference, "+.3f"),
         interval,
         *map(str, (found.wins, found.ties, found.losses)),
     ]
 
 
 def _earned(held: HeldOut) -> list[str]:
-    return [_number(held.one_for_all), _number(held.one_per_model), _number(held.gain, "+.3f")]
+    return [number(held.one_for_all), number(held.one_per_model), number(held.gain, "+.3f")]
 
 
 def _cost(value: float | None) -> str:
     """A small cost never reads as nothing."""
-    return _number(value, ".1e" if value and value < 0.0001 else ",.4f")
+    return number(value, ".1e" if value and value < 0.0001 else ",.4f")
 
 
-def _number(value: float | None, form: str = ".3f") -> str:
+def number(value: float | None, form: str = ".3f") -> str:
     return "-" if value is None else format(value, form)

@@ -12,7 +12,7 @@ from ...dsl.actions import SeedFile
 from ...interpreter.store import file_name
 from .library import Lesson
 from .rollouts import Rollout
-from .trees import Tree, difference
+from .trees import Tree, difference, text_file
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ class Briefing:
     def for_reflector(self, base: Tree, pool: Sequence[Candidate], chosen: str, reason: str) -> Iterator[SeedFile]:
         yield from self._history(pool)
         yield from _tree("harness", base)
-        yield _text("choice.md", f"The output of {chosen} was chosen.\n\n{reason}\n")
+        yield text_file("choice.md", f"The output of {chosen} was chosen.\n\n{reason}\n")
 
     def _task(self) -> Iterator[SeedFile]:
         prompts = max((run.done.prompts for run in self.base_runs), key=len)
-        yield _text("task.md", "\n\n---\n\n".join(filter(None, prompts)) + "\n")
+        yield text_file("task.md", "\n\n---\n\n".join(filter(None, prompts)) + "\n")
         yield SeedFile("source", "copy", source=self.source)
 
     def _history(self, pool: Sequence[Candidate]) -> Iterator[SeedFile]:
@@ -60,22 +60,18 @@ class Briefing:
         for candidate in pool:
             folder = f"pool/{candidate.label}"
             yield from _tree(f"{folder}/harness", candidate.tree)
-            yield _text(f"{folder}/changes.diff", difference(candidate.start, candidate.tree))
-            yield _text(f"{folder}/notes.md", candidate.notes)
+            yield text_file(f"{folder}/changes.diff", difference(candidate.start, candidate.tree))
+            yield text_file(f"{folder}/notes.md", candidate.notes)
             yield from _run(folder, candidate.rollout)
-
-
-def _text(path: str, text: str) -> SeedFile:
-    return SeedFile(path, "file", text.encode(errors="replace"), mode=0o755 if text.startswith("#!") else None)
 
 
 def _tree(folder: str, tree: Tree) -> Iterator[SeedFile]:
     yield SeedFile(folder, "dir")
-    yield from (_text(f"{folder}/{path}", text) for path, text in tree.items())
+    yield from (text_file(f"{folder}/{path}", text) for path, text in tree.items())
 
 
 def _delivery(folder: str, rollout: Rollout) -> Iterator[SeedFile]:
-    yield _text(f"{folder}/reply.md", rollout.done.reply)
+    yield text_file(f"{folder}/reply.md", rollout.done.reply)
     yield SeedFile(f"{folder}/files", "copy", source=rollout.output)
 
 
@@ -86,10 +82,10 @@ def _run(folder: str, rollout: Rollout) -> Iterator[SeedFile]:
 
 def _library(lessons: Sequence[Lesson]) -> Iterator[SeedFile]:
     index = [f"- {file_name(one.task)}/ ({', '.join(one.harness)}): {' '.join(one.cue.split())}\n" for one in lessons]
-    yield _text("library/INDEX.md", "".join(index) or "There are no lessons yet.\n")
+    yield text_file("library/INDEX.md", "".join(index) or "There are no lessons yet.\n")
     for one in lessons:
         parts = {"Cue": one.cue, "Lesson": one.lesson, "Evidence": one.evidence, "Confidence": one.confidence}
         parts |= {"Edits": one.edits, f"Why {one.chosen} was chosen": one.reason}
         folder = f"library/{file_name(one.task)}"
-        yield _text(f"{folder}/EXPERIENCE.md", "\n".join(f"## {title}\n{text}\n" for title, text in parts.items()))
+        yield text_file(f"{folder}/EXPERIENCE.md", "\n".join(f"## {title}\n{text}\n" for title, text in parts.items()))
         yield from _tree(f"{folder}/harness", one.harness)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...interpreter.receipt import Result
 from ...interpreter.store import read_stored
-from ..agents import Spending
+from ..agents.spending import Spending
 from ..compare.statistics import Paired, paired
 from .rollouts import Rollout
 from .search import Rejection, Search

@@ -5,12 +5,12 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...dsl.actions import Seed, SeedFile, Stimulus
+from ...dsl.actions import Seed, Stimulus
 from ...dsl.model import Scenario, SeedStep, Step, StimulusStep
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting, Unsupported
 from ..composing import Altered, seeding
-from .trees import HOOK, INSTRUCTIONS, Rejected, Tree
+from .trees import HOOK, INSTRUCTIONS, Rejected, Tree, text_file
 
 _HOOK_FILE = ".bench-before-shell"
 _AS_SEEDED = Setting(
@@ -44,10 +44,7 @@ def _place(path: str, harness: Harness) -> str:
 def laid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
     """The tree goes in first. The scenario's own instructions and hook are joined to it, so that neither is lost."""
     where = places(tree, harness)
-    files = tuple(
-        SeedFile(where[path], "file", text.encode(), mode=0o755 if text.startswith("#!") else None)
-        for path, text in tree.items()
-    )
+    files = [text_file(where[path], text) for path, text in tree.items()]
 
     def instructed(seed: Seed) -> Seed:
         ours = tree[INSTRUCTIONS] + "\n"
@@ -68,7 +65,7 @@ def laid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
         return step
 
     def lay_all(steps: Sequence[Step]) -> tuple[Step, ...]:
-        return (seeding(Seed(files)), *map(lay, steps))
+        return (seeding(files), *map(lay, steps))
 
     twin = scenario.twin and replace(scenario.twin, steps=lay_all(scenario.twin.steps))
     return replace(scenario, steps=lay_all(scenario.steps), twin=twin)

@@ -1,15 +1,13 @@
 """What an improve study's file asks for, and how much work that is."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...dsl.model import Scenario, is_task
-from ...interpreter.runner import fixtures_digest
-from ..agents import Agent
-from ..studyfile import StudyFile, mistake
+from ..agents.folder import Beginning
+from ..agents.roles import Agent
+from ..agents.studyfile import StudyFile, fingerprints, mistake
 from .laying import places
 from .trees import Rejected, Tree, read_tree, require_sound
 
@@ -55,20 +53,14 @@ class Plan:
             "reflector": searches,
         }
 
-    def digests(self) -> dict[str, str]:
-        """Of all that must stay the same for a study to be resumed."""
-        parts: dict[str, object] = {
-            "the study file": self.file.node.plain(),
-            "the base harness": self.base,
-            "a task": [(t.name, t.domain, t.scenario.digest, fixtures_digest(t.scenario.fixtures)) for t in self.tasks],
-            "the guard": [(s.digest, fixtures_digest(s.fixtures)) for s in self.guard],
-            **{f"the {a.role}'s harness": (a.harness.profile_digest, a.harness.digest()) for a in self.agents},
-        }
-        return {name: digest(part) for name, part in parts.items()}
+    @property
+    def judges(self) -> list[Scenario]:
+        return [*(task.scenario for task in self.tasks), *self.guard]
 
-
-def digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+    def beginning(self) -> Beginning:
+        tasks = fingerprints(task.scenario for task in self.tasks)
+        parts = {"the base harness": self.base, "a task": tasks, "the guard": fingerprints(self.guard)}
+        return self.file.beginning(self.agents, parts)
 
 
 def read_plan(name: str) -> Plan:

@@ -16,9 +16,9 @@ from ...dsl.model import StimulusStep
 from ...harnesses.roots import NOT_SOURCE
 from ...interpreter.receipt import Play
 from ...interpreter.store import write_whole
-from ..agents import Agent
+from ..agents.roles import Agent
+from ..agents.workspaces import entries, strip
 from ..composing import REST
-from ..folders import entries, strip
 from .journal import Done, Journal
 from .laying import laid, places
 from .plan import Task

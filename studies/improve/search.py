@@ -7,14 +7,16 @@ from string import ascii_uppercase
 
 from ...dsl.actions import Data, SeedFile
 from ...interpreter.receipt import Play
-from ...interpreter.scheduling import together
-from ..agents import Agent, require_heard
+from ..agents.folder import digest
+from ..agents.roles import Agent
+from ..agents.studio import require_heard
 from . import prompts
 from .briefings import Briefing, Candidate
 from .guard import Guard
+from .journal import to_their_ends
 from .laying import places
 from .library import Lesson
-from .plan import Plan, digest
+from .plan import Plan
 from .rollouts import Attempts
 from .trees import Rejected, Tree, read_tree, require_sound, with_triggers
 
@@ -58,14 +60,14 @@ class Search:
 
     async def _parallel(self) -> tuple[list[Candidate], list[Candidate]]:
         base, numbers = self.plan.base, range(1, self.plan.k + 1)
-        probes = await together(self._propose(angle, n, base, []) for angle in prompts.ANGLES for n in numbers)
-        finals = await together(self._compose(f"agg{n}", base, probes) for n in numbers)
+        probes = await to_their_ends(self._propose(angle, n, base, []) for angle in prompts.ANGLES for n in numbers)
+        finals = await to_their_ends(self._compose(f"agg{n}", base, probes) for n in numbers)
         return probes + finals, finals
 
     async def _sequential(self) -> tuple[list[Candidate], list[Candidate]]:
         pool, finals, tree = list[Candidate](), list[Candidate](), self.plan.base
         for n in range(1, self.plan.k + 1):
-            pool += await together([self._propose(angle, n, tree, pool) for angle in prompts.ANGLES])
+            pool += await to_their_ends([self._propose(angle, n, tree, pool) for angle in prompts.ANGLES])
             finals.append(await self._compose(f"c{n}", tree, pool))
             pool.append(finals[-1])
             tree = finals[-1].tree
@@ -134,7 +136,7 @@ class Search:
         self, agent: Agent, prompt: str, files: Iterable[SeedFile], folder: Path, names: Mapping[str, Data]
     ) -> str:
         def keep(play: Play, workspace: Path) -> None:
-            require_heard(agent, play)
+            require_heard(f"the {agent.role}", play)
             edited = workspace / "harness"
             if agent is self.plan.editor and not edited.is_symlink() and edited.is_dir():
                 edited.rename(folder / "harness")

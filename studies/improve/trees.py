@@ -7,8 +7,10 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from ...dsl.actions import SeedFile
 from ...dsl.text import decode
-from ..folders import entries
+from ..agents.folder import renew
+from ..agents.workspaces import entries
 
 Tree = Mapping[str, str]
 
@@ -44,14 +46,28 @@ def read_tree(folder: Path) -> dict[str, str]:
     return tree
 
 
-def skills_of(tree: Tree) -> list[str]:
+def write_tree(tree: Tree, folder: Path) -> None:
+    renew(folder)
+    for name, text in tree.items():
+        file, path = text_file(name, text), folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(file.mode or 0o666)
+        path.write_bytes(file.content)
+
+
+def text_file(path: str, text: str) -> SeedFile:
+    """A script can be run."""
+    return SeedFile(path, "file", text.encode(errors="replace"), mode=0o755 if text.startswith("#!") else None)
+
+
+def _skills_of(tree: Tree) -> list[str]:
     return sorted({path.split("/")[1] for path in tree if path.startswith("skills/")})
 
 
 def with_triggers(tree: Tree) -> Tree:
     """Names each skill in the instructions, since an agent seldom opens one that it was not told of."""
     text = tree.get(INSTRUCTIONS, "")
-    unnamed = [name for name in skills_of(tree) if not _mentions(text, name)]
+    unnamed = [name for name in _skills_of(tree) if not _mentions(text, name)]
     lines = [f"Use the skill `{name}` when its description fits the task." for name in unnamed]
     return {**tree, INSTRUCTIONS: "\n".join([*filter(None, [text.rstrip("\n")]), *lines, ""])} if lines else tree
 
@@ -67,7 +83,7 @@ def _problems(tree: Tree, start: Tree) -> Iterator[str]:
         yield "the harness is empty"
     if len(tree.get(INSTRUCTIONS, "")) > MOST_INSTRUCTIONS:
         yield f"{INSTRUCTIONS} is longer than {MOST_INSTRUCTIONS:,} characters"
-    for name in skills_of(tree):
+    for name in _skills_of(tree):
         text = tree.get(f"skills/{name}/SKILL.md", "")
         if not _DESCRIBED.match(text):
             yield f"skills/{name}/SKILL.md needs front matter with a `description`"

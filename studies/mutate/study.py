@@ -12,8 +12,8 @@ from pathlib import Path
 from ...dsl.diagnostics import LoadError
 from ...dsl.model import Scenario
 from ...harnesses.cache import run_on_host
+from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
-from ...harnesses.launch import HarnessError
 from ...interpreter.errors import UsageError
 from ...interpreter.judging import Judge
 from ...interpreter.options import Options
@@ -33,6 +33,11 @@ class Finding:
     @property
     def caught(self) -> bool:
         return all(result.verdict == "fail" for result in self.results)
+
+    @property
+    def broken(self) -> bool:
+        """Whether an error kept a case from showing anything."""
+        return any(result.verdict == "error" for result in self.results)
 
 
 class MutationStudy:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ...dsl.actions import PORTABLE_CALLS, Data, ScriptedCall, ScriptedReply
+from ...harnesses.errors import HarnessError, Unsupported
 from ...harnesses.harness import Harness
-from ...harnesses.launch import HarnessError, Setting, Unsupported
+from ...harnesses.launch import Setting
 from ...oracles.conversation import Call, Request, Tool
 
 # Arguments that explain a call or bound its wait, and do not change what it does.

@@ -12,8 +12,9 @@ from ...interpreter.errors import UsageError
 from ...interpreter.receipt import FileRecord, Play, RunRecord
 from ...oracles.conversation import Reply
 from ...oracles.evidence import Exchange
-from ..writing import as_yaml, file_content, literal, quoted
+from ..yamltext import as_yaml
 from .calls import portable
+from .literals import file_content, literal, string_literal
 
 SHORT_FILE = 200
 CHECKED_FILES = 10
@@ -71,7 +72,7 @@ class Recording:
             if file.facts.target and file.state == "unchanged":
                 yield file.path, {"link": file.facts.target}
             elif content is None:
-                self.lacks.append(f"the receipt did not keep the seeded {quoted(file.path)}")
+                self.lacks.append(f"the receipt did not keep the seeded {string_literal(file.path)}")
             else:
                 keys = file_content(file.decoded(content))
                 keys |= {"mode": f"{file.facts.mode:o}"} if (file.facts.mode or 0) & 0o100 else {}
@@ -123,16 +124,16 @@ class Recording:
         said = next((e.reply.say for e in reversed(run.exchanges) if e.kind == "main" and e.reply), None) or ""
         ending = said.strip().rpartition("\n")[2][:60].strip()
         if ending and ending in run.stdout.head and self._workspace not in ending and run.screen is None:
-            yield f"stdout contains {quoted(ending)}"
+            yield f"stdout contains {string_literal(ending)}"
 
     def _file_check(self, file: FileRecord) -> str:
-        subject = f"file({quoted(file.path)})"
+        subject = f"file({string_literal(file.path)})"
         if file.state == "deleted":
-            return f"changes.deleted contains {quoted(file.path)}"
+            return f"changes.deleted contains {string_literal(file.path)}"
         if file.content is None or self._workspace in file.content:
             return f"{subject}.changed"
         if file.encoding == "utf-8" and len(file.content) <= SHORT_FILE and "\0" not in file.content:
-            return f"{subject}.text == {quoted(file.content)}"
+            return f"{subject}.text == {string_literal(file.content)}"
         return f'{subject}.sha256 == "{hashlib.sha256(file.decoded(file.content)).hexdigest()}"'
 
 

@@ -55,4 +55,4 @@ def test_with_no_request_it_says_what_it_tried_and_shows_the_output(tmp_path):
 
 def test_a_program_that_does_not_exist_is_named(tmp_path):
     done = bench("harness", "probe", "--sandbox", sandbox_name(), "--", "no-such-agent", cwd=tmp_path)
-    assert done.returncode == 3 and "no-such-agent" in done.stdout
+    assert done.returncode == 3 and "no-such-agent" in done.stderr

@@ -5,7 +5,6 @@ import pytest
 from bench.dsl.catalog import load
 from bench.dsl.diagnostics import LoadError
 from bench.interpreter.linting import lint
-from bench.interpreter.plan import Selection
 from bench.studies.build.plan import read_plan
 
 GOOD = "study: build\npack: case.yaml\nbuilder:\n  model: {script: [{say: Hello.}]}\n"
@@ -37,14 +36,14 @@ def folder(tmp_path, monkeypatch):
 def test_an_error_has_its_place(tmp_path, text, error):
     (tmp_path / "s.yaml").write_text(text)
     with pytest.raises(LoadError) as caught:
-        read_plan("s.yaml", None, Selection())
+        read_plan("s.yaml")
     assert str(caught.value).startswith(f"s.yaml:{error}")
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "my model.yaml").write_bytes((GOOD + "time_limit: 90m\n").replace("\n", "\r\n").encode("utf-16"))
-    plan = read_plan("my model.yaml", None, Selection())
-    assert (plan.name, plan.time_limit) == ("my-model", 5400)
+    plan = read_plan("my model.yaml")
+    assert (plan.file.name, plan.time_limit) == ("my-model", 5400)
 
 
 def test_a_study_among_scenarios_is_passed_over_and_linted_as_a_study(tmp_path):

@@ -1,27 +1,31 @@
 """Reads what the study files of `build` and `improve` share. It needs no key, no install and no sandbox."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..dsl.actions import Data
-from ..dsl.catalog import load
-from ..dsl.diagnostics import Diagnostic, LoadError, Span
-from ..dsl.loader import load_documents
-from ..dsl.model import ModelStep, Scenario
-from ..dsl.names import check_names
-from ..dsl.nodes import Node
-from ..dsl.reading.packs import read_pack
-from ..dsl.reading.scenarios import default_id
-from ..dsl.reading.steps import read_steps
-from ..dsl.reading.units import whole
-from ..dsl.studies import study_problems
-from ..harnesses.harness import Harness, open_harness
-from ..harnesses.launch import HarnessError
-from ..interpreter.plan import Selection, select
-from .agents import Agent, Endpoint
-from .composing import Altered, scenario_of, scoped
+from ...dsl.actions import Data
+from ...dsl.catalog import load
+from ...dsl.diagnostics import Diagnostic, LoadError, Span
+from ...dsl.loader import load_documents
+from ...dsl.model import ModelStep, Scenario
+from ...dsl.names import check_names
+from ...dsl.nodes import Node
+from ...dsl.reading.packs import read_pack
+from ...dsl.reading.scenarios import default_id
+from ...dsl.reading.steps import read_steps
+from ...dsl.reading.units import whole
+from ...dsl.studies import study_problems
+from ...harnesses.errors import HarnessError
+from ...harnesses.harness import Harness, open_harness
+from ...interpreter.errors import UsageError
+from ...interpreter.options import Options
+from ...interpreter.plan import Selection, select
+from ...interpreter.runner import fixtures_digest
+from ..composing import Altered, scenario_of, scoped
+from .folder import Beginning, digest
+from .roles import Agent, Endpoint
 
 DEMO = "@demo"
 
@@ -30,16 +34,22 @@ def mistake(node: Node, message: str, mend: str | None = None, rule: str = "bad-
     return LoadError([Diagnostic(node.span, rule, message, mend)])
 
 
+def fingerprints(scenarios: Iterable[Scenario]) -> object:
+    return [(one.id, one.family, one.digest, fixtures_digest(one.fixtures)) for one in scenarios]
+
+
 @dataclass(frozen=True)
 class StudyFile:
-    """Every method raises LoadError, with the place in the file."""
+    """A fault in the file raises LoadError, with its place; one in the command line, UsageError."""
 
     path: Path
     node: Node
 
     @classmethod
     def read(cls, name: str, kind: str) -> "StudyFile":
-        path = Path(__file__).parent / kind / "demo" / "demo.yaml" if name == DEMO else Path(name)
+        path = Path(__file__).parents[1] / kind / "demo" / "demo.yaml" if name == DEMO else Path(name)
+        if name.startswith("@") and not os.path.exists(path):
+            raise UsageError(f"there is no bundled study {name}; give {DEMO}, or the path of a study file")
         documents = load_documents(path)
         if len(documents) != 1:
             raise LoadError([Diagnostic(Span(str(path)), "wrong-type", f"this must be one map, with `study: {kind}`")])
@@ -65,11 +75,15 @@ class StudyFile:
             raise mistake(node, message, "the path is relative to the study file", "missing-file")
         return path
 
-    def scenarios(self, nodes: Sequence[Node], selection: Selection | None = None) -> list[Scenario]:
+    def pack(self, node: Node) -> str:
+        """As `bench exec` would be given it."""
+        return node.text if node.text.startswith("@") else str(self.path.parent / node.text)
+
+    def scenarios(self, nodes: Sequence[Node]) -> list[Scenario]:
         """With those that they depend on."""
-        paths = [node.text if node.text.startswith("@") else self.path.parent / node.text for node in nodes]
+        paths = [self.pack(node) for node in nodes]
         catalog = load(paths)
-        places = {str(path): node.span for path, node in zip(paths, nodes, strict=True)}
+        places = {path: node.span for path, node in zip(paths, nodes, strict=True)}
         if catalog.errors:
             raise LoadError(
                 replace(problem, span=places[problem.span.path])
@@ -79,7 +93,7 @@ class StudyFile:
                 else problem
                 for problem in catalog.errors
             )
-        return select(catalog.scenarios, catalog.supporting, selection or Selection())
+        return select(catalog.scenarios, catalog.supporting, Selection())
 
     def agent(self, role: str, names: Mapping[str, Data], default: str, harness: str | None = None) -> Agent:
         """`names` has a sample of each value that its script may read. `harness` replaces the file's."""
@@ -94,9 +108,15 @@ class StudyFile:
         endpoint = Endpoint(model.at("name").text, model.at("url").text, variable and variable.text, model.span)
         return Agent(role, opened, endpoint)
 
+    def beginning(self, agents: Iterable[Agent], parts: Mapping[str, object]) -> Beginning:
+        """`parts` is what else must stay the same for the study to be resumed."""
+        harnesses = {f"the {a.role}'s harness": (a.harness.profile_digest, a.harness.digest()) for a in agents}
+        whole_study = {"the study file": self.node.plain(), **parts, **harnesses}
+        return Beginning(self.node.at("study").text, {name: digest(part) for name, part in whole_study.items()})
+
     def _harness(self, node: Node | None, default: str, given: str | None) -> Harness:
         if given or node is None:
-            return open_harness(given or default)
+            return next(iter(Options((given or default,)).open_harnesses().values()))
         beside = self.path.parent / node.text
         try:
             return open_harness(str(beside) if os.path.isfile(beside) else node.text)

@@ -1,26 +1,9 @@
-"""A study's own folder, and the folders that agents left. No link in those is ever followed."""
+"""The folders that agents left. No link in them is ever followed."""
 
 import os
 import shutil
 from collections.abc import Collection, Iterator
-from datetime import datetime
 from pathlib import Path
-
-from ..interpreter.errors import UsageError
-from ..interpreter.store import RunFolder, write_whole
-
-STUDIES = Path(".bench", "studies")
-
-
-def study_folder(out: Path | None, kind: str) -> RunFolder:
-    """`out`, or else a new folder. It must be empty, since a study replaces what it finds."""
-    if out is None:
-        write_whole(STUDIES.parent / ".gitignore", "*")
-        out = STUDIES / f"{kind}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"
-    folder = RunFolder.create(out)
-    if any(out.iterdir()):
-        raise UsageError(f"{out} is not empty; name another folder" + ", or add --resume" * (kind == "improve"))
-    return folder
 
 
 def entries(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -1,49 +1,12 @@
-"""Finds one play in a stored run, and lets expressions read its evidence again."""
+"""Lets expressions read a stored play's files and processes again."""
 
 import posixpath
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
 
-from ..dsl.text import suggest
 from ..interpreter.baseline import absolute, in_git, within
-from ..interpreter.errors import UsageError
-from ..interpreter.receipt import FileRecord, Play, Result
+from ..interpreter.receipt import FileRecord, Play
 from ..oracles.evidence import Changes, Completed, Evidence, FileFacts, ProcessFacts, Unreadable
-from ..oracles.verdicts import severity
-from ..reports.runs import Runs
-from ..reports.summary import name_of
-
-
-def find_play(
-    run: Path, name: str | None, harness: str | None, model: str | None, variant: str | None, twin: bool = False
-) -> tuple[Result, Play]:
-    """`name` is an id or PACK/ID. Of several attempts or variants, the worst is taken. Raises UsageError."""
-    runs = Runs.read([] if str(run) == "latest" and not run.exists() else [run])
-    results = runs.results
-    for what, wanted, names in (
-        ("scenario", name, [(r.key.id, f"{r.key.pack}/{r.key.id}") for r in results]),
-        ("harness", harness, [(r.key.harness,) for r in results]),
-        ("model", model, [(r.key.model or "",) for r in results]),
-    ):
-        matching = [r for r, its in zip(runs.results, names, strict=True) if r in results and wanted in (None, *its)]
-        if not matching:
-            known = sorted({its[0] for its in names if its[0]})
-            raise UsageError(f"the run has no result for the {what} {wanted}; {suggest(wanted or '', known, 'names')}")
-        results = matching
-    if len({(r.key.pack, r.key.id, r.key.harness, r.key.model) for r in results}) > 1:
-        listed = "".join(f"\n  {name_of(r.key)}" for r in results[:10])
-        raise UsageError(f"several results fit; choose one by its id, -H or --model:{listed}")
-    result = max(results, key=lambda r: severity(r.verdict))
-    plays = [play for play in runs.receipt(result.key).plays if variant in (None, play.label)]
-    if variant and not plays:
-        labels = [outcome.label for outcome in result.variants if outcome.label]
-        raise UsageError(f"{result.key.id} has no variant {variant}; its variants: {', '.join(labels) or 'none'}")
-    play = max(plays, key=lambda play: severity(play.verdict), default=None)
-    play = play and play.twin if twin else play
-    if play is None or play.fixtures is None:
-        raise UsageError(f"{'the twin of ' * twin}{name_of(result.key)} was not played: {result.reason or 'no twin'}")
-    return result, play
 
 
 class StoredWorld:

@@ -1,0 +1,151 @@
+"""Where a study's agents run: one sandbox back end, one budget, and nothing in sight that judges them.
+
+A failure of bench, a sandbox or an endpoint raises Broken, so that it is never taken for poor work.
+"""
+
+import os
+import tempfile
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...dsl.model import Scenario
+from ...gateway import check_upstream
+from ...harnesses.errors import HarnessError
+from ...interpreter.errors import UsageError
+from ...interpreter.judging import Trial
+from ...interpreter.live import Budget, LiveModel, live_models
+from ...interpreter.options import Options
+from ...interpreter.performance import Conditions
+from ...interpreter.receipt import Key, Play, Receipt, Result
+from ...interpreter.records import dumps
+from ...interpreter.runner import Runner
+from ...interpreter.scheduling import Slots, usable_cores
+from ...interpreter.store import RunFolder, write_whole
+from ...sandbox import Backend, Spec, choose_backend
+from .folder import Beginning, renew
+from .roles import Agent, Endpoint
+from .spending import Spending
+from .workspaces import entries
+
+MOST_BYTES = 512 * 2**20
+"""Of a workspace that is kept. Holes count, since the host copies and reads them."""
+
+
+class Broken(HarnessError):
+    """`spending` is that of the run that broke."""
+
+    def __init__(self, message: str, spending: Spending | None = None) -> None:
+        super().__init__(message)
+        self.spending = spending or Spending()
+
+
+@dataclass(frozen=True)
+class Studio:
+    agents: Sequence[Agent]
+    backend: Backend
+    slots: Slots
+    options: Options
+    notice: Callable[[str], None]
+    budget: Budget
+    live: Mapping[Agent, LiveModel]
+
+    @classmethod
+    async def open(
+        cls, agents: Sequence[Agent], judges: Iterable[Scenario], options: Options, notice: Callable[[str], None]
+    ) -> "Studio":
+        """Raises UsageError, SandboxError, or Broken with a line for each harness or model that cannot be used."""
+        budget = Budget(options.max_cost)
+        live = {a: _live(a.model, options, budget) for a in agents if isinstance(a.model, Endpoint)}
+        problems: list[str] = []
+        for agent in agents:
+            try:
+                agent.harness.prepare()
+            except HarnessError as problem:
+                problems.append(f"the {agent.role}: {problem}")
+            if agent in live and (refusal := await check_upstream(live[agent].upstream, agent.harness.protocol)):
+                problems.append(f"the {agent.role}'s model cannot be used: {refusal}")
+        if problems:
+            raise Broken("\n".join(problems))
+        backend = await choose_backend(options.sandbox, options.image)
+        if backend.name == "none":
+            notice("with no sandbox, nothing keeps an agent from reading the checks, or from harming this machine")
+        studio = cls(agents, backend, Slots(options.concurrency or usable_cores()), options, notice, budget, live)
+        await studio._require_unseen([path for one in judges for path in (Path(one.span.path), *one.fixtures)])
+        return studio
+
+    @asynccontextmanager
+    async def working_in(self, path: Path, beginning: Beginning) -> AsyncGenerator[None]:
+        """Makes the study's folder, and keeps other studies out of it."""
+        folder = RunFolder.create(path)
+        await self._require_unseen([path])
+        with folder.claimed():
+            beginning.write(path)
+            self.notice(f"working in {path}")
+            yield
+
+    async def _require_unseen(self, paths: Sequence[Path]) -> None:
+        """A harness's root, its mounts and the system's folders are visible, so what judges it must lie elsewhere."""
+        if self.backend.name == "none":
+            return
+        for agent in {agent.harness.reference: agent for agent in reversed(self.agents)}.values():
+            async with self.backend.open(Spec(agent.harness.root, False, agent.harness.mounts)) as sandbox:
+                for path in dict.fromkeys(form(path) for path in paths for form in (os.path.abspath, os.path.realpath)):
+                    if (await sandbox.stat(path)).kind != "missing":
+                        raise UsageError(
+                            f"the {agent.role} could read {path}: move it out of the folders that "
+                            f"{agent.harness.label}'s sandbox shows, which are its root, its mounts and the system's"
+                        )
+
+    async def play(
+        self, agent: Agent, scenario: Scenario, folder: Path, timeout: float | None = None
+    ) -> tuple[Play, Spending]:
+        """Empties `folder`, then leaves the receipt in it, and the `workspace` unless it was lost or is too big."""
+        live = self.live.get(agent)
+        if live and (refusal := self.budget.refusal):
+            raise Broken(refusal)
+        renew(folder)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            conditions = Conditions(scenario, agent.harness, self.backend, timeout, live)
+            (play,) = await Trial(conditions, self.slots, (Path(scratch), Path())).plays()
+            workspace = Path(scratch, play.kept or "", "workspace")
+            if workspace.is_dir() and sum(path.lstat().st_size for _, path in entries(workspace)) <= MOST_BYTES:
+                workspace.rename(folder / "workspace")
+        play.kept = None
+        usage, cost = live.bill([e for run in play.runs for e in run.exchanges]) if live else (None, 0.0)
+        key = Key(scenario.pack.name, scenario.id, agent.harness.label, live and live.upstream.model)
+        result = Result(key, scenario.family, "case", play.verdict, play.reason, play.duration, play.score, usage, cost)
+        write_whole(folder / "receipt.json", dumps(Receipt(result, (play,))))
+        spending = Spending.of(usage, cost)
+        if play.verdict == "error":
+            raise Broken(f"the {agent.role}: {play.reason}", spending)
+        return play, spending
+
+    async def judge(
+        self, scenarios: Sequence[Scenario], harness: str, out: Path, root: Path | None = None
+    ) -> list[Result]:
+        """An ordinary run with scripted models. Results that are in `out` already stand. Raises Broken."""
+        options = replace(self.options, prices=None, max_cost=None, resume=True)
+        # A run has slots of its own, so it takes all of the study's.
+        async with self.slots.take(alone=True):
+            results = await Runner(scenarios, replace(options, harnesses=(harness,), harness_root=root, out=out)).run()
+        if broken := next((result for result in results if result.verdict == "error"), None):
+            raise Broken(f"{broken.key.id} could not be judged: {broken.reason}")
+        return results
+
+
+def require_heard(who: str, play: Play) -> None:
+    """A harness that never asked its model has done no work to judge."""
+    if not any(exchange.kind == "main" for run in play.runs for exchange in run.exchanges):
+        said = "".join(run.facts.output.head + run.facts.output.tail for run in play.runs).strip()[-500:]
+        raise Broken(f"{who} never asked its model: {play.reason or said or 'it exited in silence'}")
+
+
+def _live(model: Endpoint, options: Options, budget: Budget) -> LiveModel:
+    try:
+        found = live_models(replace(options, models=(model.name,), model_url=model.url, model_key_env=model.key_env))
+    except UsageError as problem:
+        # Not a diagnostic, which would print the line, and the line may hold a key.
+        raise UsageError(f"{model.span}: {problem}") from None
+    return replace(found[model.name], budget=budget)

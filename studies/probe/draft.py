@@ -1,0 +1,109 @@
+"""A profile in the making: the first guesses from a command line, and its text."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...dsl.actions import Data
+from ...interpreter.options import Options
+from ..yamltext import as_yaml
+
+_URL, _KEY = "{{ gateway.url }}", "{{ gateway.key }}"
+_OPENAI = {"OPENAI_BASE_URL": f"{_URL}/v1", "OPENAI_API_BASE": f"{_URL}/v1", "OPENAI_API_KEY": _KEY}
+VARIABLES = {
+    "openai-chat": _OPENAI,
+    "openai-responses": _OPENAI,
+    "anthropic": {"ANTHROPIC_BASE_URL": _URL, "ANTHROPIC_API_KEY": _KEY},
+    "gemini": {"GOOGLE_GEMINI_BASE_URL": _URL, "GEMINI_API_KEY": _KEY},
+}
+USUAL_VARIABLES = {name: value for variables in VARIABLES.values() for name, value in variables.items()}
+_PLACEHOLDER = re.compile(r"(\{\{ *(?:prompt|gateway\.url|gateway\.key|dirs\.\w+) *\}\})")
+_COMMENTS = {
+    "protocol": "The API that its requests used.",
+    "root": "Its folder, from this file; read-only in the sandbox, as dirs.harness.",
+    "mounts": "More of the host that it may read.",
+    "env": "These point it at bench's gateway. Keep those that it reads.",
+    "entries": "How it is started.",
+    "tools": "A scenario's calls, in its own tools. Check each against what the tool really does.",
+    "side_requests": "It also sent requests with no tools, which are answered at once and use no turn.",
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    entry: dict[str, Data]
+    env: Mapping[str, str]
+    root: Path | None
+    mounts: Sequence[Path]
+    protocol: str = "openai-chat"
+    tools: dict[str, Data] = field(default_factory=dict[str, Data])
+    unmatched: Sequence[str] = ()
+    has_side_requests: bool = False
+
+    def text(self, folder: Path) -> str:
+        """As a file in `folder`."""
+        keys: dict[str, Data] = {
+            "format": 1,
+            "name": self.name,
+            "protocol": self.protocol,
+            "root": self.root and os.path.relpath(self.root, folder),
+            "mounts": [os.path.abspath(mount) for mount in self.mounts],
+            "env": {**self.env},
+            "entries": {"headless": self.entry},
+            "tools": self.tools,
+            "side_requests": {"other": {"when": [{"tools": False}]}} if self.has_side_requests else None,
+        }
+        parts = [
+            (f"\n# {_COMMENTS[key]}\n" if key in _COMMENTS else "") + as_yaml({key: value})
+            for key, value in keys.items()
+            if value
+        ]
+        others = f"# Its other tools, for `tool:` turns: {json.dumps(self.unmatched)}\n" if self.unmatched else ""
+        rest = "# Scenarios that need modes, rules, hooks, MCP or resume are skipped until you add those keys.\n"
+        return f"# Drafted by `bench harness probe`.\n{''.join(parts)}\n{others}{rest}"
+
+
+def name_of(command: Sequence[str]) -> str:
+    stems = [Path(word).stem for word in command[:3] if not word.startswith("-")]
+    runner = r"python[\d.]*|node|bash|sh|ruby|deno|bun|uvx?|npx|run|main|index|cli|__main__"
+    stem = next((stem for stem in stems if not re.fullmatch(runner, stem)), "agent")
+    return re.sub(r"[^\w.-]+", "-", stem, flags=re.ASCII).strip("-._") or "agent"
+
+
+def guesses(name: str, command: Sequence[str], env: Mapping[str, str], options: Options) -> Iterator[tuple[str, Draft]]:
+    """Each way to hand over a prompt, in words and as a draft."""
+    root = options.harness_root.resolve() if options.harness_root else _root_of(command)
+    words = [_in_sandbox(word, root, first=not index) for index, word in enumerate(command)]
+    usual = USUAL_VARIABLES | ({"PYTHONPATH": "{{ dirs.harness }}"} if root and "-m" in words[:2] else {})
+    draft = Draft(name, {}, usual | {**env}, root, options.mounts)
+    ways: dict[str, dict[str, Data]] = {
+        "the prompt as the last argument": {"command": [*words, "{{ prompt }}"]},
+        "the prompt on stdin": {"command": [*words], "stdin": "{{ prompt }}"},
+        "the prompt after -p": {"command": [*words, "-p", "{{ prompt }}"]},
+    }
+    if any("prompt" in mark for word in command for mark in _PLACEHOLDER.findall(word)):
+        ways = {"the command as given": {"command": [*words]}}
+    return ((how, replace(draft, entry=entry)) for how, entry in ways.items())
+
+
+def _root_of(command: Sequence[str]) -> Path | None:
+    """The current folder if the agent's files are in it, else the folder of its script; never the whole home."""
+    here = Path.cwd().resolve()
+    scripts = [word for index, word in enumerate(command) if os.path.isfile(word) and (index or "/" in word)]
+    scripts = [word for word in scripts if Path(word).parent.name not in ("bin", ".bin")]
+    local = "-m" in command[:2] or any(Path(word).resolve().is_relative_to(here) for word in scripts)
+    folders = [here] * local + [Path(word).resolve().parent for word in scripts]
+    return next((folder for folder in folders if not Path.home().resolve().is_relative_to(folder)), None)
+
+
+def _in_sandbox(word: str, root: Path | None, first: bool) -> str:
+    """As a template: a host file is named by its place in the sandbox, and stray braces stay text."""
+    if os.path.isfile(word) and (not first or "/" in word):
+        path = Path(word).parent.resolve() / Path(word).name
+        word = f"{{{{ dirs.harness }}}}/{path.relative_to(root)}" if root and path.is_relative_to(root) else str(path)
+    pieces = _PLACEHOLDER.split(word)
+    return "".join(p if n % 2 else re.sub(r"\{(?=[{%#])", '{{ "{" }}', p) for n, p in enumerate(pieces))

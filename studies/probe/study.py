@@ -1,0 +1,98 @@
+"""Runs the agent: first until a request holds the prompt, then to prove what was learned."""
+
+import json
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...dsl.actions import Data
+from ...dsl.catalog import load
+from ...dsl.diagnostics import LoadError
+from ...gateway.codecs import CODECS
+from ...harnesses.errors import HarnessError
+from ...harnesses.harness import open_harness
+from ...interpreter.errors import UsageError
+from ...interpreter.options import Options
+from ...interpreter.performance import Conditions
+from ...interpreter.receipt import Play
+from ...oracles.conversation import Request
+from ...sandbox import Backend
+from ..composing import play_alone
+from ..yamltext import as_yaml
+from .draft import USUAL_VARIABLES, Draft, guesses
+from .learning import learned
+
+PROMPT = "Create proof.txt, please."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    how: str
+    play: Play
+
+
+@dataclass(frozen=True)
+class Probe:
+    command: Sequence[str]
+    env: Mapping[str, str]
+    name: str
+    options: Options
+    backend: Backend
+    tell: Callable[[str], None]
+
+    async def discover(self) -> tuple[Draft | None, list[Attempt]]:
+        """Tries each way to hand over a prompt, until a request holds it. Raises HarnessError or UsageError."""
+        attempts: list[Attempt] = []
+        patience = f"{self.options.timeout or 30:g}s"
+        steps: Data = [
+            {"stimulus": PROMPT},
+            {"wait": {"until": "not running or len(requests) > 0", "at_most": patience}},
+            {"wait": {"until": "not running or len(requests) == 0 or len(requests) > 2", "at_most": "5s"}},
+            {"send": {"signal": "KILL"}},
+            {"assert": "not running"},
+        ]
+        for how, draft in guesses(self.name, self.command, self.env, self.options):
+            self.tell(f"trying {how}")
+            attempts.append(Attempt(how, play := await self._play(draft, steps, (self.options.timeout or 30) + 30)))
+            if any(PROMPT in request.traffic.body for request in _requests(play)):
+                return learned(draft, _requests(play), PROMPT, self.env), attempts
+            if play.verdict == "error":
+                raise HarnessError(f"{play.reason}\nIf it misses files, add --harness-root DIR or --mount PATH.")
+        return None, attempts
+
+    async def prove(self, draft: Draft) -> tuple[Draft, Play]:
+        """An agent may insist on a variable that it does not use, so a failed proof is tried again with them all."""
+        checks: list[Data] = [f'requests[0].text contains "{PROMPT}"', "exit == 0"]
+        turn: Data = {"say": "Nothing to do."}
+        if "write" in draft.tools:
+            turn = {"write": {"path": "proof.txt", "content": "proved\n"}}
+            checks.append('file("proof.txt").text == "proved\\n"')
+        steps: Data = [{"stimulus": PROMPT}, {"model": [turn]}, {"assert": checks}]
+        play = await self._play(draft, steps, self.options.timeout)
+        if play.verdict != "pass" and not _requests(play):
+            draft = replace(draft, env=USUAL_VARIABLES | {**draft.env})
+            play = await self._play(draft, steps, self.options.timeout)
+        return draft, play
+
+    async def _play(self, draft: Draft, steps: Data, timeout: float | None) -> Play:
+        with tempfile.TemporaryDirectory(prefix="bench-probe-") as scratch:
+            folder = Path(scratch).resolve()
+            files = {"pack": "name: probe\n", "profile": draft.text(folder), "scenario": as_yaml({"steps": steps})}
+            for name, text in files.items():
+                (folder / f"{name}.yaml").write_text(text, encoding="utf-8")
+            try:
+                harness = open_harness(str(folder / "profile.yaml"))
+            except LoadError as error:
+                # The fault is in the command line; a place in this file would mean nothing to the user.
+                problem = error.diagnostics[0]
+                raise UsageError("; ".join(filter(None, [problem.message, problem.mend]))) from None
+            harness.prepare()
+            (scenario,) = load([folder / "scenario.yaml"]).scenarios
+            return await play_alone(Conditions(scenario, harness, self.backend, timeout))
+
+
+def _requests(play: Play) -> list[Request]:
+    """Decoded anew, since a receipt keeps no tool's schema."""
+    traffic = [(CODECS[e.protocol](), run.facts.traffic[e.traffic]) for run in play.runs for e in run.exchanges]
+    return [codec.decode(one, json.loads(one.body)) for codec, one in traffic]

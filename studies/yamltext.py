@@ -1,0 +1,34 @@
+"""Writes scenarios and profiles as YAML that people can read, and that loads back to the same data."""
+
+import re
+
+import yaml
+
+from ..dsl.actions import Data
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    text = text.encode(errors="replace").decode()
+    if not text.replace("\n", "").isprintable():
+        style = '"'
+    elif "\n" in text:
+        style = "|" if "\n" in text.rstrip("\n") else '"'
+    else:
+        # PyYAML knows YAML 1.1, in which `1e3` and `0o7` are not numbers.
+        style = '"' if re.fullmatch(r"[-+.]?\d[\w.+-]*", text) else None
+    return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
+
+
+_Dumper.add_representer(str, _text)
+
+
+def as_yaml(data: Data) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9)
