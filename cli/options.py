@@ -223,12 +223,18 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
 
     from ..sandbox import SandboxError
 
+    # Until the loop stands, Ctrl+C is only noted: a half-made loop prints a traceback when it is collected.
+    early: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: early.append(number))
+
     async def guarded() -> T:
         task = asyncio.ensure_future(work)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             # A second signal must not cut the clean-up short; under nohup, HUP stays ignored.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+        if early:
+            task.cancel()
         return await task
 
     try:
@@ -237,3 +243,5 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
         raise KeyboardInterrupt from None
     except SandboxError as problem:
         raise Refusal(str(problem), BROKEN) from None
+    finally:
+        signal.signal(signal.SIGINT, before)
