@@ -1,9 +1,10 @@
 """What the gateway asks of whoever decides the replies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Protocol
 
+from ..dsl.frozen import frozen
 from ..oracles.conversation import Reply, Request, Traffic
 from ..oracles.tokens import Tokens
 
@@ -11,7 +12,7 @@ CHECK_PROMPT = "This is a connection check. Reply with the word OK."
 """What an endpoint is asked, to learn whether it can be used."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Upstream:
     """A live model."""
 
@@ -26,7 +27,7 @@ def _ignore(reply: Reply, tokens: Tokens, problem: str | None) -> None:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Forward:
     """The answer that has a live model reply."""
 

@@ -1,10 +1,11 @@
 """Turns a neutral reply into the bytes to send and the way to end, faults included. No I/O."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from ..dsl.actions import ApiError
+from ..dsl.frozen import frozen
 from ..oracles.conversation import Call, Protocol, Reply, Request
 from .codecs.base import PART_WAY, Codec
 from .codecs.data import Object, arguments, as_text, dumps
@@ -15,7 +16,7 @@ _CHARACTER = re.compile(r"\\u[0-9a-fA-F]{4}|\\.|.", re.DOTALL)
 _GARBAGE = b"\n<garbage>\n"
 
 
-@dataclass(frozen=True)
+@frozen
 class Wire:
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict[str, str])

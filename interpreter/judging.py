@@ -2,9 +2,10 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from ..dsl.frozen import frozen
 from ..harnesses.harness import Harness
 from ..oracles.verdicts import behind_gate, severity
 from ..sandbox import Backend
@@ -19,7 +20,7 @@ from .store import file_name, key_path
 from .timeline import explain
 
 
-@dataclass(frozen=True)
+@frozen
 class Judge:
     backend: Backend
     slots: Slots

@@ -8,6 +8,7 @@ from typing import cast
 from urllib.parse import urlsplit
 
 from ..dsl.diagnostics import Diagnostic, LoadError, Span
+from ..dsl.frozen import frozen
 from ..dsl.loader import load_documents
 from ..dsl.validation import validate
 from ..gateway import Upstream
@@ -35,7 +36,7 @@ class Budget:
         return f"--max-cost {self.most:g} was reached, with {self.spent:.6g} spent"
 
 
-@dataclass(frozen=True)
+@frozen
 class LiveModel:
     upstream: Upstream
     price: Price | None

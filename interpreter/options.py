@@ -1,12 +1,13 @@
 """How a run is asked to go."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dsl.actions import Data
 from ..dsl.discovery import BUNDLED
+from ..dsl.frozen import frozen
 from ..dsl.model import Scenario
 from .errors import UsageError
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 DEFAULT_HARNESS = "reference"
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     harnesses: tuple[str, ...] = (DEFAULT_HARNESS,)
     harness_root: Path | None = None

@@ -2,10 +2,11 @@
 
 import traceback
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..dsl.diagnostics import LoadError
+from ..dsl.frozen import frozen
 from ..dsl.model import Scenario, ScoreStep
 from ..gateway import Gateway, HttpFixture
 from ..harnesses.harness import Harness
@@ -30,7 +31,7 @@ TIMEOUT, LIVE_TIMEOUT = 60.0, 1800.0
 MAX_REQUESTS, LIVE_MAX_REQUESTS = 100, 150
 
 
-@dataclass(frozen=True)
+@frozen
 class Conditions:
     """What is the same for every take of a scenario on a harness."""
 

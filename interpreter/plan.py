@@ -1,14 +1,14 @@
 """Which results a run is to produce, and which of them wait for others. No I/O."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from ..dsl.frozen import frozen
 from ..dsl.model import Scenario, is_task
 from .receipt import Key
 
 
-@dataclass(frozen=True)
+@frozen
 class Selection:
     """A scenario must match one value of each kind that is given."""
 
@@ -24,7 +24,7 @@ class Selection:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     key: Key
     scenario: Scenario

@@ -4,12 +4,14 @@ A step whose `${{ }}` needs a run is passed over here; playing it raises the sam
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from ..dsl.actions import Seed, Stimulus
 from ..dsl.diagnostics import Span
+from ..dsl.frozen import frozen
 from ..dsl.model import LetStep, ModelStep, Pending, Scenario, SeedStep, SendStep, Step, StimulusStep, Vars
+from ..dsl.variants import in_variant
 from ..harnesses.harness import Harness
 from ..harnesses.launch import Launch, Setting, Unsupported
 from ..oracles.checks import Names
@@ -27,7 +29,7 @@ _DIRS = {name: f"/preview/{name}" for name in (*SEEDABLE, "hidden", "harness")}
 _URL = "http://127.0.0.1:1"
 
 
-@dataclass(frozen=True)
+@frozen
 class Take:
     """One playing of a scenario: a variant, or its twin."""
 
@@ -42,8 +44,12 @@ def takes(scenario: Scenario, live: bool = False) -> Iterator[tuple[Take, Take |
     steps = tuple(step for step in scenario.steps if not (live and isinstance(step, ModelStep)))
     variants: list[tuple[str | None, Vars]] = [*scenario.each.items()] or [(None, {})]
     for label, own in variants:
-        twin = scenario.twin and Take(label, (*scenario.twin.steps,), (scenario.vars, own, scenario.twin.vars), True)
-        yield Take(label, steps, (scenario.vars, own)), None if live else twin
+        twin = scenario.twin and _take(label, scenario.twin.steps, (scenario.vars, own, scenario.twin.vars), True)
+        yield _take(label, steps, (scenario.vars, own), False), None if live else twin
+
+
+def _take(label: str | None, steps: Sequence[Step], layers: tuple[Vars, ...], is_twin: bool) -> Take:
+    return Take(label, in_variant(steps, layers), layers, is_twin)
 
 
 class Preview:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..dsl.actions import Data, Stimulus
 from ..dsl.diagnostics import Span
+from ..dsl.frozen import frozen
 from ..oracles.checks import CheckResult
 from ..oracles.conversation import Message, Protocol, Reply, Request, Tool, Traffic
 from ..oracles.evidence import Evidence, Exchange, FileFacts, ProcessFacts, Run
@@ -16,7 +17,7 @@ from ..oracles.verdicts import Verdict
 FORMAT = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Spoken:
     """A line of the user's, or with no text the closing of the session."""
 
@@ -24,7 +25,7 @@ class Spoken:
     text: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class StepRecord:
     kind: str
     span: Span
@@ -37,7 +38,7 @@ class StepRecord:
     sent: Spoken | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ModuleRecord:
     name: str
     gate: bool
@@ -46,7 +47,7 @@ class ModuleRecord:
     checks: tuple[CheckResult, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class FileRecord:
     path: str
     """Relative to the workspace if it is inside it."""
@@ -64,7 +65,7 @@ class FileRecord:
         return content.encode() if self.encoding == "utf-8" else base64.b64decode(content)
 
 
-@dataclass(frozen=True)
+@frozen
 class ExchangeRecord:
     """An exchange without the raw request, which stands once, in its run's traffic."""
 
@@ -109,7 +110,7 @@ class ExchangeRecord:
         return Exchange(request, self.kind, self.prompt, self.at, self.gap, self.reply, self.tokens)
 
 
-@dataclass(frozen=True)
+@frozen
 class RunRecord:
     at: float
     """Seconds since the sandbox was asked for."""
@@ -158,7 +159,7 @@ class Play:
         return replace(self.fixtures, runs=runs)
 
 
-@dataclass(frozen=True)
+@frozen
 class Key:
     """What tells one result from every other."""
 
@@ -169,7 +170,7 @@ class Key:
     attempt: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """A variant or twin, without its evidence."""
 
@@ -183,7 +184,7 @@ class Outcome:
         return cls(play.label, play.verdict, play.reason, play.twin and cls.of(play.twin))
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     """The small part of a receipt, which stays in memory."""
 
@@ -209,7 +210,7 @@ class Result:
     """The command that plays it again."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Receipt:
     format: int = field(default=FORMAT, kw_only=True)
     result: Result

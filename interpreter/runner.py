@@ -5,12 +5,13 @@ import hashlib
 import platform
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
 from ..dsl.discovery import BUNDLED
+from ..dsl.frozen import frozen
 from ..dsl.model import Scenario, is_task
 from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError
@@ -31,7 +32,7 @@ def _ignore(_: object) -> None:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Listener:
     notice: Callable[[str], None] = _ignore
     started: Callable[[Key], None] = _ignore

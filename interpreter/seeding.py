@@ -2,9 +2,10 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..dsl.actions import Seed, SeedFile
+from ..dsl.frozen import frozen
 from ..gateway import HttpFixture
 from ..harnesses.launch import ConfigFile, Unsupported
 from ..oracles.evidence import Unreadable
@@ -27,7 +28,7 @@ git commit -q --allow-empty --no-verify -m Seed
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class _Written:
     """A config file that bench wrote for an earlier run."""
 

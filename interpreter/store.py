@@ -7,13 +7,14 @@ import os
 import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar, cast
 from urllib.parse import quote
 
 from ..dsl.actions import Data
+from ..dsl.frozen import frozen
 from .errors import StoreError, UsageError
 from .receipt import FORMAT, Key, Receipt, Result
 from .records import dumps, restore
@@ -23,7 +24,7 @@ T = TypeVar("T")
 RUNS = Path(".bench", "runs")
 
 
-@dataclass(frozen=True)
+@frozen
 class HarnessRecord:
     name: str
     version: str | None
@@ -32,7 +33,7 @@ class HarnessRecord:
     """None if the harness could not be found."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ScenarioRecord:
     pack: str
     id: str
@@ -40,7 +41,7 @@ class ScenarioRecord:
     fixtures_digest: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class RunInfo:
     format: int = field(default=FORMAT, kw_only=True)
     started: str

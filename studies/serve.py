@@ -3,12 +3,13 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from ..dsl.actions import ApiError, ScriptedReply
 from ..dsl.diagnostics import LoadError
+from ..dsl.frozen import frozen
 from ..dsl.model import Check, ModelStep, Scenario
 from ..gateway import CHECK_PROMPT, Gateway
 from ..gateway.routes import find_route
@@ -34,14 +35,14 @@ def any_client() -> Harness:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Served:
     exchange: Exchange
     source: str
     """What answered it: a turn's place, or a rule."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Act:
     """A `model` step."""
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ...dsl.actions import ApiError, Data, Finish, Usage
+from ...dsl.frozen import frozen
 from ...oracles.conversation import Message, Protocol, Reply
 from ...oracles.tokens import Tokens
 from . import anthropic, chat, gemini, responses
@@ -16,7 +17,7 @@ _OVERFLOW = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     messages: list[Message]
     tokens: Tokens

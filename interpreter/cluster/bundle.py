@@ -9,10 +9,11 @@ import os
 import subprocess
 import tarfile
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...dsl.discovery import BUNDLED, PACK_FILES
+from ...dsl.frozen import frozen
 from ...dsl.model import Scenario
 from ...harnesses.harness import Harness
 from ...harnesses.roots import NOT_SOURCE
@@ -24,7 +25,7 @@ _PACKAGE = BUNDLED.parent
 _SHIPPED = (BUNDLED, _PACKAGE / "harnesses")
 
 
-@dataclass(frozen=True)
+@frozen
 class Bundle:
     archive: bytes
     borrowed: tuple[str, ...]

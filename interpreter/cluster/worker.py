@@ -5,11 +5,12 @@ import json
 import tempfile
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...dsl.catalog import load
 from ...dsl.diagnostics import LoadError
+from ...dsl.frozen import frozen
 from ...dsl.model import Scenario
 from ...harnesses.harness import Harness
 from ...sandbox import choose_backend
@@ -22,7 +23,7 @@ from ..venue import Machine
 from .bundle import Bundle, digests_of, placed
 
 
-@dataclass(frozen=True)
+@frozen
 class _Setup:
     run: str
     folder: "tempfile.TemporaryDirectory[str]"
