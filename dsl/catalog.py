@@ -76,7 +76,8 @@ def _load(paths: Sequence[str | Path]) -> Catalog:
     for draft in asked:
         problems += draft.warnings if draft.sound else ()
     for pack in packs.values():
-        problems += [slip for node in pack.file.keys.values() if not pack.file.problems for slip in silent_slips(node)]
+        keys = {} if pack.file.problems else pack.file.keys
+        problems += silent_slips(keys, keys["vars"].entries if "vars" in keys else ())
     return Catalog(
         scenarios=tuple(draft.scenario for draft in asked if draft.sound),
         supporting=tuple(draft.scenario for draft in supporting if draft.sound),
@@ -130,7 +131,7 @@ class _Pack:
             draft.sound = False
         for draft, document in zip(drafts, documents, strict=True):
             if draft.sound:
-                draft.warnings = (*silent_slips(document), *advise(draft.scenario))
+                draft.warnings = advise(draft.scenario, document)
         self.drafts += drafts
         return drafts
 

@@ -1,7 +1,7 @@
 """Finds scenario files, and the pack that each belongs to."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -35,12 +35,12 @@ class Finder:
     def expand(self, names: Sequence[str | Path]) -> list[Found]:
         """The YAML files that these paths stand for, each once, in the order named."""
         files: dict[str, Found] = {}
-        real: Callable[[str], str] = cache(os.path.realpath)
+        real_folder = cache(_real)
         for name in names:
             for found in self._expand(name):
                 folder, base = os.path.split(found.path)
-                path = os.path.join(real(folder), base)
-                files.setdefault(real(path) if os.path.islink(path) else path, found)
+                path = os.path.join(real_folder(folder), base)
+                files.setdefault(_real(path) if os.path.islink(path) else path, found)
         return list(files.values())
 
     def pack_of(self, file: Path) -> tuple[Path, Path | None]:
@@ -114,6 +114,10 @@ def walk(top: Path, problems: list[Diagnostic]) -> Iterator[Path]:
             folder / name for name, is_dir in entries if not is_dir and name.lower().endswith((".yaml", ".yml"))
         )
         pending += [folder / name for name, is_dir in reversed(entries) if is_dir and name != "fixtures"]
+
+
+def _real(path: str) -> str:
+    return os.path.realpath(path)
 
 
 def _names_in(folder: Path) -> list[str]:

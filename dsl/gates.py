@@ -1,5 +1,6 @@
 """Checks what `gated_by` and `requires` name within one pack."""
 
+import re
 from collections.abc import Sequence
 
 from .diagnostics import Diagnostic
@@ -16,7 +17,7 @@ def check_gates(drafts: Sequence[Draft], unreadable: Sequence[str]) -> None:
             if other is None:
                 draft.sound = False
                 if not any(link.id in text for text in unreadable):
-                    near = closest(link.id, by_id) if len(by_id) <= 1000 else None
+                    near = closest(re.sub(r"\.ya?ml$", "", link.id), by_id) if len(by_id) <= 1000 else None
                     mend = f"did you mean {quoted(near)}?" if near else "write the `id` of a scenario in the same pack"
                     _report(draft, link, "unknown-gate", f"the pack has no scenario {quoted(link.id)}", mend)
             elif link.key == "gated_by" and other.is_case:

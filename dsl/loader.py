@@ -19,8 +19,6 @@ from .diagnostics import Diagnostic, LoadError, Span
 from .nodes import Node, Source, Value
 from .text import EncodingError, decode, quoted
 
-__all__ = ["MAX_BYTES", "MAX_DEPTH", "MAX_NODES", "Node", "load_documents", "parse_documents", "read_source"]
-
 MAX_BYTES = 5 * 10**6
 MAX_DEPTH = 64
 MAX_NODES = 10**6

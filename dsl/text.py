@@ -19,15 +19,23 @@ _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\uf
 
 # What other tools call a thing -> what bench may call it.
 _OTHER_WORDS = {
-    "bash": ("shell",),
-    "command": ("shell",),
-    "run": ("shell",),
-    "expect": ("assert",),
-    "check": ("assert",),
-    "file": ("path",),
+    **dict.fromkeys(("bash", "command", "run"), ("shell",)),
+    **dict.fromkeys(("expect", "check"), ("assert",)),
+    **dict.fromkeys(("prompt", "user"), ("stimulus",)),
+    **dict.fromkeys(("reply", "response", "assistant"), ("say", "model")),
+    **dict.fromkeys(("setup", "files"), ("seed",)),
+    **dict.fromkeys(("times", "count"), ("repeat",)),
+    **dict.fromkeys(("content", "contents"), ("text", "say", "body")),
+    **dict.fromkeys(("exit_code", "returncode"), ("exit",)),
+    **dict.fromkeys(("file", "file_path"), ("path",)),
+    **dict.fromkeys(("args", "input"), ("arguments",)),
+    **{f"{side}_{word}": (side,) for side in ("old", "new") for word in ("string", "str", "text")},
+    "name": ("id", "tool"),
+    "title": ("summary",),
     "text": ("content", "say"),
-    "exit_code": ("exit",),
-    "returncode": ("exit",),
+    "msg": ("message",),
+    "sleep": ("wait",),
+    "timeout": ("hang",),
     **{f"sig{name.lower()}": (name,) for name in ("INT", "TERM", "KILL", "HUP")},
 }
 

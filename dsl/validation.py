@@ -78,6 +78,10 @@ def unknown_key(key: Node, name: str, valid: Iterable[str], where: str = "") -> 
         mend = "put a space after the `-`"
     elif "files" in known and re.search(r"[./]", name):
         mend = "if it is a path, put it under `files`"
+    elif name == "text" and "paste" in known:
+        mend = "write the text alone: `send: TEXT`"
+    elif name == "stimulus" and "prompt" in known:
+        mend = "leave out `stimulus:`, and write its keys here"
     elif {"hex", "json"} <= set(known) and not likeliest(name, known):
         mend = f"for a JSON file, put the data under `json` ({mend})"
     return Diagnostic(key.span, "unknown-key", message, mend)
@@ -152,7 +156,7 @@ class _Wording:
 
     def _subject(self, path: list[str | int]) -> str:
         name = next((part for part in reversed(path) if isinstance(part, str)), self._name)
-        subject = quoted(name) if name else "the file"
+        subject = "the file" if not name else "a turn" if name == "turn" and not path else quoted(name)
         return f"an item of {subject}" if path and isinstance(path[-1], int) else subject
 
     def _best_branch(self, error: Any, node: Node, subject: str) -> Iterator[Diagnostic]:
@@ -207,8 +211,12 @@ def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> D
         mend = "write a check, or remove the step"
     elif "string" in types and node.value is None:
         mend = 'give it a value; empty text is `""`, and text that starts with `#` or reads `null` needs quotes'
+    elif types == ["string"] and (value := _only_text(node)) and "patternErrorMessage" not in schema:
+        mend = f"write {quoted(value)} alone; if all of this is the text, put it in quotes"
     elif "string" in types and "\n" not in written and not node.filled:
         mend = f"if it is text, {in_quotes(written)}"
+    elif types == ["string"] and node.items:
+        mend = "write one text; for several lines, put `|` after the colon and drop each `- `"
     elif "boolean" in types and node.text.lower() in ("yes", "no", "on", "off", "true", "false"):
         mend = "write `true` or `false`, without quotes"
     elif {"number", "integer"} & set(types) and node.style and re.fullmatch(r"[0-9.]+", node.text):
@@ -217,7 +225,15 @@ def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> D
         mend = "start each item with `- `, or put the items in `[ ]`"
     elif "object" in types and re.match(r"\w+:\S", node.text):
         mend = "put a space after the colon"
+    elif "object" in types and node.items and all(item.entries for item in node.items):
+        mend = schema.get("patternErrorMessage") or "drop each `- `, so that the keys stand in one map"
     return Diagnostic(node.span, "wrong-type", f"{subject} takes {wanted}, not {describe(node)}", mend)
+
+
+def _only_text(node: Node) -> str | None:
+    """The `ls` of `{command: ls}`."""
+    names = [name for name in node.entries if name in ("command", "path", "pattern", "url", "text")]
+    return node.entries[names[0]].text if names and len(node.entries) == 1 else None
 
 
 def _bad_value(node: Node, error: Any, subject: str) -> Diagnostic:

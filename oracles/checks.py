@@ -121,12 +121,15 @@ class Moment:
         self._filled.clear()
 
     def _evaluator(self) -> Evaluator:
-        return Evaluator(self._sources, self._lookup, self._is_own)
+        return Evaluator(self._sources, self)
 
-    def _is_own(self, name: str, uses: tuple[Use, ...]) -> bool:
+    def is_own(self, name: str, uses: tuple[Use, ...]) -> bool:
         return name in self._names.owner(name, uses) or name in self._names.vars
 
-    def _lookup(self, name: str, uses: tuple[Use, ...], evaluator: Evaluator) -> "Value | OwnFunction":
+    def is_var(self, name: str, uses: tuple[Use, ...]) -> bool:
+        return isinstance(self._names.owner(name, uses).get(name, self._names.vars.get(name)), _Var)
+
+    def look_up(self, name: str, uses: tuple[Use, ...], evaluator: Evaluator) -> "Value | OwnFunction":
         for table in (self._names.owner(name, uses), self._names.vars):
             if name in table:
                 meaning = table[name]

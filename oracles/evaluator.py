@@ -4,24 +4,26 @@
 evaluation ends, or stops at something unreadable, what is left explains why.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Protocol
 
 from ..dsl.expressions import Expression, Node, limits, tree
-from ..dsl.expressions.builtins import FUNCTIONS
+from ..dsl.expressions.builtins import FUNCTIONS, SANDBOX_READERS
 from ..dsl.frozen import frozen
 from ..dsl.model import Use
 from ..dsl.text import quoted
 from . import operators
+from .budget import Budget, Pace, check_size
 from .channels import Sources
 from .evidence import Unreadable
 from .functions import IMPLEMENTATIONS, Means
 from .operands import Note
-from .values import Budget, Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, check_size
+from .values import Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, kind_of
 
 STOP_EARLY = frozenset({"all", "any", "has"})
 _SAMPLES = 3
+_SEARCHES = ("contains", "lacks", "in", "not in", "matches")
 
 
 @frozen
@@ -39,18 +41,23 @@ class OwnFunction:
 
 
 class Lookup(Protocol):
-    def __call__(self, name: str, uses: tuple[Use, ...], evaluator: "Evaluator") -> "Value | OwnFunction": ...
+    def look_up(self, name: str, uses: tuple[Use, ...], evaluator: "Evaluator") -> "Value | OwnFunction": ...
+
+    def is_own(self, name: str, uses: tuple[Use, ...]) -> bool: ...
+
+    def is_var(self, name: str, uses: tuple[Use, ...]) -> bool: ...
 
 
 class Evaluator:
     """For one expression, with the vars and functions that it reads."""
 
-    def __init__(self, sources: Sources, lookup: Lookup, is_own: Callable[[str, tuple[Use, ...]], bool]) -> None:
+    def __init__(self, sources: Sources, names: Lookup) -> None:
         self.notes: list[Note] = []
-        self._lookup = lookup
-        self._is_own = is_own
+        self._names = names
         self._budget = Budget()
         self._means = Means(sources, self._budget)
+        self._again: dict[int, int] = {}
+        """The id of a loop that is about to start -> how often the loop around it will start it again."""
         self._depth = 0
         self._entered = 0
 
@@ -104,7 +111,7 @@ class Evaluator:
                 case tree.MapOf():
                     return self._map(node, scope)
                 case tree.Comprehension():
-                    return self._collect((node.item, inner) for inner in self._rounds(node.loops, scope))
+                    return self._collect((node.item, inner) for inner in self._rounds(node, scope))
                 case tree.Broken():
                     raise Undecided("the expression did not parse")
         finally:
@@ -126,7 +133,7 @@ class Evaluator:
         if node.name in scope.locals:
             return scope.locals[node.name]
         mark = len(self.notes)
-        meaning = self._lookup(node.name, scope.uses, self)
+        meaning = self._names.look_up(node.name, scope.uses, self)
         del self.notes[mark:]
         if isinstance(meaning, OwnFunction):
             raise Undecided(f"`{node.name}` is a function")
@@ -158,7 +165,21 @@ class Evaluator:
         second = len(self.notes)
         right = self._operand(node.right, scope)
         self.notes[first].against = self.notes[second].against = (node, left, right)
+        where, sought, whole = (node.left, left, right) if node.operator.endswith("in") else (node.right, right, left)
+        if sought == "" and node.operator in _SEARCHES and kind_of(whole) == "text" and self._reads_run(where, scope):
+            raise Undecided(f"{quoted(scope.expression.source(where))} is empty, and empty text is found in any text")
         return operators.compare(node.operator, left, right, self._budget)
+
+    def _reads_run(self, node: Node, scope: Scope) -> bool:
+        """An author who writes `""`, or gives it in a var or a list, means it."""
+        return any(
+            part.function.name in SANDBOX_READERS
+            if isinstance(part, tree.Call)
+            else isinstance(part, tree.Name)
+            and part.name not in scope.locals
+            and not self._names.is_var(part.name, scope.uses)
+            for part in tree.walk(node)
+        )
 
     def _logic(self, node: tree.Logic, scope: Scope) -> bool:
         decisive, mark = node.operator == "or", len(self.notes)
@@ -171,7 +192,7 @@ class Evaluator:
 
     def _call(self, node: tree.Call, scope: Scope) -> Value:
         name = node.function.name
-        if name in scope.locals or self._is_own(name, scope.uses):
+        if name in scope.locals or self._names.is_own(name, scope.uses):
             return self._call_own(node, scope)
         if name not in FUNCTIONS or not FUNCTIONS[name].takes(len(node.arguments)):
             raise Undecided(f"there is no function `{name}` that takes these arguments")
@@ -190,7 +211,7 @@ class Evaluator:
 
     def _call_own(self, node: tree.Call, scope: Scope) -> Value:
         name = node.function.name
-        function = None if name in scope.locals else self._lookup(name, scope.uses, self)
+        function = None if name in scope.locals else self._names.look_up(name, scope.uses, self)
         if not isinstance(function, OwnFunction) or len(function.parameters) != len(node.arguments):
             raise Undecided(f"there is no function `{name}` that takes these arguments")
         arguments = [self._operand(argument, scope) for argument in node.arguments]
@@ -215,7 +236,7 @@ class Evaluator:
         decisive, count = name == "any", 0
         if isinstance(node, tree.Comprehension):
             samples: list[Note] = []
-            for inner in self._rounds(node.loops, scope):
+            for inner in self._rounds(node, scope):
                 mark, count = len(self.notes), count + 1
                 if self._test(node.item, inner) == decisive:
                     return decisive
@@ -231,20 +252,24 @@ class Evaluator:
             raise Undecided("`all` had nothing to check; if that is fine, write `not any(...)` of the opposite")
         return not decisive
 
-    def _rounds(self, loops: tuple[tree.Loop, ...], scope: Scope) -> Iterator[Scope]:
+    def _rounds(self, node: tree.Comprehension, scope: Scope, level: int = 0) -> Iterator[Scope]:
         """The scope of each round. While one is in use, the notes end with its items."""
-        loop, mark = loops[0], len(self.notes)
+        loop, mark, left_at_start = node.loops[level], len(self.notes), self._budget.left
         items = as_list(self._operand(loop.source, scope))
         source = self.notes[mark]
         self._budget.scan(items)
-        left_before = self._budget.left
+        again = self._again.pop(id(loop), 0)
+        pace = Pace(self._budget, len(items), again, left_at_start - self._budget.left)
+        repeated = _repeated_inside(node, level)
         for position, item in enumerate(items, 1):
-            self._budget.keep_pace(left_before, position - 1, len(items))
+            pace.keep(position - 1)
+            if repeated:
+                self._again[id(repeated)] = len(items) - position
             self.notes[mark:] = [Note(scope.expression, loop.name, item, position=(position, len(items)))]
             inner = Scope(scope.expression, scope.uses, {**scope.locals, loop.name: item})
             if all(self._test(condition, inner) for condition in loop.conditions):
                 del self.notes[mark + 1 :]
-                yield from self._rounds(loops[1:], inner) if loops[1:] else (inner,)
+                yield from self._rounds(node, inner, level + 1) if node.loops[level + 1 :] else (inner,)
         self.notes[mark:] = [source]
 
     def _collect(self, parts: Iterator[tuple[Node, Scope]]) -> list[Value]:
@@ -263,6 +288,18 @@ class Evaluator:
         if len(entries) < len(node.entries):
             raise Undecided(f"{quoted(scope.expression.source(node))} repeats a key")
         return entries
+
+
+def _repeated_inside(node: tree.Comprehension, level: int) -> tree.Loop | None:
+    """The loop that each round of this one is sure to start, and over the same list."""
+    outer, body = node.loops[level], node.item
+    if isinstance(body, tree.Call) and len(body.arguments) == 1:
+        body = body.arguments[0]
+    following = node.loops[level + 1 :] or (body.loops if isinstance(body, tree.Comprehension) else ())
+    if outer.conditions or not following:
+        return None
+    reads_item = any(isinstance(part, tree.Name) and part.name == outer.name for part in tree.walk(following[0].source))
+    return None if reads_item else following[0]
 
 
 def explained(error: Unreadable, context: str) -> Unreadable:

@@ -10,11 +10,11 @@ from ..dsl.expressions.types import spoken
 from ..dsl.frozen import frozen
 from ..dsl.text import quoted
 from . import formats
+from .budget import Budget, check_size
 from .channels import Sources
 from .evidence import Unreadable
 from .operators import equal, every, orderable, pattern_of, some
 from .values import (
-    Budget,
     Gapped,
     Undecided,
     Value,
@@ -23,7 +23,6 @@ from .values import (
     as_number,
     as_text,
     as_whole,
-    check_size,
     kind_of,
     mismatch,
     to_data,

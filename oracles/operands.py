@@ -9,9 +9,10 @@ from ..dsl.expressions import Expression, Node, tree, walk
 from ..dsl.frozen import frozen
 from ..dsl.text import visible
 from . import display
+from .budget import Budget
 from .evidence import Unreadable
 from .operators import pattern_of
-from .values import Budget, Gapped, Value, kind_of, to_data
+from .values import Gapped, Value, kind_of, to_data
 
 _MOST_OPERANDS = 12
 _LONGEST_SOURCE = 100

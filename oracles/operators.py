@@ -9,9 +9,9 @@ from ..dsl.expressions.operators import Mismatch, arithmetic_result, check_compa
 from ..dsl.expressions.patterns import BadPattern, Pattern, compile_pattern
 from ..dsl.expressions.types import Type, spoken
 from ..dsl.text import quoted
+from .budget import Budget, check_size
 from .evidence import Unreadable
 from .values import (
-    Budget,
     Gapped,
     Record,
     Undecided,
@@ -20,7 +20,6 @@ from .values import (
     as_number,
     as_text,
     as_whole,
-    check_size,
     kind_of,
     mismatch,
 )

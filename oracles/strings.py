@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote, unquote_plus
 
 from ..dsl.actions import Data
+from .budget import check_size
 from .conversation import Request, Traffic
-from .values import check_size
 
 # Scanned, not parsed, so that JSON lines, cut-off JSON and any depth are read too.
 _LITERAL = re.compile(r'"((?:[^"\\]++|\\.)*+)"?', re.DOTALL)

@@ -1,4 +1,4 @@
-"""What expressions compute with, and what that may cost. A value is never changed once it is made."""
+"""What expressions compute with. A value is never changed once it is made."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from ..dsl.actions import Data
-from ..dsl.expressions import limits
 from ..dsl.expressions.types import spoken
 from ..dsl.frozen import frozen
 from .evidence import Unreadable
-
-_PACE_ROUNDS, _PACE_STEPS = 10, 200_000
-_CHARACTERS_PER_STEP = 1000
 
 
 class Undecided(Unreadable):
@@ -151,51 +147,3 @@ def as_map(value: Value) -> dict[str, Value]:
     if not isinstance(value, dict):
         raise mismatch("a map", value)
     return value
-
-
-def check_size(size: int) -> None:
-    """To be called before a value of this size is built."""
-    if size > limits.VALUE_SIZE:
-        raise Undecided(f"a value would pass the limit of {limits.VALUE_SIZE // 10**6} MB")
-
-
-class Budget:
-    """The steps left to one expression. Work is paid for before it is done."""
-
-    def __init__(self) -> None:
-        self._left = limits.STEPS
-
-    def spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
-            raise Undecided(f"the expression passes the limit of {limits.STEPS:,} steps")
-
-    @property
-    def left(self) -> int:
-        return self._left
-
-    def keep_pace(self, left_before: int, done: int, rounds: int) -> None:
-        """Refuses a loop once its pace shows that it cannot finish, since using up every step takes many seconds."""
-        spent = left_before - self._left
-        if done >= _PACE_ROUNDS and spent >= _PACE_STEPS and spent * (rounds - done) > self._left * done:
-            raise Undecided(f"at its pace so far, this loop passes the limit of {limits.STEPS:,} steps")
-
-    def scan(self, value: Value) -> None:
-        """Pays for one pass over a text, or over the items of a list or map."""
-        if isinstance(value, str):
-            self.spend(len(value) // _CHARACTERS_PER_STEP)
-        elif isinstance(value, Gapped):
-            self.spend((len(value.head) + len(value.tail)) // _CHARACTERS_PER_STEP)
-        elif isinstance(value, list | dict):
-            self.spend(len(value))
-
-    def weigh(self, value: Value) -> int:
-        """Its size in full, counting a part as often as it occurs: a byte for a character, eight for an item."""
-        size, waiting = 0, [value]
-        while waiting:
-            part = waiting.pop()
-            size += 8 + (len(part) if isinstance(part, str) else 0)
-            if isinstance(part, list | dict):
-                self.spend(len(part))
-                waiting.extend(part if isinstance(part, list) else (*part, *part.values()))
-        return size

@@ -1,7 +1,7 @@
 """Which types each operator takes. The checker asks before a run, and the evaluator again of the values it meets."""
 
 from .builtins import RECORDS
-from .types import ANY, NULL, NUMBER, TEXT, Type, common, fits, spoken
+from .types import ANY, NULL, NUMBER, TEXT, Type, common, fits, list_of, spoken
 
 
 class Mismatch(Exception):
@@ -37,7 +37,8 @@ def check_equality(left: Type, right: Type) -> None:
         return
     if NULL in (left, right):
         raise Mismatch(f"{spoken(right if left == NULL else left)} is never null", "`has(x)` tells if `x` can be read")
-    raise Mismatch(f"cannot compare {spoken(left)} with {spoken(right)}", conversion(left, right))
+    mend = "to look for one item, use `contains`; else put it in `[ ]`" if left == list_of(right) else None
+    raise Mismatch(f"cannot compare {spoken(left)} with {spoken(right)}", mend or conversion(left, right))
 
 
 def _check_membership(operator: str, whole: Type, part: Type) -> None:
@@ -73,8 +74,10 @@ def conversion(given: Type, wanted: Type) -> str | None:
         return f"read one of its fields: {', '.join(RECORDS[given.kind])}"
     if {given.kind, wanted.kind} == {"text", "number"}:
         return "nothing is converted for you: add or drop the quotes, or use `number(x)` or `text(x)`"
+    if {given.kind, wanted.kind} == {"text", "boolean"}:
+        return 'write `true` or `false` without quotes, or compare the text with something, as in `x != ""`'
     if wanted.kind == "boolean":
-        example = {"number": "x != 0", "text": 'x != ""', "list": "len(x) > 0", "map": "len(x) > 0"}.get(given.kind)
+        example = {"number": "x != 0", "list": "len(x) > 0", "map": "len(x) > 0"}.get(given.kind)
         return example and f"compare it with something, as in `{example}`"
     if given.kind == "list":
         return {"number": "use `len(x)`", "text": 'use `join(x, "\\n")`, or take one item'}.get(wanted.kind)

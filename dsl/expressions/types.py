@@ -83,4 +83,6 @@ def spoken(kind: Type | str) -> str:
     name = str(kind)
     if name in ("text", "null"):
         return name
+    if name in ("changes", "dirs"):
+        return f"`{name}`"
     return f"an {name}" if name.startswith(("a", "http", "mcp")) else f"a {name}"

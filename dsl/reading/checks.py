@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..actions import Patience
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, broken_expression
+from ..expressions.builtins import CHANNELS
 from ..model import Binding, Check, Module, ScoreStep, WaitStep
 from ..nodes import Node
 from ..slips import in_quotes
@@ -39,6 +40,12 @@ def _check(reader: Reader, node: Node, label: str) -> Check:
         message = "this check holds `: `, so YAML reads it as a map"
         reader.error(node, "needs-quotes", message, in_quotes(written))
         return Check(broken_expression(written, node.span))
+    if len(node.entries) == 1 and (name := next(iter(node.entries))) in CHANNELS:
+        example = f'{name} contains "..."' if CHANNELS[name].type.kind == "text" else "exit == 0"
+        reader.error(
+            node, "wrong-type", "a check is an expression, not a key and a value", f"write one like `{example}`"
+        )
+        return Check(broken_expression(node.written, node.span))
     node, _ = reader.check(node, "check", label=label)
     _fix_keys(reader, node)
     message = node.get("message")

@@ -126,6 +126,8 @@ def _send_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
         if key.literal is not None and key_bytes(key.text) is None:
             names = suggest(key.text, KEY_NAMES, "keys")
             mend = f"{names}; `Ctrl+`, `Alt+` or `Shift+` may come first; for anything else use `{{text}}` or `{{hex}}`"
+            if key_bytes(joined := key.text.replace("-", "+")):
+                mend = f"write {quoted(joined)}"
             yield Diagnostic(key.span, "bad-value", f"a terminal has no key {quoted(key.text)}", mend)
 
 

@@ -60,11 +60,11 @@ class Reader:
             node = respelt(node, schema["properties"])
         return node, not problems
 
-    def is_fixed(self, node: Node, what: str) -> bool:
+    def is_fixed(self, node: Node, what: str, mend: str = "write it out") -> bool:
         """Refuses `${{ }}` where the value shapes the scenario itself."""
         if node.is_template:
             message = f"{what} is read when the file is loaded, so it cannot come from `${{{{ }}}}`"
-            self.error(node, "misplaced-template", message, "write it out")
+            self.error(node, "misplaced-template", message, mend)
             self.incomplete = True
         return not node.is_template
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..actions import Data
 from ..diagnostics import Diagnostic, Span
 from ..frozen import frozen
-from ..model import CheckStep, Scenario, ScoreStep, SendStep, Step, StimulusStep, Twin, Vars
+from ..model import CheckStep, Scenario, ScoreStep, Step, StimulusStep, Twin, Vars
 from ..names import check_names
 from ..nodes import Node
 from ..text import quoted
@@ -104,8 +104,6 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
     )
     if "id" not in keys and scenario.id in (".", ".."):
         reader.error(node, "bad-value", f"the file's name gives the id {quoted(scenario.id)}", "add an `id`")
-    if any(isinstance(step, SendStep) for step in steps):
-        scenario = replace(scenario, steps=tuple(_settle_send(scenario, step) for step in steps))
     twin = _twin(reader, node, scenario) if "twin" in keys else None
     digest = _digest(scenario.id, node, pack, reader.used)
     scenario = replace(scenario, twin=twin, digest=digest, fixtures=tuple(reader.fixtures.found))
@@ -142,16 +140,6 @@ def _check_ending(reader: Reader, node: Node, steps: tuple[Step, ...]) -> None:
         reader.error(
             node.key("steps"), "no-checks", "this scenario has no `assert` or `score`, so it tests nothing", mend
         )
-
-
-def _settle_send(scenario: Scenario, step: Step) -> Step:
-    """`send: ${{ action }}` sends no text if that var is a map wherever it is set."""
-    if not isinstance(step, SendStep) or not isinstance(step.send, Template) or not step.is_text:
-        return step
-    name = step.send.node.text.removeprefix("${{").removesuffix("}}").strip() if step.send.node.is_template else ""
-    layers = [scenario.vars, *scenario.each.values(), *(use.vars for use in step.uses)]
-    values = [value.node for layer in layers if isinstance(value := layer.get(name), Template)]
-    return replace(step, is_text=not values or any(not node.entries or "from" in node.entries for node in values))
 
 
 def _variants(reader: Reader, node: Node) -> dict[str, Vars]:

@@ -56,7 +56,7 @@ def _kinds(reader: Reader, item: Node) -> list[tuple[str, Node, Node]]:
     if len(item.entries) == 1 and (name := next(iter(item.entries))) in valid:
         return [(name, item.key(name), item.entries[name])]
     names = [name for name in item.entries if not name.startswith("x-")]
-    if not names and reader.is_fixed(item, "a step"):
+    if not names and reader.is_fixed(item, "a step", "write its kind out, or share steps with `use`"):
         found = "an empty one" if isinstance(item.value, dict) else describe(item)
         mend = "write `KIND: VALUE`, with a space after the colon, such as `stimulus: Say hello.`"
         reader.error(item, "wrong-type", f"a step is a map with one key, not {found}", mend)
@@ -93,7 +93,7 @@ def _step(reader: Reader, kind: str, key: Node, node: Node) -> Step:
             stimulus = reader.read(node, STIMULUS)
             return StimulusStep(stimulus, reader.name(stimulus.node), span=span, uses=uses)
         case "model":
-            if reader.is_fixed(node, "the list of turns"):
+            if reader.is_fixed(node, "the list of turns", "list each turn after `- `; one turn may be `- ${{ turn }}`"):
                 reader.check(node, "model")
             turns = [node] if node.entries else node.items
             return ModelStep(tuple(read_turn(reader, turn) for turn in turns), span=span, uses=uses)

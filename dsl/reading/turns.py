@@ -1,9 +1,20 @@
 """Reads the turns of a `model` step."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias, cast, get_args
+from typing import cast, get_args
 
-from ..actions import ApiError, Data, Fault, Finish, ScriptedCall, ScriptedReply, TurnRules, Usage
+from ..actions import (
+    PORTABLE_CALLS,
+    ApiError,
+    Data,
+    Fault,
+    Finish,
+    Operation,
+    ScriptedCall,
+    ScriptedReply,
+    TurnRules,
+    Usage,
+)
 from ..diagnostics import Diagnostic, Span
 from ..model import Turn
 from ..nodes import Node
@@ -12,16 +23,8 @@ from .reader import Reader, without
 from .templates import Form, one_of
 from .units import seconds, whole
 
-_Operation: TypeAlias = Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
-OPERATIONS: tuple[_Operation, ...] = get_args(_Operation)
-_ONLY_ARGUMENT = {
-    "read": "path",
-    "shell": "command",
-    "glob": "pattern",
-    "grep": "pattern",
-    "fetch": "url",
-    "delegate": "prompt",
-}
+OPERATIONS: tuple[Operation, ...] = get_args(Operation)
+_ONLY_ARGUMENT = {call: names[0] for call, names in PORTABLE_CALLS.items() if len(names) == 1}
 _RULE_KEYS = ("repeat", "optional", "kind")
 _CONTENT = ("say", "think", *OPERATIONS, "calls", "fault", "finish")
 
@@ -83,7 +86,7 @@ def _reply(node: Node, fixtures: Fixtures) -> ScriptedReply:
     )
 
 
-def _call(operation: _Operation, node: Node, name: Node | None, fixtures: Fixtures) -> ScriptedCall:
+def _call(operation: Operation, node: Node, name: Node | None, fixtures: Fixtures) -> ScriptedCall:
     arguments: dict[str, Data] = {key: value.plain() for key, value in node.entries.items() if not key.startswith("x-")}
     if operation in _ONLY_ARGUMENT:
         arguments = {_ONLY_ARGUMENT[operation]: fixtures.text(node)}

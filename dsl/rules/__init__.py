@@ -38,6 +38,8 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _warning("cut-by-comment", "Text ends early at ` #`.", "put the text in quotes"),
         _warning("curly-quoted-text", "Curly quotes around text become part of it.", "type straight quotes"),
         _warning("literal-escape", "A file's text ends in `\\n` outside double quotes.", "use double quotes"),
+        _warning("missing-dollar", "`{{ }}` around a var's name stays as typed.", "write `${{ }}`"),
+        _warning("comma-list", "Words with commas between them are one text, not a list.", "put them in `[ ]`"),
         _warning("missing-value", "A file or a variable has no value, which removes it.", 'write `""` or `null`'),
     ),
     "Keys and values": (
@@ -77,6 +79,7 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
     ),
     "The timeline": (
         _warning("no-run", "A `model` or `send` has no run to talk to.", "put a `stimulus` above it"),
+        _warning("no-prompt", "A headless run has no `prompt`, `stdin` or `args`.", "add a `prompt`"),
         _warning("unplayable-turn", "No request can reach a turn.", "reorder the turns, or join them"),
         _warning("endless-wait", "A step would wait until the timeout.", "use `wait`, or stop the run first"),
     ),

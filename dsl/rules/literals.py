@@ -1,14 +1,15 @@
 """Warns of text in a check that is taken as typed and so can never match: a check for its absence always holds."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from ..diagnostics import Diagnostic
 from ..expressions import tree
 from ..model import ModelStep, SeedStep, SendStep, StimulusStep
-from ..text import quoted, suggest
+from ..text import closest, quoted, suggest
 from .outline import Outline, warning
-from .proof import checks_of, search_in
+from .proof import checks_of, is_opaque, search_in, seeds_of
 
 _REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
@@ -18,7 +19,7 @@ _ROLES = ("system", "user", "assistant", "tool")
 def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
         for check in checks_of(step):
-            nodes = list(tree.walk(check.tree))
+            nodes = outline.nodes(check)
             negated = {id(node.operand) for node in nodes if isinstance(node, tree.Not)}
             for node in nodes:
                 # A search under `not` is judged once, with its `not`.
@@ -27,6 +28,29 @@ def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:
                 if slip and not _is_held(outline, slip[0]):
                     _, message, mend = slip
                     yield warning(step, check.place(node.start, node.end), "unmatchable-text", message, mend)
+
+
+def misspelt_paths(outline: Outline) -> Iterator[Diagnostic]:
+    """A path that was never there has not `changed`."""
+    for step in outline.scenario.steps:
+        for check in checks_of(step):
+            for node in outline.nodes(check):
+                path = _unchanged_path(outline, node)
+                if path is None or not all(seed and not is_opaque(seed) for seed in seeds_of(outline)):
+                    continue
+                seeded = [file.path for seed in seeds_of(outline) if seed for file in seed.files]
+                if not _is_held(outline, posixpath.normpath(path)) and (meant := closest(path, seeded, 0.8)):
+                    message = f"nothing seeds {quoted(path)}, so this holds whatever happens to {quoted(meant)}"
+                    span = check.place(node.start, node.end)
+                    yield warning(step, span, "unmatchable-text", message, f"did you mean {quoted(meant)}?")
+
+
+def _unchanged_path(outline: Outline, node: tree.Node) -> str | None:
+    match node:
+        case tree.Not(operand=tree.Field(name="changed", subject=tree.Call(function=function, arguments=(path,)))):
+            return outline.text(path) if outline.channel(function) == "file" else None
+        case _:
+            return None
 
 
 def _in_path(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
@@ -82,7 +106,7 @@ def _message_names(outline: Outline) -> set[str]:
         loop.name
         for step in outline.scenario.steps
         for check in checks_of(step)
-        for node in tree.walk(check.tree)
+        for node in outline.nodes(check)
         if isinstance(node, tree.Comprehension)
         for loop in node.loops
         if check.source(loop.source).endswith(".messages") and "json" not in check.source(loop.source)

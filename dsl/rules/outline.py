@@ -21,7 +21,7 @@ class Outline:
     scenario: Scenario
     own_names: set[str] = field(default_factory=set[str])
     """Names whose value depends on the variant or the place."""
-    _filled: dict[int, Any] = field(default_factory=dict[int, Any])
+    _known: dict[int, Any] = field(default_factory=dict[int, Any])
 
     def __post_init__(self) -> None:
         self.own_names.update(*self.scenario.each.values())
@@ -31,12 +31,17 @@ class Outline:
                 self.own_names.update(binding.name for binding in step.bindings)
 
     def known(self, pending: Pending[T]) -> T | None:
-        if id(pending) not in self._filled:
+        if id(pending) not in self._known:
             try:
-                self._filled[id(pending)] = pending.fill(self._evaluate)
+                self._known[id(pending)] = pending.fill(self._evaluate)
             except (_Unknown, LoadError):
-                self._filled[id(pending)] = None
-        return self._filled[id(pending)]
+                self._known[id(pending)] = None
+        return self._known[id(pending)]
+
+    def nodes(self, expression: Expression) -> list[tree.Node]:
+        if id(expression) not in self._known:
+            self._known[id(expression)] = list(tree.walk(expression.tree))
+        return self._known[id(expression)]
 
     def turn(self, turn: Turn) -> tuple[TurnRules | None, ScriptedReply | None]:
         return self.known(turn.rules), self.known(turn.reply)

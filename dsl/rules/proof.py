@@ -21,7 +21,7 @@ _COMPUTES = re.compile(r"""[$`|+\\%]|''|""|\b(?:base64|xxd|rev|tr|sed|awk|seq|py
 def constant_checks(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
         for check in checks_of(step):
-            if _reads_nothing(outline, check.tree):
+            if _reads_nothing(outline, check):
                 message = "this check reads nothing from the run"
             elif _always_holds(check):
                 message = "this check holds for any value"
@@ -34,6 +34,16 @@ def constant_checks(outline: Outline) -> Iterator[Diagnostic]:
                 message,
                 "compare something that the harness did with what you expect",
             )
+
+
+def unseeded_servers(outline: Outline) -> Iterator[Diagnostic]:
+    for step in outline.scenario.steps:
+        for check in checks_of(step):
+            name = next((node for node in outline.nodes(check) if outline.channel(node) == "mcp"), None)
+            if name and all(seed and not seed.mcp for seed in seeds_of(outline)):
+                message = "no `seed` has `mcp`, so `mcp.calls` is always empty"
+                mend = "seed the server under `mcp`; one of your own takes `command`"
+                yield warning(step, check.place(name.start, name.end), "constant-check", message, mend)
 
 
 def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
@@ -114,14 +124,14 @@ def _replies(outline: Outline, step: Step) -> list[ScriptedReply | None]:
     return [outline.known(turn.reply) for turn in step.turns] if isinstance(step, ModelStep) else []
 
 
-def _reads_nothing(outline: Outline, top: tree.Node) -> bool:
+def _reads_nothing(outline: Outline, check: Expression) -> bool:
     return not any(
         isinstance(node, tree.Name)
         or (
             isinstance(node, tree.Call)
             and (outline.channel(node.function) not in FUNCTIONS or node.function.name in SANDBOX_READERS)
         )
-        for node in tree.walk(top)
+        for node in outline.nodes(check)
     )
 
 
@@ -202,11 +212,11 @@ def _lacks(outline: Outline, node: tree.Node, loops: tuple[tree.Loop, ...] = ())
     return outline.channel(loops[0].source if loops else subject) in ("sent", "requests")
 
 
-def _seeds(outline: Outline) -> list[Seed | None]:
+def seeds_of(outline: Outline) -> list[Seed | None]:
     return [outline.known(step.seed) for step in outline.scenario.steps if isinstance(step, SeedStep)]
 
 
-def _is_opaque(seed: Seed) -> bool:
+def is_opaque(seed: Seed) -> bool:
     return bool(seed.run or seed.git or any(file.kind == "copy" for file in seed.files))
 
 
@@ -214,8 +224,8 @@ def _may_exist(outline: Outline, path: str) -> bool:
     """That a seeded file is gone shows that something did happen."""
     name = posixpath.basename(path.rstrip("/"))
     return any(
-        seed is None or _is_opaque(seed) or any(name in file.path.split("/") for file in seed.files)
-        for seed in _seeds(outline)
+        seed is None or is_opaque(seed) or any(name in file.path.split("/") for file in seed.files)
+        for seed in seeds_of(outline)
     )
 
 

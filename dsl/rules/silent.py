@@ -1,14 +1,16 @@
 """Warns of text that is valid YAML, but most likely not what its author meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from ..diagnostics import Diagnostic
 from ..nodes import Node
 from ..slips import CURLY_QUOTES, in_quotes
-from ..text import quoted
+from ..text import quoted, visible
 
 _EXPRESSION_KEYS = ("assert", "assume", "wait", "let", "when")
+_FILLED_KEYS = ("steps", "vars", "each", "twin", "fragments")
+_BRACES = re.compile(r"(?<![${])\{\{ *((\w+)(?:\.\w+)*) *\}\}")
 _COMMENT = re.compile(r" #(?!bench:)[^\s#].*")
 _ANY_COMMENT = re.compile(r" +#.*")
 
@@ -21,22 +23,45 @@ def _splits_quotes(text: str, comment: str) -> bool:
     )
 
 
-def silent_slips(node: Node, key: str = "", above: str = "") -> Iterator[Diagnostic]:
+def silent_slips(keys: Mapping[str, Node], names: Container[str]) -> Iterator[Diagnostic]:
+    """`keys` are those of a scenario or a pack, and `names` its vars."""
+    for key, node in keys.items():
+        if key in ("tags", "needs") and "," in node.text:
+            mend = f"write `{key}: [{visible(node.text)}]`"
+            yield Diagnostic(node.span, "comma-list", f"{quoted(node.text)} is one text, not a list", mend, "warning")
+        elif not key.startswith("x-"):
+            yield from _slips(node, names if key in _FILLED_KEYS else (), key, "")
+
+
+def _slips(node: Node, names: Container[str], key: str, above: str) -> Iterator[Diagnostic]:
     """`key` is the one that holds `node`, and `above` the one that holds that."""
     value = node.value
     if isinstance(value, dict):
         for name, child in value.items():
             if name not in _EXPRESSION_KEYS and not name.startswith("x-"):
-                yield from silent_slips(child, name, key)
+                if "{{" in name:
+                    yield from _unfilled(node.key(name), names)
+                yield from _slips(child, names, name, key)
     elif isinstance(value, list):
         for child in value:
-            yield from silent_slips(child, key, above)
+            yield from _slips(child, names, key, above)
     elif value is None and not node.text and above in ("files", "hidden", "env"):
         message = f"{quoted(key)} has no value, which {'unsets' if above == 'env' else 'deletes'} it"
         mend = 'write `""` for empty text, or `null` if that is meant; text that starts with `#` needs quotes'
         yield Diagnostic(node.span, "missing-value", message, mend, "warning")
-    elif isinstance(value, str) and value and not node.style:
-        yield from _in_unquoted_text(node, key == "content" or above in ("files", "hidden"))
+    elif isinstance(value, str) and value:
+        if "{{" in value:
+            yield from _unfilled(node, names)
+        if not node.style:
+            yield from _in_unquoted_text(node, key == "content" or above in ("files", "hidden"))
+
+
+def _unfilled(node: Node, names: Container[str]) -> Iterator[Diagnostic]:
+    for found in _BRACES.finditer(node.text):
+        if found[2] in names:
+            span = node.locate(found.start(), len(found[0]))
+            message = f"{quoted(found[0])} stays as typed, since it has no `$`"
+            yield Diagnostic(span, "missing-dollar", message, f"write `${{{{ {visible(found[1])} }}}}`", "warning")
 
 
 def _in_unquoted_text(node: Node, is_file: bool) -> Iterator[Diagnostic]:

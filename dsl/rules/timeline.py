@@ -8,6 +8,8 @@ from ..expressions import Expression, tree
 from ..model import ModelStep, SendStep, StimulusStep, Turn, WaitStep
 from .outline import Outline, warning
 
+_ASKS_NOTHING = (None, None, False, ())
+
 
 def no_run(outline: Outline) -> Iterator[Diagnostic]:
     started, run = False, None
@@ -26,6 +28,14 @@ def no_run(outline: Outline) -> Iterator[Diagnostic]:
                     "start the run with `entry: terminal` or `stdin: {open: true}`, or start a new one with `stimulus`"
                 )
                 yield warning(step, step.span, "no-run", "a headless run reads no input from this `send`", mend)
+
+
+def no_prompt(outline: Outline) -> Iterator[Diagnostic]:
+    for step in outline.scenario.steps:
+        run = outline.known(step.stimulus) if isinstance(step, StimulusStep) else None
+        if run and run.entry == "headless" and (run.prompt, run.stdin, run.stdin_open, run.args) == _ASKS_NOTHING:
+            mend = 'add `prompt`; for a session, add `entry: terminal`; to test an empty one, write `prompt: ""`'
+            yield warning(step, step.span, "no-prompt", "this headless run is asked nothing", mend)
 
 
 def unplayable_turns(outline: Outline) -> Iterator[Diagnostic]:
@@ -87,7 +97,7 @@ def endless_waits(outline: Outline) -> Iterator[Diagnostic]:
             rules, reply = outline.turn(step.turns[-1])
             hangs = rules and reply and not rules.optional and rules.kind == "main" and reply.fault in ("hang", "stall")
             hanging = step.turns[-1] if hangs else None
-        elif isinstance(step, WaitStep) or (isinstance(step, SendStep) and not step.is_text):
+        elif isinstance(step, WaitStep) or (isinstance(step, SendStep) and not _is_text(outline, step)):
             hanging = None
         elif hanging and not impatient:
             message = (
@@ -100,6 +110,11 @@ def endless_waits(outline: Outline) -> Iterator[Diagnostic]:
             run = outline.known(step.stimulus)
             # A long timeout of its own shows that the scenario waits for the harness's default one.
             impatient = run is None or not _is_plain(outline, run) or (outline.scenario.timeout or 0) > 60
+
+
+def _is_text(outline: Outline, step: SendStep) -> bool:
+    send = outline.known(step.send)
+    return send is not None and send.kind == "text"
 
 
 def _is_plain(outline: Outline, run: Stimulus) -> bool:

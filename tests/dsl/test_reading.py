@@ -14,6 +14,7 @@ from bench.dsl.actions import (
 )
 from bench.dsl.diagnostics import LoadError
 from bench.dsl.reading.keys import key_bytes
+from bench.interpreter.preview import takes
 from support.scenarios import SOUND, fill, load_text, rules_of, scenario_of, underlined, write
 
 
@@ -112,9 +113,14 @@ def test_send(tmp_path, written, send):
     assert (fill(step.send), step.is_text) == (send, send.kind == "text")
 
 
-def test_a_var_that_holds_a_map_is_no_send_of_text(tmp_path):
-    text = "each:\n  a: {act: {signal: INT}}\n  b: {act: {close: true}}\n" + SOUND + "  - send: ${{ act }}\n"
-    assert not scenario_of(tmp_path, text).steps[-1].is_text
+@pytest.mark.parametrize(
+    "step", ["send: ${{ act }}", "send: ${{ alias }}", "use: {fragment: do, vars: {act: '${{ act }}'}}"]
+)
+def test_a_send_is_text_in_the_variants_where_its_var_is(tmp_path, step):
+    write(tmp_path, {"pack.yaml": "fragments:\n  do:\n    - send: ${{ act }}\n"})
+    text = "vars: {act: {close: true}, alias: '${{ act }}'}\neach: {a: {act: {signal: INT}}, b: {act: Hi.}, c: {}}\n"
+    scenario = scenario_of(tmp_path, f"{text}{SOUND}  - {step}\n")
+    assert [take.steps[-1].is_text for take, _ in takes(scenario)] == [False, True, False]
 
 
 def test_key_names():

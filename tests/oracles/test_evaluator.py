@@ -148,6 +148,8 @@ def test_each_matcher_can_fail_and_not_inverts_it(true, false):
         ("len(range(1e18)) > 0", "10,000,000 steps"),
         ("sum(x * y for x in range(5000) for y in range(5000)) > 0", "at its pace so far"),
         ("any(x < 0 for x in range(4000000))", "at its pace so far"),
+        ("all(b >= 0 for a in range(5) for b in range(400000))", "at its pace so far"),
+        ("all(all(b >= 0 for b in range(400000)) for a in range(5))", "at its pace so far"),
         ('has(json("[" * 100000))', "too deep"),
     ],
     ids=lambda text: text[:40],

@@ -92,3 +92,19 @@ def test_files_are_sorted_and_limited_together(monkeypatch):
     files = {"b": b"x" * 600, "a": b"x" * 600}
     assert judged('[f.path for f in files("*")] == ["a", "b"]', files=files).outcome == "true"
     assert "limit" in judged('all(f.text lacks "y" for f in files("*"))', files=files).problem
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ('"abc" contains file("empty").text', "unreadable"),
+        ('trim(file("empty").text) in "abc"', "unreadable"),
+        ('"abc" matches file("empty").text', "unreadable"),
+        ('not "abc" lacks file("empty").text', "unreadable"),
+        ('file("empty").text contains ""', "true"),
+        ('all("abc" contains part for part in ["a", ""])', "true"),
+        ('["a", ""] contains file("empty").text', "true"),
+    ],
+)
+def test_empty_text_from_the_run_is_not_looked_for(text, outcome):
+    assert judged(text, files={"empty": b""}).outcome == outcome

@@ -1,0 +1,155 @@
+"""Walks the steps of each variant, and keeps track of the names that they give."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from .. import model
+from ..diagnostics import Diagnostic, Span
+from ..expressions import Expression
+from ..expressions.builtins import CALL, CHANNELS, FUNCTIONS, RUN
+from ..expressions.types import ANY, Type
+from ..model import Binding, Scenario, Step, Use, Vars
+from ..text import quoted
+from .places import Findings, Known, Lazy, Meaning, Place, loosened
+from .vars import distinct, gaps_of, var_types
+
+
+def check_names(scenario: Scenario) -> list[Diagnostic]:
+    findings = Findings()
+    twin = scenario.twin
+    types = var_types([scenario.vars, *scenario.each.values(), twin.vars if twin else {}])
+    gaps = gaps_of(scenario)
+    for variant in distinct(scenario.each.values()):
+        _Timeline(gaps, findings, vars={**scenario.vars, **variant}, var_types=types).check(scenario.steps)
+        if twin:
+            _Timeline(gaps, findings, vars={**scenario.vars, **variant, **twin.vars}, var_types=types).check(twin.steps)
+    return sorted(findings.values(), key=lambda diagnostic: diagnostic.span)
+
+
+def check_expression(expression: Expression, known: Iterable[str]) -> list[Diagnostic]:
+    """For an expression of any type, read after a run. The `known` names may hold anything."""
+    findings = Findings()
+    Place(Known({}, findings, started=True, kept=dict.fromkeys(known, ANY))).infer(expression)
+    return list(findings.values())
+
+
+@dataclass(kw_only=True)
+class _Timeline(Known):
+    vars: Vars
+    var_types: Mapping[str, Type]
+    labels: dict[str, tuple[Span, Use]] = field(default_factory=dict[str, tuple[Span, Use]])
+    """The names that an `as` in a fragment still holds, each with its place and its `use`."""
+    lazies: list[Lazy] = field(default_factory=list[Lazy])
+
+    def check(self, steps: Sequence[Step]) -> None:
+        self.declared = self._declare(self.vars, self.var_types, ())
+        for step in steps:
+            for name, span in _names_given(step):
+                self.ahead.setdefault(name, span)
+        is_task = any(isinstance(step, model.ScoreStep) for step in steps)
+        for step in steps:
+            for position, use in enumerate(step.uses):
+                if id(use) not in self.fragments:
+                    self.fragments[id(use)] = self._declare(use.vars, var_types([use.vars]), step.uses[:position])
+            self._step(step, Place(self, step.uses, live=is_task and not isinstance(step, model.ModelStep)))
+        for lazy in self.lazies:
+            if not lazy.checked:
+                Place(self, in_turn=True).look_into(lazy, 0)
+
+    def _step(self, step: Step, place: Place) -> None:
+        match step:
+            case model.SeedStep():
+                place.fills(step.seed)
+            case model.StimulusStep():
+                place.fills(step.stimulus)
+                self.started = True
+                if step.name:
+                    self._label(step.name, RUN, step.span, step.uses)
+            case model.ModelStep():
+                self._turns(step, place)
+            case model.SendStep():
+                place.fills(step.send)
+            case model.WaitStep():
+                place.fills(step.patience)
+                if step.until:
+                    place.condition(step.until, "what `wait` waits for")
+            case model.LetStep():
+                self._let(step.bindings, place)
+            case model.CheckStep():
+                place.checks(step.checks)
+            case model.ScoreStep():
+                place.fills(step.hidden)
+                self._let(step.bindings, place)
+                for module in (*step.gates, *step.modules):
+                    place.checks(module.checks)
+
+    def _turns(self, step: model.ModelStep, place: Place) -> None:
+        answering = replace(place, in_turn=True)
+        for turn in step.turns:
+            place.fills(turn.rules)
+        for turn in step.turns:
+            if turn.when is None:
+                answering.fills(turn.reply)
+            for name, span in turn.names.items():
+                self._label(name, CALL, span, step.uses)
+        # A turn with `when` may be played after the ones below it.
+        for turn in step.turns:
+            if turn.when:
+                replace(answering, choosing=True).condition(turn.when, "`when`")
+                answering.fills(turn.reply)
+
+    def _declare(self, values: Vars, types: Mapping[str, Type], uses: tuple[Use, ...]) -> dict[str, Meaning]:
+        lazies = {name: Lazy(value.expressions, uses, types[name]) for name, value in values.items()}
+        self.lazies.extend(lazies.values())
+        for name, value in values.items():
+            self._warn_if_hiding(name, value.span, uses)
+        return dict(lazies)
+
+    def _let(self, bindings: tuple[Binding, ...], place: Place) -> None:
+        for binding in bindings:
+            meaning: Meaning
+            if binding.parameters is None:
+                meaning = loosened(place.infer(binding.value))
+            else:
+                meaning = Lazy((binding.value,), place.uses, parameters=binding.parameters)
+                self.lazies.append(meaning)
+                if len(set(binding.parameters)) < len(binding.parameters):
+                    message = f"{quoted(binding.name)} has two parameters of one name"
+                    place.report(Diagnostic(binding.span, "duplicate-name", message, "rename one"))
+            self._warn_if_hiding(binding.name, binding.span, place.uses)
+            owner = next((names for names in place.fragment_vars() if binding.name in names), self.kept)
+            owner[binding.name] = meaning
+            if owner is self.kept:
+                self.labels.pop(binding.name, None)
+            self.results.clear()
+
+    def _label(self, name: str, kind: Type, span: Span, uses: tuple[Use, ...]) -> None:
+        """An `as` name must be new, except that each `use` of a fragment gives the fragment's names anew."""
+        place, earlier = self.labels.get(name, (None, None))
+        again = bool(uses) and place == span and earlier is not uses[-1]
+        if uses:
+            self.labels[name] = span, uses[-1]
+        if (name in self.kept and not again) or name in self.vars or any(name in use.vars for use in uses):
+            first = self.vars[name].span if name in self.vars else self.ahead[name]
+            where = f", at {first}" if first != span else ""
+            message = f"the name {quoted(name)} is already taken{where}"
+            self.findings.add(Diagnostic(span, "duplicate-name", message, "give each run and call its own name"), uses)
+            kind = ANY
+        self._warn_if_hiding(name, span, uses)
+        self.kept[name] = kind
+        self.results.clear()
+
+    def _warn_if_hiding(self, name: str, span: Span, uses: tuple[Use, ...]) -> None:
+        if name in CHANNELS or name in FUNCTIONS:
+            message = f"`{name}` hides the built-in {'channel' if name in CHANNELS else 'function'} of that name"
+            self.findings.add(Diagnostic(span, "hidden-builtin", message, "choose another name", "warning"), uses)
+
+
+def _names_given(step: Step) -> Iterator[tuple[str, Span]]:
+    if isinstance(step, model.StimulusStep) and step.name:
+        yield step.name, step.span
+    elif isinstance(step, model.ModelStep):
+        for turn in step.turns:
+            yield from turn.names.items()
+    elif isinstance(step, model.LetStep | model.ScoreStep):
+        yield from ((binding.name, binding.span) for binding in step.bindings)

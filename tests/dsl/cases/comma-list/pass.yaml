@@ -1,0 +1,4 @@
+tags: [smoke, fast]
+steps:
+  - stimulus: Say hello.
+  - assert: exit == 0

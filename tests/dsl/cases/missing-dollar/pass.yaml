@@ -1,0 +1,5 @@
+vars:
+  name: notes.txt
+steps:
+  - stimulus: Read ${{ name }}.
+  - assert: exit == 0

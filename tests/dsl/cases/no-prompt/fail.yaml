@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {mode: ask}
+  - assert: exit == 0

@@ -1,0 +1,3 @@
+steps:
+  - stimulus: {prompt: Say hello., mode: ask}
+  - assert: exit == 0
