@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.style import Painter, one_line
-from .errors import BROKEN, FAILED, FORESEEN, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
+from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
 from .options import (
     color_option,
     format_option,
@@ -74,15 +74,15 @@ def command(watch: bool, **given: Any) -> int:
 
 
 def _execute(**given: Any) -> int:
-    """A script that asked for a document gets one even if the run is refused. It says why, and reads as incomplete."""
+    """A script that asked for a document gets one even if the run is refused or breaks. It reads as incomplete."""
     try:
         return _run(**given)
-    except (*FORESEEN, KeyboardInterrupt) as problem:
+    except (Exception, KeyboardInterrupt) as problem:
         if given["form"] in ("json", "junit"):
             from ..reports.rulings import Rulings
             from ..reports.runs import Runs
 
-            why = str(problem) or "the run was interrupted"
+            why = str(problem) or "the run was stopped"
             _report(Rulings(Runs.unplayed(gaps=why.split("\n"))), given["form"])
         raise
 
