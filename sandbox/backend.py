@@ -8,7 +8,7 @@ import os
 import socket
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, field
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -16,8 +16,8 @@ from typing import Literal, Protocol, TypeVar
 
 from ..dsl.actions import SeedFile
 from ..dsl.model import Limits
-from .channel import Channel
-from .errors import SandboxError, SandboxLost
+from .channel import Channel, Guest
+from .errors import SandboxError
 from .sandbox import Sandbox
 
 T = TypeVar("T")
@@ -72,15 +72,11 @@ class Placement:
     most_processes: int | None = None
 
 
-class Launch(Protocol):
+class Launch(Guest, Protocol):
     """A guest that was started with GUEST_ARGUMENTS."""
 
     @property
     def placement(self) -> Placement: ...
-
-    async def last_words(self) -> str:
-        """Why it has ended. Raises SandboxError if the back end itself broke."""
-        ...
 
     async def dispose(self) -> None:
         """Called once the control stream is closed. Leaves no process, folder or container."""
@@ -102,12 +98,9 @@ class Backend(ABC):
     async def launch(self, spec: Spec, stream: socket.socket) -> Launch:
         """Starts a guest on a copy of this end of the control stream."""
 
-    def open(self, spec: Spec) -> AbstractAsyncContextManager[Sandbox]:
-        """Leaving it, also by cancellation, ends every process and removes every folder and container."""
-        return self._open(spec)
-
     @asynccontextmanager
-    async def _open(self, spec: Spec) -> AsyncGenerator[Sandbox]:
+    async def open(self, spec: Spec) -> AsyncGenerator[Sandbox]:
+        """Leaving it, also by cancellation, ends every process and removes every folder and container."""
         for path in (spec.root, *spec.mounts):
             if path is not None and not os.path.exists(path):
                 raise SandboxError(f"cannot mount {path}: no such file or folder")
@@ -153,14 +146,7 @@ class Backend(ABC):
         reader, writer = await asyncio.open_connection(sock=stream, limit=2**20)
         boot = marshal.dumps((importlib.util.MAGIC_NUMBER, _guest_modules(), settings), 4)
         writer.write(len(boot).to_bytes(4, "big") + boot)
-
-        async def explain_end() -> Exception:
-            try:
-                return SandboxLost(f"the sandbox's guest process ended: {await launch.last_words()}")
-            except SandboxError as error:
-                return error
-
-        channel = Channel(reader, writer, explain_end)
+        channel = Channel(reader, writer, launch)
         return Sandbox(channel, dirs, private, self.path, spec.limits), channel
 
     async def _greet(self, channel: Channel) -> None:

@@ -5,9 +5,9 @@ import itertools
 import json
 import marshal
 import struct
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from .errors import SandboxError, SandboxLost
 from .guest.loop import CHUNK, HEARTBEAT
@@ -40,6 +40,16 @@ def ignore(*_: object) -> None:
     return None
 
 
+class Guest(Protocol):
+    async def last_words(self) -> bytes:
+        """What it wrote to stderr. Asked once it has ended."""
+        ...
+
+    async def check_backend(self) -> None:
+        """Raises SandboxError if the back end itself has broken, so that the harness is not blamed."""
+        ...
+
+
 @dataclass
 class _Request:
     answer: asyncio.Future[Any]
@@ -49,19 +59,14 @@ class _Request:
 
 
 class Channel:
-    def __init__(
-        self,
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-        explain_end: Callable[[], Awaitable[Exception]],
-    ) -> None:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, guest: Guest) -> None:
         self.events: dict[str, Callable[[int, Any, bytes], None]] = {"alive": ignore}
         """By kind. A handler raises one of the errors that bad data causes, or SandboxLost."""
         self.on_failure: Callable[[], None] = ignore
         self.failure: Exception | None = None
         self._reader = reader
         self._writer = writer
-        self._explain_end = explain_end
+        self._guest = guest
         self._numbers = itertools.count(1)
         self._requests: dict[int, _Request] = {}
         self._silence = 0
@@ -108,7 +113,15 @@ class Channel:
         while self._silence < PATIENCE:
             await asyncio.sleep(HEARTBEAT)
             self._silence += 1
-        self.fail(SandboxLost(f"the sandbox's guest process has not answered for {PATIENCE * HEARTBEAT:g}s"))
+        await self._lose(f"has not answered for {PATIENCE * HEARTBEAT:g} s")
+
+    async def _lose(self, what_happened: str) -> None:
+        try:
+            await self._guest.check_backend()
+        except SandboxError as error:
+            self.fail(error)
+        else:
+            self.fail(SandboxLost(f"the sandbox's guest process {what_happened}"))
 
     async def _receive(self) -> None:
         try:
@@ -126,7 +139,8 @@ class Channel:
                 if count % 256 == 0:
                     await asyncio.sleep(0)
         except (asyncio.IncompleteReadError, ConnectionError):
-            self.fail(await self._explain_end())
+            lines = (await self._guest.last_words()).decode(errors="replace").strip().splitlines()
+            await self._lose(f"ended: {lines[-1][:500] if lines else 'it was killed'}")
         except SandboxLost as error:
             self.fail(error)
         except _NONSENSE as error:

@@ -27,6 +27,7 @@ from .mounts import HOSTNAME, identity_files, plan, readable_copies
 DEFAULT_IMAGE = "bench-sandbox:1"
 LABEL = "bench.sandbox"
 """Its value is the id of the bench process that owns the container."""
+_MACHINE_LABEL = "bench.machine"
 _USER_FOR_ROOT = 2_097_000
 _SPARE_MEMORY = 512 * 2**20
 _ABANDONED_AFTER = 600
@@ -81,7 +82,7 @@ class Docker(Backend):
     def _sweep(self) -> None:
         """A bench that was killed between creating and starting a container leaves one that never removes itself."""
         for container in self.api.containers(all=True, filters={"label": LABEL, "status": "created"}):
-            if container["Created"] < time.time() - _ABANDONED_AFTER:
+            if _owner_has_gone(container["Labels"]) or container["Created"] < time.time() - _ABANDONED_AFTER:
                 with suppress(APIError):
                     self.api.remove_container(container["Id"], force=True, v=True)
 
@@ -104,7 +105,7 @@ class Docker(Backend):
         return container
 
     def _configuration(self, spec: Spec, user: int, group: int, mounts: list[dict[str, Any]]) -> dict[str, Any]:
-        limits = spec.limits
+        limits, labels = spec.limits, {LABEL: str(os.getpid()), _MACHINE_LABEL: _machine()}
         options = f"rw,exec,nosuid,nodev,size={limits.disk + SPARE_DISK},uid={user},gid={group}"
         disks = {disk: f"{options},mode={'755' if disk == BASE else '1777'}" for disk in DISKS}
         if any(mount["Target"].startswith("/root/") for mount in mounts):
@@ -119,7 +120,7 @@ class Docker(Backend):
             "User": f"{user}:{group}",
             "Hostname": HOSTNAME,
             "WorkingDir": "/",
-            "Labels": {LABEL: str(os.getpid())},
+            "Labels": labels,
             "Healthcheck": {"Test": ["NONE"]},
             **dict.fromkeys(("OpenStdin", "StdinOnce", "AttachStdin", "AttachStdout", "AttachStderr"), True),
             "HostConfig": {
@@ -136,7 +137,7 @@ class Docker(Backend):
                 "MemorySwap": memory,
                 "Tmpfs": disks,
                 # A volume is the one way to add a passwd entry to a read-only image on an engine that may be remote.
-                "Mounts": [{"Type": "volume", "Target": "/etc"}, *mounts],
+                "Mounts": [{"Type": "volume", "Target": "/etc", "VolumeOptions": {"Labels": labels}}, *mounts],
             },
         }
 
@@ -148,15 +149,14 @@ class Container:
         self.attachment: Attachment | None = None
         self._api = api
 
-    async def last_words(self) -> str:
-        lines = (self.attachment.errors if self.attachment else b"").decode(errors="replace").strip().splitlines()
-        if lines:
-            return lines[-1][:500]
+    async def last_words(self) -> bytes:
+        return self.attachment.errors if self.attachment else b""
+
+    async def check_backend(self) -> None:
         try:
             await in_thread(self._api.ping)
         except (DockerException, OSError):
             raise SandboxError("the Docker engine stopped in the middle of the run") from None
-        return "it was killed"
 
     async def dispose(self) -> None:
         await in_thread(self.remove)
@@ -172,6 +172,23 @@ class Container:
                 self._api.wait(self.id, timeout=60, condition="removed")
         if self.attachment:
             self.attachment.close()
+
+
+def _machine() -> str:
+    """Where this process's id has its meaning; empty if that cannot be told. Several machines may share an engine."""
+    try:
+        return f"{Path('/proc/sys/kernel/random/boot_id').read_text().strip()} {os.readlink('/proc/self/ns/pid')}"
+    except OSError:
+        return ""
+
+
+def _owner_has_gone(labels: dict[str, str]) -> bool:
+    if _machine() and labels.get(_MACHINE_LABEL) == _machine():
+        try:
+            os.kill(int(labels[LABEL]), 0)
+        except OSError as error:
+            return isinstance(error, ProcessLookupError)
+    return False
 
 
 def _mounts(spec: Spec) -> tuple[str | None, list[dict[str, Any]]]:

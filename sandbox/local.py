@@ -42,10 +42,12 @@ class LocalGuest:
             raise SandboxError(f"cannot start {command[0]}: {error.strerror}") from None
         return cls(process, placement, grace)
 
-    async def last_words(self) -> str:
+    async def last_words(self) -> bytes:
         assert self._process.stderr
-        lines = (await self._process.stderr.read(65536)).decode(errors="replace").strip().splitlines()
-        return lines[-1][:500] if lines else "it was killed"
+        return await self._process.stderr.read(65536)
+
+    async def check_backend(self) -> None:
+        """There is nothing between bench and this guest that could break."""
 
     async def dispose(self) -> None:
         try:

@@ -124,15 +124,21 @@ class Process:
             return
         *lines, self._line = self._line.split(b"\n")
         for line in lines:
-            try:
-                self.answers.append(json.loads(line))
-            except (ValueError, RecursionError):
-                self._streams["stdout"].add(bytes(line) + b"\n")
-                self._streams["output"].add(bytes(line) + b"\n")
+            self._take_line(bytes(line) + b"\n")
         self._changed()
+
+    def _take_line(self, line: bytes) -> None:
+        try:
+            self.answers.append(json.loads(line))
+        except (ValueError, RecursionError):
+            self._streams["stdout"].add(line)
+            self._streams["output"].add(line)
 
     def on_exit(self, code: Any, _: bytes) -> None:
         status = expect(code, int)
+        if self._line:
+            self._take_line(bytes(self._line))
+            self._line.clear()
 
         def publish() -> None:
             self.exit = status

@@ -10,6 +10,7 @@ import os
 
 RLIMIT_LOCKS = 10
 _FORKED_WITHOUT_EXEC = 0x40
+_SECOND_LOOKS = 20
 
 
 def read(pid: int, name: str) -> bytes:
@@ -66,9 +67,16 @@ class Census:
     def take(self, afresh: bool = False) -> list[Member]:
         """Unless `afresh`, the host's other processes are skipped by number: cheap, but a number can be reused."""
         me = os.getpid()
-        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {me}
+        pids = _others(me)
         self._strangers = set() if afresh else self._strangers & pids
-        statuses = {pid: status for pid in pids - self._strangers if (status := read(pid, "status"))}
+        statuses = {pid: read(pid, "status") for pid in pids - self._strangers}
+        # One that forks and exits before it is read, as a daemon does, leaves a child that was not in the list.
+        for _ in range(_SECOND_LOOKS if afresh else 0):
+            born = _others(me) - statuses.keys()
+            if not born:
+                break
+            statuses.update((pid, read(pid, "status")) for pid in born)
+        statuses = {pid: status for pid, status in statuses.items() if status}
         if me == 1:
             return [Member(pid, status) for pid, status in sorted(statuses.items())]
         children: dict[int, list[int]] = {}
@@ -77,6 +85,10 @@ class Census:
         ours = _descendants([me], children)
         self._strangers.update(_descendants([0, *self._strangers], children))
         return [Member(pid, statuses[pid]) for pid in sorted(ours)]
+
+
+def _others(me: int) -> set[int]:
+    return {int(name) for name in os.listdir("/proc") if name.isdigit()} - {me}
 
 
 def _descendants(roots: list[int], children: dict[int, list[int]]) -> list[int]:

@@ -1,17 +1,14 @@
 import ast
 import os
 import shutil
-import socket
 import sys
 import tarfile
-import threading
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from bench.sandbox import SandboxError, Spec, choose_backend, guest, local
-from support.sandboxes import finished, get_backend, shell, start, until
+from support.sandboxes import finished, get_backend, shell, start
 
 
 async def test_with_no_sandbox_the_message_says_how_to_get_one(monkeypatch, tmp_path):
@@ -42,47 +39,6 @@ async def test_a_missing_image_and_one_without_python_are_named(tmp_path):
             await choose_backend("docker", name)
     finally:
         api.remove_image(name)  # fails if a container was left
-
-
-class Forwarder:
-    """Stands in front of the engine, so that it can vanish for one test only."""
-
-    def __init__(self, path, engine):
-        self.sockets = [socket.create_server(path, family=socket.AF_UNIX)]
-        threading.Thread(target=self.accept, args=(engine,), daemon=True).start()
-
-    def accept(self, engine):
-        with suppress(OSError):
-            while True:
-                ends = [self.sockets[0].accept()[0], socket.socket(socket.AF_UNIX)]
-                ends[1].connect(engine)
-                self.sockets += ends
-                for pair in (ends, ends[::-1]):
-                    threading.Thread(target=self.carry, args=pair, daemon=True).start()
-
-    def carry(self, source, sink):
-        with suppress(OSError):
-            while data := source.recv(65536):
-                sink.sendall(data)
-
-    def stop(self):
-        for end in self.sockets:
-            with end, suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
-
-
-async def test_an_engine_that_stops_is_not_the_harness_s_fault(monkeypatch, tmp_path_factory):
-    image = (await get_backend("docker")).image
-    path = str(tmp_path_factory.mktemp("e") / "s")
-    forwarder = Forwarder(path, os.environ["DOCKER_HOST"].removeprefix("unix://"))
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{path}")
-    backend = await choose_backend("docker", image)
-    with pytest.raises(SandboxError, match="engine stopped"):
-        async with backend.open(Spec()) as sandbox:
-            await start(sandbox, "sleep", "60")
-            forwarder.stop()
-            await until(sandbox, lambda: sandbox.lost)
-            await sandbox.processes()
 
 
 def test_the_guest_has_the_syntax_of_python_3_8_and_imports_only_the_standard_library():

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from bench.dsl.model import Limits
-from bench.sandbox import SandboxLost, Spec, channel
+from bench.sandbox import SandboxError, SandboxLost, Spec, channel, choose_backend
+from support.engines import left_in_engine
 from support.sandboxes import eventually, finished, get_backend, shell, start, until
 
 SMALL = Limits(processes=20, disk=4_000_000, files=200, memory=60_000_000)
@@ -79,12 +80,6 @@ def temporary(tmp_path, monkeypatch):
     return tmp_path
 
 
-def containers(backend, owner):
-    if backend.name != "docker":
-        return []
-    return backend.api.containers(all=True, filters={"label": f"bench.sandbox={owner}"})
-
-
 @pytest.mark.parametrize("name", ["KILL", "STOP"])
 async def test_without_isolation_a_guest_that_was_put_down_is_cleaned_up_after(temporary, name):
     script, marker = stubborn()
@@ -110,6 +105,18 @@ async def test_a_guest_that_stops_answering_is_lost_and_removed(isolating_backen
     await eventually(lambda: not alive(marker))
 
 
+async def test_an_engine_that_hangs_is_not_the_harness_s_fault(relay, monkeypatch):
+    image = (await get_backend("docker")).image
+    monkeypatch.setenv("DOCKER_HOST", relay.address)
+    backend = await choose_backend("docker", image)
+    async with backend.open(Spec()) as sandbox:
+        relay.hangs, backend.api.timeout = True, 0.1
+        monkeypatch.setattr(channel, "PATIENCE", 1)
+        with pytest.raises(SandboxError, match="engine stopped"):
+            await sandbox.processes()
+        relay.hangs, backend.api.timeout = False, 120
+
+
 async def test_repeated_cancellation_leaves_nothing(backend, temporary):
     script, marker = stubborn()
 
@@ -124,7 +131,8 @@ async def test_repeated_cancellation_leaves_nothing(backend, temporary):
             task.cancel()
             await asyncio.wait([task], timeout=0.005)
         assert task.cancelled()
-        assert (alive(marker), os.listdir(temporary), containers(backend, os.getpid())) == ([], [], [])
+        assert (alive(marker), os.listdir(temporary)) == ([], [])
+        assert left_in_engine(backend, os.getpid(), volumes=False) == []
 
 
 BENCH = """
@@ -150,4 +158,29 @@ async def test_a_killed_bench_leaves_nothing(backend, tmp_path):
     finally:
         bench.kill()
         await bench.wait()
-    await eventually(lambda: not (alive(marker) or os.listdir(tmp_path / "tmp") or containers(backend, bench.pid)))
+    await eventually(lambda: not (alive(marker) or os.listdir(tmp_path / "tmp") or left_in_engine(backend, bench.pid)))
+
+
+KILLED_EARLY = """
+import asyncio, os
+from bench.sandbox import Spec
+from bench.sandbox.docker import Docker
+backend = Docker(os.environ["BENCH_TEST_IMAGE"])
+backend.api.start = lambda container: print(container, flush=True) or input()
+asyncio.run(backend.open(Spec()).__aenter__())
+"""
+
+
+async def test_a_container_that_never_started_is_removed_once_its_bench_has_gone():
+    backend = await get_backend("docker")
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
+    bench = await asyncio.create_subprocess_exec(sys.executable, "-c", KILLED_EARLY, cwd="/", **pipes)
+    try:
+        assert await bench.stdout.readline()
+        await backend.connect(backend.image)
+        assert len(left_in_engine(backend, bench.pid)) == 2
+    finally:
+        bench.kill()
+        await bench.wait()
+    await backend.connect(backend.image)
+    await eventually(lambda: not left_in_engine(backend, bench.pid))

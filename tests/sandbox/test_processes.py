@@ -1,9 +1,11 @@
 import asyncio
+import os
 
 import pytest
 
 from bench.dsl.actions import SeedFile
 from bench.sandbox import SandboxError
+from bench.sandbox.guest import census
 from support.sandboxes import environment, finished, shell, start, start_python, until
 
 MIB = 2**20
@@ -124,6 +126,19 @@ for line in sys.stdin:
     streams = await finished(sandbox, process)
     assert idle <= streams.peak_memory < idle + 4 * MIB
     assert (streams.stdout.head, streams.stderr.head) == ("not json\n", "a note\n")
+
+
+async def test_a_driver_s_last_line_counts_without_its_line_end(sandbox):
+    process = await start(sandbox, "printf", r"1\nlast words", io="lines")
+    streams = await finished(sandbox, process)
+    assert (process.answers, streams.stdout.head, streams.output.head) == ([1], "last words", "last words")
+
+
+def test_a_process_that_forks_and_exits_while_it_is_counted_is_not_missed(monkeypatch):
+    listings = iter([{2}, {3}, {3}])
+    monkeypatch.setattr(census, "_others", lambda me: next(listings))
+    monkeypatch.setattr(census, "read", lambda pid, name: b"" if pid == 2 else b"\nPPid:\t%d" % os.getpid())
+    assert [member.pid for member in census.Census().take(afresh=True)] == [3]
 
 
 async def test_peak_memory_covers_descendants_and_outlives_them(sandbox):

@@ -21,11 +21,7 @@ def frame(*header, body=b""):
 @pytest.fixture
 async def faked():
     ours, theirs = socket.socketpair()
-
-    async def explain_end():
-        return SandboxLost("ended")
-
-    channel = Channel(*await asyncio.open_connection(sock=ours), explain_end)
+    channel = Channel(*await asyncio.open_connection(sock=ours), guest=None)
     sandbox = Sandbox(channel, {}, "/private", "/bin", Limits())
     with theirs:
         yield sandbox, theirs
