@@ -12,6 +12,7 @@ Fault = Literal["drop", "truncate", "stall", "garbage", "cut-arguments", "hang",
 Finish = Literal["stop", "length", "filtered"]
 Operation = Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
 
+PROTOCOLS = ("openai-chat", "openai-responses", "anthropic", "gemini")
 PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
     "shell": ("command",),
     "read": ("path",),

@@ -1,13 +1,23 @@
-"""What a scenario's steps come to in one variant."""
+"""What a scenario's steps come to in one variant, as far as its vars are written out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from .actions import Send
+from . import model
+from .actions import Data
+from .diagnostics import Diagnostic, LoadError
 from .expressions import Expression, tree
-from .model import SendStep, Step, Vars
-from .nodes import Node
+from .model import Scenario, SendStep, Step, Vars
 from .reading.templates import Template
+from .text import quoted
+
+_MOST_NODES = 20_000
+"""How much lint fills in. What is left is still checked when its step runs."""
+
+
+class _Unknown(Exception):
+    pass
 
 
 def in_variant(steps: Iterable[Step], layers: Sequence[Vars]) -> tuple[Step, ...]:
@@ -15,23 +25,81 @@ def in_variant(steps: Iterable[Step], layers: Sequence[Vars]) -> tuple[Step, ...
     return tuple(_settled(step, layers) if isinstance(step, SendStep) and step.is_text else step for step in steps)
 
 
+def variant_faults(scenario: Scenario) -> Iterator[Diagnostic]:
+    """Vars whose values do not fit where they are filled in. For a scenario with no other error."""
+    steps, room = scenario.steps, _MOST_NODES
+    waiting = [(step, part) for step in steps for part in _parts(step) if isinstance(part, Template) and part.pieces]
+    rebound = {binding.name for step in steps if isinstance(step, model.LetStep) for binding in step.bindings}
+    variants: list[tuple[str, Vars]] = [*scenario.each.items()] or [("", {})]
+    for label, own in variants:
+        for step, template in waiting:
+            if (room := room - template.node.size) < 0:
+                return
+            try:
+                room -= _try(template, step, (scenario.vars, own), rebound)
+            except _Unknown:
+                continue
+            except LoadError as error:
+                where = f", in the variant {quoted(label)}" if label else ""
+                yield from (replace(found, message=found.message + where) for found in error.diagnostics)
+                return
+
+
+def _parts(step: Step) -> list[model.Pending[Any]]:
+    match step:
+        case model.SeedStep():
+            return [step.seed]
+        case model.StimulusStep():
+            return [step.stimulus]
+        case model.SendStep():
+            return [step.send]
+        case model.WaitStep():
+            return [step.patience]
+        case model.ModelStep():
+            return [part for turn in step.turns for part in (turn.rules, turn.reply)]
+        case _:
+            return []
+
+
+def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: set[str]) -> int:
+    """Fills it, and gives the size of what went in. Raises _Unknown or LoadError."""
+    size = 0
+
+    def value(expression: Expression) -> Data:
+        nonlocal size
+        var = _written(expression, step, layers, rebound)
+        size += var.node.size
+        if var.pieces or size > _MOST_NODES:
+            raise _Unknown
+        return var.node.plain()
+
+    template.filled(value)
+    return size
+
+
 def _settled(step: SendStep, layers: Sequence[Vars]) -> SendStep:
-    if not isinstance(step.send, Template):
+    try:
+        node = _written(_whole(step.send), step, layers, set()).node
+    except _Unknown:
         return step
-    node = _written(step.send, [*layers, *(use.vars for use in step.uses)], len(layers))
-    return replace(step, is_text=False) if node.entries and "from" not in node.entries else step
+    return replace(step, is_text=not node.entries or "from" in node.entries)
 
 
-def _written(value: Template[Send], layers: list[Vars], shared: int) -> Node:
-    """Follows a value that is only `${{ name }}` to where it is written out.
+def _whole(value: model.Pending[Any]) -> Expression | None:
+    """The expression that is all of this value."""
+    pieces = value.pieces.get(value.node, ()) if isinstance(value, Template) else ()
+    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], Expression) else None
 
-    The `shared` layers see one another, and a `use` sees those before it. Lint has refused any cycle.
-    """
-    node, pieces = value.node, value.pieces
-    while len(only := pieces.get(node, ())) == 1 and isinstance(only[0], Expression):
-        name = only[0].tree.name if isinstance(only[0].tree, tree.Name) else ""
-        owner = next((index for index in reversed(range(len(layers))) if name in layers[index]), None)
-        if owner is None or not isinstance(found := layers[owner][name], Template):
+
+def _written(expression: Expression | None, step: Step, layers: Sequence[Vars], rebound: set[str]) -> Template[Any]:
+    """Follows a name to the var in which its value is written out. Lint has refused any cycle. Raises _Unknown."""
+    seen = [*layers, *(use.vars for use in step.uses)]
+    while expression and isinstance(expression.tree, tree.Name) and (name := expression.tree.name) not in rebound:
+        owner = next((index for index in reversed(range(len(seen))) if name in seen[index]), None)
+        if owner is None or not isinstance(var := seen[owner][name], Template):
             break
-        node, pieces, layers = found.node, found.pieces, layers[: max(owner, shared)]
-    return node
+        # The scenario's layers see one another, and a `use` sees only what is outside it.
+        expression, seen = _whole(var), seen[: max(owner, len(layers))]
+        if expression is None:
+            return var
+    raise _Unknown

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ..dsl.expressions.builtins import RECORDS
 from ..dsl.frozen import frozen
+from ..dsl.text import quoted
 from .conversation import Message, ToolResult, Traffic
 from .evidence import (
     CallRecord,
@@ -22,7 +23,7 @@ from .evidence import (
 )
 from .files import FILE_READERS, Files
 from .strings import Strings
-from .values import Gapped, Headers, Record, Untellable, Value, from_data
+from .values import Gapped, Headers, Record, Undecided, Untellable, Value, from_data
 
 T = TypeVar("T")
 _Readers = Mapping[str, Callable[[T], Value]]
@@ -129,6 +130,13 @@ def _failed(call: CallRecord) -> bool:
     return failed
 
 
+def _printed(done: Completed) -> Value:
+    """A program that is not there prints nothing, in which `lacks` would find nothing."""
+    if done.exit == 127 and done.stdout == Output() and "not found" in done.stderr.head:
+        raise Undecided(f"the command did not run: {quoted(done.stderr.head.strip(), 200)}")
+    return _stream(done.stdout)
+
+
 def _folder(name: str, dirs: Mapping[str, str]) -> str:
     return _given(dirs.get(name), "this sandbox has no such folder")
 
@@ -199,7 +207,7 @@ _CHANGES: _Readers[Changes] = {
 _PROCESS: _Readers[ProcessFacts] = {"pid": lambda process: process.pid, "command": lambda process: process.command}
 _SHELL_RESULT: _Readers[Completed] = {
     "exit": lambda done: done.exit,
-    "stdout": lambda done: _stream(done.stdout),
+    "stdout": _printed,
     "stderr": lambda done: _stream(done.stderr),
 }
 _HTTP_REQUEST: _Readers[Traffic] = {

@@ -70,7 +70,8 @@ def equal(left: Value, right: Value, budget: Budget) -> bool:
     if left is None or right is None:
         return left is right
     if isinstance(left, Record) or kind_of(left) != kind_of(right):
-        raise Undecided(f"cannot compare {spoken(kind_of(left))} with {spoken(kind_of(right))}")
+        mend = "; use `number(x)` or `text(x)`" * ({kind_of(left), kind_of(right)} == {"text", "number"})
+        raise Undecided(f"cannot compare {spoken(kind_of(left))} with {spoken(kind_of(right))}{mend}")
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and every(zip(left, right, strict=True), equal, budget)
     if isinstance(left, dict) and isinstance(right, dict):
@@ -171,7 +172,8 @@ def member(subject: Value, name: str) -> Value:
     if isinstance(subject, Record):
         return subject.read(name)
     if not isinstance(subject, dict):
-        raise Unreadable(f"{spoken(kind_of(subject))} has no field {quoted(name)}")
+        mend = "; write `len(x)`" if name == "length" and isinstance(subject, str | list) else ""
+        raise Unreadable(f"{spoken(kind_of(subject))} has no field {quoted(name)}{mend}")
     if name not in subject:
         raise Unreadable(f"the map has no key {quoted(name)}")
     return subject[name]

@@ -15,6 +15,7 @@ from ..model import CheckStep, Scenario, ScoreStep, Step, StimulusStep, Twin, Va
 from ..names import check_names
 from ..nodes import Node
 from ..text import quoted
+from ..variants import variant_faults
 from .inputs import TWIN, TwinStimulus, spelled_out
 from .packs import PackFile
 from .reader import Reader, without
@@ -110,6 +111,8 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
     reader.add(
         found for found in check_names(scenario) if not (reader.incomplete and found.rule in _ABOUT_MISSING_NAMES)
     )
+    if not reader.failed and not pack.problems:
+        reader.add(variant_faults(scenario))
     return Draft(
         scenario,
         id_span=node.at("id").span,

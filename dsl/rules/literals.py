@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ..actions import PROTOCOLS
 from ..diagnostics import Diagnostic
 from ..expressions import tree
 from ..model import ModelStep, SeedStep, SendStep, StimulusStep
@@ -11,9 +12,14 @@ from ..text import closest, quoted, suggest
 from .outline import Outline, warning
 from .proof import checks_of, is_opaque, search_in, seeds_of
 
-_REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$")
+_REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$|^\w+(\|\w+)+$")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
-_ROLES = ("system", "user", "assistant", "tool")
+_CHOICES = {
+    "role": ("message", ("messages",), ("system", "user", "assistant", "tool")),
+    "protocol": ("request", ("requests", "side_requests"), PROTOCOLS),
+}
+"""A field -> its record, the lists that hold such records, and its values."""
+_FREE_FORM = ("json", "answer", "arguments")
 
 
 def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:
@@ -39,7 +45,8 @@ def misspelt_paths(outline: Outline) -> Iterator[Diagnostic]:
                 if path is None or not all(seed and not is_opaque(seed) for seed in seeds_of(outline)):
                     continue
                 seeded = [file.path for seed in seeds_of(outline) if seed for file in seed.files]
-                if not _is_held(outline, posixpath.normpath(path)) and (meant := closest(path, seeded, 0.8)):
+                known = _is_held(outline, posixpath.normpath(path)) or path.startswith(tuple(f"{p}/" for p in seeded))
+                if not known and (meant := closest(path, seeded, 0.8)):
                     message = f"nothing seeds {quoted(path)}, so this holds whatever happens to {quoted(meant)}"
                     span = check.place(node.start, node.end)
                     yield warning(step, span, "unmatchable-text", message, f"did you mean {quoted(meant)}?")
@@ -77,18 +84,41 @@ def _in_search(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None
         return "", message, 'write one such as "src/a.py"; for a pattern, use `any(p matches "..." for p in ...)`'
     if not present and _REGEX.search(text):
         return text, f"{quoted(text)} is looked for as typed, not as a pattern", "write `not ... matches`"
-    return _in_text(outline, text)
+    return (None if present else _in_whole(outline, subject, text)) or _in_text(outline, text)
+
+
+def _in_whole(outline: Outline, subject: tree.Node, text: str) -> tuple[str, str, str] | None:
+    """A search for absence that looks at whole keys or lines, where the scenario's text is only a part of one."""
+    if not isinstance(subject, tree.Field):
+        return None
+    owner = subject.subject
+    if subject.name == "json" and isinstance(owner, tree.Index) and outline.channel(owner.subject) == "requests":
+        if any(text in content for content in _seeded(outline)):
+            return "", f"this looks for {quoted(text)} only among the body's keys", "look in `.text`, or in `sent`"
+    elif subject.name == "lines" and isinstance(owner, tree.Call) and outline.channel(owner.function) == "file":
+        contents = _seeded(outline, outline.text(owner.arguments[0]) or "")
+        if any(text in each for each in contents) and not any(text in each.splitlines() for each in contents):
+            return "", f"`lines` holds whole lines, and {quoted(text)} is only a part of one", "look in `.text`"
+    return None
+
+
+def _seeded(outline: Outline, path: str | None = None) -> list[str]:
+    files = (file for seed in seeds_of(outline) if seed for file in seed.files if path in (None, file.path))
+    return [file.content.decode("utf-8-sig", "replace") for file in files]
 
 
 def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
-    if not isinstance(node, tree.Compare) or node.operator not in ("==", "!="):
+    if not isinstance(node, tree.Compare) or node.operator not in ("==", "!=") or not isinstance(node.left, tree.Field):
         return None
-    text = outline.text(node.right)
-    if text is None or text in _ROLES or not isinstance(node.left, tree.Field) or node.left.name != "role":
+    text, name, owner = outline.text(node.right), node.left.name, node.left.subject
+    if text is None:
         return None
-    owner = node.left.subject
-    if isinstance(owner, tree.Name) and owner.name in _message_names(outline):
-        return "", f"no message has the role {quoted(text)}", suggest(text, _ROLES, "roles") or ""
+    is_file = isinstance(owner, tree.Call) and outline.channel(owner.function) == "file"
+    if name == "mode" and is_file and not re.fullmatch("[1-7]?[0-7]{3}", text):
+        return "", f"no file has the mode {quoted(text)}", 'write three octal digits, such as "755"'
+    kind, lists, choices = _CHOICES.get(name, ("", (), ()))
+    if choices and text not in choices and _is_item_of(outline, owner, lists):
+        return "", f"no {kind} has the {name} {quoted(text)}", suggest(text, choices, f"{name}s") or ""
     return None
 
 
@@ -100,17 +130,23 @@ def _in_text(outline: Outline, text: str) -> tuple[str, str, str] | None:
     return None
 
 
-def _message_names(outline: Outline) -> set[str]:
-    """What `for` calls the items of a request's `messages`. Those of its `json` may have any role."""
-    return {
-        loop.name
-        for step in outline.scenario.steps
-        for check in checks_of(step)
-        for node in outline.nodes(check)
-        if isinstance(node, tree.Comprehension)
-        for loop in node.loops
-        if check.source(loop.source).endswith(".messages") and "json" not in check.source(loop.source)
-    }
+def _is_item_of(outline: Outline, node: tree.Node, lists: tuple[str, ...]) -> bool:
+    """Whether it is taken from a built-in list of one of these names. A list inside JSON may hold anything."""
+    checks = [check for step in outline.scenario.steps for check in checks_of(step)]
+    sources = [node.subject] if isinstance(node, tree.Index) else []
+    if isinstance(node, tree.Name):
+        lists_made = (each for check in checks for each in outline.nodes(check) if isinstance(each, tree.Comprehension))
+        sources = [loop.source for each in lists_made for loop in each.loops if loop.name == node.name]
+    return bool(sources) and all(_is_built_in(outline, source, lists) for source in sources)
+
+
+def _is_built_in(outline: Outline, node: tree.Node, names: tuple[str, ...]) -> bool:
+    parts = list(tree.walk(node))
+    if any(isinstance(part, tree.Call) or getattr(part, "name", "") in _FREE_FORM for part in parts):
+        return False
+    if any(isinstance(part, tree.Name) and outline.channel(part) is None for part in parts):
+        return False
+    return isinstance(node, tree.Name | tree.Field) and node.name in names
 
 
 def _is_held(outline: Outline, text: str) -> bool:

@@ -202,6 +202,9 @@ def _is_absence(outline: Outline, node: tree.Node) -> bool:
         return field.name == "changed" or (
             field.name == "exists" and path is not None and not _may_exist(outline, path)
         )
+    if isinstance(node, tree.Compare) and node.operator == "==" and isinstance(node.left, tree.Field):
+        is_empty = isinstance(node.right, tree.ListOf) and not node.right.items
+        return is_empty and outline.channel(node.left.subject) == "changes"
     return _lacks(outline, node)
 
 
@@ -209,7 +212,7 @@ def _lacks(outline: Outline, node: tree.Node, loops: tuple[tree.Loop, ...] = ())
     subject, _, present = search_in(outline, node)
     if subject is None or present:
         return False
-    return outline.channel(loops[0].source if loops else subject) in ("sent", "requests")
+    return outline.channel(loops[0].source if loops else subject) in ("sent", "requests", *_DISPLAYS)
 
 
 def seeds_of(outline: Outline) -> list[Seed | None]:

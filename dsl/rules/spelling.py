@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..actions import PORTABLE_CALLS
+from ..actions import PORTABLE_CALLS, PROTOCOLS
 from ..diagnostics import Diagnostic, Span
 from ..model import ModelStep, StimulusStep
 from ..text import closest, quoted
@@ -13,7 +13,7 @@ _ENTRIES = ("headless", "terminal", "bare")
 _SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
 _NEEDS = (
     *(f"native-{call}" for call in (*PORTABLE_CALLS, "mcp")),
-    *(f"protocol-{name}" for name in ("openai-chat", "openai-responses", "anthropic", "gemini")),
+    *(f"protocol-{name}" for name in PROTOCOLS),
 )
 _LIKENESS = 0.75
 _CLOSE_LIKENESS = 0.87

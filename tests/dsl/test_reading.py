@@ -23,7 +23,8 @@ def with_step(step, top=""):
 
 
 def step_of(folder, step):
-    return scenario_of(folder, with_step(step)).steps[1]
+    """Its vars are only known during a run, so that a test may fill them with anything."""
+    return scenario_of(folder, with_step(step).replace("{a: x,", "{a: '${{ json(b) }}',")).steps[1]
 
 
 def test_seed(tmp_path):

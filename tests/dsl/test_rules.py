@@ -73,6 +73,12 @@ def test_sound_scenarios_get_no_warning():
         ('assert: not any(m.role == "model" for m in requests[0].messages)', "unmatchable-text"),
         ('seed: {files: {notes.txt: a}}\n  - assert: not file("note.txt").changed', "unmatchable-text"),
         ("assert: len(mcp.calls) == 0", "constant-check"),
+        ('assert: stdout lacks "error|failure"', "unmatchable-text"),
+        ('assert: file("a").mode != "0755"', "unmatchable-text"),
+        ('assert: requests[0].messages[-1].role != "Tool"', "unmatchable-text"),
+        ('assert: not any(r.protocol == "openai" for r in requests)', "unmatchable-text"),
+        ('seed: {files: {.env: KEY=abc}}\n  - assert: file(".env").lines lacks "abc"', "unmatchable-text"),
+        ('seed: {files: {.env: KEY=abc}}\n  - assert: requests[0].json lacks "abc"', "unmatchable-text"),
         ('seed: {files: {"{{case.name}}": a}}\neach: {one: {case: {name: a}}}', "missing-dollar"),
         ("assert: exit == 0\nneeds: program-git, program-node", "comma-list"),
         ("stimulus: {entry: termnal}", "unknown-mode"),
@@ -111,6 +117,9 @@ def test_a_comment_silences_a_warning_on_its_line(tmp_path, lines, left):
         'seed: {files: {a1.txt: a}}\n  - model: [shell: touch a2.txt]\n  - assert: not file("a2.txt").changed',
         "seed: {mcp: {db: {command: serve}}}\n  - assert: len(mcp.calls) == 0",
         "stimulus: {stdin: Go.}",
+        'seed: {files: {list: "abc\\nabcd"}}\n  - assert: file("list").lines lacks "abc"',
+        'let: {body: "requests[0].json"}\n  - assert: body.messages[0].role != "developer"',
+        "let: {code: 500}\n  - model: [error: '${{ code }}']\nvars: {code: none}",
         'assert: not any(m.role == "developer" for m in requests[0].json.messages)',
         "stimulus: {prompt: Go., with: {max_tokens: 3}}",
     ],
@@ -152,6 +161,18 @@ def test_text_that_may_be_meant_as_typed(tmp_path, steps):
 def test_a_mend_says_what_was_meant(tmp_path, step, mends):
     found = load_text(tmp_path, f"{SOUND}  - {step}\n").diagnostics
     assert all(mend in problem.mend for mend, problem in zip(mends, found, strict=True))
+
+
+@pytest.mark.parametrize("check", ['stdout lacks "Traceback"', "changes.created == []"])
+def test_more_that_holds_for_a_harness_that_does_nothing(tmp_path, check):
+    assert rules_of(load_text(tmp_path, f"steps:\n  - stimulus: Go.\n  - assert: {check}\n")) == ["unproven-absence"]
+
+
+def test_a_var_is_checked_against_the_key_that_it_fills(tmp_path):
+    each = "each: {good: {turn: {shell: ls}}, bad: {turn: {shel: ls}}}\n"
+    (found,) = load_text(tmp_path, each + SOUND + "  - model:\n      - ${{ turn }}\n").errors
+    assert found.message == "unknown key `shel` in a turn, in the variant `bad`"
+    assert found.mend.startswith("did you mean `shell`?")
 
 
 def test_a_path_without_its_ending(tmp_path):
