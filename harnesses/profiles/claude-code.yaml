@@ -82,7 +82,11 @@ tools:
   shell: {name: Bash, arguments: {command: "{{ command }}"}}
   glob: {name: Glob, arguments: {pattern: "{{ pattern }}"}}
   grep: {name: Grep, arguments: {pattern: "{{ pattern }}", output_mode: content}}
-  fetch: {name: WebFetch, arguments: {url: "{{ url }}", prompt: Give the page's text.}}
+  fetch:
+    name: WebFetch
+    arguments:
+      url: "{{ unsupported('its fetch insists on https, which the HTTP fixture lacks') if '//127.' in url | string else url }}"
+      prompt: Give the page's text.
   mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}
 

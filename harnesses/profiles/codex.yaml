@@ -67,6 +67,7 @@ mcp:
   files:
     ~/.codex/config.toml:
       toml:
+        mcp_optional_startup_grace_ms: 30000  # by default it starts the turn without the servers that are slow
         mcp_servers:
           "{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", default_tools_approval_mode: approve}
 formats:

@@ -85,7 +85,10 @@ tools:
   shell: {name: run_shell_command, arguments: {command: "{{ command }}"}}
   glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
   grep: {name: grep_search, arguments: {pattern: "{{ pattern }}"}}
-  fetch: {name: web_fetch, arguments: {prompt: "Give the text of {{ url }}"}}
+  fetch:
+    name: web_fetch
+    arguments:
+      prompt: "Give the text of {{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"
   mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: invoke_agent, arguments: {agent_name: generalist, prompt: "{{ prompt }}"}}
 

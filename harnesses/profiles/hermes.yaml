@@ -56,7 +56,7 @@ with:
     files:
       ~/.hermes/config.yaml:
         yaml: {terminal: {timeout: "{{ value | int if value == value | int else unsupported('it takes whole seconds') }}"}}
-  stream_timeout: {env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}"}}
+  stream_timeout: {env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}", HERMES_STREAM_READ_TIMEOUT: "{{ value }}"}}
   context_window:
     files:
       ~/.hermes/config.yaml:

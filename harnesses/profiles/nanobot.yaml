@@ -52,7 +52,9 @@ tools:
   shell: {name: exec, arguments: {command: "{{ command }}"}}
   glob: {name: find_files, arguments: {glob: "{{ pattern }}"}}
   grep: {name: grep, arguments: {pattern: "{{ pattern }}", output_mode: content}}
-  fetch: {name: web_fetch, arguments: {url: "{{ url }}"}}
+  fetch:
+    name: web_fetch
+    arguments: {url: "{{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"}
   mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: spawn, arguments: {task: "{{ prompt }}", wait: true}}
 

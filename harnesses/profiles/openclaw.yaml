@@ -67,7 +67,9 @@ tools:                                        # no `delegate`: a subagent needs 
   shell: {name: exec, arguments: {command: "{{ command }}", yieldMs: 120000}}
   glob: {shell: "bash -O globstar -c 'ls -d -- $1' - {{ pattern | shell }}"}
   grep: {shell: "grep -rnE -e {{ pattern | shell }} ."}
-  fetch: {name: web_fetch, arguments: {url: "{{ url }}"}}
+  fetch:
+    name: web_fetch
+    arguments: {url: "{{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"}
   mcp: {name: "{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
 
 side_requests:

@@ -75,7 +75,7 @@ with:
   stream_timeout:
     files:
       ~/.config/opencode/bench.json:
-        json: {provider: {bench: {options: {chunkTimeout: "{{ value | milliseconds }}"}}}}
+        json: {provider: {bench: {options: {headerTimeout: "{{ value | milliseconds }}", chunkTimeout: "{{ value | milliseconds }}"}}}}
   context_window:
     files:
       ~/.config/opencode/bench.json:

@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from bench.dsl.actions import ScriptedCall, ScriptedReply
+from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import Unsupported
 from bench.oracles.conversation import Call, Message, Request, Tool, ToolResult, Traffic
 from support.profiles import SETTING, harness_from
@@ -179,3 +180,11 @@ def test_failures_and_own_files(tmp_path):
     assert (harness.failed("Error: no"), harness.failed("fine \ud800")) == (True, False)
     assert harness_from(tmp_path).failed("Error: no") is None
     assert [path for path in ("memory/a/b", "memory.md", "a.log") if harness.owns(path)] == ["memory/a/b", "a.log"]
+
+
+@pytest.mark.parametrize("name", ["claude-code", "gemini-cli", "nanobot", "openclaw"])
+def test_a_fetch_that_could_never_reach_the_fixture_is_skipped(name):
+    harness = open_harness(name)
+    with pytest.raises(Unsupported, match="HTTP fixture"):
+        reply(harness, "fetch", {"url": "http://127.0.0.1:9/page"})
+    assert "https://example.com/" in str(reply(harness, "fetch", {"url": "https://example.com/"}).calls[0].arguments)
