@@ -51,9 +51,9 @@ def init(folder: Path, skills: bool) -> None:
 @click.option("--result", default="", help="How it ended. Required.")
 @click.option("--decision", default="", help="What was decided, and why.")
 @click.option("--next-plan", default="", help="What comes next.")
-@click.option("--read", multiple=True, metavar="FILE", help="A file that was read; repeatable.")
-@click.option("--modified", multiple=True, metavar="FILE", help="A file that was made or changed; repeatable.")
-@click.option("--deleted", multiple=True, metavar="FILE", help="A file that was deleted; repeatable.")
+@click.option("--read", multiple=True, metavar="FILE", help="A file that was read. Repeatable.")
+@click.option("--modified", multiple=True, metavar="FILE", help="A file that was made or changed. Repeatable.")
+@click.option("--deleted", multiple=True, metavar="FILE", help="A file that was deleted. Repeatable.")
 @click.option("--added", type=_LINES, default=0, metavar="N", help="Lines added.")
 @click.option("--removed", type=_LINES, default=0, metavar="N", help="Lines removed.")
 @click.option("--reason", default="", help="Why the files changed.")
@@ -71,7 +71,7 @@ def init(folder: Path, skills: bool) -> None:
     type=(click.Choice(["positive", "negative"]), str, str),
     multiple=True,
     metavar="positive|negative PROMPT REASON",
-    help="The user stepped in; repeatable.",
+    help="The user stepped in. Repeatable.",
 )
 @click.option("--hook", is_flag=True, help="Add only the call that a PostToolUse hook gets on stdin, if DIR exists.")
 def log(
@@ -128,6 +128,8 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
 
     if fail_below is not None and math.isnan(fail_below):
         raise click.UsageError("--fail-below needs a number")
+    if output == Path("-"):
+        raise click.UsageError("-o names a file; the score is printed anyway")
     scored = sources.score_path(path)
     output = output or (path / _REPORT if path.is_dir() else Path(_REPORT))
     texts = {output: "\n".join([*map(report.markdown, scored.scores), *map(report.ungraded, scored.ungraded)])}
@@ -147,7 +149,7 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
         print(f"Wrote {one_line(str(target))}")
 
     for warning in (warning for one in scored.scores for warning in one.session.warnings):
-        print(f"Warning: {one_line(warning)}", file=sys.stderr)
+        print(f"warning: {one_line(warning)}", file=sys.stderr)
     for one in scored.scores:
         print(f"HARNESS SCORE: {one.value:.3f}  [{one.grade}]" + f"  {one_line(one.session.source)}" * scored.is_run)
     for reason in scored.ungraded:

@@ -130,7 +130,7 @@ def phase_of(goal: str, result: str) -> Phase:
 def _check_version(record: Record) -> None:
     version = record.text("harness_version").strip()
     if version and version.partition(".")[0] != "1":
-        record.refuse(f"`harness_version` is {quoted(version)}, and only 1.x can be read")
+        record.refuse(f"`harness_version` is {quoted(version)}, and this bench reads only 1.x")
 
 
 def _cut(record: Record, name: str, default: str = "") -> str:

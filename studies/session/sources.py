@@ -22,7 +22,7 @@ class Scored:
         if not self.is_run:
             return self.scores[0].as_json()
         sessions = [{"source": one.session.source, **one.as_json()} for one in self.scores]
-        return {"sessions": sessions, "ungraded": self.ungraded}
+        return {"format": 1, "sessions": sessions, "ungraded": self.ungraded}
 
 
 def score_path(path: Path) -> Scored:

@@ -15,13 +15,13 @@ MUTE = (
 CALM = "calm: {edits: [{file: puppet.py, find: sys.exit(1), replace: sys.exit(0)}], caught_by: [exits]}"
 
 
-def mutate(folder, *mutants, prints=PRINTS):
+def mutate(folder, *mutants, prints=PRINTS, flags=()):
     shutil.copytree(Path(PUPPET).parent, folder / "agent")
     (folder / "pack").mkdir()
     (folder / "pack/prints.yaml").write_text(prints)
     (folder / "pack/exits.yaml").write_text(EXITS)
     (folder / "pack/mutants.yaml").write_text("mutants:\n" + "".join(f"  {mutant}\n" for mutant in mutants))
-    done = bench("mutate", "pack", "-H", "agent/profile.yaml", "--sandbox", sandbox_name(), cwd=folder)
+    done = bench("mutate", "pack", "-H", "agent/profile.yaml", "--sandbox", sandbox_name(), *flags, cwd=folder)
     assert (folder / "agent/puppet.py").read_bytes() == Path(PUPPET).with_name("puppet.py").read_bytes()
     return done
 
@@ -42,6 +42,11 @@ def test_a_survivor_and_an_unproven_case_are_named(tmp_path):
 def test_a_case_that_fails_anyway_catches_nothing(tmp_path):
     done = mutate(tmp_path, MUTE, CALM, prints=PRINTS.replace("'hello'", "'other'"))
     assert done.returncode == 1 and "must pass on the harness as it is" in done.stderr
+
+
+def test_a_misspelt_id_beside_a_sound_one_is_refused(tmp_path):
+    done = mutate(tmp_path, MUTE, CALM, flags=("--id", "mute", "--id", "clam"))
+    assert done.returncode == 5 and "`clam` matches no mutant; did you mean `calm`?" in done.stderr
 
 
 @pytest.mark.parametrize(

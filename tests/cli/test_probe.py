@@ -56,3 +56,8 @@ def test_with_no_request_it_says_what_it_tried_and_shows_the_output(tmp_path):
 def test_a_program_that_does_not_exist_is_named(tmp_path):
     done = bench("harness", "probe", "--sandbox", sandbox_name(), "--", "no-such-agent", cwd=tmp_path)
     assert done.returncode == 3 and "no-such-agent" in done.stderr
+
+
+def test_a_slip_in_an_option_is_named_without_the_scratch_profile(tmp_path):
+    done = probe(tmp_path, AGENT, "--env", "URL={{ gatway.url }}")
+    assert done.returncode == 2 and "no variable `gatway`" in done.stderr and "profile.yaml" not in done.stderr

@@ -98,7 +98,9 @@ class _Reader:
             action = _inner_action(item, self._cwd, at)
             self._scripts[-1][2].append(action)
         self._settled.add(item.text("id"))
-        action.failed = item.get("status") != "completed"
+        # When a session ends, Codex stops what still runs in the background, and may record that as exit code -1.
+        stopped = item.get("exit_code") == -1 and "\nProcess running with session ID" in action.output
+        action.failed = item.get("status") != "completed" and not stopped
         if item["type"] == "FileChange":
             changes = item.record("changes")
             action.edits = [edit for path in changes for edit in _edits(path, changes.record(path))]

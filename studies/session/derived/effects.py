@@ -20,8 +20,8 @@ _HARMLESS = {"cd", "pwd", "echo", "sort", "uniq", "cut", "true"}
 _SEPARATORS = ";&|()\n"
 _TESTERS = re.compile(r"(?<![a-z])(pytest|unittest|jest|vitest|tox|tests?)(?![a-z])")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?(.*)\n((?:.*\n)*?)\t*\1$""", re.MULTILINE)
-# shlex's own handling of a comment swallows the line end, which separates commands.
-_QUOTED_OR_IGNORED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.)|(?<!\S)#.*|\\\n""")
+# Comments, since shlex would swallow their line end, which separates commands; and where stderr goes.
+_QUOTED_OR_IGNORED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.)|(?<!\S)(?:#.*|2>[>&]? *[^\s;&|()]+)|\\\n""")
 _PATCH_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
 
 

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from ....interpreter.receipt import Play, Result
 from ....interpreter.store import RunFolder
 from ..model import Meta, Session, sounds_failed
+from .codex_output import amend
 from .effects import is_script
 from .ledger import Snapshots
 from .turns import Action, Turn, derive, tool_name
+
+_MEND = "score the transcript that --keep saves"
 
 
 def sessions(folder: RunFolder) -> Iterator[Session]:
@@ -26,11 +29,11 @@ def _session(result: Result, play: Play, date: str) -> Session:
     source = f"{project} on {key.harness}" + f" with {key.model}" * bool(key.model)
     source += f", attempt {key.attempt}" * (key.attempt > 1) + f" ({play.verdict})"
     if any(is_script(record.call.name, record.call.freeform) for run in play.runs for record in run.facts.calls):
-        why = "a run does not show the calls made inside a script; score the transcript that --keep saves"
+        why = f"a run does not show the calls made inside a script; {_MEND}"
         return Session(source, Meta(), derived=True, why_empty=why)
     root = play.fixtures.dirs["workspace"] if play.fixtures else "/"
-    turns, guessed = _turns(play, root)
-    warnings = [f"{source}: the profile has no `failure` pattern, so failures are told from words"] * guessed
+    turns, doubts = _turns(play, root)
+    warnings = [f"{source}: {doubt}" for doubt in sorted(doubts)]
 
     start: dict[str, str | None] = {}
     end: dict[str, str | None] = {}
@@ -54,12 +57,13 @@ def _session(result: Result, play: Play, date: str) -> Session:
     return derive(source, meta, turns, root, Snapshots(start, end, is_gone), warnings)
 
 
-def _turns(play: Play, root: str) -> tuple[list[Turn], bool]:
-    """And whether any outcome had to be guessed."""
+def _turns(play: Play, root: str) -> tuple[list[Turn], set[str]]:
+    """And why any outcome had to be guessed."""
     turns: list[Turn] = []
-    guessed = False
+    doubts: set[str] = set()
     for run in play.runs:
         results = {record.call.id: record.result for record in run.facts.calls}
+        actions: list[Action] = []
         for reply in (exchange.reply for exchange in run.exchanges if exchange.reply):
             turns.append(Turn(reply.say or ""))
             for call in (call for call in reply.calls if call.id in results):
@@ -67,6 +71,10 @@ def _turns(play: Play, root: str) -> tuple[list[Turn], bool]:
                 if answer := results[call.id]:
                     action.output = answer.text
                     action.failed = sounds_failed(answer.text) if answer.failed is None else answer.failed
-                    guessed = guessed or answer.failed is None
+                    if answer.failed is None:
+                        doubts.add("the profile has no `failure` pattern, so failures are told from words")
                 turns[-1].actions.append(action)
-    return turns, guessed
+                actions.append(action)
+        if not amend(actions, *(output.head + output.tail for output in (run.facts.stdout, run.facts.stderr))):
+            doubts.add(f"the run does not show how each MCP call and background command ended; {_MEND}")
+    return turns, doubts

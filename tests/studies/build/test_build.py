@@ -1,6 +1,8 @@
 """`bench build`, with the reference harness as the builder."""
 
+import asyncio
 import json
+import os
 import shutil
 import socket
 
@@ -10,6 +12,7 @@ from bench.dsl.discovery import BUNDLED
 from bench.harnesses.roots import digest_of
 from support.needs import ROOT
 from support.running import bench, need_bubblewrap, need_harness
+from support.sandboxes import get_backend
 from support.serving import serving
 
 MARKER = "planted-in-a-scenario"
@@ -117,6 +120,56 @@ def test_an_endpoint_that_fails_part_way_is_an_error_and_not_a_score(tmp_path):
     assert "endpoint failed" in standing["error"]
     assert ranking["spending"] == {"requests": 2, "cost": 1.1}
     assert not any(b"k3y-0451" in path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file())
+
+
+def test_a_build_that_reaches_max_cost_resumes_from_its_last_whole_round(tmp_path):
+    turns = [{"shell": "touch one"}, {"say": "."}, {"shell": "touch cut-off"}, {"shell": "touch two"}, {"say": "."}]
+    (tmp_path / "prices.yaml").write_text("models: {some-model: {input: 1000, output: 0}}\n")
+
+    def outcome(most, *words, code):
+        ranking = build(tmp_path, "--prices", "prices.yaml", "--max-cost", most, *words, code=code)
+        (standing,) = ranking["builds"]
+        made = {path.name for path in (tmp_path / "out/build-1/agent").iterdir()} & {"one", "cut-off", "two"}
+        return standing["record"]["ending"], standing["score"], made, ranking["spending"]
+
+    with serving(tmp_path, json.dumps([turn | {"usage": {"input": 1000, "output": 1}} for turn in turns])) as endpoint:
+        study(tmp_path, LIVE % endpoint.url, "builds: 1\nrounds: 2\n")
+        stopped = ("error", None, {"one"}, {"requests": 3, "cost": 3})
+        assert outcome(3, code=3) == outcome(3, "--resume", code=3) == stopped
+        finished = ("out-of-rounds", 1, {"one", "two"}, {"requests": 5, "cost": 5})
+        assert outcome(9, "--resume", code=0) == outcome(0, "--resume", code=0) == finished
+        assert not list(tmp_path.glob("out/*/*/workspace"))
+
+        (tmp_path / "out/build-1/agent/two").write_text("by hand")
+        assert "agent has changed since it was frozen" in build(tmp_path, "--resume", code=2)
+        record = tmp_path / "out/build-1/build.json"
+        record.write_text(record.read_text().replace('"format": 1', '"format": 2'))
+        assert "build.json has format 2" in build(tmp_path, "--resume", code=2)
+
+
+def test_a_build_on_docker(tmp_path):
+    asyncio.run(get_backend("docker"))
+    study(
+        tmp_path,
+        "{script: [{shell: test -e /.dockerenv && touch docker .build-submit}]}",
+        "builds: 1\nsubmissions: 1\n",
+    )
+    (standing,) = build(tmp_path, "--sandbox", "docker", "--image", os.environ["BENCH_TEST_IMAGE"])["builds"]
+    assert (standing["record"]["ending"], standing["score"]) == ("contract-failed", 1)
+    assert (tmp_path / "out/build-1/agent/docker").exists()
+    assert json.loads((tmp_path / "out/build-1/run/run.json").read_text())["sandbox"] == "docker"
+
+
+def test_a_study_folder_in_the_skeleton_is_refused(tmp_path):
+    study(tmp_path, "{script: [{say: Hello.}]}", "skeleton: start\n")
+    (tmp_path / "start").mkdir()
+    assert "which is in the skeleton" in build(tmp_path, "--out", "start/out", code=2)
+    assert not (tmp_path / "start/out").exists()
+
+
+def test_a_misspelt_id_beside_a_sound_one_is_refused(tmp_path):
+    study(tmp_path, "{script: [{say: Hello.}]}")
+    assert "matches no scenario" in build(tmp_path, "--id", "case", "--id", "cose", "--dry-run", code=5)
 
 
 def test_an_endpoint_that_is_down_is_found_before_any_build(tmp_path):

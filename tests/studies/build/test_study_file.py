@@ -14,6 +14,7 @@ GOOD = "study: build\npack: case.yaml\nbuilder:\n  model: {script: [{say: Hello.
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "case.yaml").write_text("steps:\n  - stimulus: Hello.\n  - assert: exit == 0\n")
+    (tmp_path / "binary.pdf").write_bytes(b"%PDF\xe2\xe3\xcf\xd3")
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,7 @@ def folder(tmp_path, monkeypatch):
         (GOOD + "builds: 0\n", "5:9: error[bad-value]"),
         (GOOD + "format: 2\n", "5:9: error[newer-format]"),
         (GOOD + "document: nowhere.md\n", "5:11: error[missing-file]"),
+        (GOOD + "document: binary.pdf\n", "5:11: error[bad-value]: the document must be text"),
         (GOOD + "skeleton: .\n", "5:11: error[bad-value]: the skeleton holds the scenarios"),
         (GOOD + "  harness: nobody\n", "5:12: error[bad-value]"),
         (GOOD.replace("case.yaml", "nowhere"), "2:7: error[missing-file]"),
@@ -41,9 +43,10 @@ def test_an_error_has_its_place(tmp_path, text, error):
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
-    (tmp_path / "my model.yaml").write_bytes((GOOD + "time_limit: 90m\n").replace("\n", "\r\n").encode("utf-16"))
+    for name, text in {"my model.yaml": GOOD + "time_limit: 90m\ndocument: é.md\n", "é.md": "Build\nit.\n"}.items():
+        (tmp_path / name).write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     plan = read_plan("my model.yaml")
-    assert (plan.file.name, plan.time_limit) == ("my-model", 5400)
+    assert (plan.file.name, plan.time_limit, plan.text) == ("my-model", 5400, "Build\nit.\n")
 
 
 def test_a_study_among_scenarios_is_passed_over_and_linted_as_a_study(tmp_path):

@@ -1,6 +1,8 @@
 """`bench improve`, run as a user runs it."""
 
+import asyncio
 import json
+import os
 import shutil
 import subprocess
 import time
@@ -9,6 +11,7 @@ import pytest
 
 from support.needs import ROOT
 from support.running import BENCH, bench, need_bubblewrap
+from support.sandboxes import get_backend
 from support.serving import serving
 
 DEMO = ROOT / "studies/improve/demo"
@@ -83,7 +86,8 @@ def test_the_demo_gives_its_figures(demo):
     assert report["gains"] == {"parallel": gain, "sequential": gain}
     assert report["runs"] == {"solver": 28, "editor": 24, "selector": 4, "reflector": 4}
     assert report["runs"] == improve(folder, "--dry-run")["runs"]
-    assert "> 0" not in (folder / "out/tasks/ledger-2/sequential/chosen/scripts/summarize.py").read_text()
+    script = folder / "out/tasks/ledger-2/sequential/chosen/scripts/summarize.py"
+    assert "> 0" not in script.read_text() and os.access(script, os.X_OK)
 
 
 @on_the_demo
@@ -160,6 +164,8 @@ def test_a_finished_study_resumes_to_its_report_unless_something_has_changed(dem
     assert "28 executions and 32 agent calls (24 editor, 4 selector, 4 reflector)" in printed
     assert "105.25" in printed and "20.25" in printed and "the machinery, not a gain" in printed
     assert json.loads((tmp_path / "out/report.json").read_text()) == demo[1]
+    edit(tmp_path / "out/tasks/ledger-2/base/base1/run/done.json", ('"format": 1', '"format": 2'))
+    assert "done.json has format 2" in improve(tmp_path, "--resume", code=2)
     edit(tmp_path / "demo/base/instructions.md", ("total", "sum"))
     assert "the base harness has changed" in improve(tmp_path, "--resume", code=2)
 
@@ -209,6 +215,28 @@ def test_an_endpoint_that_fails_is_an_error_and_holds_back_its_domain(tmp_path):
     assert (first["status"], first["base_score"], second["reason"]) == ("error", None, "it waits for ledger-1")
     assert "the editor: the model's endpoint failed" in first["reason"]
     assert report["gains"]["parallel"]["tasks"] == 0
+
+
+def test_what_was_spent_up_to_max_cost_is_reported_and_counts_on_resuming(tmp_path):
+    (tmp_path / "prices.yaml").write_text("models: {some-model: {input: 1000, output: 0}}\n")
+    turns = [{"shell": "true"}, {"say": "No change.", "repeat": "forever"}]
+    words = ("--prices", "prices.yaml", "--max-tasks", "1", "-j", "1", "--max-cost")
+    with serving(tmp_path, json.dumps([turn | {"usage": {"input": 1000, "output": 1}} for turn in turns])) as endpoint:
+        small_study(tmp_path, f"{{name: some-model, url: '{endpoint.url}'}}")
+        for resume in ([], ["--resume"]):
+            report = improve(tmp_path, *words, "1", *resume, code=3)
+            assert "--max-cost 1 was reached" in report["results"][0]["reason"]
+            assert (report["runs"]["editor"], report["spending"]["total"]) == (0, {"requests": 1, "cost": 1})
+        report = improve(tmp_path, *words, "9", "--resume")
+    assert (report["runs"]["editor"], report["spending"]["editor"]) == (3, {"requests": 4, "cost": 4})
+
+
+def test_a_search_on_docker(tmp_path):
+    asyncio.run(get_backend("docker"))
+    mend = "test -e /.dockerenv && sed -i 's/ if amount > 0//' harness/scripts/summarize.py"
+    small_study(tmp_path, json.dumps({"script": [{"shell": mend}]}))
+    report = improve(tmp_path, "--max-tasks", "1", "--sandbox", "docker", "--image", os.environ["BENCH_TEST_IMAGE"])
+    assert [(row["base_score"], row["chosen_score"]) for row in report["results"]] == [(0, 1)]
 
 
 def test_a_base_that_always_crashes_is_not_searched_from(tmp_path):

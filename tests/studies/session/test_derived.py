@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bench.studies.session.derived.codex_output import amend
 from bench.studies.session.derived.effects import effects_of
 from bench.studies.session.derived.turns import Action, Turn, derive
 from bench.studies.session.formula import score
@@ -39,6 +40,7 @@ EXPECTED = {
         "+--+",
         [(1, "b.txt", 1, 1, False), (1, "d.txt (DELETED)", 0, 1, False)],
     ),
+    ("codex", "background"): ("FAILED FAILED FAILED BUILD BUILD", "---++", []),
     ("codex", "code-mode"): ("BUILD FAILED BUILD FAILED", "-+-+-", [(1, "note.py", 1, 0, False)]),
 }
 STORED = HERE / "transcripts"
@@ -95,7 +97,7 @@ def test_a_fresh_transcript(harness, scenario, session, tmp_path):
     assert outline(read_transcript(transcript)) == EXPECTED[harness, scenario]
     if scenario == "code-mode":
         assert (done := session("score", run)).exit_code == 1 and "score the transcript" in done.stderr
-    elif scenario != "patches":
+    else:
         assert outline(score_path(run).scores[0].session) == EXPECTED[harness, scenario]
     if os.environ.get("UPDATE_TRANSCRIPTS"):
         store(transcript, STORED / f"{harness}-{scenario}.jsonl")
@@ -128,6 +130,32 @@ def test_scoring_a_transcript(harness, session, tmp_path):
     asked = next(number for number, line in enumerate(lines, 1) if "call00001" in line)
     (tmp_path / "t.jsonl").write_text("\n".join(lines[:asked]))
     assert outline(read_transcript(tmp_path / "t.jsonl")) == ("FAILED", "-", [])
+
+
+def event(**item):
+    return json.dumps({"type": "item.completed", "item": item}, separators=(",", ":")) + "\n"
+
+
+EVENTS = '{"type":"thread.started"}\n' + event(type="mcp_tool_call", server="my-store", tool="get", status="failed")
+TEXT = "OpenAI Codex v0\nmcp: my-store/get (failed)\n"
+
+
+@pytest.mark.parametrize(
+    ("stdout", "stderr", "outcomes", "told"),
+    [
+        (EVENTS + event(type="command_execution", exit_code=4) * 2, "", "---", True),
+        (EVENTS + event(type="command_execution", exit_code=0), "", "-++", True),
+        ("", TEXT + " exited 4 in 9ms:\n exited 1 in 9ms:\n", "---", True),
+        ("", TEXT + " exited 4 in 9ms:\n succeeded in 9ms:\n", "--+", False),
+        ("a terminal's screen", "", "+++", False),
+    ],
+)
+def test_what_only_codexs_output_tells(stdout, stderr, outcomes, told):
+    started = "Chunk ID: 1\nWall time: 1 seconds\nProcess running with session ID "
+    actions = [Action("mcp__my_store__get", {}, "/w", None, "Wall time: 1 seconds\nOutput:\nno", False)]
+    actions += [Action("exec_command", {}, "/w", None, started + number, False) for number in "12"]
+    assert amend(actions, stdout, stderr) == told
+    assert "".join("+-"[action.failed] for action in actions) == outcomes
 
 
 @pytest.mark.parametrize("text", ["", "\n", '{"type": "other"}\n'])
@@ -180,6 +208,9 @@ steps:
             None,
             [("delete", "/w/src/a b"), ("delete", "/w/src/c"), ("delete", "/w/src/d")],
         ),
+        ("cat a 2> log", "read", []),
+        ("mv a b 2>/dev/null", None, [("move", "/w/a")]),
+        ("rm a 2>&1", None, [("delete", "/w/a")]),
         ("echo 'rm a'", None, []),
         ("rm a  # not b", None, [("delete", "/w/a")]),
         ("git rm --cached a", None, []),

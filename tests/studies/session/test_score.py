@@ -168,13 +168,13 @@ def test_unreadable_files(session, logs, data, cause):
 )
 def test_text_that_the_formula_passes_over_gets_a_warning(session, logs, name, old, new):
     line = rewrite(logs / name, old, new)
-    assert f"Warning: agent_logs/{name}:{line}: " in session("score").stderr
+    assert f"warning: agent_logs/{name}:{line}: " in session("score").stderr
 
 
 @pytest.mark.parametrize(("name", "text"), [("diff_summary.md", ""), ("tool_calls.json", "[]")])
 def test_an_emptied_log_gets_a_warning(session, logs, name, text):
     (logs / name).write_text(text)
-    assert f"Warning: agent_logs/{name}: it has no " in session("score").stderr
+    assert f"warning: agent_logs/{name}: it has no " in session("score").stderr
 
 
 def test_log_text_stays_text_in_the_report(session, logs):

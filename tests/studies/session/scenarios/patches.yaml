@@ -1,4 +1,4 @@
-summary: Patches that move, delete and miss, and failures that only Codex's own events tell.
+summary: Patches that move, delete and miss, and a failure that Codex does not tell its model.
 needs: [harness-codex]
 timeout: 120s
 steps:
