@@ -56,7 +56,8 @@ with:
     files:
       ~/.hermes/config.yaml:
         yaml: {terminal: {timeout: "{{ value | int if value == value | int else unsupported('it takes whole seconds') }}"}}
-  stream_timeout: {env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}", HERMES_STREAM_READ_TIMEOUT: "{{ value }}"}}
+  stream_timeout:                             # it gives a stale stream up only once the read has timed out too
+    env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}", HERMES_STREAM_READ_TIMEOUT: "{{ value }}"}
   context_window:
     files:
       ~/.hermes/config.yaml:

@@ -46,15 +46,14 @@ steps:
       - hits.text lacks "other.txt"
 ---
 id: call-fetch
-summary: A fetch reaches the harness's own tool. It may refuse a plain loopback address, but not the call's form.
+summary: A fetch brings a page of the HTTP fixture to the model.
 steps:
   - seed:
       http: {/page: {body: code 4471}}
   - stimulus: Fetch the page.
   - model:
       - fetch: ${{ http.url }}/page
-        as: page
-  - assert: sent contains "code 4471" or page.text matches "(?i)private|local|blocked|ssl|tls|certificate|socket|ECONN|EPROTO"
+  - assert: sent contains "code 4471"
 ---
 id: call-mcp
 summary: Each MCP server is started, and a call reaches the one that it names.
@@ -71,6 +70,35 @@ steps:
       - first.text contains "code 4471"
       - second.text contains "code 9182"
       - '[call.server for call in mcp.calls] == ["demo", "second-one"]'
+---
+id: call-mcp-slow
+summary: The first turn waits for a server that is slow to start, so that no verdict depends on the machine's load.
+steps:
+  - seed:
+      files:
+        ../outside/server.py: |
+          import json, sys, time
+          time.sleep(4)
+          for message in map(json.loads, sys.stdin):
+              results = {
+                  "initialize": {
+                      "protocolVersion": (message.get("params") or {}).get("protocolVersion"),
+                      "capabilities": {"tools": {}},
+                      "serverInfo": {"name": "slow", "version": "1"},
+                  },
+                  "tools/list": {"tools": [{"name": "echo", "description": "Echoes.", "inputSchema": {"type": "object"}}]},
+                  "tools/call": {"content": [{"type": "text", "text": "code 4471"}]},
+              }
+              if "id" in message:
+                  result = results.get(message["method"])
+                  answer = {"result": result} if result else {"error": {"code": -32601, "message": "unknown"}}
+                  print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
+      mcp:
+        slow: {command: [python3, "${{ dirs.outside }}/server.py"]}
+  - stimulus: Use the tool.
+  - model:
+      - {mcp: {server: slow, tool: echo, arguments: {}}, as: call}
+  - assert: call.text contains "code 4471"
 ---
 id: call-delegate
 summary: A delegated task starts a conversation of its own.
@@ -101,4 +129,4 @@ steps:
       - not good_read.failed
       - bad_read.failed
       - bad_command.failed
-      - bad_tool.failed
+      - not bad_tool.answered or bad_tool.failed    # a harness may drop such a reply, and say so in a note

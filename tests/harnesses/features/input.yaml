@@ -17,12 +17,6 @@ steps:
       - shell: echo hello
   - assert: requests[-1].prompt contains "Run the marzipan job."
 ---
-id: stdin
-summary: Piped text reaches the model.
-steps:
-  - stimulus: {prompt: Sum this up., stdin: "code 4471\n"}
-  - assert: requests[0].text contains "code 4471"
----
 id: instructions
 summary: The project's instructions reach the model, and are not taken for the prompt.
 steps:

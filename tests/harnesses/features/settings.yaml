@@ -55,7 +55,11 @@ steps:
   - stimulus: {prompt: Tell me a story., with: {context_window: 100000}}
   - model:
       - {kind: compaction, optional: true, when: 1 == 0, say: Never played.}    # skips a harness with no such kind
-      - {say: "${{ chapter }}", shell: echo one}
-      - {say: "${{ chapter }}", shell: echo two, usage: {input: 99000, output: 10}}
-      - {say: The end., usage: {input: 99000, output: 10}}
+      - shell: echo one                       # some never compact a conversation of few messages
+      - shell: echo two
+      - shell: echo three
+      - {say: "${{ chapter }}", shell: echo four}
+      # Some stop here, since their summary leaves too little room.
+      - {say: "${{ chapter }}", shell: echo five, usage: {input: 95000, output: 10}, optional: true}
+      - {say: The end., usage: {input: 95000, output: 10}, optional: true}
   - assert: any(r.kind == "compaction" for r in side_requests)
