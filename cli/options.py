@@ -74,8 +74,7 @@ def harness_option(help: str, default: str | None = None, repeatable: bool = Fal
         default=([default] if default else []) if repeatable else default,
         metavar=HARNESS,
         shell_complete=complete_harnesses,
-        help=(help.removesuffix(".") + "; repeatable." if repeatable else help)
-        + f" Default: {default}." * bool(default),
+        help=help + " Repeatable." * repeatable + f" Default: {default}." * bool(default),
     )
 
 
@@ -87,11 +86,11 @@ def format_option(*others: str, help: str = "What goes to stdout.") -> Callable[
 
 def selection_options(command: Command) -> Command:
     return all_of(
-        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches; repeatable."),
+        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches. Repeatable."),
         click.option(
-            "--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family; repeatable."
+            "--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family. Repeatable."
         ),
-        click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag; repeatable."),
+        click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag. Repeatable."),
     )(command)
 
 
@@ -107,7 +106,7 @@ def sandbox_options(command: Command) -> Command:
             "mounts",
             multiple=True,
             type=click.Path(exists=True, path_type=Path),
-            help="A host path that the harness may read; repeatable.",
+            help="A host path that the harness may read. Repeatable.",
         ),
         backend_options,
         click.option("--timeout", type=duration, help="Replaces each scenario's own timeout."),
@@ -136,7 +135,7 @@ def backend_options(command: Command) -> Command:
 def model_options(command: Command) -> Command:
     """Each is named after the field of `Options` that it sets."""
     return all_of(
-        click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks; repeatable."),
+        click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks. Repeatable."),
         click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
         click.option("--model-key-env", metavar="VARIABLE", help="The environment variable that holds its key."),
         cost_options,
