@@ -77,7 +77,7 @@ async def connect(
     bundle = make_bundle(scenarios, harnesses, options)
     try:
         client = await distributed.Client(options.cluster, asynchronous=True, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError, TypeError) as problem:
+    except (OSError, RuntimeError, TypeError, ValueError) as problem:
         raise SandboxError(f"cannot reach the scheduler at {options.cluster}: {problem}") from None
     try:
         try:

@@ -1,4 +1,4 @@
-"""`--cluster`, on a real Dask scheduler and worker processes on loopback."""
+"""`--cluster`, on a real Dask scheduler and worker processes on loopback, over TLS."""
 
 import json
 import os
@@ -9,20 +9,27 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from distributed import Client
+from distributed import Client, Security
 
+from support.certificates import issue
 from support.running import BENCH, PUPPET, execute, results, sandbox_name
 from support.serving import serving
 
 DASK = Path(sys.executable).with_name("dask")
+ROLES = ("SCHEDULER", "WORKER", "CLIENT")
 pytestmark = pytest.mark.xdist_group("cluster")
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """Its address, and its workers by name."""
+    """Its address, and its workers by name. Every process of these tests has the settings of docs/scale.md."""
     folder = tmp_path_factory.mktemp("cluster")
+    authority, own = issue(folder)
     with ExitStack() as stack:
+        patch = stack.enter_context(pytest.MonkeyPatch.context())
+        patch.setenv("DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION", "true")
+        for name in ("CA_FILE", *(f"{role}__{part}" for role in ROLES for part in ("CERT", "KEY"))):
+            patch.setenv(f"DASK_DISTRIBUTED__COMM__TLS__{name}", authority if name == "CA_FILE" else own)
 
         def start(*words):
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -36,7 +43,8 @@ def cluster(tmp_path_factory):
 
         start("scheduler", "--port", "0")
         workers = {name: start("worker", "--no-nanny", "--nthreads", "1", "--name", name) for name in "ab"}
-        with Client(scheduler_file=str(folder / "at"), timeout=120, set_as_default=False) as client:
+        security = Security(require_encryption=True, tls_ca_file=authority, tls_client_cert=own, tls_client_key=own)
+        with Client(scheduler_file=str(folder / "at"), security=security, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
             yield client.scheduler.address, workers
 
@@ -57,6 +65,11 @@ steps:
         assert results(execute(*flags, "WORKERS_KEY", cwd=tmp_path))["task"]["score"] == 1
         refused = results(execute(*flags, "CLIENTS_KEY", cwd=tmp_path, env={"CLIENTS_KEY": "sk-only-here"}))["task"]
     assert refused["verdict"] == "error" and "variable is not set" in refused["reason"]
+
+
+def test_a_plain_address_is_refused_where_encryption_is_required(cluster, tmp_path):
+    done = execute("@demo", "--cluster", cluster[0].replace("tls://", "tcp://"), cwd=tmp_path)
+    assert done.returncode == 3 and done.stderr.startswith("Error: cannot reach the scheduler"), done.stderr
 
 
 def test_a_lost_workers_scenarios_run_elsewhere(cluster, tmp_path):
