@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .interpreter.receipt import Result
 
 __all__ = ["lint", "load", "run"]
+__version__ = "0.1.0"
 
 
 def load(*paths: str | Path) -> "list[Scenario]":

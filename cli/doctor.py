@@ -7,6 +7,7 @@ from dataclasses import fields
 
 import click
 
+from .. import __version__
 from ..reports.style import Painter, one_line
 from .errors import BROKEN
 from .options import color_option, run_async
@@ -24,12 +25,10 @@ PROGRAMS = {
 @click.pass_context
 def command(context: click.Context, image: str | None, color: str) -> int:
     """Start each kind of sandbox, and look for the programs and harnesses. Exits 3 if no sandbox starts."""
-    from importlib.metadata import version
-
     from . import harness
 
     paint = Painter.for_stream(sys.stdout, color)
-    print(f"bench {version('bench')}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
+    print(f"bench {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
     print(f"\n{paint('Sandboxes', 'bold')}")
     started = [name for name in ("bubblewrap", "docker") if run_async(_try_sandbox(name, image, paint))]
     print(

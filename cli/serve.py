@@ -12,7 +12,7 @@ from .options import format_option, harness_option, load_scenarios, run_async
 
 @click.command("serve", short_help="Play a scenario's turns to any client, on loopback.")
 @click.argument("file", type=click.Path())
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free one.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
 @click.option("--id", "name", metavar="ID", help="Which scenario, if there are several.")
 @click.option("--variant", metavar="LABEL", help="Which variant of `each`. Default: the first.")
 @harness_option("Send calls as this profile does. Default: fit them to the tools that each request offers.")

@@ -8,7 +8,7 @@ from importlib import import_module
 _VARIABLE = "SSL_CERT_FILE"
 
 
-def import_aiohttp_without_them() -> None:
+def import_aiohttp_without_certificates() -> None:
     """aiohttp reads them as it is imported. After this its default client may trust nobody, so this is only for a
     process that is bench's own, where every client has `trust()`."""
     given = os.environ.get(_VARIABLE)

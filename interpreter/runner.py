@@ -7,9 +7,9 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 
+from .. import __version__
 from ..dsl.discovery import BUNDLED
 from ..dsl.frozen import frozen
 from ..dsl.model import Scenario, is_task
@@ -129,7 +129,7 @@ class Runner:
         return RunInfo(
             datetime.now(UTC).isoformat(timespec="seconds"),
             self.options.stored(),
-            {"bench": version("bench"), "python": platform.python_version(), "system": platform.system()},
+            {"bench": __version__, "python": platform.python_version(), "system": platform.system()},
             venue.sandbox,
             harnesses,
             scenarios,

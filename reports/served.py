@@ -1,18 +1,17 @@
 """How `bench serve` shows a request, and the reply that it got."""
 
-import json
 from itertools import takewhile
 
 from ..oracles.evidence import Exchange, Run
 from .failure import WIDTH, reply_lines
-from .style import one_line
+from .style import json_text, one_line
 
 _NO_RUN = Run(None, ())
 
 
 def as_json(exchange: Exchange, answered_by: str) -> str:
     request = exchange.request
-    return json.dumps({"protocol": request.protocol, "answered_by": answered_by, "json": request.json})
+    return json_text({"protocol": request.protocol, "answered_by": answered_by, "json": request.json}, indent=None)
 
 
 def as_text(exchange: Exchange, answered_by: str) -> str:
