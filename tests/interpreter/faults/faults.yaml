@@ -70,3 +70,10 @@ x-expect: "fail: cannot be read"
 steps:
   - stimulus: 'for _ in range(1500): os.mkdir("out"); os.chdir("out")'
   - assert: file("out").text lacks "secret"
+---
+id: prints-commands-and-markup
+x-expect: "fail: is false"
+steps:
+  - stimulus: |
+      print("\x1b]0;" + "title\x07\x1b[2J", "::" + "stop-commands::x", "<" + "script>alert(1)</" + "script>]]>", sep="\n")
+  - assert: stdout == ""
