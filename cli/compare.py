@@ -25,7 +25,7 @@ from .output import emit, output_option, runs_argument, warn_of_gaps
 @output_option
 @color_option
 def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path | None, color: str) -> int:
-    """Statistics over run folders, by harness and model. With no RUN, the latest run.
+    """Statistics over run folders, by harness and model. RUN may be `latest`, which is the default.
 
     A result that stands in several folders counts as a repeat, or as another build.
 

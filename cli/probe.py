@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     "variables",
     multiple=True,
     metavar="NAME=VALUE",
-    help="A variable that it needs, such as 'MY_URL={{ gateway.url }}/v1'; repeatable.",
+    help="A variable that it needs, such as 'MY_URL={{ gateway.url }}/v1'. Repeatable.",
 )
 @sandbox_options
 @color_option

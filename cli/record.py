@@ -1,14 +1,12 @@
 """`bench record`."""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..reports.style import one_line
-from .errors import Refusal
+from .errors import Refusal, tell
 from .options import harness_option, model_options, refuse_to_replace, sandbox_options
 from .output import emit, output_option
 from .studying import carry_out, notice
@@ -76,4 +74,4 @@ def command(
         notice(lack)
     if output:
         replay = shlex.join(["bench", "exec", str(output), *(["-H", harness] if harness else [])])
-        print(one_line(f"next: {replay}"), file=sys.stderr)
+        tell(f"next: {replay}")

@@ -13,7 +13,7 @@ import click
 
 from ..reports.style import one_line
 from ..studies.session.model import Diff, Intervention, SessionError, Step, ToolCall
-from .errors import BROKEN, FAILED, INTERRUPTED, Refusal
+from .errors import BROKEN, FAILED, INTERRUPTED, Refusal, tell
 
 _PATH = click.Path(path_type=Path, readable=False)
 _LINES = click.IntRange(0, 10**9)
@@ -120,7 +120,7 @@ def log(
 @click.option("--json-out", is_flag=True, help="Also write the report's figures to a .json file beside it.")
 @click.option("--fail-below", type=float, metavar="X", help="Exit with 1 if a score is below X.")
 def score(path: Path, output: Path | None, json_out: bool, fail_below: float | None) -> None:
-    """Score PATH (default: agent_logs): a folder of logs, a Claude Code or Codex transcript, or a bench run.
+    """Score PATH (default: agent_logs): a folder of logs, a Claude Code or Codex transcript, a bench run, or `latest`.
 
     The report is harness_score.md, in PATH if that is a folder and in the current folder otherwise.
     """
@@ -130,6 +130,7 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
         raise click.UsageError("--fail-below needs a number")
     if output == Path("-"):
         raise click.UsageError("-o names a file; the score is printed anyway")
+    path = sources.located(path)
     scored = sources.score_path(path)
     output = output or (path / _REPORT if path.is_dir() else Path(_REPORT))
     texts = {output: "\n".join([*map(report.markdown, scored.scores), *map(report.ungraded, scored.ungraded)])}
@@ -149,7 +150,7 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
         print(f"Wrote {one_line(str(target))}")
 
     for warning in (warning for one in scored.scores for warning in one.session.warnings):
-        print(f"warning: {one_line(warning)}", file=sys.stderr)
+        tell(f"warning: {warning}")
     for one in scored.scores:
         print(f"HARNESS SCORE: {one.value:.3f}  [{one.grade}]" + f"  {one_line(one.session.source)}" * scored.is_run)
     for reason in scored.ungraded:
@@ -191,7 +192,7 @@ def serve(root: Path, port: int, dashboard_only: bool) -> None:
     async def run() -> None:
         library = Library(root.resolve())
         async with dashboard(library, port) as url:
-            print(f"Dashboard: {url}", file=sys.stderr, flush=True)
+            tell(f"Dashboard: {url}")
             await (server(library, url).run_stdio_async() if server else asyncio.Event().wait())
 
     # There is nothing to save, and an orderly exit would wait for the SDK's thread that is blocked on stdin.

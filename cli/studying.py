@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from ..reports.style import one_line
-from .errors import BROKEN, Refusal
+from .errors import BROKEN, Refusal, tell
 from .options import Command, all_of, backend_options, color_option, cost_options, format_option, run_async
 
 T = TypeVar("T")
@@ -44,14 +44,16 @@ def carry_out(work: Coroutine[Any, Any, T], resumable: bool = False) -> T:
     except HarnessError as problem:
         raise Refusal(str(problem), BROKEN) from None
     except KeyboardInterrupt:
-        print("interrupted" + f"; {RESUME}" * resumable, file=sys.stderr)
+        tell("interrupted" + f"; {RESUME}" * resumable)
         raise
 
 
 def notice(text: str) -> None:
-    print(f"note: {one_line(text, 300)}", file=sys.stderr, flush=True)
+    tell(f"note: {one_line(text, 300)}")
 
 
 def say_where(folder: str, broken: bool) -> None:
     sys.stdout.flush()
-    print(f"stored in {one_line(folder)}" + f"; once the error is mended, {RESUME}" * broken, file=sys.stderr)
+    tell(f"stored in {folder}")
+    if broken:
+        notice(f"once the error is mended, {RESUME}")

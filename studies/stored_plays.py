@@ -14,7 +14,7 @@ def find_play(
     run: Path, name: str | None, harness: str | None, model: str | None, variant: str | None, twin: bool = False
 ) -> tuple[Result, Play]:
     """`name` is an id or PACK/ID. Of several attempts or variants, the worst is taken. Raises UsageError."""
-    runs = Runs.read([] if str(run) == "latest" and not run.exists() else [run])
+    runs = Runs.read([run])
     results = runs.results
     for what, wanted, names in (
         ("scenario", name, [(r.key.id, f"{r.key.pack}/{r.key.id}") for r in results]),

@@ -79,7 +79,7 @@ async def _score(build: Build, plan: Plan, profile: Path, studio: Studio) -> Sta
         tally = cases(await studio.judge(plan.scenarios, str(profile), out, build.frozen))
     except Broken as problem:
         return Standing(record, str(problem), str(out))
-    counts = {verdict: tally.counts[verdict] for verdict in COLUMNS}
+    counts: dict[Verdict, int] = {verdict: tally.counts[verdict] for verdict in COLUMNS}
     if tally.counts["skipped"] == tally.counts.total():
         return Standing(record, "every case was skipped", str(out), counts)
     return Standing(record, None, str(out), counts, tally.score, tally.strict_score or 0.0)

@@ -16,6 +16,7 @@ Tree = Mapping[str, str]
 
 INSTRUCTIONS, HOOK = "instructions.md", "hooks/before_shell"
 MOST_INSTRUCTIONS, MOST_FILES, MOST_BYTES = 24_000, 200, 100_000
+_LITTER = {"__pycache__", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
 _PATH = re.compile(rf"instructions\.md|{HOOK}|scripts/{_NAME}|skills/{_NAME}(/{_NAME}){{1,4}}")
 _DESCRIBED = re.compile(r"---\n(?:(?!---).*\n)*description: *[^\s#].*\n(?:.*\n)*?---(\n|\Z)")
@@ -31,7 +32,7 @@ def read_tree(folder: Path) -> dict[str, str]:
         raise Rejected("the harness's folder is gone")
     tree: dict[str, str] = {}
     for name, path in entries(folder):
-        if {"__pycache__", ".DS_Store", ".git"} & set(name.split("/")):
+        if _LITTER & set(name.split("/")):
             continue
         if not _PATH.fullmatch(name):
             raise Rejected(f"{name[:200]!a} is none of {INSTRUCTIONS}, skills/NAME/FILE, scripts/NAME and {HOOK}")

@@ -12,6 +12,8 @@ from ...dsl.text import suggest
 from ...dsl.validation import validate
 from ...schemas import load_schema
 
+FORMAT = 1
+
 
 @dataclass(frozen=True)
 class Replacement:
@@ -96,6 +98,9 @@ def read_mutants(path: Path, cases: Collection[str]) -> list[Mutant]:
     documents = load_documents(path)
     if len(documents) != 1:
         raise LoadError([_bad(Span(str(path)), "this file holds one map, with the key `mutants`")])
+    if isinstance((version := documents[0].at("format")).value, int | float) and version.value > FORMAT:
+        message = f"these mutants are in format {version.text}, and this version of bench reads format {FORMAT}"
+        raise LoadError([Diagnostic(version.span, "newer-format", message, "upgrade bench")])
     if problems := validate(documents[0], load_schema("mutants")):
         raise LoadError(problems)
     nodes = documents[0].at("mutants").entries

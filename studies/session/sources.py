@@ -25,6 +25,18 @@ class Scored:
         return {"format": 1, "sessions": sessions, "ungraded": self.ungraded}
 
 
+def located(path: Path) -> Path:
+    """`latest` is the latest run, as for the other commands that read runs."""
+    if path != Path("latest") or os.path.lexists(path):
+        return path
+    from ...interpreter.store import RunFolder
+
+    try:
+        return RunFolder.latest().path
+    except UsageError as error:
+        raise SessionError(str(error)) from None
+
+
 def score_path(path: Path) -> Scored:
     if os.path.isfile(path):
         return Scored([score(read_transcript(path))])

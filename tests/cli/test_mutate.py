@@ -44,6 +44,12 @@ def test_a_case_that_fails_anyway_catches_nothing(tmp_path):
     assert done.returncode == 1 and "must pass on the harness as it is" in done.stderr
 
 
+def test_mutants_of_a_later_format_are_refused(tmp_path):
+    (tmp_path / "later.yaml").write_text("format: 2\nbugs: []\n")
+    done = mutate(tmp_path, flags=("--mutants", "later.yaml"))
+    assert done.returncode == 2 and "upgrade bench" in done.stderr and "bugs" not in done.stderr
+
+
 def test_a_misspelt_id_beside_a_sound_one_is_refused(tmp_path):
     done = mutate(tmp_path, MUTE, CALM, flags=("--id", "mute", "--id", "clam"))
     assert done.returncode == 5 and "`clam` matches no mutant; did you mean `calm`?" in done.stderr

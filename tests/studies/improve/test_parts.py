@@ -70,6 +70,7 @@ def test_a_tree_saved_on_windows_reads_the_same(tmp_path):
     for name, text in TREE.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "scripts/desktop.ini").touch()
     assert read_tree(tmp_path) == TREE
     require_sound(TREE, START)
 

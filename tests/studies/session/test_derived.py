@@ -189,6 +189,8 @@ steps:
     report = json.loads((tmp_path / "run/harness_score.json").read_text())
     assert [one["source"] for one in report["sessions"]] == ["pack/shell on reference (pass)"]
     assert session("score", "run", "--fail-below", 0.1).exit_code == 1
+    shutil.copytree(tmp_path / "run", tmp_path / ".bench/runs/a")
+    assert "Wrote .bench/runs/a/harness_score.md" in session("score", "latest").stdout
 
     next(tmp_path.glob("run/receipts/*/*/idle.json")).unlink()
     assert (done := session("score", "run", "--fail-below", 0.1)).exit_code == 1 and "did not finish" in done.stdout
