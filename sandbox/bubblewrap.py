@@ -12,9 +12,11 @@ import os
 import re
 import secrets
 import socket
+import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
 
 from .backend import BASE, DISKS, SPARE_DISK, SPARE_PROCESSES, Backend, Placement, Spec
 from .installs import SYSTEM, host_python, installation, system_path, within_any
@@ -64,8 +66,7 @@ class Bubblewrap(Backend):
         with ExitStack() as stack:
             fds: list[int] = []
             for path, content in _files(user).items():
-                fds.append(os.memfd_create("setting"))
-                stack.callback(os.close, fds[-1])
+                fds.append(stack.enter_context(_nameless_file()).fileno())
                 os.pwrite(fds[-1], content, 0)
                 command += ["--perms", "0644", "--file", str(fds[-1]), path]
             command += ["--remount-ro", "/dev", "--remount-ro", "/", "--"]
@@ -93,6 +94,11 @@ class Bubblewrap(Backend):
         if path in _python():
             self._python_sources[path] = source
         return source
+
+
+def _nameless_file() -> IO[bytes]:
+    """In memory if it can be. Conda's builds of Python lack that call."""
+    return open(os.memfd_create("setting"), "wb", 0) if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
 
 
 def _parents(paths: Iterable[Path]) -> list[str]:

@@ -19,6 +19,10 @@ _DETACH = 2
 def _succeeds(function: str, *arguments: int | bytes | None) -> bool:
     """None is a zero as wide as a pointer."""
     c: Any = _ctypes
+    if not hasattr(c, "call_function"):  # It is private, so a later Python may lack it.
+        import ctypes
+
+        return getattr(ctypes.CDLL(None), function)(*arguments) == 0
     return c.call_function(c.dlsym(c.dlopen(None), function), arguments) == 0
 
 

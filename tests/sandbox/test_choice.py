@@ -26,6 +26,13 @@ async def test_a_bubblewrap_that_cannot_start_is_quoted(monkeypatch, tmp_path):
         await choose_backend("bubblewrap")
 
 
+async def test_bubblewrap_starts_on_a_python_without_memory_files(monkeypatch):
+    backend = await get_backend("bubblewrap")
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    async with backend.open(Spec()) as sandbox:
+        assert b"localhost" in await sandbox.read("/etc/hosts")
+
+
 async def test_a_missing_image_and_one_without_python_are_named(tmp_path):
     api = (await get_backend("docker")).api
     with pytest.raises(SandboxError, match=r"absent:1 is not there.*docker pull absent:1"):
