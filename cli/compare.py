@@ -1,14 +1,14 @@
 """`bench compare`."""
 
-import sys
 from pathlib import Path
 
 import click
 
-from ..reports.style import Painter
 from .errors import BROKEN, NOTHING_JUDGED
 from .options import color_option
-from .output import emit, output_option, runs_argument, warn_of_gaps
+from .output import emit, format_for, output_option, painter_for, runs_argument, warn_of_gaps
+
+FORMATS = ("text", "json", "csv", "html")
 
 
 @click.command("compare", short_help="Compare harnesses, models and builds.")
@@ -16,7 +16,7 @@ from .output import emit, output_option, runs_argument, warn_of_gaps
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json", "csv", "html"]),
+    type=click.Choice(FORMATS),
     help="Default: by the ending of --output (.json, .csv, .html), else text.",
 )
 @click.option(
@@ -36,8 +36,7 @@ def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path |
 
     runs = Runs.read(paths)
     comparison = compare(runs.results, seed)
-    endings = {".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
-    form = form or endings.get(output.suffix.lower() if output else "", "text")
+    form = form or format_for(output, FORMATS)
     if form == "html":
         from ..reports.html.page import as_html
 
@@ -47,8 +46,7 @@ def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path |
     elif form == "csv":
         lines = [rendering.as_csv(comparison, runs)]
     else:
-        paint = Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)
-        lines = rendering.as_text(comparison, runs, paint)
+        lines = rendering.as_text(comparison, runs, painter_for(output, color))
     emit(lines, output)
     if output or form != "text":
         warn_of_gaps(runs)

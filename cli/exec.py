@@ -11,6 +11,7 @@ from ..reports.style import Painter, one_line
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
 from .options import (
     color_option,
+    concurrency_option,
     format_option,
     harness_option,
     load_scenarios,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 @harness_option("A bundled harness or a profile.", default="reference", repeatable=True)
 @selection_options
 @sandbox_options
+@concurrency_option
 @model_options
 @click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Run everything N times.")
 @click.option(

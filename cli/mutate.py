@@ -10,7 +10,7 @@ import click
 
 from ..reports.style import Painter, counted, one_line
 from .errors import BROKEN, FAILED, NOTHING_JUDGED, Refusal
-from .options import color_option, format_option, harness_option, load_scenarios, sandbox_options
+from .options import color_option, concurrency_option, format_option, harness_option, load_scenarios, sandbox_options
 from .studying import carry_out, notice
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 )
 @click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only mutants with matching ids; each must match one.")
 @sandbox_options
+@concurrency_option
 @format_option("json")
 @color_option
 def command(

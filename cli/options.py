@@ -122,14 +122,12 @@ def backend_options(command: Command) -> Command:
             help="Default: auto, which takes bubblewrap, else Docker.",
         ),
         click.option("--image", metavar="NAME", help="The Docker image; it needs python3."),
-        click.option(
-            "-j",
-            "--concurrency",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Sandboxes at once. Default: the usable cores.",
-        ),
     )(command)
+
+
+def concurrency_option(command: Command) -> Command:
+    told = "Sandboxes at once. Default: the usable cores."
+    return click.option("-j", "--concurrency", type=click.IntRange(1), metavar="N", help=told)(command)
 
 
 def model_options(command: Command) -> Command:

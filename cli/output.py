@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from ..reports.style import Painter
 from .errors import BROKEN, Refusal, tell
 from .options import Command
 
@@ -27,6 +28,17 @@ def output_option(command: Command) -> Command:
     return click.option("-o", "--output", type=kind, callback=unless_dash, help="Where to write it. Default: stdout.")(
         command
     )
+
+
+def format_for(output: Path | None, offered: Sequence[str]) -> str:
+    """By the file's ending."""
+    endings = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".json": "json", ".csv": "csv"}
+    form = endings.get(output.suffix.lower()) if output else None
+    return form if form in offered else "text"
+
+
+def painter_for(output: Path | None, color: str) -> Painter:
+    return Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)
 
 
 def emit(lines: Iterable[str], output: Path | None) -> None:

@@ -1,6 +1,5 @@
 """`bench report`."""
 
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +9,12 @@ import click
 from ..reports.style import Painter, counted
 from .errors import BROKEN, Refusal, tell
 from .options import color_option
-from .output import emit, output_option, runs_argument, warn_of_gaps
+from .output import emit, format_for, output_option, painter_for, runs_argument, warn_of_gaps
 
 if TYPE_CHECKING:
     from ..reports.runs import Runs
+
+FORMATS = ("text", "html", "markdown", "junit", "json", "atif")
 
 
 @click.command("report", short_help="Render or merge stored runs.")
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "html", "markdown", "junit", "json", "atif"]),
+    type=click.Choice(FORMATS),
     help="Default: by the ending of --output (.html, .md, .xml, .json), else text.",
 )
 @output_option
@@ -36,13 +37,11 @@ def command(paths: tuple[Path, ...], form: str | None, output: Path | None, colo
     from ..reports.runs import Runs
 
     runs = Runs.read(paths)
-    endings = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".json": "json"}
-    form = form or endings.get(output.suffix.lower() if output else "", "text")
+    form = form or format_for(output, FORMATS)
     if form == "atif" and output:
         _write_trajectories(runs, output)
     else:
-        paint = Painter(color == "always") if output else Painter.for_stream(sys.stdout, color)
-        emit(_rendered(runs, form, paint), output)
+        emit(_rendered(runs, form, painter_for(output, color)), output)
     if output or form != "text":
         warn_of_gaps(runs)
     return BROKEN if runs.gaps else 0

@@ -9,7 +9,16 @@ import click
 
 from ..reports.style import one_line
 from .errors import BROKEN, Refusal, tell
-from .options import Command, all_of, backend_options, color_option, cost_options, format_option, run_async
+from .options import (
+    Command,
+    all_of,
+    backend_options,
+    color_option,
+    concurrency_option,
+    cost_options,
+    format_option,
+    run_async,
+)
 
 T = TypeVar("T")
 
@@ -20,6 +29,7 @@ def study_options(command: Command) -> Command:
     """Of `build` and `improve`."""
     return all_of(
         backend_options,
+        concurrency_option,
         cost_options,
         click.option(
             "--out",
