@@ -20,8 +20,8 @@ _LONGEST = 20_000
 
 
 def lightened(scenario: Scenario, source: Source, path: Path, pack: PackFile) -> Scenario:
-    """For a sound scenario that is alone in its file."""
-    if len(source.text) > _LONGEST or is_task(scenario):
+    """For a sound scenario that is alone in its file. One with fixtures stays whole: they could be gone by then."""
+    if len(source.text) > _LONGEST or is_task(scenario) or scenario.fixtures:
         return scenario
     origin = source.path, source.text, str(path), pack
     twin = scenario.twin and replace(scenario.twin, steps=_Steps(origin, of_twin=True))

@@ -57,7 +57,8 @@ def blame(failure: Exception, started: bool) -> Stop:
         case Unreadable():
             return Stop("fail" if started else "error", str(failure))
         case LoadError():
-            return Stop("error", failure.diagnostics[0].message, failure.diagnostics[0].span)
+            first = failure.diagnostics[0]
+            return Stop("error", "; ".join(filter(None, [first.message, first.mend])), first.span)
         case _:
             frame = traceback.extract_tb(failure.__traceback__)[-1]
             where = f"{Path(frame.filename).name}:{frame.lineno}"

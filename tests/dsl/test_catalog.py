@@ -187,3 +187,11 @@ def test_a_large_pack_keeps_text_in_place_of_steps(tmp_path):
     assert last.steps[-1] == alone.steps[-1]
     assert last.steps[-1].checks[1].that.text == 'file("119.txt").text == "119"'
     assert (fill(last.steps[0].stimulus).mode, fill(last.twin.steps[0].stimulus).mode) == (None, "ask")
+
+
+def test_a_large_pack_loses_no_step_with_a_fixture(tmp_path):
+    text = "steps:\n  - seed: {files: {a: {from: given.txt}}}\n  - assert: not file('a').changed\n"
+    write(tmp_path, {**{f"s{number:03}.yaml": text for number in range(120)}, "given.txt": "given"})
+    last = load([tmp_path]).scenarios[-1]
+    (tmp_path / "given.txt").unlink()
+    assert [type(step).__name__ for step in last.steps] == ["SeedStep", "CheckStep"]

@@ -279,3 +279,11 @@ steps:
   - use: {fragment: named, vars: {program: agent(), word: one}}
   - use: {fragment: named, vars: {program: pass, word: two}}
   - assert: echoed.answered
+---
+id: a-value-that-does-not-fit-its-key-is-an-error-with-a-mend
+x-expect: "error: did you mean `drop`"
+steps:
+  - stimulus: ask()
+  - let: {how: '"dorp" if running else "drop"'}
+  - model: [{say: Hi., fault: "${{ how }}"}]
+  - assert: exit == 0
