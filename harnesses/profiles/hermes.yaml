@@ -56,7 +56,7 @@ with:
     files:
       ~/.hermes/config.yaml:
         yaml: {terminal: {timeout: "{{ value | int if value == value | int else unsupported('it takes whole seconds') }}"}}
-  stream_timeout:                             # it gives a stale stream up only once the read has timed out too
+  stream_timeout:                             # the first alone does not end a wait
     env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}", HERMES_STREAM_READ_TIMEOUT: "{{ value }}"}
   context_window:
     files:

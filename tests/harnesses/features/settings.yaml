@@ -48,7 +48,7 @@ steps:
 ---
 id: with-context-window
 summary: A conversation that fills the set window is compacted, and that is known as a side request.
-twin: {with: {}}
+twin: {with: {context_window: 1000000}}
 steps:
   - let:
       chapter: join([text(n) for n in range(20000)], " ")
