@@ -63,6 +63,10 @@ def bench() -> None:
 
 
 def main() -> None:
+    # A stream that was closed, as by `2>&-`, is None.
+    sys.stdout, sys.stderr = (
+        stream or io.TextIOWrapper(io.FileIO(os.devnull, "w")) for stream in (sys.stdout, sys.stderr)
+    )
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

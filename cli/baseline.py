@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..interpreter.errors import UsageError
+from ..dsl.model import Scenario
+from ..interpreter.errors import StoreError, UsageError
 from ..interpreter.runner import Runner
 from ..reports.baseline import Baseline
 from ..reports.rulings import Rulings
@@ -24,6 +25,18 @@ class BaselineFile:
         folders = {(scenario.pack.name, scenario.pack.folder) for scenario in runner.scenarios}
         self._whole_packs = {name for name, folder in folders if any(map(folder.resolve().is_relative_to, roots))}
         self._baseline = self._read()
+        if not update:
+            self._refuse_renamed_packs(runner.scenarios)
+
+    def _refuse_renamed_packs(self, scenarios: Sequence[Scenario]) -> None:
+        """A pack with no `name` is named after its folder. In another one, none of its entries would apply."""
+        recorded = [name.rpartition("/") for _, name in self._baseline.entries]
+        known, running = {pack for pack, _, _ in recorded}, {scenario.pack.name for scenario in scenarios}
+        idle = {name: pack for pack, _, name in recorded if pack not in running}
+        for scenario in scenarios:
+            if scenario.pack.name not in known and (pack := idle.get(scenario.id)):
+                mend = f"if they are the same, put `name: {pack}` in its pack.yaml; if not, add --update-baseline"
+                raise UsageError(f"{self._path} has {pack}/{scenario.id}, but no pack {scenario.pack.name}; {mend}")
 
     def _read(self) -> Baseline:
         return Baseline({}) if self._update and not self._path.exists() else Baseline.read(self._path)
@@ -39,7 +52,11 @@ class BaselineFile:
         old = self._read()  # Another run may have updated it meanwhile.
         new = old.updated(runs, self._whole_packs)
         if new != old or not self._path.exists():
-            new.write(self._path)
+            try:
+                new.write(self._path)
+            except StoreError as problem:
+                runs.gaps.append(str(problem))
+                return Rulings(runs, strict, old)
         before, after = old.entries, new.entries
         changed = [place for place in sorted(before) if place in after and before[place] != after[place]]
         added, removed = len(after.keys() - before.keys()), len(before.keys() - after.keys())

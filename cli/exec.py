@@ -10,6 +10,7 @@ import click
 from ..reports.style import Painter, one_line
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
 from .options import (
+    OutFolder,
     color_option,
     concurrency_option,
     format_option,
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 @click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Run everything N times.")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=OutFolder(),
     metavar="DIR",
     help="The run folder. Default: a new one under .bench/runs.",
 )
@@ -48,7 +49,7 @@ if TYPE_CHECKING:
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
 @click.option("--watch", is_flag=True, help="Run again whenever a scenario, profile or harness source is saved.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive or skipped result, too.")
-@click.option("--dry-run", is_flag=True, help="Print what would run, and run nothing.")
+@click.option("--dry-run", is_flag=True, help="Print the plan, and run nothing.")
 @click.option(
     "--baseline",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -191,4 +192,6 @@ def _exit_code(rulings: "Rulings") -> int:
         return BROKEN
     if "failure" in found:
         return FAILED
-    return 0 if any(result.verdict in ("pass", "fail") for result in results) else NOTHING_JUDGED
+    # A control that only came along as a gate must not make a run of skipped cases green.
+    asked = [result for result in results if result.role == "case"] or results
+    return 0 if any(result.verdict in ("pass", "fail") for result in asked) else NOTHING_JUDGED

@@ -3,8 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Coroutine, Sequence
-from fnmatch import fnmatchcase
-from operator import eq
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -39,6 +37,16 @@ def amount(text: str) -> float:
     if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
         raise click.BadParameter(f"{text!r} is not an amount such as 20 or 0.50")
     return float(text)
+
+
+class OutFolder(click.Path):
+    """Refuses an empty name, as from a variable that is not set: it would mean the current folder."""
+
+    def __init__(self) -> None:
+        super().__init__(file_okay=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self.fail("the name is empty", param, ctx) if value == "" else super().convert(value, param, ctx)
 
 
 def shard(text: str) -> tuple[int, int]:
@@ -185,13 +193,18 @@ def load_scenarios(
 
 def _check_selection(found: "Sequence[Scenario]", selection: "Selection") -> None:
     """A misspelt value beside a sound one would leave scenarios out of a run that passes."""
+    from ..interpreter.plan import is_named
+
     for option, asked, plural, known in (
         ("--id", selection.ids, "ids", [scenario.id for scenario in found]),
         ("--family", selection.families, "families", sorted({scenario.family for scenario in found})),
         ("--tag", selection.tags, "tags", sorted({tag for scenario in found for tag in scenario.tags})),
     ):
-        fits = fnmatchcase if option == "--id" else eq
-        unmatched = [value for value in asked if not any(fits(name, value) for name in known)]
+        unmatched = [
+            value
+            for value in asked
+            if not (any(is_named(scenario, value) for scenario in found) if option == "--id" else value in known)
+        ]
         for value in unmatched:
             mend = suggest(value, known, plural) or f"there are no {plural}"
             problem = f"{option} {quoted(value)} matches no scenario; {mend}"

@@ -33,7 +33,7 @@ def output_option(command: Command) -> Command:
 def format_for(output: Path | None, offered: Sequence[str]) -> str:
     """By the file's ending."""
     endings = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".json": "json", ".csv": "csv"}
-    form = endings.get(output.suffix.lower()) if output else None
+    form = endings.get(output.suffix.lower() if output else "", "text")
     return form if form in offered else "text"
 
 

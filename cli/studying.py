@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Coroutine
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -11,6 +10,7 @@ from ..reports.style import one_line
 from .errors import BROKEN, Refusal, tell
 from .options import (
     Command,
+    OutFolder,
     all_of,
     backend_options,
     color_option,
@@ -33,7 +33,8 @@ def study_options(command: Command) -> Command:
         cost_options,
         click.option(
             "--out",
-            type=click.Path(file_okay=False, path_type=Path),
+            type=OutFolder(),
+            metavar="DIR",
             help="The study's folder. Default: a new one under .bench/studies.",
         ),
         click.option(

@@ -1,6 +1,7 @@
 """Finds scenario files, and the pack that each belongs to."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from .text import closest, quoted, suggest
 BUNDLED = Path(__file__).resolve().parent.parent / "scenarios.yaml.d"
 PACK_FILES = ("pack.yaml", "pack.yml")
 _NOT_SCENARIOS = (*PACK_FILES, "mutants.yaml", "mutants.yml")
+_RUN_START = re.compile(rb'\{\s*"format": \d+,\s*"started": "')
 
 
 @frozen
@@ -98,7 +100,7 @@ def walk(top: Path, problems: list[Diagnostic]) -> Iterator[Path]:
     pending, seen = [top], set[str]()
     while pending:
         folder = pending.pop()
-        if (real := os.path.realpath(folder)) in seen:
+        if (real := os.path.realpath(folder)) in seen or (folder != top and holds_a_run(folder)):
             continue
         seen.add(real)
         try:
@@ -114,6 +116,17 @@ def walk(top: Path, problems: list[Diagnostic]) -> Iterator[Path]:
             folder / name for name, is_dir in entries if not is_dir and name.lower().endswith((".yaml", ".yml"))
         )
         pending += [folder / name for name, is_dir in reversed(entries) if is_dir and name != "fixtures"]
+
+
+def holds_a_run(folder: Path) -> bool:
+    """Whether bench stored a run here. A user's own `run.json` does not count."""
+    try:
+        if not (folder / "run.json").is_file():
+            return False
+        with (folder / "run.json").open("rb") as file:
+            return bool(_RUN_START.match(file.read(100)))
+    except OSError:
+        return False
 
 
 def _real(path: str) -> str:

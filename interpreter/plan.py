@@ -8,6 +8,11 @@ from ..dsl.model import Scenario, is_task
 from .receipt import Key
 
 
+def is_named(scenario: Scenario, pattern: str) -> bool:
+    """By its id, or as reports name it: `PACK/ID`."""
+    return fnmatchcase(f"{scenario.pack.name}/{scenario.id}" if "/" in pattern else scenario.id, pattern)
+
+
 @frozen
 class Selection:
     """A scenario must match one value of each kind that is given."""
@@ -18,7 +23,7 @@ class Selection:
 
     def matches(self, scenario: Scenario) -> bool:
         return (
-            (not self.ids or any(fnmatchcase(scenario.id, pattern) for pattern in self.ids))
+            (not self.ids or any(is_named(scenario, pattern) for pattern in self.ids))
             and (not self.families or scenario.family in self.families)
             and (not self.tags or any(tag in self.tags for tag in scenario.tags))
         )

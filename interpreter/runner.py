@@ -1,22 +1,18 @@
 """A whole run: finds the harnesses, the models and a sandbox, writes the run folder, and has every job judged."""
 
 import asyncio
-import hashlib
 import platform
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 
 from .. import __version__
 from ..dsl.discovery import BUNDLED
 from ..dsl.frozen import frozen
 from ..dsl.model import Scenario, is_task
-from ..harnesses.harness import Harness
-from ..harnesses.launch import HarnessError
-from ..harnesses.roots import digest_of
 from ..sandbox import Backend, SandboxError, choose_backend
+from .digests import harness_record, scenario_record
 from .errors import UsageError
 from .live import live_models
 from .options import Options
@@ -24,7 +20,7 @@ from .plan import Job, plan, shard
 from .receipt import Key, Result
 from .resuming import standing_results
 from .scheduling import schedule
-from .store import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
+from .store import RunFolder, RunInfo
 from .venue import Machine, Venue, unplayed
 
 
@@ -97,9 +93,15 @@ class Runner:
     def _begin(self, folder: RunFolder, info: RunInfo, listener: Listener) -> None:
         if folder.begun and not self.options.resume:
             raise UsageError(f"{folder.path} already holds a run; name another folder, or add --resume")
+        if not folder.begun and (folder.path / "receipts").exists():
+            raise UsageError(f"{folder.path} holds receipts but no run.json; name another folder")
+        if not folder.begun and self.options.resume:
+            listener.notice(f"{folder.path} holds no run to resume, so a new one starts there")
         if folder.begun:
-            self._results = standing_results(folder, info, self.jobs)
-            info = replace(info, started=folder.info().started)
+            then = folder.info()
+            self._results = standing_results(folder, then, info, self.jobs, listener.notice)
+            sandboxes = dict.fromkeys([*then.sandbox.split(" and "), info.sandbox])
+            info = replace(info, started=then.started, sandbox=" and ".join(sandboxes))
             listener.notice(f"resuming {folder.path}: {len(self._results)} of {len(self.jobs)} results stand")
             for result in self.results:
                 listener.finished(result)
@@ -120,33 +122,12 @@ class Runner:
         listener.finished(receipt.result)
 
     def _info(self, venue: Venue) -> RunInfo:
-        harnesses = {
-            label: HarnessRecord(h.name, h.version, h.profile_digest, _digest(h)) for label, h in self.harnesses.items()
-        }
-        scenarios = tuple(
-            ScenarioRecord(s.pack.name, s.id, s.digest, fixtures_digest(s.fixtures)) for s in self.scenarios
-        )
         return RunInfo(
             datetime.now(UTC).isoformat(timespec="seconds"),
             self.options.stored(),
             {"bench": __version__, "python": platform.python_version(), "system": platform.system()},
             venue.sandbox,
-            harnesses,
-            scenarios,
+            {label: harness_record(harness) for label, harness in self.harnesses.items()},
+            tuple(map(scenario_record, self.scenarios)),
             len(self.jobs),
         )
-
-
-def _digest(harness: Harness) -> str | None:
-    try:
-        return harness.digest()
-    except HarnessError:
-        return None  # Its results say why.
-
-
-def fixtures_digest(paths: Sequence[Path]) -> str | None:
-    try:
-        digests = [digest_of(p) if p.is_dir() else hashlib.sha256(p.read_bytes()).hexdigest() for p in paths]
-    except (OSError, HarnessError):
-        return None  # Seeding it fails too, and says where.
-    return hashlib.sha256(" ".join(digests).encode()).hexdigest() if digests else None

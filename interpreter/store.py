@@ -31,6 +31,8 @@ class HarnessRecord:
     profile_digest: str
     digest: str | None
     """None if the harness could not be found."""
+    mounts: dict[str, str] = field(default_factory=dict[str, str])
+    """The digest of each that was small enough to read."""
 
 
 @frozen
@@ -121,15 +123,23 @@ class RunFolder:
     def info(self) -> RunInfo:
         if not self.begun:
             mend = "give the folder that `bench exec` named after `stored in`"
+            if any(self.path.glob("*/run.json")):
+                mend = f"for the runs in it, give {self.path / '*'}"
             raise UsageError(f"{self.path} is not a run folder: it has no run.json; {mend}")
         return read_stored(self.path / "run.json", RunInfo)
 
     def receipt(self, key: Key) -> Receipt:
         return read_stored(self.receipt_path(key), Receipt)
 
+    def result(self, key: Key) -> Result:
+        return read_stored(self.receipt_path(key), Result, "result")
+
     def results(self) -> Iterator[Result]:
+        """A copy of a receipt under another name is passed over."""
         for path in sorted(self.path.glob("receipts/*/*/*.json")):
-            yield read_stored(path, Result, "result")
+            result = read_stored(path, Result, "result")
+            if path == self.receipt_path(result.key):
+                yield result
 
 
 def _new_folder(stem: Path) -> Path:

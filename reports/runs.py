@@ -7,6 +7,7 @@ Whatever keeps the set from being whole is in `gaps`, which every format shows.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from ..interpreter.errors import UsageError
@@ -31,6 +32,16 @@ class StoredRun:
                 return number, count
             case _:
                 return None
+
+    @property
+    def models(self) -> frozenset[str]:
+        models = self.info.options.get("models")
+        return frozenset(map(str, models if isinstance(models, list) else ()))
+
+    @property
+    def repeat(self) -> int:
+        repeat = self.info.options.get("repeat")
+        return repeat if isinstance(repeat, int) else 1
 
 
 class Runs:
@@ -126,19 +137,30 @@ def _unfinished(stored: Sequence[StoredRun]) -> Iterator[str]:
 
 def _missing_shards(stored: Sequence[StoredRun]) -> Iterator[str]:
     """Shards complete each other only if they divide the same plan in the same way."""
-    plans: defaultdict[tuple[int, object], list[tuple[int, Path]]] = defaultdict(list)
+    plans: defaultdict[tuple[int, object], list[StoredRun]] = defaultdict(list)
     for run in stored:
         if run.shard:
-            info, (number, count) = run.info, run.shard
+            info, count = run.info, run.shard[1]
             scenarios = frozenset((scenario.pack, scenario.id) for scenario in info.scenarios)
-            models = info.options.get("models")
-            options = frozenset(map(str, models if isinstance(models, list) else ())), str(info.options.get("repeat"))
-            plans[count, (scenarios, frozenset(info.harnesses), options)].append((number, run.folder.path))
+            options = run.models, run.repeat
+            plans[count, (scenarios, frozenset(info.harnesses), options)].append(run)
     for (count, _), parts in plans.items():
-        present = {number for number, _ in parts}
+        present = {run.shard[0] for run in parts if run.shard}
+        folders = listed([str(run.folder.path) for run in parts])
         if missing := [f"{number}/{count}" for number in range(1, count + 1) if number not in present]:
             subject = f"shards {listed(missing, 100)} are" if len(missing) > 1 else f"shard {missing[0]} is"
-            yield f"{subject} missing from the run of {listed([str(path) for _, path in parts])}"
+            yield f"{subject} missing from the run of {folders}"
+        elif not any(_unfinished(parts)) and (absent := [name_of(key) for key in _in_no_shard(parts)]):
+            yield f"the shards in {folders} were cut from different scenarios, and none holds {listed(absent)}"
+
+
+def _in_no_shard(shards: Sequence[StoredRun]) -> Iterator[Key]:
+    """A gate that is added between two shards moves scenarios from one to another."""
+    first, held = shards[0], {result.key for run in shards for result in run.results}
+    tasks = {(key.pack, key.id) for key in held if key.model}
+    for one, harness, attempt in product(first.info.scenarios, first.info.harnesses, range(1, first.repeat + 1)):
+        models = sorted(first.models) if (one.pack, one.id) in tasks else [None]
+        yield from (key for model in models if (key := Key(one.pack, one.id, harness, model, attempt)) not in held)
 
 
 def _repeated(stored: Sequence[StoredRun]) -> Iterator[str]:

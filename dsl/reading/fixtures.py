@@ -5,6 +5,8 @@ Links are followed before that is decided, those inside a folder too.
 """
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +16,7 @@ from ..nodes import Node
 from ..text import closest, decode, quoted
 
 _MAX_TEXT = 64 * 10**6
+_MAX_PATH = 256
 
 
 @dataclass
@@ -99,6 +102,20 @@ class Fixtures:
             return error.diagnostics
         return ()
 
+    def foresee(self, parts: Iterable[Node]) -> None:
+        """Adds to `found` what a `from` may name once it is filled in, so that a change to it is noticed."""
+        nodes = [node for part in parts for node in _within(part)]
+        names = [name for node in nodes if (name := node.get("from")) and isinstance(name.value, str)]
+        texts = [node for node in nodes if node.literal and len(node.text) < _MAX_PATH]
+        for name in names:
+            # Of a computed path, the folder is known at best. Without one, any text may be the path.
+            folder = name.text.partition("${{")[0].rpartition("/")[0]
+            guesses = [name.holding(folder)] if folder else [name.holding("fixtures"), *texts]
+            for guess in guesses if name.is_template else [name]:
+                with suppress(LoadError):
+                    if guess.text.strip("./"):
+                        self.path(guess)
+
     def _check(self, node: Node, top: Path) -> None:
         pending, seen = [top], set[Path]()
         while pending:
@@ -118,6 +135,12 @@ class Fixtures:
                 pending += [Path(os.path.realpath(child)) for child in real.iterdir()]
             elif real.exists() and not (real.is_file() and os.access(real, os.R_OK)):
                 raise ValueError(f"{quoted(real.name)} is not a regular file that can be read")
+
+
+def _within(node: Node) -> Iterator[Node]:
+    yield node
+    for child in (*node.entries.values(), *node.items):
+        yield from _within(child)
 
 
 def _error(node: Node, rule: str, message: str, mend: str) -> LoadError:

@@ -1,5 +1,6 @@
 """Reads `pack.yaml`."""
 
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,9 +33,14 @@ class PackFile:
         return Reader(fixtures, fragments if self.readable else None, incomplete=not self.readable)
 
 
+def name_of(folder: Path) -> str:
+    """As text that can be stored, and the same in every locale."""
+    return os.fsencode(folder.name).decode(errors="replace")
+
+
 def read_pack(folder: Path, path: Path | None) -> PackFile:
     """`path` is the folder's `pack.yaml`, if it has one."""
-    found = PackFile(Pack(folder.name or "root", folder), Permission(folder.resolve()))
+    found = PackFile(Pack(name_of(folder) or "root", folder), Permission(folder.resolve()))
     try:
         documents = load_documents(path) if path else []
     except LoadError as error:

@@ -17,7 +17,7 @@ from ..nodes import Node
 from ..text import quoted
 from ..variants import variant_faults
 from .inputs import TWIN, TwinStimulus, spelled_out
-from .packs import PackFile
+from .packs import PackFile, name_of
 from .reader import Reader, without
 from .steps import fits_limit, read_steps
 from .templates import Template
@@ -87,7 +87,7 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
         pack=pack.pack,
         span=node.key(next(iter(keys), "")).span,
         steps=steps,
-        family=text.get("family", path.parent.name),
+        family=text.get("family", name_of(path.parent)),
         digest="",
         summary=text.get("summary", ""),
         description=text.get("description", ""),
@@ -107,6 +107,9 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
         reader.error(node, "bad-value", f"the file's name gives the id {quoted(scenario.id)}", "add an `id`")
     twin = _twin(reader, node, scenario) if "twin" in keys else None
     digest = _digest(scenario.id, node, pack, reader.used)
+    parts = [node, *filter(None, [pack.keys.get("vars")]), *reader.used.values()]
+    if not reader.failed and any("from" in part.source.text for part in parts):
+        reader.fixtures.foresee(parts)
     scenario = replace(scenario, twin=twin, digest=digest, fixtures=tuple(reader.fixtures.found))
     reader.add(
         found for found in check_names(scenario) if not (reader.incomplete and found.rule in _ABOUT_MISSING_NAMES)

@@ -19,10 +19,10 @@ from ...dsl.reading.units import whole
 from ...dsl.studies import study_problems
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness, open_harness
+from ...interpreter.digests import fixtures_digest
 from ...interpreter.errors import UsageError
 from ...interpreter.options import Options
 from ...interpreter.plan import Selection, select
-from ...interpreter.runner import fixtures_digest
 from ..composing import Altered, scenario_of, scoped
 from .folder import Beginning, digest
 from .roles import Agent, Endpoint

@@ -36,6 +36,10 @@ def pack(folder, **scenarios):
         ([FAILS, ERROR], [], 3),
         ([SKIPPED, INCONCLUSIVE], [], 5),
         ([SKIPPED], ["--strict"], 1),
+        (["role: control\n" + PASSES, "gated_by: [s0]\n" + SKIPPED], [], 5),
+        (["role: control\n" + PASSES], [], 0),
+        ([PASSES, FAILS], ["--id", "pack/s0"], 0),
+        ([PASSES], ["--out", ""], 2),
         ([PASSES], ["--id", "other"], 5),
         ([PASSES], ["--id", "*", "--id", "other"], 5),
         ([PASSES], ["-j", "0"], 2),
@@ -48,6 +52,27 @@ def test_exit_code(tmp_path, texts, flags, code):
     done = execute(pack(tmp_path, **scenarios), "-H", PUPPET, *flags, cwd=tmp_path)
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_closed_streams_change_no_verdict(tmp_path):
+    words = [*BENCH, "exec", pack(tmp_path, a=FAILS), "-H", PUPPET, "--sandbox", sandbox_name()]
+    assert subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", *words], cwd=tmp_path).returncode == 1
+
+
+def test_a_baseline_outlives_an_odd_folder_name_and_refuses_another(tmp_path):
+    (tmp_path / pack(tmp_path, a=PASSES)).rename(odd := tmp_path / os.fsdecode(b"caf\xe9"))
+    flags = ("-H", PUPPET, "--baseline", "b.json")
+    assert execute(odd, *flags, "--update-baseline", cwd=tmp_path).returncode == 0
+    assert execute(odd, *flags, cwd=tmp_path).returncode == 0
+    refused = execute(odd.rename(tmp_path / "other"), *flags, cwd=tmp_path)
+    assert refused.returncode == 2 and "but no pack other" in refused.stderr
+
+
+def test_a_baseline_that_cannot_be_written_loses_no_report(tmp_path):
+    (tmp_path / "file").touch()
+    flags = ("-H", PUPPET, "--baseline", "file/b.json", "--update-baseline", "--format", "json")
+    done = execute(pack(tmp_path, a=FAILS), *flags, cwd=tmp_path)
+    assert (done.returncode, results(done)["a"]["verdict"]) == (3, "fail") and "cannot write" in done.stdout
 
 
 def test_a_file_that_does_not_load_stops_everything(tmp_path):

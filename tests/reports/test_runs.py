@@ -24,6 +24,20 @@ def test_shards_of_different_plans_do_not_complete_each_other(tmp_path):
     assert [gap.partition(" from")[0] for gap in runs.gaps] == ["shard 2/2 is missing", "shard 1/2 is missing"]
 
 
+def test_a_scenario_that_fell_between_shards_is_named(tmp_path):
+    parts = [store(tmp_path / f"s{n}", [receipt("a")], shard=[n, 2], scenarios=("a", "b")) for n in (1, 2)]
+    (gap,) = Runs.read(parts).gaps
+    assert gap.endswith("none holds pack/b on agent")
+
+
+def test_a_copied_receipt_does_not_stand_for_a_lost_one(tmp_path):
+    receipts = store(tmp_path / "run", [receipt("a"), receipt("b", "fail")]) / "receipts/agent/pack"
+    (receipts / "b.json").unlink()
+    (receipts / "a copy.json").write_bytes((receipts / "a.json").read_bytes())
+    (gap,) = Runs.read([tmp_path / "run"]).gaps
+    assert gap.endswith("it holds 1 of 2 results")
+
+
 @pytest.mark.parametrize("form", ["text", "html", "markdown", "junit", "json", "atif"])
 def test_every_format_names_what_is_missing(tmp_path, form):
     shard(tmp_path, 1)
