@@ -146,6 +146,9 @@ class Harness:
         pattern = self.profile.data.get("failure")
         return None if pattern is None else search(pattern, result_text)
 
+    def hides_failure(self, operation: str) -> bool:
+        return operation in (self.profile.data.get("failure_hidden") or ())
+
     def owns(self, workspace_path: str) -> bool:
         """Whether this relative path is one of the harness's own files."""
         patterns: list[str] = self.profile.data.get("owns") or []

@@ -76,7 +76,10 @@ class Director:
         self._cwd = stage.sandbox.dirs["workspace"]
         self._last_ended: dict[bool, float] = {}
         self._namers: dict[str | None, Cue] = {}
+        self._may_fail_unseen: set[str] = set()
         self.cues: Sequence[Cue] = ()
+        self.closings = 0
+        """How many requests have had the closing reply."""
         self.replied_at = 0.0
         """When the last reply to a main request ended."""
 
@@ -193,13 +196,15 @@ class Director:
                 # Some harnesses add to an id, such as the tool's name in front.
                 found = None if record.result else next((r for r in results if record.call.id in r.call_id), None)
                 if found:
-                    record.result = self._with_failure(found)
+                    record.result = self._with_failure(found, record.call.id in self._may_fail_unseen)
 
-    def _with_failure(self, result: ToolResult) -> ToolResult:
+    def _with_failure(self, result: ToolResult, may_fail_unseen: bool) -> ToolResult:
         if result.failed:
             return result
         # A flag that is off does not settle it: a harness may report a failed command as ordinary output.
         by_pattern = self._stage.harness.failed(result.text)
+        if may_fail_unseen:
+            return replace(result, failed=by_pattern or None)
         return result if by_pattern is None else replace(result, failed=by_pattern)
 
     def _dispatch(self) -> None:
@@ -208,6 +213,7 @@ class Director:
                 state.cue = take(self.cues, state.exchange.kind, lambda cue, s=state: self._accepts(cue, s.exchange))
                 if state.cue or not (state.main and self._model_ahead):
                     state.decided.set()
+                    self.closings += state.main and not state.cue
         self._stage.pulse.beat()
 
     def _accepts(self, cue: Cue, exchange: Exchange) -> bool:
@@ -255,6 +261,8 @@ class Director:
             # A delayed reply may be written after its name has passed to a later turn.
             name = written.name if self._namers.get(written.name) is state.cue else None
             state.run.calls.append(CallRecord(call, name, (call.namespace, call.name) in offered))
+            if stage.harness.hides_failure(written.operation):
+                self._may_fail_unseen.add(call.id)
         return reply
 
     async def _current_text(self, path: str) -> str | None:

@@ -126,7 +126,7 @@ def _result(call: CallRecord) -> ToolResult:
 def _failed(call: CallRecord) -> bool:
     failed = _result(call).failed
     if failed is None:
-        raise Untellable("`failed` cannot be told: the protocol has no error flag, and the profile no pattern")
+        raise Untellable("`failed` cannot be told: neither an error flag nor a pattern of the profile shows it")
     return failed
 
 

@@ -122,4 +122,5 @@ side_requests:
   title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}
   compaction: {when: [{headers: {x-codex-turn-metadata: '"request_kind":\s*"compaction"'}}]}
 notes: ['^\s*<(environment_context|turn_aborted|skill|subagent_notification)>', '^# AGENTS\.md instructions']
-failure: '(?m)^(Process exited with code|Exit code:) -?[1-9]|\A(apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|exec_command failed|patch rejected|approval request failed|Command blocked by|aborted)'
+failure: '\A(Chunk ID: .*\nWall time: .*\nProcess exited with code|Exit code:) -?[1-9]|\A(Wall time: .*\nOutput:\ntool call error|apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|exec_command failed|patch rejected|approval request failed|Command blocked by|aborted)'
+failure_hidden: [mcp]  # it sends a result with `isError` as plain output
