@@ -92,9 +92,9 @@ class Trial:
             stop = blame(failure, started=False)
             return Play(take.label, stop.verdict, stop.reason, stop.span)
         conditions = replace(self._conditions, private_root=any(preview.seeds_harness for preview in previews))
-        play = await self._perform(conditions, take)
+        play = await self._perform(conditions, previews[0].take)
         if twin and play.verdict == "pass":
-            play.twin = await self._perform(conditions, twin)
+            play.twin = await self._perform(conditions, previews[1].take)
             if play.twin.verdict != "pass":
                 play.verdict = "inconclusive" if play.twin.verdict == "fail" else play.twin.verdict
                 play.reason, play.span = f"its twin: {play.twin.reason}", play.twin.span

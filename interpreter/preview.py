@@ -11,7 +11,6 @@ from ..dsl.actions import Seed, Stimulus
 from ..dsl.diagnostics import Span
 from ..dsl.frozen import frozen
 from ..dsl.model import LetStep, ModelStep, Pending, Scenario, SeedStep, SendStep, Step, StimulusStep, Vars
-from ..dsl.variants import in_variant
 from ..harnesses.harness import Harness
 from ..harnesses.launch import Launch, Setting, Unsupported
 from ..oracles.checks import Names
@@ -44,12 +43,8 @@ def takes(scenario: Scenario, live: bool = False) -> Iterator[tuple[Take, Take |
     steps = tuple(step for step in scenario.steps if not (live and isinstance(step, ModelStep)))
     variants: list[tuple[str | None, Vars]] = [*scenario.each.items()] or [(None, {})]
     for label, own in variants:
-        twin = scenario.twin and _take(label, scenario.twin.steps, (scenario.vars, own, scenario.twin.vars), True)
-        yield _take(label, steps, (scenario.vars, own), False), None if live else twin
-
-
-def _take(label: str | None, steps: Sequence[Step], layers: tuple[Vars, ...], is_twin: bool) -> Take:
-    return Take(label, in_variant(steps, layers), layers, is_twin)
+        twin = scenario.twin and Take(label, (*scenario.twin.steps,), (scenario.vars, own, scenario.twin.vars), True)
+        yield Take(label, steps, (scenario.vars, own)), None if live else twin
 
 
 class Preview:
@@ -66,9 +61,8 @@ class Preview:
         self._place: Span = scenario.span
         try:
             self._require_capabilities(scenario.needs)
-            for step in take.steps:
-                self._place = step.span
-                self._look_at(step)
+            self.take = replace(take, steps=tuple(map(self._look_at, take.steps)))
+            """With each `send` that is known to fill as a map no longer counted as text."""
         except Unsupported as lack:
             raise Stop("skipped", f"its twin: {lack}" if take.is_twin else str(lack), self._place) from None
 
@@ -80,7 +74,8 @@ class Preview:
     def _fill(self, pending: Pending[T], step: Step) -> T | None:
         return foresee(pending, self._names.at(self._evidence, NoWorld(), step.uses))
 
-    def _look_at(self, step: Step) -> None:
+    def _look_at(self, step: Step) -> Step:
+        self._place = step.span
         self._turn_over &= not isinstance(step, StimulusStep | SendStep)
         match step:
             case SeedStep():
@@ -93,11 +88,13 @@ class Preview:
             case SendStep():
                 if (send := self._fill(step.send, step)) and self._started:
                     require_send(send, *self._started)
+                return replace(step, is_text=send.kind == "text") if send else step
             case LetStep():
                 for binding in step.bindings:
                     self._names.at(self._evidence, NoWorld(), step.uses).let(binding)
             case _:
                 pass
+        return step
 
     def _look_at_seed(self, step: SeedStep, seed: Seed | None) -> None:
         if seed is None:

@@ -35,6 +35,8 @@ class Timeline:
         self._limit = 0.0
         self._awaited: str | None = None
         self._seeding = False
+        self._closings = 0
+        """The director's count when turns were last played, or the user last spoke."""
         self.records: list[StepRecord] = []
         self.starts: list[tuple[float, Stimulus]] = []
         self.hurried = False
@@ -49,6 +51,8 @@ class Timeline:
                     self.records.append(StepRecord(step_kind(step), step.span, via, now() - self._began))
                     self._ahead, self._awaited = steps[index + 1 :], None
                     self._director.direct(model_lies_ahead(steps[index:]))
+                    if isinstance(step, ModelStep):
+                        self._closings = self._director.closings
                     await self._play(step)
                     self._stage.pulse.raise_failure()
         except TimeoutError:
@@ -118,6 +122,7 @@ class Timeline:
         run = Run(stimulus.name, launch.command)
         self._director.direct(model_lies_ahead(self._ahead), ())
         self._director.begin_run(run, launch.cwd)
+        self._closings = self._director.closings
         self.starts.append((now() - self._began, stimulus))
         piped = "pipe" if stimulus.stdin_open or launch.stdin is not None else "closed"
         io = piped if launch.io == "once" else launch.io
@@ -137,8 +142,13 @@ class Timeline:
         send = await self._stage.fill(step.send, step.uses)
         self._note(send.text if send.kind == "text" else f"{send.kind} {send.text}".strip())
         require_send(send, session.stimulus, session.launch)
+        closed_early = self._director.closings > self._closings and model_lies_ahead(self._ahead)
+        if step.is_text and send.kind != "text" and closed_early:
+            mend = f"write its kind out, as in `send: {{{send.kind}: ...}}`"
+            raise Stop("error", f"this `send` was taken for text, so a request was not held for the next turn; {mend}")
         self._director.direct(model_lies_ahead(self._ahead), () if send.kind == "text" else None)
         if send.kind in ("text", "close"):
+            self._closings = self._director.closings
             spoken = Spoken(now() - self._began, send.text if send.kind == "text" else None)
             self.records[-1] = replace(self.records[-1], sent=spoken)
         await session.send(send)

@@ -14,8 +14,9 @@ from bench.dsl.actions import (
 )
 from bench.dsl.diagnostics import LoadError
 from bench.dsl.reading.keys import key_bytes
-from bench.interpreter.preview import takes
-from support.scenarios import SOUND, fill, load_text, rules_of, scenario_of, underlined, write
+from bench.harnesses.harness import open_harness
+from bench.interpreter.preview import Preview, takes
+from support.scenarios import fill, load_text, rules_of, scenario_of, underlined, write
 
 
 def with_step(step, top=""):
@@ -120,8 +121,10 @@ def test_send(tmp_path, written, send):
 def test_a_send_is_text_in_the_variants_where_its_var_is(tmp_path, step):
     write(tmp_path, {"pack.yaml": "fragments:\n  do:\n    - send: ${{ act }}\n"})
     text = "vars: {act: {close: true}, alias: '${{ act }}'}\neach: {a: {act: {signal: INT}}, b: {act: Hi.}, c: {}}\n"
-    scenario = scenario_of(tmp_path, f"{text}{SOUND}  - {step}\n")
-    assert [take.steps[-1].is_text for take, _ in takes(scenario)] == [False, True, False]
+    scenario = scenario_of(tmp_path, f"{text}steps:\n  - stimulus: {{entry: api}}\n  - assert: running\n  - {step}\n")
+    harness = open_harness("reference")
+    previews = [Preview(scenario, take, harness, nests=True) for take, _ in takes(scenario)]
+    assert [preview.take.steps[-1].is_text for preview in previews] == [False, True, False]
 
 
 def test_key_names():

@@ -287,3 +287,25 @@ steps:
   - let: {how: '"dorp" if running else "drop"'}
   - model: [{say: Hi., fault: "${{ how }}"}]
   - assert: exit == 0
+---
+id: a-send-that-fills-as-a-map-holds-the-request
+vars: {acts: {shrink: {resize: [70, 20]}}}
+steps:
+  - stimulus: {entry: terminal}
+  - send: print(ask()["content"]); print(ask()["content"])
+  - model: [say: first]
+  - let: {act: acts.shrink}
+  - send: ${{ act }}
+  - model: [say: held-for-me]
+  - assert: screen contains "held-for-me"
+---
+id: a-send-that-turns-out-not-to-be-text-is-no-pass
+x-expect: "error: was taken for text"
+steps:
+  - stimulus: {entry: terminal}
+  - send: print(ask()["content"])
+  - wait: len(requests) == 1
+  - let: {act: '{"resize": [70, 20 + len(requests)]}'}
+  - send: ${{ act }}
+  - model: [{say: never-asked, optional: true}]
+  - assert: screen lacks "never-asked"
