@@ -3,7 +3,6 @@
 from ..dsl.expressions import limits
 from .values import Gapped, Undecided, Value
 
-_PACE_ROUNDS, _PACE_STEPS = 10, 200_000
 _CHARACTERS_PER_STEP = 1000
 
 
@@ -18,9 +17,12 @@ class Budget:
 
     def __init__(self) -> None:
         self.left = limits.STEPS
+        self.recurring = 0
+        """The steps spent, less those of work that may be cut short or skipped next time."""
 
     def spend(self, steps: int) -> None:
         self.left -= steps
+        self.recurring += steps
         if self.left < 0:
             raise Undecided(f"the expression passes the limit of {limits.STEPS:,} steps")
 
@@ -43,17 +45,3 @@ class Budget:
                 self.spend(len(part))
                 waiting.extend(part if isinstance(part, list) else (*part, *part.values()))
         return size
-
-
-class Pace:
-    """Refuses a loop once its pace shows that it cannot finish, since using up every step takes many seconds."""
-
-    def __init__(self, budget: Budget, rounds: int, again: int, setup: int) -> None:
-        """The whole loop is to run `again` more times, and takes `setup` steps before its first round."""
-        self._budget, self._left_before = budget, budget.left
-        self._rounds, self._setups = rounds * (again + 1), setup * again
-
-    def keep(self, done: int) -> None:
-        spent, left = self._left_before - self._budget.left, self._budget.left - self._setups
-        if done >= _PACE_ROUNDS and spent >= _PACE_STEPS and spent * (self._rounds - done) > left * done:
-            raise Undecided(f"at its pace so far, this loop passes the limit of {limits.STEPS:,} steps")

@@ -4,6 +4,7 @@ A name is looked up in the `use` steps around it, innermost first, then in what 
 vars, then among the built-ins. `dsl.names` checks a scenario by the same rule.
 """
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar
@@ -20,11 +21,13 @@ from .evidence import Evidence, Exchange, Unreadable, World
 from .files import freeze
 from .operands import Note, Operand, difference, operand, operands
 from .strings import Strings
-from .values import Undecided, Untellable, Value, from_data, to_data
+from .values import WRITTEN_EMPTY, Undecided, Untellable, Value, to_data, with_texts
 
 __all__ = ["CheckResult", "Moment", "Names", "Operand", "Untellable"]
 
 T = TypeVar("T")
+_FOUND_EMPTY = os.urandom(16).hex()
+"""Stands in for the run's empty text while a var is filled, so that what comes out empty is the author's."""
 
 
 @frozen
@@ -126,9 +129,6 @@ class Moment:
     def is_own(self, name: str, uses: tuple[Use, ...]) -> bool:
         return name in self._names.owner(name, uses) or name in self._names.vars
 
-    def is_var(self, name: str, uses: tuple[Use, ...]) -> bool:
-        return isinstance(self._names.owner(name, uses).get(name, self._names.vars.get(name)), _Var)
-
     def look_up(self, name: str, uses: tuple[Use, ...], evaluator: Evaluator) -> "Value | OwnFunction":
         for table in (self._names.owner(name, uses), self._names.vars):
             if name in table:
@@ -146,9 +146,12 @@ class Moment:
             raise explained(error, f"cannot read `{name}`") from None
 
     def _fill(self, var: _Var, evaluator: Evaluator) -> Value:
+        def evaluate(inner: Expression) -> Data:
+            return to_data(with_texts(evaluator.enter(inner, var.uses, {}), _before_filling))
+
         if var not in self._filled:
             try:
-                value = from_data(var.value.fill(lambda inner: to_data(evaluator.enter(inner, var.uses, {}))))
+                value = with_texts(var.value.fill(evaluate), _after_filling)
             except LoadError as error:
                 raise Undecided(str(error)) from None
             evaluator.weigh(value)
@@ -168,6 +171,14 @@ class Moment:
             return check.message.fill(lenient) if check.message else None
         except LoadError as error:
             return str(error)
+
+
+def _before_filling(text: str) -> str:
+    return text if text or text is WRITTEN_EMPTY else _FOUND_EMPTY
+
+
+def _after_filling(text: str) -> str:
+    return text.replace(_FOUND_EMPTY, "") if text else WRITTEN_EMPTY
 
 
 def _guarded(work: Callable[[], T]) -> T:

@@ -9,17 +9,18 @@ from dataclasses import replace
 from typing import Protocol
 
 from ..dsl.expressions import Expression, Node, limits, tree
-from ..dsl.expressions.builtins import FUNCTIONS, SANDBOX_READERS
+from ..dsl.expressions.builtins import FUNCTIONS
 from ..dsl.frozen import frozen
 from ..dsl.model import Use
 from ..dsl.text import quoted
 from . import operators
-from .budget import Budget, Pace, check_size
+from .budget import Budget, check_size
 from .channels import Sources
 from .evidence import Unreadable
 from .functions import IMPLEMENTATIONS, Means
 from .operands import Note
-from .values import Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, kind_of
+from .pace import Pace, Unsure, played_out, repeated_inside
+from .values import WRITTEN_EMPTY, Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, kind_of
 
 STOP_EARLY = frozenset({"all", "any", "has"})
 _SAMPLES = 3
@@ -45,8 +46,6 @@ class Lookup(Protocol):
 
     def is_own(self, name: str, uses: tuple[Use, ...]) -> bool: ...
 
-    def is_var(self, name: str, uses: tuple[Use, ...]) -> bool: ...
-
 
 class Evaluator:
     """For one expression, with the vars and functions that it reads."""
@@ -56,6 +55,7 @@ class Evaluator:
         self._names = names
         self._budget = Budget()
         self._means = Means(sources, self._budget)
+        self._played_out: set[int] = set()
         self._again: dict[int, int] = {}
         """The id of a loop that is about to start -> how often the loop around it will start it again."""
         self._depth = 0
@@ -73,6 +73,7 @@ class Evaluator:
 
     def decide(self, expression: Expression, uses: tuple[Use, ...]) -> bool:
         self._entered += 1
+        self._played_out.update(played_out(expression.tree, needed=True))
         return self._test(expression.tree, Scope(expression, uses, {}))
 
     def weigh(self, value: Value) -> None:
@@ -84,7 +85,7 @@ class Evaluator:
         try:
             match node:
                 case tree.Constant():
-                    return node.value
+                    return WRITTEN_EMPTY if node.value == "" else node.value
                 case tree.Name():
                     return self._name(node, scope)
                 case tree.Field() | tree.Index() | tree.Slice():
@@ -102,10 +103,13 @@ class Evaluator:
                 case tree.Arithmetic():
                     result = self._operand(node.operands[0], scope)
                     for operator, operand in zip(node.operators, node.operands[1:], strict=True):
-                        result = operators.calculate(operator, result, self._operand(operand, scope), self._budget)
+                        pair = result, self._operand(operand, scope)
+                        result = _derived(operators.calculate(operator, *pair, self._budget), *pair)
                     return result
                 case tree.Conditional():
-                    return self._operand(node.then if self._test(node.condition, scope) else node.otherwise, scope)
+                    chosen = node.then if self._test(node.condition, scope) else node.otherwise
+                    with Unsure(self._budget):
+                        return self._operand(chosen, scope)
                 case tree.ListOf():
                     return self._collect((item, scope) for item in node.items)
                 case tree.MapOf():
@@ -166,28 +170,18 @@ class Evaluator:
         right = self._operand(node.right, scope)
         self.notes[first].against = self.notes[second].against = (node, left, right)
         where, sought, whole = (node.left, left, right) if node.operator.endswith("in") else (node.right, right, left)
-        if sought == "" and node.operator in _SEARCHES and kind_of(whole) == "text" and self._reads_run(where, scope):
+        if sought == "" and sought is not WRITTEN_EMPTY and node.operator in _SEARCHES and kind_of(whole) == "text":
             raise Undecided(f"{quoted(scope.expression.source(where))} is empty, and empty text is found in any text")
         return operators.compare(node.operator, left, right, self._budget)
-
-    def _reads_run(self, node: Node, scope: Scope) -> bool:
-        """An author who writes `""`, or gives it in a var or a list, means it."""
-        return any(
-            part.function.name in SANDBOX_READERS
-            if isinstance(part, tree.Call)
-            else isinstance(part, tree.Name)
-            and part.name not in scope.locals
-            and not self._names.is_var(part.name, scope.uses)
-            for part in tree.walk(node)
-        )
 
     def _logic(self, node: tree.Logic, scope: Scope) -> bool:
         decisive, mark = node.operator == "or", len(self.notes)
         for operand in node.operands:
             own = len(self.notes)
-            if self._test(operand, scope) == decisive:
-                del self.notes[mark:own]
-                return decisive
+            with Unsure(self._budget, operand is not node.operands[0] and id(node) not in self._played_out):
+                if self._test(operand, scope) == decisive:
+                    del self.notes[mark:own]
+                    return decisive
         return not decisive
 
     def _call(self, node: tree.Call, scope: Scope) -> Value:
@@ -205,7 +199,7 @@ class Evaluator:
             for argument in arguments:
                 self._budget.scan(argument)
         try:
-            return IMPLEMENTATIONS[name](self._means, *arguments)
+            return _derived(IMPLEMENTATIONS[name](self._means, *arguments), *arguments)
         except Unreadable as error:
             raise explained(error, f"cannot work out {quoted(scope.expression.source(node))}") from None
 
@@ -236,12 +230,14 @@ class Evaluator:
         decisive, count = name == "any", 0
         if isinstance(node, tree.Comprehension):
             samples: list[Note] = []
-            for inner in self._rounds(node, scope):
-                mark, count = len(self.notes), count + 1
-                if self._test(node.item, inner) == decisive:
-                    return decisive
-                if count <= _SAMPLES:
-                    samples += [replace(note, position=(count, None)) for note in self.notes[mark:]]
+            may_stop = id(node) not in self._played_out
+            with Unsure(self._budget, may_stop):
+                for inner in self._rounds(node, scope, may_stop):
+                    mark, count = len(self.notes), count + 1
+                    if self._test(node.item, inner) == decisive:
+                        return decisive
+                    if count <= _SAMPLES:
+                        samples += [replace(note, position=(count, None)) for note in self.notes[mark:]]
             self.notes += samples
         else:
             items = as_list(self._operand(node, scope))
@@ -252,24 +248,29 @@ class Evaluator:
             raise Undecided("`all` had nothing to check; if that is fine, write `not any(...)` of the opposite")
         return not decisive
 
-    def _rounds(self, node: tree.Comprehension, scope: Scope, level: int = 0) -> Iterator[Scope]:
+    def _rounds(
+        self, node: tree.Comprehension, scope: Scope, may_stop: bool = False, level: int = 0
+    ) -> Iterator[Scope]:
         """The scope of each round. While one is in use, the notes end with its items."""
-        loop, mark, left_at_start = node.loops[level], len(self.notes), self._budget.left
+        loop, mark = node.loops[level], len(self.notes)
+        pace = Pace(self._budget, self._again.pop(id(loop), 0))
         items = as_list(self._operand(loop.source, scope))
         source = self.notes[mark]
         self._budget.scan(items)
-        again = self._again.pop(id(loop), 0)
-        pace = Pace(self._budget, len(items), again, left_at_start - self._budget.left)
-        repeated = _repeated_inside(node, level)
+        repeated = None if may_stop else repeated_inside(node, level)
         for position, item in enumerate(items, 1):
-            pace.keep(position - 1)
+            if not may_stop:
+                pace.keep(position - 1, len(items))
             if repeated:
                 self._again[id(repeated)] = len(items) - position
             self.notes[mark:] = [Note(scope.expression, loop.name, item, position=(position, len(items)))]
             inner = Scope(scope.expression, scope.uses, {**scope.locals, loop.name: item})
             if all(self._test(condition, inner) for condition in loop.conditions):
                 del self.notes[mark + 1 :]
-                yield from self._rounds(node, inner, level + 1) if node.loops[level + 1 :] else (inner,)
+                recurring = self._budget.recurring
+                yield from self._rounds(node, inner, may_stop, level + 1) if node.loops[level + 1 :] else (inner,)
+                if loop.conditions:
+                    self._budget.recurring = recurring
         self.notes[mark:] = [source]
 
     def _collect(self, parts: Iterator[tuple[Node, Scope]]) -> list[Value]:
@@ -290,16 +291,9 @@ class Evaluator:
         return entries
 
 
-def _repeated_inside(node: tree.Comprehension, level: int) -> tree.Loop | None:
-    """The loop that each round of this one is sure to start, and over the same list."""
-    outer, body = node.loops[level], node.item
-    if isinstance(body, tree.Call) and len(body.arguments) == 1:
-        body = body.arguments[0]
-    following = node.loops[level + 1 :] or (body.loops if isinstance(body, tree.Comprehension) else ())
-    if outer.conditions or not following:
-        return None
-    reads_item = any(isinstance(part, tree.Name) and part.name == outer.name for part in tree.walk(following[0].source))
-    return None if reads_item else following[0]
+def _derived(result: Value, *operands: Value) -> Value:
+    """Empty text that is made of nothing but the author's is still the author's."""
+    return WRITTEN_EMPTY if result == "" and all(operand is WRITTEN_EMPTY for operand in operands) else result
 
 
 def explained(error: Unreadable, context: str) -> Unreadable:

@@ -66,6 +66,13 @@ class Headers(dict[str, "Value"]):
         return super().__getitem__(name.lower())
 
 
+class _WrittenEmpty(str):
+    pass
+
+
+WRITTEN_EMPTY = _WrittenEmpty()
+"""The author's own `""`, which is the only empty text that may be searched for. Plain data never holds it."""
+
 Value: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Record | Gapped | None"
 
 
@@ -75,12 +82,28 @@ def from_data(data: Data) -> Value:
     return value
 
 
+def with_texts(data: Any, change: Callable[[str], str]) -> Any:
+    """The same data or value with each text changed, keys too."""
+    value: Value = data
+    match value:
+        case str():
+            return change(value)
+        case list():
+            return [with_texts(item, change) for item in value]
+        case dict():
+            return {change(key): with_texts(item, change) for key, item in value.items()}
+        case _:
+            return value
+
+
 def to_data(value: Value) -> Data:
     match value:
         case list():
             return [to_data(item) for item in value]
         case dict():
-            return {key: to_data(item) for key, item in value.items()}
+            return {key or "": to_data(item) for key, item in value.items()}
+        case _WrittenEmpty():
+            return ""
         case Record():
             raise Undecided(f"{spoken(value.kind)} is not plain data; read one of {', '.join(value.readers)}")
         case Gapped():
@@ -95,6 +118,7 @@ _KINDS: dict[type, str] = {
     int: "number",
     float: "number",
     str: "text",
+    _WrittenEmpty: "text",
     Gapped: "text",
     list: "list",
 }
