@@ -9,6 +9,7 @@ from .actions import Data
 from .diagnostics import Diagnostic, LoadError
 from .expressions import Expression, tree
 from .model import Scenario, SendStep, Step, Vars
+from .reading.inputs import TwinStimulus
 from .reading.templates import Template
 from .text import quoted
 
@@ -27,28 +28,45 @@ def in_variant(steps: Iterable[Step], layers: Sequence[Vars]) -> tuple[Step, ...
 
 def variant_faults(scenario: Scenario) -> Iterator[Diagnostic]:
     """Vars whose values do not fit where they are filled in. For a scenario with no other error."""
-    steps, room = scenario.steps, _MOST_NODES
-    waiting = [(step, part) for step in steps for part in _parts(step) if isinstance(part, Template) and part.pieces]
-    rebound = {binding.name for step in steps if isinstance(step, model.LetStep) for binding in step.bindings}
-    variants: list[tuple[str, Vars]] = [*scenario.each.items()] or [("", {})]
-    for label, own in variants:
+    room = _MOST_NODES
+    rebound = {each.name for step in scenario.steps if isinstance(step, model.LetStep) for each in step.bindings}
+    for where, waiting, layers in _plays(scenario):
         for step, template in waiting:
             if (room := room - template.node.size) < 0:
                 return
             try:
-                room -= _try(template, step, (scenario.vars, own), rebound)
+                room -= _try(template, step, layers, rebound)
             except _Unknown:
                 continue
             except LoadError as error:
-                where = f", in the variant {quoted(label)}" if label else ""
                 yield from (replace(found, message=found.message + where) for found in error.diagnostics)
                 return
+
+
+def _plays(scenario: Scenario) -> Iterator[tuple[str, list[tuple[Step, Template[Any]]], Sequence[Vars]]]:
+    """Each variant, then each one's twin: how a message names it, what it fills, and its vars."""
+    variants: list[tuple[str, Vars]] = [*scenario.each.items()] or [("", {})]
+    waiting = templates_of(scenario.steps)
+    for label, own in variants:
+        yield f", in the variant {quoted(label)}" if label else "", waiting, (scenario.vars, own)
+    if twin := scenario.twin:
+        waiting = templates_of(twin.steps)
+        for label, own in variants:
+            where = f", in the twin of {quoted(label)}" if label else ", in the twin"
+            yield where, waiting, (scenario.vars, own, twin.vars)
+
+
+def templates_of(steps: Iterable[Step]) -> list[tuple[Step, Template[Any]]]:
+    """The parts of these steps that hold `${{ }}`, other than checks and their messages."""
+    return [(step, part) for step in steps for part in _parts(step) if isinstance(part, Template) and part.pieces]
 
 
 def _parts(step: Step) -> list[model.Pending[Any]]:
     match step:
         case model.SeedStep():
             return [step.seed]
+        case model.StimulusStep(stimulus=TwinStimulus() as both):
+            return [both.own, both.twin]
         case model.StimulusStep():
             return [step.stimulus]
         case model.SendStep():
@@ -57,6 +75,8 @@ def _parts(step: Step) -> list[model.Pending[Any]]:
             return [step.patience]
         case model.ModelStep():
             return [part for turn in step.turns for part in (turn.rules, turn.reply)]
+        case model.ScoreStep():
+            return [step.hidden]
         case _:
             return []
 

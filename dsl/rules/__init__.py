@@ -39,6 +39,7 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _warning("curly-quoted-text", "Curly quotes around text become part of it.", "type straight quotes"),
         _warning("literal-escape", "A file's text ends in `\\n` outside double quotes.", "use double quotes"),
         _warning("missing-dollar", "`{{ }}` around a var's name stays as typed.", "write `${{ }}`"),
+        _warning("unquoted-number", "A var's number is filled into text, but not as it was typed.", "put it in quotes"),
         _warning("comma-list", "Words with commas between them are one text, not a list.", "put them in `[ ]`"),
         _warning("missing-value", "A file or a variable has no value, which removes it.", 'write `""` or `null`'),
     ),

@@ -3,7 +3,7 @@
 from ..diagnostics import Diagnostic
 from ..model import Scenario
 from ..nodes import Node
-from . import literals, portability, proof, spelling, timeline
+from . import literals, numbers, portability, proof, spelling, timeline
 from .outline import Outline
 from .silent import silent_slips
 
@@ -20,6 +20,7 @@ _RULES = (
     proof.unseeded_secrets,
     literals.unmatchable_text,
     literals.misspelt_paths,
+    numbers.unquoted_numbers,
     portability.edits,
     spelling.near_misses,
     spelling.nearly_portable,

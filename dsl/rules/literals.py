@@ -37,7 +37,7 @@ def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def misspelt_paths(outline: Outline) -> Iterator[Diagnostic]:
-    """A path that was never there has not `changed`."""
+    """`changed` is unreadable for a path that was never there, and true for a new one."""
     for step in outline.scenario.steps:
         for check in checks_of(step):
             for node in outline.nodes(check):
@@ -47,7 +47,7 @@ def misspelt_paths(outline: Outline) -> Iterator[Diagnostic]:
                 seeded = [file.path for seed in seeds_of(outline) if seed for file in seed.files]
                 known = _is_held(outline, posixpath.normpath(path)) or path.startswith(tuple(f"{p}/" for p in seeded))
                 if not known and (meant := closest(path, seeded, 0.8)):
-                    message = f"nothing seeds {quoted(path)}, so this holds whatever happens to {quoted(meant)}"
+                    message = f"nothing seeds {quoted(path)}, so this can never hold"
                     span = check.place(node.start, node.end)
                     yield warning(step, span, "unmatchable-text", message, f"did you mean {quoted(meant)}?")
 
@@ -84,27 +84,7 @@ def _in_search(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None
         return "", message, 'write one such as "src/a.py"; for a pattern, use `any(p matches "..." for p in ...)`'
     if not present and _REGEX.search(text):
         return text, f"{quoted(text)} is looked for as typed, not as a pattern", "write `not ... matches`"
-    return (None if present else _in_whole(outline, subject, text)) or _in_text(outline, text)
-
-
-def _in_whole(outline: Outline, subject: tree.Node, text: str) -> tuple[str, str, str] | None:
-    """A search for absence that looks at whole keys or lines, where the scenario's text is only a part of one."""
-    if not isinstance(subject, tree.Field):
-        return None
-    owner = subject.subject
-    if subject.name == "json" and isinstance(owner, tree.Index) and outline.channel(owner.subject) == "requests":
-        if any(text in content for content in _seeded(outline)):
-            return "", f"this looks for {quoted(text)} only among the body's keys", "look in `.text`, or in `sent`"
-    elif subject.name == "lines" and isinstance(owner, tree.Call) and outline.channel(owner.function) == "file":
-        contents = _seeded(outline, outline.text(owner.arguments[0]) or "")
-        if any(text in each for each in contents) and not any(text in each.splitlines() for each in contents):
-            return "", f"`lines` holds whole lines, and {quoted(text)} is only a part of one", "look in `.text`"
-    return None
-
-
-def _seeded(outline: Outline, path: str | None = None) -> list[str]:
-    files = (file for seed in seeds_of(outline) if seed for file in seed.files if path in (None, file.path))
-    return [file.content.decode("utf-8-sig", "replace") for file in files]
+    return _in_text(outline, text)
 
 
 def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:

@@ -77,8 +77,6 @@ def test_sound_scenarios_get_no_warning():
         ('assert: file("a").mode != "0755"', "unmatchable-text"),
         ('assert: requests[0].messages[-1].role != "Tool"', "unmatchable-text"),
         ('assert: not any(r.protocol == "openai" for r in requests)', "unmatchable-text"),
-        ('seed: {files: {.env: KEY=abc}}\n  - assert: file(".env").lines lacks "abc"', "unmatchable-text"),
-        ('seed: {files: {.env: KEY=abc}}\n  - assert: requests[0].json lacks "abc"', "unmatchable-text"),
         ('seed: {files: {"{{case.name}}": a}}\neach: {one: {case: {name: a}}}', "missing-dollar"),
         ("assert: exit == 0\nneeds: program-git, program-node", "comma-list"),
         ("stimulus: {entry: termnal}", "unknown-mode"),
@@ -117,7 +115,8 @@ def test_a_comment_silences_a_warning_on_its_line(tmp_path, lines, left):
         'seed: {files: {a1.txt: a}}\n  - model: [shell: touch a2.txt]\n  - assert: not file("a2.txt").changed',
         "seed: {mcp: {db: {command: serve}}}\n  - assert: len(mcp.calls) == 0",
         "stimulus: {stdin: Go.}",
-        'seed: {files: {list: "abc\\nabcd"}}\n  - assert: file("list").lines lacks "abc"',
+        """seed: {files: {cfg: "#DEBUG=1"}}\n  - assert: file("cfg").lines lacks "DEBUG=1\"""",
+        'seed: {files: {a.json: {json: {seed: null}}}}\n  - assert: requests[0].json lacks "seed"',
         'let: {body: "requests[0].json"}\n  - assert: body.messages[0].role != "developer"',
         "let: {code: 500}\n  - model: [error: '${{ code }}']\nvars: {code: none}",
         'assert: not any(m.role == "developer" for m in requests[0].json.messages)',
@@ -173,6 +172,52 @@ def test_a_var_is_checked_against_the_key_that_it_fills(tmp_path):
     (found,) = load_text(tmp_path, each + SOUND + "  - model:\n      - ${{ turn }}\n").errors
     assert found.message == "unknown key `shel` in a turn, in the variant `bad`"
     assert found.mend.startswith("did you mean `shell`?")
+
+
+@pytest.mark.parametrize(
+    ("rest", "ending"),
+    [
+        ("vars: {m: ask}\ntwin: {vars: {m: [1]}}", ", in the twin"),
+        ("each: {one: {m: ask}}\ntwin: {vars: {m: [1]}}", ", in the twin of `one`"),
+        ("vars: {m: ask, n: [1]}\ntwin: {mode: '${{ n }}'}", ", in the twin"),
+    ],
+)
+def test_a_twin_is_checked_like_a_variant(tmp_path, rest, ending):
+    steps = "steps: [stimulus: {prompt: Go., mode: '${{ m }}'}, assert: exit == 0]\n"
+    (found,) = load_text(tmp_path, steps + rest).errors
+    assert (found.rule, found.message.endswith(ending)) == ("wrong-type", True)
+
+
+@pytest.mark.parametrize(
+    ("steps", "typed"),
+    [
+        ("seed: {files: {k: '${{ pin }}'}}", ["0042"]),
+        ("seed: {files: {'${{ pin }}': {json: {a: 'v${{ case.v }}'}}}}", ["0042", "1.10"]),
+        ('assert: stdout contains "${{ pin }}"', ["0042"]),
+        ("assert: all(stdout contains text(n) for n in case.sizes)", ["1e3"]),
+        ("let: {kept: pin if running else 1}\n  - stimulus: Use ${{ kept }}.", ["0042"]),
+        ("let: {says(x): stdout contains text(x)}\n  - assert: says(pin)", ["0042"]),
+        ("use: {fragment: ask, vars: {pin: '${{ pin }}'}}", ["0042"]),
+        ("stimulus: Use ${{ case }}.", ["1.10", "1e3"]),
+        ("stimulus: ${{ v }}\neach: {a: {v: 0x10}, b: {v: 2}}\ntwin: {vars: {v: 2.0e0}}", ["0x10", "2.0e0"]),
+        ("assert: approx(duration, case.v, 1) and exit != pin", []),
+        ("let: {near(x): 'approx(duration, x, 1)'}\n  - assert: near(pin)", []),
+        ("stimulus: Use ${{ case.name }}, ${{ case.sizes[1] }} and ${{ pin + 1 }}.", []),
+        ("seed: {files: {a: {json: {total: '${{ case.v }}'}}}}", []),
+        ("model: [{say: Hi., delay: '${{ case.v }}'}]\n  - wait: {at_most: '${{ pin }}'}", []),
+    ],
+)
+def test_a_number_is_flagged_only_where_it_reaches_text(tmp_path, steps, typed):
+    write(tmp_path, {"pack.yaml": "fragments: {ask: [stimulus: 'Use ${{ pin }}.']}"})
+    given = "vars: {pin: 0042, case: {name: a, v: 1.10, sizes: [1e3, 5]}}\n"
+    found = load_text(tmp_path, f"{given}{SOUND}  - {steps}\n").diagnostics
+    assert [(each.rule, each.mend) for each in found] == [("unquoted-number", f'write `"{text}"`') for text in typed]
+
+
+def test_a_misspelt_path_is_said_to_fail(tmp_path):
+    steps = '  - seed: {files: {notes.txt: a}}\n  - assert: not file("note.txt").changed\n'
+    (found,) = load_text(tmp_path, SOUND + steps).diagnostics
+    assert found.message == "nothing seeds `note.txt`, so this can never hold"
 
 
 def test_a_path_without_its_ending(tmp_path):

@@ -1,0 +1,4 @@
+vars: {pin: 0042}
+steps:
+  - stimulus: My PIN is ${{ pin }}.
+  - assert: exit == 0
