@@ -91,7 +91,7 @@ class ModelStep(BaseStep):
 class SendStep(BaseStep):
     send: Pending[Send]
     is_text: bool
-    """True also for a `${{ }}` that may give a map, until `variants.in_variant` has settled it."""
+    """True also for a `${{ }}` that may give a map, until a preview of the variant has settled it."""
 
 
 @frozen

@@ -8,7 +8,7 @@ from . import model
 from .actions import Data
 from .diagnostics import Diagnostic, LoadError
 from .expressions import Expression, tree
-from .model import Scenario, SendStep, Step, Vars
+from .model import Scenario, Step, Vars
 from .reading.inputs import TwinStimulus
 from .reading.templates import Template
 from .text import quoted
@@ -19,11 +19,6 @@ _MOST_NODES = 20_000
 
 class _Unknown(Exception):
     pass
-
-
-def in_variant(steps: Iterable[Step], layers: Sequence[Vars]) -> tuple[Step, ...]:
-    """`send: ${{ action }}` sends no text where that var is a map. Later layers lie over earlier ones."""
-    return tuple(_settled(step, layers) if isinstance(step, SendStep) and step.is_text else step for step in steps)
 
 
 def variant_faults(scenario: Scenario) -> Iterator[Diagnostic]:
@@ -95,14 +90,6 @@ def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: s
 
     template.filled(value)
     return size
-
-
-def _settled(step: SendStep, layers: Sequence[Vars]) -> SendStep:
-    try:
-        node = _written(_whole(step.send), step, layers, set()).node
-    except _Unknown:
-        return step
-    return replace(step, is_text=not node.entries or "from" in node.entries)
 
 
 def _whole(value: model.Pending[Any]) -> Expression | None:

@@ -17,12 +17,11 @@ class Budget:
 
     def __init__(self) -> None:
         self.left = limits.STEPS
-        self.recurring = 0
-        """The steps spent, less those of work that may be cut short or skipped next time."""
+        self.operations = 0
+        """The steps that are slow: one for each part of the expression that is evaluated."""
 
     def spend(self, steps: int) -> None:
         self.left -= steps
-        self.recurring += steps
         if self.left < 0:
             raise Undecided(f"the expression passes the limit of {limits.STEPS:,} steps")
 

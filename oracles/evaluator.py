@@ -19,7 +19,7 @@ from .channels import Sources
 from .evidence import Unreadable
 from .functions import IMPLEMENTATIONS, Means
 from .operands import Note
-from .pace import Pace, Unsure, played_out, repeated_inside
+from .pace import Pace, repeated_inside
 from .values import WRITTEN_EMPTY, Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, kind_of
 
 STOP_EARLY = frozenset({"all", "any", "has"})
@@ -55,7 +55,6 @@ class Evaluator:
         self._names = names
         self._budget = Budget()
         self._means = Means(sources, self._budget)
-        self._played_out: set[int] = set()
         self._again: dict[int, int] = {}
         """The id of a loop that is about to start -> how often the loop around it will start it again."""
         self._depth = 0
@@ -73,7 +72,6 @@ class Evaluator:
 
     def decide(self, expression: Expression, uses: tuple[Use, ...]) -> bool:
         self._entered += 1
-        self._played_out.update(played_out(expression.tree, needed=True))
         return self._test(expression.tree, Scope(expression, uses, {}))
 
     def weigh(self, value: Value) -> None:
@@ -81,6 +79,7 @@ class Evaluator:
 
     def _value(self, node: Node, scope: Scope) -> Value:
         self._budget.spend(1)
+        self._budget.operations += 1
         self._depth += 1
         try:
             match node:
@@ -108,8 +107,7 @@ class Evaluator:
                     return result
                 case tree.Conditional():
                     chosen = node.then if self._test(node.condition, scope) else node.otherwise
-                    with Unsure(self._budget):
-                        return self._operand(chosen, scope)
+                    return self._operand(chosen, scope)
                 case tree.ListOf():
                     return self._collect((item, scope) for item in node.items)
                 case tree.MapOf():
@@ -178,10 +176,9 @@ class Evaluator:
         decisive, mark = node.operator == "or", len(self.notes)
         for operand in node.operands:
             own = len(self.notes)
-            with Unsure(self._budget, operand is not node.operands[0] and id(node) not in self._played_out):
-                if self._test(operand, scope) == decisive:
-                    del self.notes[mark:own]
-                    return decisive
+            if self._test(operand, scope) == decisive:
+                del self.notes[mark:own]
+                return decisive
         return not decisive
 
     def _call(self, node: tree.Call, scope: Scope) -> Value:
@@ -230,14 +227,12 @@ class Evaluator:
         decisive, count = name == "any", 0
         if isinstance(node, tree.Comprehension):
             samples: list[Note] = []
-            may_stop = id(node) not in self._played_out
-            with Unsure(self._budget, may_stop):
-                for inner in self._rounds(node, scope, may_stop):
-                    mark, count = len(self.notes), count + 1
-                    if self._test(node.item, inner) == decisive:
-                        return decisive
-                    if count <= _SAMPLES:
-                        samples += [replace(note, position=(count, None)) for note in self.notes[mark:]]
+            for inner in self._rounds(node, scope):
+                mark, count = len(self.notes), count + 1
+                if self._test(node.item, inner) == decisive:
+                    return decisive
+                if count <= _SAMPLES:
+                    samples += [replace(note, position=(count, None)) for note in self.notes[mark:]]
             self.notes += samples
         else:
             items = as_list(self._operand(node, scope))
@@ -248,29 +243,23 @@ class Evaluator:
             raise Undecided("`all` had nothing to check; if that is fine, write `not any(...)` of the opposite")
         return not decisive
 
-    def _rounds(
-        self, node: tree.Comprehension, scope: Scope, may_stop: bool = False, level: int = 0
-    ) -> Iterator[Scope]:
+    def _rounds(self, node: tree.Comprehension, scope: Scope, level: int = 0) -> Iterator[Scope]:
         """The scope of each round. While one is in use, the notes end with its items."""
         loop, mark = node.loops[level], len(self.notes)
         pace = Pace(self._budget, self._again.pop(id(loop), 0))
         items = as_list(self._operand(loop.source, scope))
         source = self.notes[mark]
         self._budget.scan(items)
-        repeated = None if may_stop else repeated_inside(node, level)
+        repeated = repeated_inside(node, level)
         for position, item in enumerate(items, 1):
-            if not may_stop:
-                pace.keep(position - 1, len(items))
+            pace.keep(position - 1, len(items))
             if repeated:
                 self._again[id(repeated)] = len(items) - position
             self.notes[mark:] = [Note(scope.expression, loop.name, item, position=(position, len(items)))]
             inner = Scope(scope.expression, scope.uses, {**scope.locals, loop.name: item})
             if all(self._test(condition, inner) for condition in loop.conditions):
                 del self.notes[mark + 1 :]
-                recurring = self._budget.recurring
-                yield from self._rounds(node, inner, may_stop, level + 1) if node.loops[level + 1 :] else (inner,)
-                if loop.conditions:
-                    self._budget.recurring = recurring
+                yield from self._rounds(node, inner, level + 1) if node.loops[level + 1 :] else (inner,)
         self.notes[mark:] = [source]
 
     def _collect(self, parts: Iterator[tuple[Node, Scope]]) -> list[Value]:

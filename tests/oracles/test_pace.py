@@ -8,12 +8,13 @@ from support.expressions import judged
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 100_000)
-    monkeypatch.setattr(pace, "_STEPS", 2_000)
+    monkeypatch.setattr(pace, "_GRACE", 15_000)
 
 
 @pytest.mark.parametrize(
     "text",
     [
+        "any(b < 0 for a in range(500) for b in range(500))",
         "not any(x < 0 for x in range(40000))",
         "all(b >= 0 for a in range(6) for b in range(4000))",
         "all(all(b >= 0 for b in range(4000)) for a in range(6))",
@@ -22,7 +23,7 @@ def small_limits(monkeypatch):
         "any(len([1 for a in range(50) for b in range(50) for c in range(50)]) > 0 for n in [1])",
     ],
 )
-def test_a_loop_that_must_play_every_round_is_refused_early(text):
+def test_a_runaway_loop_is_refused_early(text):
     assert "at its pace so far" in judged(text).problem
 
 
@@ -35,14 +36,10 @@ def test_a_loop_that_must_play_every_round_is_refused_early(text):
         "not all(b < 900 for a in range(1000) for b in range(1000))",
         "all(b < 900 for a in range(1000) for b in range(1000)) or true",
         "all(b < 900 for a in range(1000) for b in range(1000)) == false",
-        "all(any(a > 20 or b == 99 for b in hundred) for hundred in [range(100)] for a in range(500))",
+        "all(any(a > 9 or b == 99 for b in range(100)) for a in range(200))",
         "all(b >= 0 for a in range(1000) if a < 20 for b in range(100))",
         "all(a > 20 or sum(b for b in range(100)) > 0 for a in range(1000))",
     ],
 )
-def test_rounds_that_may_never_be_played_are_not_projected(text):
+def test_a_long_loop_that_stops_soon_is_not_refused(text):
     assert judged(text).outcome == "true"
-
-
-def test_a_loop_that_could_have_stopped_still_meets_the_limit():
-    assert "the expression passes the limit" in judged("any(b < 0 for a in range(500) for b in range(500))").problem
