@@ -20,7 +20,7 @@ from ..oracles.conversation import Reply, Request, Traffic
 from ..sandbox import Backend, Spec, choose_backend
 from .measuring import BENCH, CORES, Row, timed
 
-HARNESS, RUNS, ROUNDS = "claude-code", 50, 3
+HARNESS, RUNS, ROUNDS = "claude-code", 50, 7
 SCENARIO = """
 steps:
   - stimulus: Create hello.txt.
@@ -81,5 +81,6 @@ def measure(folder: Path) -> Iterator[Row]:
     (folder / "write-file.yaml").write_text(SCENARIO)
     command = [BENCH, "exec", "write-file.yaml", "-H", HARNESS, "--repeat", str(RUNS)]
     rounds = [(timed(command, folder).seconds, asyncio.run(_bare())) for _ in range(ROUNDS)]
-    ours, bare = (sorted(column)[ROUNDS // 2] for column in zip(*rounds, strict=True))
+    # The machine's speed drifts between rounds by as much as the difference, so each time stays with its pair.
+    ours, bare = sorted(rounds, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
     yield Row(f"{RUNS} scenarios on `{HARNESS}`", ours, "the bare harness against an instant mock", bare)

@@ -71,7 +71,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Collecting at Python's usual pace, and once more at exit, is a tenth of a short run's time.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     code = _exit_code()
     gc.freeze()
     sys.exit(code)
