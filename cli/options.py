@@ -1,5 +1,6 @@
 """Options and steps that several commands share."""
 
+import gc
 import math
 import re
 from collections.abc import Callable, Coroutine, Sequence
@@ -233,6 +234,9 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
 
     from ..sandbox import SandboxError
 
+    # What was loaded stays to the end, while each scenario's evidence must go soon after it.
+    gc.freeze()
+    gc.set_threshold(10_000)
     # Until the loop stands, Ctrl+C is only noted: a half-made loop prints a traceback when it is collected.
     early: list[int] = []
     before = signal.signal(signal.SIGINT, lambda number, _: early.append(number))
@@ -255,3 +259,4 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
         raise Refusal(str(problem), BROKEN) from None
     finally:
         signal.signal(signal.SIGINT, before)
+        gc.unfreeze()
