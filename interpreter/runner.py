@@ -93,7 +93,7 @@ class Runner:
     def _begin(self, folder: RunFolder, info: RunInfo, listener: Listener) -> None:
         if folder.begun and not self.options.resume:
             raise UsageError(f"{folder.path} already holds a run; name another folder, or add --resume")
-        if not folder.begun and (folder.path / "receipts").exists():
+        if not folder.begun and any(folder.receipt_files()):
             raise UsageError(f"{folder.path} holds receipts but no run.json; name another folder")
         if not folder.begun and self.options.resume:
             listener.notice(f"{folder.path} holds no run to resume, so a new one starts there")

@@ -134,9 +134,12 @@ class RunFolder:
     def result(self, key: Key) -> Result:
         return read_stored(self.receipt_path(key), Result, "result")
 
+    def receipt_files(self) -> Iterator[Path]:
+        return self.path.glob("receipts/*/*/*.json")
+
     def results(self) -> Iterator[Result]:
         """A copy of a receipt under another name is passed over."""
-        for path in sorted(self.path.glob("receipts/*/*/*.json")):
+        for path in sorted(self.receipt_files()):
             result = read_stored(path, Result, "result")
             if path == self.receipt_path(result.key):
                 yield result
