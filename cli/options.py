@@ -135,7 +135,7 @@ def backend_options(command: Command) -> Command:
 
 
 def concurrency_option(command: Command) -> Command:
-    told = "Sandboxes at once. Default: the usable cores."
+    told = "Scenarios that play at once. Default: the usable cores."
     return click.option("-j", "--concurrency", type=click.IntRange(1), metavar="N", help=told)(command)
 
 

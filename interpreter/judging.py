@@ -113,8 +113,8 @@ class Trial:
             kept = self._keep[1] / (file_name(take.label or "run") + "+twin" * take.is_twin)
             keep = self._keep[0] / kept
             shutil.rmtree(keep, ignore_errors=True)
-        async with self._slots.take(alone):
-            play = await Performance(conditions, take, keep).run()
+        async with self._slots.queue(alone) as turn:
+            play = await Performance(conditions, take, keep).run(turn)
         play.kept = kept and kept.as_posix()
         if take.is_twin and play.verdict == "pass":
             _require_difference(play)

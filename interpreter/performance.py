@@ -1,6 +1,7 @@
 """One take in one sandbox, from opening it to its record. This is where every failure gets its blame."""
 
 import traceback
+from collections.abc import Awaitable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -81,10 +82,11 @@ class Performance:
         self._play = Play(take.label, "pass")
         self._began = now()
 
-    async def run(self) -> Play:
+    async def run(self, turn: Awaitable[None]) -> Play:
+        """The sandbox is opened before its `turn` comes."""
         try:
             async with AsyncExitStack() as stack:
-                stage, director, timeline = await self._set_up(stack)
+                stage, director, timeline = await self._set_up(stack, turn)
                 try:
                     await self._perform(stage, director, timeline)
                 except Exception as failure:
@@ -95,9 +97,12 @@ class Performance:
         self._play.duration = now() - self._began
         return self._play
 
-    async def _set_up(self, stack: AsyncExitStack) -> tuple[Stage, Director, Timeline]:
+    async def _set_up(self, stack: AsyncExitStack, turn: Awaitable[None]) -> tuple[Stage, Director, Timeline]:
         scenario, harness, backend = self._conditions.scenario, self._conditions.harness, self._conditions.backend
         sandbox = await stack.enter_async_context(backend.open(self._spec))
+        ready = now()
+        await turn
+        self._began += now() - ready
         http = HttpFixture()
         stack.push_async_callback(http.close)
         evidence = Evidence(harness.name, harness.version, sandbox.dirs, [], None, http.requests, sandbox.mcp_calls)

@@ -18,20 +18,35 @@ def usable_cores() -> int:
 
 
 class Slots:
-    """Bounds the sandboxes that are open at once."""
+    """Bounds the scenarios that play at once. One more may open its sandbox meanwhile, so that no core waits."""
 
     def __init__(self, count: int) -> None:
         self.count = count
         self._free = asyncio.Semaphore(count)
+        self._sandboxes = asyncio.Semaphore(count + 1)
         self._door = asyncio.Lock()
 
     @asynccontextmanager
     async def take(self, alone: bool = False) -> AsyncGenerator[None]:
         async with AsyncExitStack() as held:
-            async with self._door:
-                for _ in range(self.count if alone else 1):
-                    await held.enter_async_context(self._free)
+            await self._enter(held, alone)
             yield
+
+    @asynccontextmanager
+    async def queue(self, alone: bool) -> AsyncGenerator[Awaitable[None]]:
+        """Room for a sandbox, and a place in the queue to play. Turns come in the order of asking."""
+        async with self._sandboxes, AsyncExitStack() as held:
+            turn = asyncio.create_task(self._enter(held, alone))
+            try:
+                yield turn
+            finally:
+                if turn.cancel():
+                    await asyncio.wait([turn])
+
+    async def _enter(self, held: AsyncExitStack, alone: bool) -> None:
+        async with self._door:
+            for _ in range(self.count if alone else 1):
+                await held.enter_async_context(self._free)
 
 
 async def schedule(jobs: Sequence[Job], workers: int, work: Callable[[Job], Awaitable[None]]) -> None:

@@ -42,8 +42,9 @@ class Machine:
 
     def __post_init__(self) -> None:
         self.sandbox: str = self.backend.name
-        self.capacity = self.options.concurrency or usable_cores()
-        self._slots = Slots(self.capacity)
+        self._slots = Slots(self.options.concurrency or usable_cores())
+        # A live task is not taken ahead: the budget may be spent by the time that its turn comes.
+        self.capacity = self._slots.count + (not self.models)
 
     async def prepare(self) -> None:
         """Finds each harness, and tries each model's endpoint once for each protocol."""
