@@ -7,6 +7,7 @@ nearly all of the cost is bench's own.
 import json
 import resource
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,10 +37,12 @@ steps:
 
 
 def _cost(folder: Path, size: int) -> Cost:
-    (pack := folder / f"pack-{size}").mkdir()
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    (folder / "one-line.yaml").write_text(PROFILE)
+    (pack := folder / "pack").mkdir()
     for number in range(size):
         (pack / f"note-{number}.yaml").write_text(SCENARIO.replace("NUMBER", str(number)))
-    run = folder / f"run-{size}"
+    run = folder / "run"
     cost = timed([BENCH, "exec", pack, "-H", "./one-line.yaml", "--sandbox", "bubblewrap", "--out", run], folder)
     passed = sum(json.loads(path.read_bytes())["result"]["verdict"] == "pass" for path in run.glob("receipts/*/*/*"))
     if passed != size:
@@ -48,10 +51,11 @@ def _cost(folder: Path, size: int) -> Cost:
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    (folder / "one-line.yaml").write_text(PROFILE)
     _cost(folder, 1)  # Only warms up.
     inherited = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-    few, many = _cost(folder, FEW), _cost(folder, MANY)
+    # The short run is made on both sides of the long one, since the machine's speed drifts.
+    before, many, after = (_cost(folder, size) for size in (FEW, MANY, FEW))
+    few = Cost((before.seconds + after.seconds) / 2, min(before.megabytes, after.megabytes))
     work = f"`bench exec` of {MANY:,} scenarios"
     yield Row(f"{work}: time", many.seconds, f"{FEW:,}", few.seconds)
     # Linux starts a child's peak at its parent's.
