@@ -5,8 +5,7 @@ import sys
 
 import click
 
-from ..reports.style import one_line
-from .errors import Refusal
+from .errors import Refusal, tell
 from .options import format_option, harness_option, load_scenarios, run_async
 
 
@@ -44,7 +43,7 @@ def command(file: str, port: int, name: str | None, variant: str | None, harness
 
     def show(event: Served | str) -> None:
         if isinstance(event, str):
-            print(one_line(event), file=sys.stderr)
+            tell(event)
         else:
             render = served.as_json if form == "json" else served.as_text
             sys.stdout.write(render(event.exchange, event.source) + "\n")

@@ -11,6 +11,7 @@ from typing import Literal
 
 import click
 
+from .. import __version__
 from ..reports.style import one_line
 from ..studies.session.model import Diff, Intervention, SessionError, Step, ToolCall
 from .errors import BROKEN, FAILED, INTERRUPTED, Refusal, tell
@@ -29,7 +30,7 @@ class _Group(click.Group):
 
 
 @click.group("session", cls=_Group, short_help="Log, score and browse an agent's work.")
-@click.version_option(None, "-V", "--version", package_name="bench", message="bench %(version)s")
+@click.version_option(__version__, "-V", "--version", message="bench %(version)s")
 def command() -> None:
     """Score how an agent worked, from its own logs, a transcript or a bench run."""
 

@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -127,6 +128,12 @@ class Node:
             self.size,
             self.filled,
         )
+
+    def walk(self) -> "Iterator[Node]":
+        """Itself, and every value inside it."""
+        yield self
+        for child in self.items or self.entries.values():
+            yield from child.walk()
 
     def holding(self, data: Data) -> "Node":
         """Plain data in the same place."""

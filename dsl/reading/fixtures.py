@@ -5,7 +5,7 @@ Links are followed before that is decided, those inside a folder too.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -104,7 +104,7 @@ class Fixtures:
 
     def foresee(self, parts: Iterable[Node]) -> None:
         """Adds to `found` what a `from` may name once it is filled in, so that a change to it is noticed."""
-        nodes = [node for part in parts for node in _within(part)]
+        nodes = [node for part in parts for node in part.walk()]
         names = [name for node in nodes if (name := node.get("from")) and isinstance(name.value, str)]
         texts = [node for node in nodes if node.literal and len(node.text) < _MAX_PATH]
         for name in names:
@@ -135,12 +135,6 @@ class Fixtures:
                 pending += [Path(os.path.realpath(child)) for child in real.iterdir()]
             elif real.exists() and not (real.is_file() and os.access(real, os.R_OK)):
                 raise ValueError(f"{quoted(real.name)} is not a regular file that can be read")
-
-
-def _within(node: Node) -> Iterator[Node]:
-    yield node
-    for child in (*node.entries.values(), *node.items):
-        yield from _within(child)
 
 
 def _error(node: Node, rule: str, message: str, mend: str) -> LoadError:

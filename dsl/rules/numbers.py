@@ -29,7 +29,7 @@ def unquoted_numbers(outline: Outline) -> Iterator[Diagnostic]:
     uses = {id(use): use.vars for step in scenario.steps for use in step.uses}
     layers: list[Vars] = [scenario.vars, *scenario.each.values(), twin.vars if twin else {}, *uses.values()]
     written = [(name, var) for layer in layers for name, var in layer.items() if isinstance(var, Template)]
-    altered = dict.fromkeys(node for _, var in written for node in _leaves(var.node) if _is_altered(node))
+    altered = dict.fromkeys(node for _, var in written for node in var.node.walk() if _is_altered(node))
     if not altered:
         return
     flow = _Flow(written)
@@ -42,13 +42,6 @@ def unquoted_numbers(outline: Outline) -> Iterator[Diagnostic]:
 
 def _is_altered(node: Node) -> bool:
     return type(node.value) in (int, float) and as_text(node.plain()) != node.text
-
-
-def _leaves(node: Node) -> Iterator[Node]:
-    if not isinstance(node.value, dict | list):
-        yield node
-    for child in node.items or node.entries.values():
-        yield from _leaves(child)
 
 
 class _Flow:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import wraps
-from importlib.metadata import version
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
@@ -12,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import Field
 
+from ... import __version__
 from .formula import score
 from .library import Library, contents
 from .model import SessionError
@@ -73,7 +73,7 @@ class _Tools:
 
 class Server(MCPServer[None]):
     def __init__(self, library: Library, url: str) -> None:
-        super().__init__("bench-session", version=version("bench"), log_level="WARNING")
+        super().__init__("bench-session", version=__version__, log_level="WARNING")
         self._library = library
         tools = _Tools(library, url)
         for name in vars(_Tools):
