@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..reports.style import Painter, counted, one_line
+from ..reports.style import Painter, counted, json_text, one_line
 from .errors import BROKEN, NOTHING_JUDGED, Refusal
 from .options import harness_option, load_scenarios, selection_options
 from .studying import carry_out, notice, say_where, study_options
@@ -52,11 +52,11 @@ def command(
     if dry_run:
         facts = _facts(plan)
         lines = (one_line(f"{name}: {value}") for name, value in facts.items())
-        print(json.dumps({"format": 1} | facts, indent=1) if form == "json" else "\n".join(lines))
+        print(json_text({"format": 1} | facts) if form == "json" else "\n".join(lines))
         return 0
     ranking = carry_out(run_study(plan, Options(**settings), notice), resumable=True)
     paint = Painter.for_stream(sys.stdout, color)
-    print(dumps(ranking, indent=1) if form == "json" else "\n".join(_lines(ranking, paint)))
+    print(json_text(json.loads(dumps(ranking))) if form == "json" else "\n".join(_lines(ranking, paint)))
     broken = any(standing.error for standing in ranking.builds)
     say_where(ranking.folder, broken)
     return BROKEN if broken else 0

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..reports.style import Painter, counted, one_line, without_command
+from ..reports.style import Painter, counted, json_text, one_line, without_command
 from .errors import BROKEN, FAILED, NOTHING_JUDGED, Refusal
 from .studying import carry_out, notice, say_where, study_options
 
@@ -44,7 +44,7 @@ def command(
         return _show(carry_out(run_study(plan, tasks, options, notice), resumable=True), form, color)
     runs, order = plan.runs(len(tasks)), [{"domain": task.domain, "task": task.name} for task in tasks]
     if form == "json":
-        print(json.dumps({"format": 1, "tasks": order, "runs": runs}, indent=1))
+        print(json_text({"format": 1, "tasks": order, "runs": runs}))
         return 0
     lines = [f"{agent.role}: {agent}" for agent in plan.agents] + [f"task: {t.domain}/{t.name}" for t in tasks]
     print("\n".join(map(one_line, lines)))
@@ -56,7 +56,7 @@ def _show(report: "Report", form: str, color: str) -> int:
     from ..interpreter.records import dumps
 
     paint = Painter.for_stream(sys.stdout, color)
-    print(dumps(report, indent=1) if form == "json" else "\n".join(_lines(report, paint)))
+    print(json_text(json.loads(dumps(report))) if form == "json" else "\n".join(_lines(report, paint)))
     statuses = {row.status for row in report.results}
     say_where(report.folder, "error" in statuses)
     if "error" in statuses:

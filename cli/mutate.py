@@ -1,6 +1,5 @@
 """`bench mutate`."""
 
-import json
 import sys
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..reports.style import Painter, counted, one_line
+from ..reports.style import Painter, counted, json_text, one_line
 from .errors import BROKEN, FAILED, NOTHING_JUDGED, Refusal
 from .options import color_option, concurrency_option, format_option, harness_option, load_scenarios, sandbox_options
 from .studying import carry_out, notice
@@ -108,4 +107,4 @@ def _as_json(findings: "list[Finding]", unproven: list[str]) -> str:
         }
         for finding in findings
     ]
-    return json.dumps({"format": 1, "mutants": mutants, "never_failed": unproven}, indent=1)
+    return json_text({"format": 1, "mutants": mutants, "never_failed": unproven})

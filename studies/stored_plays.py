@@ -24,7 +24,8 @@ def find_play(
         matching = [r for r, its in zip(runs.results, names, strict=True) if r in results and wanted in (None, *its)]
         if not matching:
             known = sorted({its[0] for its in names if its[0]})
-            raise UsageError(f"the run has no result for the {what} {wanted}; {suggest(wanted or '', known, 'names')}")
+            mend = suggest(wanted or "", known, "names") or "it has none"
+            raise UsageError(f"the run has no result for the {what} {wanted}; {mend}")
         results = matching
     if len({(r.key.pack, r.key.id, r.key.harness, r.key.model) for r in results}) > 1:
         listed = "".join(f"\n  {name_of(r.key)}" for r in results[:10])
