@@ -158,6 +158,17 @@ def test_harness_text_stays_text(show):
     assert page.title().endswith("· bench")
 
 
+def test_long_names_do_not_make_the_headings_cover_the_row_in_focus(show):
+    harness, model = "harness-" * 40, "model-" * 40
+    page = show([receipt(f"s{n:02}", "pass", harness, model) for n in range(60)])
+    page.locator("#matrix button").last.focus()
+    for _ in range(40):
+        page.keyboard.press("ArrowUp")
+    heading, cell = page.locator("#matrix thead th").last, page.locator("#matrix button:focus").bounding_box()
+    assert heading.bounding_box()["y"] + heading.bounding_box()["height"] <= cell["y"]
+    expect(heading).to_have_attribute("title", f"{harness} with {model}")
+
+
 def test_each_cell_opens_its_own_details_and_a_full_page_drops_passes_only(show, monkeypatch):
     monkeypatch.setattr(parcels, "RESULTS", 2)
     monkeypatch.setattr(parcels, "PAGE_BYTES", 2000)
