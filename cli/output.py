@@ -1,6 +1,5 @@
 """What the commands that read stored runs share: their arguments, and where their output goes."""
 
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..interpreter.atomic import write_files
 from ..reports.style import Painter
-from .errors import BROKEN, Refusal, tell
+from .errors import Refusal, tell
 from .options import Command
 
 if TYPE_CHECKING:
@@ -51,26 +51,11 @@ def emit(lines: Iterable[str], output: Path | None) -> None:
         return
     if output.is_dir():
         raise Refusal(f"{output} is a folder; --output names a file")
-    try:
-        if output.exists() and not output.is_file():  # a pipe or a device, which cannot be replaced
-            with output.open("wb") as stream:
-                stream.writelines(encoded)
-        else:
-            _replace(output.resolve(), encoded)
-    except OSError as error:
-        raise Refusal(f"cannot write {output}: {error.strerror}", BROKEN) from None
+    from .overwriting import refuse_to_destroy
+
+    refuse_to_destroy(output)
+    write_files({output: encoded})
     tell(f"wrote {output}")
-
-
-def _replace(path: Path, chunks: Iterable[bytes]) -> None:
-    part = path.with_name(f".{path.name}.part")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with part.open("wb") as stream:
-            stream.writelines(chunks)
-        os.replace(part, path)
-    finally:
-        part.unlink(missing_ok=True)
 
 
 def warn_of_gaps(runs: "Runs") -> None:

@@ -72,7 +72,9 @@ def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
 
 def _write_trajectories(runs: "Runs", folder: Path) -> None:
     from ..reports.atif import write_folder
+    from .overwriting import refuse_to_destroy
 
     if folder.exists() and not folder.is_dir():
         raise Refusal(f"{folder} is a file; with --format atif, --output names a folder")
+    refuse_to_destroy(folder)
     tell(f"wrote {counted(write_folder(runs, folder), 'trajectory file')} to {folder}")

@@ -12,6 +12,8 @@ from typing import Literal
 import click
 
 from .. import __version__
+from ..interpreter.atomic import write_files
+from ..interpreter.errors import StoreError
 from ..reports.style import one_line
 from ..studies.session.model import Diff, Intervention, SessionError, Step, ToolCall
 from .errors import BROKEN, FAILED, INTERRUPTED, Refusal, tell
@@ -126,6 +128,7 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
     The report is harness_score.md, in PATH if that is a folder and in the current folder otherwise.
     """
     from ..studies.session import logs, report, sources
+    from .overwriting import refuse_to_destroy
 
     if fail_below is not None and math.isnan(fail_below):
         raise click.UsageError("--fail-below needs a number")
@@ -142,12 +145,13 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
     inputs = {(path / name).resolve() for name in ("", *logs.REQUIRED, logs.META, "run.json")}
     if clash := next((target for target in texts if target.resolve() in inputs), None):
         raise click.UsageError(f"the report would overwrite {one_line(str(clash))}")
-    for target, text in texts.items():
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise SessionError(f"cannot write {target}: {error.strerror}") from None
+    for target in texts:
+        refuse_to_destroy(target)
+    try:
+        write_files({target: [text.encode(errors="backslashreplace")] for target, text in texts.items()})
+    except StoreError as error:
+        raise SessionError(str(error)) from None
+    for target in texts:
         print(f"Wrote {one_line(str(target))}")
 
     for warning in (warning for one in scored.scores for warning in one.session.warnings):

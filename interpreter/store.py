@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 from ..dsl.actions import Data
 from ..dsl.frozen import frozen
+from .atomic import write_files
 from .errors import StoreError, UsageError
 from .receipt import FORMAT, Key, Receipt, Result
 from .records import dumps, restore
@@ -79,7 +80,7 @@ class RunFolder:
         try:
             if path is None:
                 RUNS.mkdir(parents=True, exist_ok=True)
-                (RUNS.parent / ".gitignore").write_text("*\n")
+                hide_from_git(RUNS.parent)
                 path = _new_folder(RUNS / f"{datetime.now():%Y%m%d-%H%M%S}")
             path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -159,15 +160,14 @@ def _new_folder(stem: Path) -> Path:
 
 def write_whole(path: Path, text: str) -> None:
     """A reader finds the old file or the whole new one, whenever bench is ended."""
-    part = path.with_name(f".{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        part.write_text(text + "\n", encoding="utf-8")
-        os.replace(part, path)
-    except OSError as error:
-        with suppress(OSError):
-            part.unlink()
-        raise StoreError(f"cannot write {path}: {error.strerror}") from None
+    write_files({path: [f"{text}\n".encode()]})
+
+
+def hide_from_git(folder: Path) -> None:
+    """A `.gitignore` that is there already stays as it is, since the user may have edited it."""
+    if not os.path.lexists(folder / ".gitignore"):
+        with suppress(StoreError):  # Another run may be writing it at this moment.
+            write_whole(folder / ".gitignore", "*")
 
 
 def read_stored(path: Path, kind: type[T], member: str | None = None) -> T:

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ..interpreter.atomic import write_files
 from ..interpreter.receipt import ExchangeRecord, Play, Receipt
 from ..interpreter.store import file_name, key_path, write_whole
 from ..oracles.conversation import Call, Message
@@ -149,8 +150,7 @@ class _Steps:
             return {"type": "text", "text": f"[image: {one_line(url, 80)}]"}
         kind, data = image
         path = Path("images", f"{hashlib.sha256(data).hexdigest()[:16]}.{kind}")
-        (self._folder / path.parent).mkdir(parents=True, exist_ok=True)
-        (self._folder / path).write_bytes(data)
+        write_files({self._folder / path: [data]})
         return {"type": "image", "source": {"media_type": f"image/{kind}", "path": path.as_posix()}}
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from ...interpreter.errors import StoreError, UsageError
 from ...interpreter.options import Options
 from ...interpreter.records import dumps
-from ...interpreter.store import read_stored, write_whole
+from ...interpreter.store import hide_from_git, read_stored, write_whole
 
 STUDIES = Path(".bench", "studies")
 
@@ -45,7 +45,7 @@ class Beginning:
 
     def write(self, folder: Path) -> None:
         if folder.parent == STUDIES:
-            write_whole(STUDIES.parent / ".gitignore", "*")
+            hide_from_git(STUDIES.parent)
         write_whole(folder / "study.json", dumps(self, indent=1))
 
     def _latest(self) -> Path:

@@ -7,14 +7,14 @@ them are written.
 import fcntl
 import json
 import os
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ...dsl.text import decode
+from ...interpreter.atomic import write_files
+from ...interpreter.errors import StoreError
 from .documents import MOST_BYTES, Origin, Record, parse_record, read_text
 from .entries import field_text, item_text
 from .logs import CALLS, DIFF_KEYS, DIFFS, META, TRACE, TRACE_KEYS, locked, read_calls, read_unlocked
@@ -125,25 +125,19 @@ def _json(value: object) -> str:
 
 
 def _put(texts: dict[Path, str]) -> None:
-    """As UTF-8, keeping each file's line ends and mode, and any link to it."""
-    parts: dict[Path, Path] = {}
+    """As UTF-8, keeping each file's line ends."""
     try:
-        for path, text in texts.items():
-            target = path.resolve()
-            if target.exists() and "\r\n" in decode(target.read_bytes()):
-                text = text.replace("\n", "\r\n")
-            data = text.encode(errors="backslashreplace")
-            if len(data) > MOST_BYTES:
-                raise SessionError(f"{path}: this would pass the limit of {MOST_BYTES >> 20} MiB; start a new log")
-            parts[target] = target.with_name(f".{target.name}.part")
-            parts[target].write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, parts[target])
-        for target, part in parts.items():
-            os.replace(part, target)
+        write_files({path: [_encoded(path, text)] for path, text in texts.items()})
+    except StoreError as error:
+        raise SessionError(str(error)) from None
     except OSError as error:
-        raise SessionError(f"cannot write {', '.join(map(str, texts))}: {error.strerror}") from None
-    finally:
-        for part in parts.values():
-            with suppress(OSError):
-                part.unlink()
+        raise SessionError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _encoded(path: Path, text: str) -> bytes:
+    if path.exists() and "\r\n" in decode(path.read_bytes()):
+        text = text.replace("\n", "\r\n")
+    data = text.encode(errors="backslashreplace")
+    if len(data) > MOST_BYTES:
+        raise SessionError(f"{path}: this would pass the limit of {MOST_BYTES >> 20} MiB; start a new log")
+    return data
