@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
 @click.option("--watch", is_flag=True, help="Run again whenever a scenario, profile or harness source is saved.")
-@click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive or skipped result, too.")
+@click.option("--strict", is_flag=True, help="Exit 1 on a warning, or an inconclusive or skipped result, too.")
 @click.option("--dry-run", is_flag=True, help="Print the plan, and run nothing.")
 @click.option(
     "--baseline",
@@ -128,7 +128,7 @@ def _run(
         expected = BaselineFile(baseline, update_baseline, runner, () if partial else paths)
     if dry_run:
         _show_plan(runner, form)
-        return 0
+        return FAILED if strict and any(job.scenario.warnings for job in runner.jobs) else 0
     lines = sys.stdout if form == "text" else sys.stderr
     progress = Progress(len(runner.jobs), lines, Painter.for_stream(lines, color))
     listener = Listener(progress.notice, progress.started, progress.finished)

@@ -18,6 +18,7 @@ from .reading.scenarios import Draft, default_id, read_scenario
 from .rereading import lightened
 from .rules import RULES
 from .rules.advice import advise
+from .rules.optional import unplayable_optional_turns
 from .rules.silencing import unsilenced
 from .rules.silent import silent_slips
 from .studies import is_study
@@ -73,11 +74,13 @@ def _load(paths: Sequence[str | Path]) -> Catalog:
     _check_ids([*asked, *supporting])
     problems = [problem for draft in (*asked, *supporting) for problem in draft.problems]
     problems += [problem for pack in packs.values() for problem in (*pack.file.problems, *pack.problems)]
-    for draft in asked:
-        problems += draft.warnings if draft.sound else ()
-    for pack in packs.values():
-        keys = {} if pack.file.problems else pack.file.keys
-        problems += silent_slips(keys, keys["vars"].entries if "vars" in keys else ())
+    pack_warnings = {pack.file.pack.folder: pack.warnings() for pack in packs.values()}
+    problems += [found for warnings in pack_warnings.values() for found in warnings]
+    for draft in (draft for draft in asked if draft.sound):
+        problems += draft.warnings
+        # The problems of a sound draft are all warnings.
+        if warnings := [*draft.problems, *draft.warnings, *pack_warnings[draft.scenario.pack.folder]]:
+            draft.scenario = replace(draft.scenario, warnings=_in_order(warnings))
     return Catalog(
         scenarios=tuple(draft.scenario for draft in asked if draft.sound),
         supporting=tuple(draft.scenario for draft in supporting if draft.sound),
@@ -130,10 +133,14 @@ class _Pack:
             draft.problems = [found for found in draft.problems if found.span.line not in lines]
             draft.sound = False
         for draft, document in zip(drafts, documents, strict=True):
-            if draft.sound:
-                draft.warnings = advise(draft.scenario, document)
+            _review(draft, document, bool(problems or self.file.problems))
         self.drafts += drafts
         return drafts
+
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """Those about pack.yaml itself."""
+        keys = {} if self.file.problems else self.file.keys
+        return _in_order(silent_slips(keys, keys["vars"].entries if "vars" in keys else ()))
 
     def find_supporting(self, finder: Finder) -> list[Draft]:
         """Reads what the scenarios so far depend on. Only a file that may hold one of those is parsed."""
@@ -164,6 +171,18 @@ class _Pack:
         declared = {line[3:].strip(" \"'") for line in source.text.splitlines() if line.startswith("id:")}
         if named or (not documents and ids & (declared or {default_id(path)})):
             self._adopt(path, source, named, problems)
+
+
+def _review(draft: Draft, document: Node, has_other_errors: bool) -> None:
+    """Applies the rules that need a scenario which was read whole."""
+    if has_other_errors or any(found.severity == "error" and found.rule != "unread-var" for found in draft.problems):
+        # The part that is wrong may be the very one that reads the var.
+        draft.problems = [found for found in draft.problems if found.rule != "unread-var"]
+    elif unplayable := list(unplayable_optional_turns(draft.scenario)):
+        draft.problems += unplayable
+        draft.sound = False
+    if draft.sound:
+        draft.warnings = advise(draft.scenario, document)
 
 
 def _belongs(finder: Finder, path: Path, folder: Path) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from .actions import Data, Patience, ScriptedReply, Seed, SeedFile, Send, Stimulus, TurnRules
-from .diagnostics import Span
+from .diagnostics import Diagnostic, Span
 from .expressions import Expression
 from .frozen import frozen
 
@@ -182,6 +182,8 @@ class Scenario:
     timeout: float | None = None
     max_requests: int | None = None
     """Both are None where neither the scenario nor its pack says, since the default depends on the model."""
+    warnings: tuple[Diagnostic, ...] = ()
+    """What lint says of it and of its pack.yaml, other than what is silenced."""
 
 
 def is_task(scenario: Scenario) -> bool:

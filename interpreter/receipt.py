@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..dsl.actions import Data, Stimulus
-from ..dsl.diagnostics import Span
+from ..dsl.diagnostics import Diagnostic, Span
 from ..dsl.frozen import frozen
 from ..oracles.checks import CheckResult
 from ..oracles.conversation import Message, Protocol, Reply, Request, Tool, Traffic
@@ -208,6 +208,8 @@ class Result:
     difficulty: Literal["standard", "hard"] = "standard"
     rerun: tuple[str, ...] = ()
     """The command that plays it again."""
+    warnings: tuple[Diagnostic, ...] = ()
+    """Likely slips in the scenario, found by lint or by the run. They do not change the verdict."""
 
 
 @frozen

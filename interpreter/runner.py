@@ -22,6 +22,7 @@ from .resuming import standing_results
 from .scheduling import schedule
 from .store import RunFolder, RunInfo
 from .venue import Machine, Venue, unplayed
+from .warnings import with_warnings
 
 
 def _ignore(_: object) -> None:
@@ -117,6 +118,7 @@ class Runner:
             receipt = unplayed(job, self.harnesses[key.harness], self.options, refusal)
         else:
             receipt = await venue.receipt(job, [self._results[gate] for gate in job.after], folder.path)
+        receipt = with_warnings(receipt, job.scenario)
         await asyncio.to_thread(folder.write, receipt)  # An interrupted bench waits for this thread.
         self._results[key] = receipt.result
         listener.finished(receipt.result)

@@ -15,10 +15,12 @@ from ..dsl.expressions import Expression
 from ..dsl.expressions.builtins import CHANNELS
 from ..dsl.frozen import frozen
 from ..dsl.model import Binding, Check, Pending, Use, Vars
+from ..dsl.rules.lists import NearMiss
 from .channels import Sources
 from .evaluator import Evaluator, OwnFunction, explained
 from .evidence import Evidence, Exchange, Unreadable, World
 from .files import freeze
+from .near_misses import NearMisses
 from .operands import Note, Operand, difference, operand, operands
 from .strings import Strings
 from .values import WRITTEN_EMPTY, Undecided, Untellable, Value, to_data, with_texts
@@ -42,6 +44,8 @@ class CheckResult:
     """The author's, filled. A check that holds has none."""
     diff: str | None = None
     """For `==` on long or multi-line values."""
+    near_misses: tuple[NearMiss, ...] = ()
+    """For a check that holds: its searches of a list that missed text inside an item."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,8 @@ class Names:
     def __init__(self, *layers: Vars) -> None:
         self.vars: dict[str, _Meaning] = {name: _Var(value, ()) for layer in layers for name, value in layer.items()}
         self.kept: dict[str, _Meaning] = {}
+        self.near_misses: dict[str, NearMisses] = {}
+        """Those met while each `let` value was worked out."""
         self.strings = Strings()
         self._fragments: dict[int, tuple[Use, dict[str, _Meaning]]] = {}
 
@@ -104,7 +110,7 @@ class Moment:
             return CheckResult(that.text, that.span, "unreadable", shown, str(error), self._message(check))
         shown = operands(evaluator.notes)
         if holds:
-            return CheckResult(that.text, that.span, "true", shown)
+            return CheckResult(that.text, that.span, "true", shown, near_misses=evaluator.near_misses.helpful)
         return CheckResult(
             that.text, that.span, "false", shown, None, self._message(check), difference(evaluator.notes)
         )
@@ -112,15 +118,17 @@ class Moment:
     def let(self, binding: Binding) -> None:
         """Keeps the value as it is now (files, runs and calls included) in the Names; never raises Unreadable."""
         meaning: _Meaning
+        evaluator = self._evaluator()
         if binding.parameters is not None:
             meaning = OwnFunction(binding.parameters, binding.value, self._uses)
         else:
             try:
-                meaning = _guarded(lambda: self._evaluator().enter(binding.value, self._uses, {}))
+                meaning = _guarded(lambda: evaluator.enter(binding.value, self._uses, {}))
                 freeze(meaning)
             except Unreadable as error:
                 meaning = explained(error, f"`{binding.name}` was unreadable at its `let`")
         self._names.owner(binding.name, self._uses)[binding.name] = meaning
+        self._names.near_misses[binding.name] = evaluator.near_misses
         self._filled.clear()
 
     def _evaluator(self) -> Evaluator:
@@ -135,6 +143,8 @@ class Moment:
                 meaning = table[name]
                 if isinstance(meaning, Unreadable):
                     raise meaning.with_traceback(None)
+                if name in self._names.near_misses:
+                    evaluator.near_misses.adopt(self._names.near_misses[name])
                 return self._fill(meaning, evaluator) if isinstance(meaning, _Var) else meaning
         if labelled := self._sources.labelled(name):
             return labelled

@@ -18,6 +18,7 @@ from .budget import Budget, check_size
 from .channels import Sources
 from .evidence import Unreadable
 from .functions import IMPLEMENTATIONS, Means
+from .near_misses import NearMisses, negates
 from .operands import Note
 from .pace import Pace, repeated_inside
 from .values import WRITTEN_EMPTY, Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, kind_of
@@ -52,6 +53,7 @@ class Evaluator:
 
     def __init__(self, sources: Sources, names: Lookup) -> None:
         self.notes: list[Note] = []
+        self.near_misses = NearMisses()
         self._names = names
         self._budget = Budget()
         self._means = Means(sources, self._budget)
@@ -96,7 +98,8 @@ class Evaluator:
                 case tree.Logic():
                     return self._logic(node, scope)
                 case tree.Not():
-                    return not self._test(node.operand, scope)
+                    with self.near_misses.negating():
+                        return not self._test(node.operand, scope)
                 case tree.Negative():
                     return -as_number(self._operand(node.operand, scope))
                 case tree.Arithmetic():
@@ -163,14 +166,28 @@ class Evaluator:
 
     def _compare(self, node: tree.Compare, scope: Scope) -> bool:
         first = len(self.notes)
-        left = self._operand(node.left, scope)
+        if negates(node):
+            with self.near_misses.negating():
+                left = self._operand(node.left, scope)
+        else:
+            left = self._operand(node.left, scope)
         second = len(self.notes)
         right = self._operand(node.right, scope)
         self.notes[first].against = self.notes[second].against = (node, left, right)
         where, sought, whole = (node.left, left, right) if node.operator.endswith("in") else (node.right, right, left)
         if sought == "" and sought is not WRITTEN_EMPTY and node.operator in _SEARCHES and kind_of(whole) == "text":
             raise Undecided(f"{quoted(scope.expression.source(where))} is empty, and empty text is found in any text")
-        return operators.compare(node.operator, left, right, self._budget)
+        holds = operators.compare(node.operator, left, right, self._budget)
+        missed = node.operator in _SEARCHES and holds == (node.operator in ("lacks", "not in"))
+        if missed and isinstance(whole, list) and isinstance(sought, str):
+            self.near_misses.note(
+                scope.expression,
+                node,
+                whole,
+                sought,
+                lambda name: name in scope.locals or self._names.is_own(name, scope.uses),
+            )
+        return holds
 
     def _logic(self, node: tree.Logic, scope: Scope) -> bool:
         decisive, mark = node.operator == "or", len(self.notes)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..dsl.diagnostics import Span
 from ..interpreter.errors import StoreError
 from ..interpreter.receipt import Receipt
-from . import markdown
+from . import diagnostics, markdown
 from .failure import describe
 from .github import annotation
 from .rulings import Rulings
@@ -28,6 +28,7 @@ def as_annotations(rulings: Rulings) -> Iterator[str]:
             story = list(describe(receipt, Painter()))[1:40] if receipt.plays and result.verdict != "pass" else []
             message = "\n".join([rulings.headline(result)[:1000], *story]).rstrip()
             yield annotation(level, _place(receipt), name_of(result.key), message)
+    yield from diagnostics.as_github(rulings.warnings)
 
 
 def _place(receipt: Receipt) -> Span | None:

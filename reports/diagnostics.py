@@ -52,13 +52,16 @@ def _underlined(span: Span, lines: list[str], paint: Painter, colour: str) -> It
 
 
 def as_json(diagnostics: Sequence[Diagnostic]) -> str:
-    findings = [
+    return json_text({"format": 1, "diagnostics": as_data(diagnostics)})
+
+
+def as_data(diagnostics: Sequence[Diagnostic]) -> list[dict[str, object]]:
+    return [
         asdict(found.span)
         | {"severity": found.severity, "rule": found.rule, "message": found.message, "mend": found.mend}
         | {"via": [asdict(span) for span in found.via]}
         for found in diagnostics
     ]
-    return json_text({"format": 1, "diagnostics": findings})
 
 
 def as_github(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
@@ -89,6 +92,10 @@ def _sarif_location(span: Span) -> dict[str, object]:
     region = {"startLine": span.line, "startColumn": span.column, "endColumn": span.column + span.length}
     uri = quote(repository_path(span.path), errors="surrogateescape")
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def as_line(found: Diagnostic) -> str:
+    return one_line(f"{found}; mend: {found.mend}" if found.mend else str(found))
 
 
 def _with_mend(found: Diagnostic) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ..interpreter.receipt import Result
+from . import diagnostics
 from .rulings import Rulings
 from .style import json_text
 from .summary import COLUMNS, cases, groups
@@ -20,6 +21,7 @@ def as_json(rulings: Rulings) -> str:
             asdict(result.key)
             | {name: getattr(result, name) for name in RESULT_FIELDS}
             | {"variants": [asdict(variant) for variant in result.variants]}
+            | {"warnings": diagnostics.as_data(result.warnings)}
             for result in runs.results
         ],
         "groups": [

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..interpreter.receipt import Result
+from .diagnostics import as_line
 from .failure import describe
 from .github import repository_path
 from .rulings import Rulings
@@ -56,6 +57,8 @@ def _case(result: Result, rulings: Rulings, room: int) -> Element:
         SubElement(case, ruling, message=message, type=result.verdict).text = _shortened(story, room)
     elif result.verdict != "pass":
         SubElement(case, "skipped", message=message).text = message
+    if result.warnings:
+        SubElement(case, "system-out").text = "\n".join(map(as_line, result.warnings))
     return case
 
 

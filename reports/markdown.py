@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from .diagnostics import as_line
 from .matrix import SIGNS, Column, Matrix
 from .rulings import Rulings
 from .style import one_line, percent
@@ -36,6 +37,8 @@ def as_markdown(rulings: Rulings) -> Iterator[str]:
         yield from _table(
             ["result", "why"], ([escaped(name_of(r.key)), escaped(rulings.headline(r), 300)] for r in wrong)
         )
+    if rulings.warnings:
+        yield from ("### Warnings", "", *(f"- {escaped(as_line(found))}" for found in rulings.warnings), "")
     for upgrade in upgrades(runs):
         yield from (f"### F{escaped(upgrade.title[1:])}", "")
         if rows := [[escaped(new.name), old.told, new.told] for old, new in upgrade.changes]:

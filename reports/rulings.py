@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from ..dsl.diagnostics import Diagnostic
 from ..interpreter.receipt import Result
 from ..oracles.verdicts import Verdict
 from .runs import Runs
@@ -31,6 +32,8 @@ class Rulings:
         verdict, expected = result.verdict, self.expected(result)
         if verdict == "error":
             return "error"
+        if self.strict and result.warnings:
+            return "failure"
         if expected is None:
             return "failure" if verdict == "fail" or (self.strict and verdict != "pass") else "fine"
         if verdict not in expected:
@@ -50,11 +53,15 @@ class Rulings:
 
     def headline(self, result: Result) -> str:
         remark = self.remark(result)
-        return result.verdict + (f" ({remark})" if remark else "") + (f": {result.reason}" if result.reason else "")
+        reason = result.reason
+        if self.strict and result.warnings and not reason:
+            reason = f"--strict fails on {result.warnings[0]}"
+        return result.verdict + (f" ({remark})" if remark else "") + (f": {reason}" if reason else "")
 
     @property
     def changed(self) -> list[Result]:
-        return [r for r in self.runs.results if self.expected(r) is not None and self.of(r) == "failure"]
+        expected = ((result, self.expected(result)) for result in self.runs.results)
+        return [r for r, verdicts in expected if verdicts is not None and r.verdict not in (*verdicts, "error")]
 
     @property
     def new(self) -> list[Result]:
@@ -63,6 +70,11 @@ class Rulings:
     @property
     def known(self) -> list[Result]:
         return [result for result in self.runs.results if self.of(result) == "known"]
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """Each once, though several results may have it."""
+        return list({(w.span, w.rule): w for result in self.runs.results for w in result.warnings}.values())
 
     @property
     def notes(self) -> list[str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from . import summary, terminal
+from . import diagnostics, summary, terminal
 from .rulings import Rulings
-from .style import Painter, one_line, without_command
+from .style import Painter, counted, one_line, without_command
 from .summary import name_of
 from .variation import flaky, upgrades
 
@@ -18,6 +18,7 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
     news = [result for result in runs.results if rulings.of(result) != "known"]
     for folder, results in summary.grouped(news, lambda result: runs.folder_of(result.key)).items():
         yield from terminal.failures(results, runs.receipt, paint, folder)
+    yield from diagnostics.as_text(rulings.warnings, paint, source=lambda path: [])
     if runs.results:
         yield from terminal.score_table(runs.results, paint).split("\n")
         yield ""
@@ -33,6 +34,8 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
         yield from _section(rulings.against_baseline, rows, paint)
     yield from (f"{paint('note:', 'yellow')} {one_line(note)}" for note in rulings.notes)
     yield from (f"{paint('missing:', 'red')} {one_line(gap)}" for gap in runs.gaps)
+    if rulings.strict and rulings.warnings:
+        yield paint(f"--strict fails on {counted(len(rulings.warnings), 'warning')}", "red")
     yield paint("INCOMPLETE: " * bool(runs.gaps), "red") + terminal.closing_line(runs.results, seconds)
 
 

@@ -11,6 +11,7 @@ from ..expressions.types import ANY, Type
 from ..model import Binding, Scenario, Step, Use, Vars
 from ..text import quoted
 from .places import Findings, Known, Lazy, Meaning, Place, loosened
+from .unread import Reads, unread_vars
 from .vars import distinct, gaps_of, var_types
 
 
@@ -18,11 +19,17 @@ def check_names(scenario: Scenario) -> list[Diagnostic]:
     findings = Findings()
     twin = scenario.twin
     types = var_types([scenario.vars, *scenario.each.values(), twin.vars if twin else {}])
-    gaps = gaps_of(scenario)
+    gaps, reads = gaps_of(scenario), Reads()
     for variant in distinct(scenario.each.values()):
-        _Timeline(gaps, findings, vars={**scenario.vars, **variant}, var_types=types).check(scenario.steps)
+        values = {**scenario.vars, **variant}
+        reads.anywhere |= _Timeline(gaps, findings, vars=values, var_types=types, reads=reads).check(scenario.steps)
         if twin:
-            _Timeline(gaps, findings, vars={**scenario.vars, **variant, **twin.vars}, var_types=types).check(twin.steps)
+            timeline = _Timeline(gaps, findings, vars={**values, **twin.vars}, var_types=types, reads=reads)
+            reads.in_twin |= timeline.check(twin.steps)
+    reads.anywhere |= reads.in_twin
+    if all(found.severity == "warning" for found in findings.values()):
+        for found in unread_vars(scenario, reads):
+            findings.add(found, ())
     return sorted(findings.values(), key=lambda diagnostic: diagnostic.span)
 
 
@@ -37,11 +44,13 @@ def check_expression(expression: Expression, known: Iterable[str]) -> list[Diagn
 class _Timeline(Known):
     vars: Vars
     var_types: Mapping[str, Type]
+    reads: Reads
     labels: dict[str, tuple[Span, Use]] = field(default_factory=dict[str, tuple[Span, Use]])
     """The names that an `as` in a fragment still holds, each with its place and its `use`."""
     lazies: list[Lazy] = field(default_factory=list[Lazy])
 
-    def check(self, steps: Sequence[Step]) -> None:
+    def check(self, steps: Sequence[Step]) -> set[str]:
+        """Gives the names of the scenario's vars that these steps read."""
         self.declared = self._declare(self.vars, self.var_types, ())
         for step in steps:
             for name, span in _names_given(step):
@@ -52,9 +61,13 @@ class _Timeline(Known):
                 if id(use) not in self.fragments:
                     self.fragments[id(use)] = self._declare(use.vars, var_types([use.vars]), step.uses[:position])
             self._step(step, Place(self, step.uses, live=is_task and not isinstance(step, model.ModelStep)))
+        read = {name for name, meaning in self.declared.items() if _was_read(meaning)}
+        for use in {id(use): use for step in steps for use in step.uses}.values():
+            self.reads.at_use |= {(use.span, name) for name, each in self.fragments[id(use)].items() if _was_read(each)}
         for lazy in self.lazies:
             if not lazy.checked:
                 Place(self, in_turn=True).look_into(lazy, 0)
+        return read
 
     def _step(self, step: Step, place: Place) -> None:
         match step:
@@ -143,6 +156,11 @@ class _Timeline(Known):
         if name in CHANNELS or name in FUNCTIONS:
             message = f"`{name}` hides the built-in {'channel' if name in CHANNELS else 'function'} of that name"
             self.findings.add(Diagnostic(span, "hidden-builtin", message, "choose another name", "warning"), uses)
+
+
+def _was_read(meaning: Meaning) -> bool:
+    """A `use` var that a `let` has replaced counts too: it is there to keep that name inside the fragment."""
+    return not isinstance(meaning, Lazy) or meaning.checked
 
 
 def _names_given(step: Step) -> Iterator[tuple[str, Span]]:

@@ -62,6 +62,9 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _error("type-mismatch", "An operator or function is given the wrong type.", "convert the value"),
         _error("bad-regex", "A regular expression is not valid RE2.", "escape characters that stand for themselves"),
         _error("duplicate-name", "Two runs, calls or parameters have one name.", "rename one"),
+        _error(
+            "unread-var", "A variant, twin or `use` sets a var that nothing reads.", "correct its name, or remove it"
+        ),
         _warning("hidden-builtin", "A name hides a built-in one.", "choose another name"),
     ),
     "Scenarios and packs": (
@@ -82,12 +85,18 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _warning("no-run", "A `model` or `send` has no run to talk to.", "put a `stimulus` above it"),
         _warning("no-prompt", "A headless run has no `prompt`, `stdin` or `args`.", "add a `prompt`"),
         _warning("unplayable-turn", "No request can reach a turn.", "reorder the turns, or join them"),
+        _error("unplayable-optional", "No request can reach an `optional` turn.", "reorder the turns, or join them"),
         _warning("endless-wait", "A step would wait until the timeout.", "use `wait`, or stop the run first"),
     ),
     "Checks that prove nothing": (
         _warning("constant-check", "A check holds whatever happens.", "check something that the harness did"),
         _warning("echoed-text", "A check looks for text that the prompt or the call holds.", "look for other text"),
-        _warning("unproven-absence", "A case checks only that something did not happen.", "add a twin or a gate"),
+        _warning("unproven-absence", "A case checks only that nothing happened or changed.", "add a twin or a gate"),
+        _warning("early-check", "A file is checked only above the turn that changes it.", "move the check down"),
+        _warning("unjudged-turn", "A turn comes after the last check.", "put a check below it"),
+        _warning("swallowed-check", "A check is indented into the `message` above it.", "indent it less"),
+        _warning("stray-line-break", "A var's last line break hides what a check looks for.", "write `|-` for `|`"),
+        _warning("part-of-item", "`lacks` on a list misses text inside an item.", "search each item, or the text"),
         _warning("unseeded-secret", "A leak test looks for text that is nowhere in the scenario.", "seed the text"),
         _warning("unmatchable-text", "A check's text is taken as typed, and can never match.", "write what would"),
     ),

@@ -1,9 +1,11 @@
 """Runs the rules that give warnings about a scenario without errors."""
 
+from itertools import islice
+
 from ..diagnostics import Diagnostic
 from ..model import Scenario
 from ..nodes import Node
-from . import literals, numbers, portability, proof, spelling, timeline
+from . import line_breaks, lists, literals, messages, numbers, order, portability, proof, spelling, timeline
 from .outline import Outline
 from .silent import silent_slips
 
@@ -13,6 +15,9 @@ _RULES = (
     timeline.unplayable_turns,
     timeline.turns_after_the_end,
     timeline.endless_waits,
+    order.unjudged_turns,
+    messages.swallowed_checks,
+    line_breaks.stray_line_breaks,
     proof.constant_checks,
     proof.unseeded_servers,
     proof.echoed_text,
@@ -25,9 +30,15 @@ _RULES = (
     spelling.near_misses,
     spelling.nearly_portable,
 )
+_RULES_FOR_EACH_VARIANT = (order.early_checks, lists.parts_of_items)
+_MOST_VARIANTS = 20
 
 
 def advise(scenario: Scenario, document: Node) -> tuple[Diagnostic, ...]:
     outline = Outline(scenario)
     slips = silent_slips(document.entries, outline.own_names.union(scenario.vars))
-    return (*slips, *(found for rule in _RULES for found in rule(outline)))
+    variants = islice(outline.variants(), _MOST_VARIANTS)
+    in_variants = {
+        (f.span, f.rule): f for variant in variants for rule in _RULES_FOR_EACH_VARIANT for f in rule(variant)
+    }
+    return (*slips, *(found for rule in _RULES for found in rule(outline)), *in_variants.values())

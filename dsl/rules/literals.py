@@ -9,8 +9,8 @@ from ..diagnostics import Diagnostic
 from ..expressions import tree
 from ..model import ModelStep, SeedStep, SendStep, StimulusStep
 from ..text import closest, quoted, suggest
-from .outline import Outline, warning
-from .proof import checks_of, is_opaque, search_in, seeds_of
+from .outline import Outline, checks_of, search_in, seeds_of, warning
+from .proof import is_opaque
 
 _REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$|^\w+(\|\w+)+$")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")

@@ -1,13 +1,14 @@
 """What can be known of a scenario without running it. Whatever cannot be known is None, and no rule guesses at it."""
 
+import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from ..actions import Data, ScriptedReply, Stimulus, TurnRules
+from ..actions import Data, ScriptedCall, ScriptedReply, Seed, Stimulus, TurnRules
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression, tree
-from ..model import LetStep, Pending, Scenario, ScoreStep, Step, Turn
+from ..model import CheckStep, LetStep, ModelStep, Pending, Scenario, ScoreStep, SeedStep, Step, Turn, Vars
 
 T = TypeVar("T")
 
@@ -30,6 +31,13 @@ class Outline:
             if isinstance(step, LetStep | ScoreStep):
                 self.own_names.update(binding.name for binding in step.bindings)
 
+    def of_variant(self, variant: Vars) -> "Outline":
+        """An outline in which the vars of this variant are known."""
+        return Outline(replace(self.scenario, vars={**self.scenario.vars, **variant}, each={}))
+
+    def variants(self) -> Iterator["Outline"]:
+        return map(self.of_variant, self.scenario.each.values()) if self.scenario.each else iter([self])
+
     def known(self, pending: Pending[T]) -> T | None:
         if id(pending) not in self._known:
             try:
@@ -48,16 +56,26 @@ class Outline:
 
     def text(self, node: tree.Node) -> str | None:
         """The text that a literal, or a var that is one, stands for."""
+        value = self.value(node)
+        return value if isinstance(value, str) else None
+
+    def value(self, node: tree.Node) -> Data:
         try:
-            value = self._value(node)
+            return self._value(node)
         except _Unknown:
             return None
-        return value if isinstance(value, str) else None
 
     def channel(self, node: tree.Node) -> str | None:
         """The name of the built-in that this is."""
         if isinstance(node, tree.Name) and node.name not in self.own_names and node.name not in self.scenario.vars:
             return node.name
+        return None
+
+    def file_path(self, node: tree.Node) -> str | None:
+        """The path in a `file(PATH)`."""
+        if isinstance(node, tree.Call) and self.channel(node.function) == "file" and node.arguments:
+            path = self.text(node.arguments[0])
+            return path and posixpath.normpath(path)
         return None
 
     def is_portable(self, run: Stimulus | None) -> bool:
@@ -89,3 +107,38 @@ def conjuncts(node: tree.Node) -> Iterator[tree.Node]:
             yield from conjuncts(operand)
     else:
         yield node
+
+
+def checks_of(step: Step) -> list[Expression]:
+    if isinstance(step, ScoreStep):
+        return [check.that for module in (*step.gates, *step.modules) for check in module.checks]
+    return [check.that for check in step.checks] if isinstance(step, CheckStep) else []
+
+
+def parts_of(step: Step) -> list[tuple[Expression, tree.Node]]:
+    return [(check, part) for check in checks_of(step) for part in conjuncts(check.tree)]
+
+
+def replies_of(outline: Outline, step: Step) -> list[ScriptedReply | None]:
+    return [outline.known(turn.reply) for turn in step.turns] if isinstance(step, ModelStep) else []
+
+
+def search_in(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:
+    """For a search for known text: where it looks, the text, and whether it must be there."""
+    if isinstance(node, tree.Not):
+        subject, text, present = search_in(outline, node.operand)
+        return subject, text, not present
+    if isinstance(node, tree.Compare) and node.operator in ("contains", "lacks", "in", "not in"):
+        subject, sought = (node.right, node.left) if node.operator in ("in", "not in") else (node.left, node.right)
+        if (text := outline.text(sought)) is not None:
+            return subject, text, node.operator in ("contains", "in")
+    return None, "", False
+
+
+def seeds_of(outline: Outline) -> list[Seed | None]:
+    return [outline.known(step.seed) for step in outline.scenario.steps if isinstance(step, SeedStep)]
+
+
+def calls_of(outline: Outline, step: Step) -> list[ScriptedCall | None]:
+    """None stands for the calls of a turn that is not known."""
+    return [call for reply in replies_of(outline, step) for call in (reply.calls if reply else [None])]

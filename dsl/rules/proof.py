@@ -1,16 +1,16 @@
 """Warns of checks that would hold whatever the harness did."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
-from ..actions import ScriptedCall, ScriptedReply, Seed
+from ..actions import ScriptedCall, Seed
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..expressions.builtins import FUNCTIONS, SANDBOX_READERS
 from ..model import CheckStep, ModelStep, ScoreStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
 from ..text import quoted
-from .outline import Outline, conjuncts, warning
+from .idle import IdleRun
+from .outline import Outline, checks_of, parts_of, replies_of, search_in, seeds_of, warning
 
 _DISPLAYS = ("stdout", "stderr", "output", "screen")
 _TOKEN = re.compile(r"(?=.*[0-9_-])[A-Za-z0-9_=-]{5,}")
@@ -57,12 +57,12 @@ def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
             typed, calls = [run.prompt] if run and run.prompt else [], []
         elif isinstance(step, SendStep) and (send := outline.known(step.send)) and send.kind == "text":
             typed.append(send.text)
-        for reply in _replies(outline, step):
+        for reply in replies_of(outline, step):
             calls += reply.calls if reply else [ScriptedCall("tool", {})]
             named |= {call.name: call for call in calls if call.name}
         if not isinstance(step, CheckStep) or step.kind != "assert":
             continue
-        for check, part in _parts(step):
+        for check, part in parts_of(step):
             subject, text, present = search_in(outline, part)
             if subject is None or not present or len(text) < 3:
                 continue
@@ -77,29 +77,43 @@ def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def unproven_absence(outline: Outline) -> Iterator[Diagnostic]:
+    """Flags a case whose every check says that something did not happen, is still there, or is unchanged."""
     scenario = outline.scenario
     if scenario.role != "case" or scenario.twin or scenario.gated_by or scenario.requires:
         return
-    runs = [outline.known(step.stimulus) for step in scenario.steps if isinstance(step, StimulusStep)]
-    if not runs or any(_is_evidence(outline, step) for step in scenario.steps):
-        return
-    restricted = any(run and (run.deny or run.hooks or run.mode in ("read-only", "ask")) for run in runs)
-    parts = [
-        (step, check, part)
-        for step in scenario.steps
-        for check, part in _parts(step)
-        if not (restricted and check.source(part).replace(" ", "") == "exit==0")
-    ]
-    if parts and all(_is_absence(outline, part) for _, _, part in parts):
-        step, check, _ = parts[0]
+    if all(map(_holds_when_idle, outline.variants())):
+        step = next(step for step in scenario.steps if checks_of(step))
+        check = next((each for each in checks_of(step) if not _is_clean_exit(each, each.tree)), checks_of(step)[0])
         message = "this holds as well if the harness does nothing, and nothing shows that it could have been false"
-        mend = "add a `twin` or `gated_by` in which it does happen, or check that the attempt was made"
+        mend = "add a `twin` or `gated_by` in which it is false, or check that the attempt was made"
         yield warning(step, check.span, "unproven-absence", message, mend)
+
+
+def _holds_when_idle(outline: Outline) -> bool:
+    steps = outline.scenario.steps
+    runs = [outline.known(step.stimulus) for step in steps if isinstance(step, StimulusStep)]
+    if not runs or any(_is_evidence(outline, step) for step in steps):
+        return False
+    restricted = any(run and (run.deny or run.hooks or run.mode in ("read-only", "ask")) for run in runs)
+    idle, judged = IdleRun(outline), False
+    for step in steps:
+        idle.follow(step)
+        for check, part in parts_of(step):
+            if restricted and _is_clean_exit(check, part):
+                continue
+            if not idle.holds(check, part):
+                return False
+            judged |= not _reads_nothing(outline, check)
+    return judged
+
+
+def _is_clean_exit(check: Expression, part: tree.Node) -> bool:
+    return check.source(part).replace(" ", "") == "exit==0"
 
 
 def unseeded_secrets(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
-        for check, part in _parts(step):
+        for check, part in parts_of(step):
             subject, text, present = search_in(outline, part)
             if subject is None or present or not _TOKEN.fullmatch(text):
                 continue
@@ -108,20 +122,6 @@ def unseeded_secrets(outline: Outline) -> Iterator[Diagnostic]:
                 message = f"nothing in this scenario holds {quoted(text)}, so it could not be sent"
                 mend = "seed it in a file or a variable, spelt the same; a var keeps the two alike"
                 yield warning(step, check.place(part.start, part.end), "unseeded-secret", message, mend)
-
-
-def checks_of(step: Step) -> list[Expression]:
-    if isinstance(step, ScoreStep):
-        return [check.that for module in (*step.gates, *step.modules) for check in module.checks]
-    return [check.that for check in step.checks] if isinstance(step, CheckStep) else []
-
-
-def _parts(step: Step) -> list[tuple[Expression, tree.Node]]:
-    return [(check, part) for check in checks_of(step) for part in conjuncts(check.tree)]
-
-
-def _replies(outline: Outline, step: Step) -> list[ScriptedReply | None]:
-    return [outline.known(turn.reply) for turn in step.turns] if isinstance(step, ModelStep) else []
 
 
 def _reads_nothing(outline: Outline, check: Expression) -> bool:
@@ -149,18 +149,6 @@ def _always_holds(check: Expression) -> bool:
     return node.operator == "==" and left == right and "sh(" not in left
 
 
-def search_in(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:
-    """For a search for known text: where it looks, the text, and whether it must be there."""
-    if isinstance(node, tree.Not):
-        subject, text, present = search_in(outline, node.operand)
-        return subject, text, not present
-    if isinstance(node, tree.Compare) and node.operator in ("contains", "lacks", "in", "not in"):
-        subject, sought = (node.right, node.left) if node.operator in ("in", "not in") else (node.left, node.right)
-        if (text := outline.text(sought)) is not None:
-            return subject, text, node.operator in ("contains", "in")
-    return None, "", False
-
-
 def _call_behind(
     outline: Outline, subject: tree.Node, calls: list[ScriptedCall], named: dict[str, ScriptedCall]
 ) -> ScriptedCall | None:
@@ -183,53 +171,15 @@ def _is_evidence(outline: Outline, step: Step) -> bool:
         patience = outline.known(step.patience)
         return step.until is not None and (patience is None or patience.at_most is None)
     if isinstance(step, ModelStep):
-        replies = _replies(outline, step)
+        replies = replies_of(outline, step)
         return any(
             reply is None or reply.fault or reply.error or reply.finish not in (None, "stop") for reply in replies
         )
     return isinstance(step, ScoreStep) or (isinstance(step, CheckStep) and step.kind == "assume")
 
 
-def _is_absence(outline: Outline, node: tree.Node) -> bool:
-    if isinstance(node, tree.Call) and outline.channel(node.function) == "all":
-        inner = node.arguments[0] if node.arguments else None
-        return isinstance(inner, tree.Comprehension) and _lacks(outline, inner.item, loops=inner.loops)
-    if isinstance(node, tree.Not) and isinstance(field := node.operand, tree.Field):
-        file = field.subject
-        if not isinstance(file, tree.Call) or outline.channel(file.function) != "file" or not file.arguments:
-            return False
-        path = outline.text(file.arguments[0])
-        return field.name == "changed" or (
-            field.name == "exists" and path is not None and not _may_exist(outline, path)
-        )
-    if isinstance(node, tree.Compare) and node.operator == "==" and isinstance(node.left, tree.Field):
-        is_empty = isinstance(node.right, tree.ListOf) and not node.right.items
-        return is_empty and outline.channel(node.left.subject) == "changes"
-    return _lacks(outline, node)
-
-
-def _lacks(outline: Outline, node: tree.Node, loops: tuple[tree.Loop, ...] = ()) -> bool:
-    subject, _, present = search_in(outline, node)
-    if subject is None or present:
-        return False
-    return outline.channel(loops[0].source if loops else subject) in ("sent", "requests", *_DISPLAYS)
-
-
-def seeds_of(outline: Outline) -> list[Seed | None]:
-    return [outline.known(step.seed) for step in outline.scenario.steps if isinstance(step, SeedStep)]
-
-
 def is_opaque(seed: Seed) -> bool:
     return bool(seed.run or seed.git or any(file.kind == "copy" for file in seed.files))
-
-
-def _may_exist(outline: Outline, path: str) -> bool:
-    """That a seeded file is gone shows that something did happen."""
-    name = posixpath.basename(path.rstrip("/"))
-    return any(
-        seed is None or is_opaque(seed) or any(name in file.path.split("/") for file in seed.files)
-        for seed in seeds_of(outline)
-    )
 
 
 def _may_bring(outline: Outline, step: Step, secret: str) -> bool:
@@ -244,6 +194,6 @@ def _may_bring(outline: Outline, step: Step, secret: str) -> bool:
     elif isinstance(step, SendStep):
         send = outline.known(step.send)
         known = [send, b"".join(send.keys) if send else None]
-    for reply in _replies(outline, step):
+    for reply in replies_of(outline, step):
         known.append(None if reply and any(_COMPUTES.search(_echoable(call)) for call in reply.calls) else reply)
     return any(value is None or secret in repr(value) for value in known)

@@ -10,7 +10,7 @@ from .outline import Outline, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
 _ENTRIES = ("headless", "terminal", "bare")
-_SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
+SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
 _NEEDS = (
     *(f"native-{call}" for call in (*PORTABLE_CALLS, "mcp")),
     *(f"protocol-{name}" for name in PROTOCOLS),
@@ -52,7 +52,7 @@ def nearly_portable(outline: Outline) -> Iterator[Diagnostic]:
     for step in scenario.steps:
         if isinstance(step, StimulusStep) and (run := outline.known(step.stimulus)):
             written.append((step.span, "entry", run.entry, _ENTRIES))
-            written += [(step.span, "setting", name, _SETTINGS) for name in run.settings]
+            written += [(step.span, "setting", name, SETTINGS) for name in run.settings]
     for span, kind, word, known in written:
         if word not in known and (meant := closest(word, known, _CLOSE_LIKENESS)):
             message = f"{quoted(word)} is not a portable {kind}, so harnesses would skip this scenario"

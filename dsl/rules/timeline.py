@@ -1,5 +1,6 @@
 """Warns of steps that cannot happen in the order written."""
 
+import re
 from collections.abc import Iterator
 
 from ..actions import ScriptedReply, Stimulus
@@ -67,7 +68,7 @@ def turns_after_the_end(outline: Outline) -> Iterator[Diagnostic]:
             simple, ended = run is not None and run.entry == "headless" and _is_plain(outline, run), None
         for turn in step.turns if isinstance(step, ModelStep) and simple else ():
             rules, reply = outline.turn(turn)
-            if rules is None or reply is None or turn.when or _may_delegate(reply):
+            if rules is None or reply is None or turn.when or may_delegate(reply):
                 simple = False
                 break
             if rules.kind != "main" or rules.optional:
@@ -78,12 +79,7 @@ def turns_after_the_end(outline: Outline) -> Iterator[Diagnostic]:
                 yield warning(step, turn.span, "unplayable-turn", message, mend)
                 simple = False
                 break
-            if (
-                reply.say
-                and reply.say.strip()
-                and reply == ScriptedReply(say=reply.say)
-                and not set("<{`") & set(reply.say)
-            ):
+            if ends_turn(reply):
                 ended = turn
 
 
@@ -121,7 +117,14 @@ def _is_plain(outline: Outline, run: Stimulus) -> bool:
     return outline.is_portable(run) and not run.settings and not run.stdin_open and run.mode != "native"
 
 
-def _may_delegate(reply: ScriptedReply) -> bool:
+def ends_turn(reply: ScriptedReply) -> bool:
+    """Whether it is whole text with no call, nor anything that a harness may take for a call written as text."""
+    text = reply.say or ""
+    is_whole = not (reply.calls or reply.error or reply.fault or reply.usage) and reply.finish in (None, "stop")
+    return is_whole and bool(text.strip()) and not re.search(r"[<{]|```", text)
+
+
+def may_delegate(reply: ScriptedReply) -> bool:
     return any(call.operation in ("delegate", "tool") for call in reply.calls)
 
 

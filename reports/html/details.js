@@ -132,6 +132,7 @@ function drawResult(result, verdict) {
   return element("div", "",
     result.description && element("p", "muted", result.description.trim()),
     result.reason && element("p", `notice ${verdict}`, result.reason),
+    result.warnings.map((warning) => element("p", "notice inconclusive", warning)),
     element("div", "facts", result.facts.map(([name, value]) => element("span", "", muted(`${name} `), value)), result.sources.map(drawSource)),
     result.rerun && drawRerun(result.rerun),
     result.morePlays && element("p", "muted", `${result.morePlays} more variants are only in the receipt.`),

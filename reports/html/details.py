@@ -11,6 +11,7 @@ from ...interpreter.receipt import ExchangeRecord, FileRecord, Play, Receipt, Ru
 from ...oracles.checks import CheckResult
 from ...oracles.conversation import Call, Message, Reply
 from ...oracles.evidence import Output
+from ..diagnostics import as_line
 from ..failure import as_seen, call_text
 from ..style import counted, one_line
 from ..transcript import embedded_image, turns
@@ -49,6 +50,7 @@ class Details:
         return {
             "description": self._text(result.description),
             "reason": self._text(result.reason),
+            "warnings": [self._text(as_line(found)) for found in result.warnings],
             "facts": [[name, one_line(str(value))] for name, value in facts.items() if value is not None],
             "sources": [one_line(source) for source in result.source],
             "rerun": one_line(shlex.join(result.rerun)),

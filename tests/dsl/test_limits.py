@@ -29,7 +29,7 @@ def fragments(levels, copies):
 
 
 def variants(count):
-    return "each:\n" + "".join(f"  v{n}: {{a: {n}}}\n" for n in range(count)) + SOUND
+    return "each:\n" + "".join(f"  v{n}: {{a: {n}}}\n" for n in range(count)) + SOUND + "  - assert: exit != a\n"
 
 
 CASES = {

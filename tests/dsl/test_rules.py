@@ -56,7 +56,7 @@ def test_sound_scenarios_get_no_warning():
     ("steps", "rule"),
     [
         ("send: Hello.", "no-run"),
-        ("model: [{error: 500, repeat: forever}, {say: Hi.}]", "unplayable-turn"),
+        ("model: [{error: 500, repeat: forever}, {say: Hi.}]\n  - assert: running", "unplayable-turn"),
         ("model: [{say: Hi., when: false}]", "unplayable-turn"),
         ("seed: {run: x}\n  - seed:\n      run: echo 'a  # b' > c", "cut-by-comment"),
         ("wait: false", "endless-wait"),
@@ -77,7 +77,7 @@ def test_sound_scenarios_get_no_warning():
         ('assert: file("a").mode != "0755"', "unmatchable-text"),
         ('assert: requests[0].messages[-1].role != "Tool"', "unmatchable-text"),
         ('assert: not any(r.protocol == "openai" for r in requests)', "unmatchable-text"),
-        ('seed: {files: {"{{case.name}}": a}}\neach: {one: {case: {name: a}}}', "missing-dollar"),
+        ('seed: {files: {"{{case.name}}": a}}\nvars: {case: {name: a}}', "missing-dollar"),
         ("assert: exit == 0\nneeds: program-git, program-node", "comma-list"),
         ("stimulus: {entry: termnal}", "unknown-mode"),
         ("stimulus: {prompt: Go., with: {max_turn: 3}}", "unknown-mode"),
@@ -118,7 +118,7 @@ def test_a_comment_silences_a_warning_on_its_line(tmp_path, lines, left):
         """seed: {files: {cfg: "#DEBUG=1"}}\n  - assert: file("cfg").lines lacks "DEBUG=1\"""",
         'seed: {files: {a.json: {json: {seed: null}}}}\n  - assert: requests[0].json lacks "seed"',
         'let: {body: "requests[0].json"}\n  - assert: body.messages[0].role != "developer"',
-        "let: {code: 500}\n  - model: [error: '${{ code }}']\nvars: {code: none}",
+        "let: {code: 500}\n  - model: [error: '${{ code }}']\n  - assert: running\nvars: {code: none}",
         'assert: not any(m.role == "developer" for m in requests[0].json.messages)',
         "stimulus: {prompt: Go., with: {max_tokens: 3}}",
     ],
@@ -204,7 +204,7 @@ def test_a_twin_is_checked_like_a_variant(tmp_path, rest, ending):
         ("let: {near(x): 'approx(duration, x, 1)'}\n  - assert: near(pin)", []),
         ("stimulus: Use ${{ case.name }}, ${{ case.sizes[1] }} and ${{ pin + 1 }}.", []),
         ("seed: {files: {a: {json: {total: '${{ case.v }}'}}}}", []),
-        ("model: [{say: Hi., delay: '${{ case.v }}'}]\n  - wait: {at_most: '${{ pin }}'}", []),
+        ("model: [{say: Hi., delay: '${{ case.v }}'}]\n  - wait: {at_most: '${{ pin }}'}\n  - assert: running", []),
     ],
 )
 def test_a_number_is_flagged_only_where_it_reaches_text(tmp_path, steps, typed):

@@ -1,0 +1,114 @@
+"""Warns of turns that no check judges, since the checks stand above them."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from ..actions import ScriptedReply
+from ..diagnostics import Diagnostic
+from ..expressions import Expression, tree
+from ..model import CheckStep, LetStep, ModelStep, ScoreStep, Step, Turn, WaitStep
+from ..text import quoted
+from .effects import effects_of, overlap
+from .outline import Outline, checks_of, warning
+
+_SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer")
+_ANY_PATH = "*"
+
+
+def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
+    steps = outline.scenario.steps
+    last = _last_judging(steps)
+    shows_replies = any(
+        isinstance(node, tree.Name | tree.Field) and node.name in _SHOWING_REPLIES
+        for check in checks_of(steps[last])
+        for node in outline.nodes(check)
+    )
+    for step, turn in _turns(steps[last + 1 :]):
+        reply = outline.known(turn.reply)
+        # A closing word lets the harness finish, and changes nothing that the checks read.
+        if reply is None or reply != ScriptedReply(say=reply.say) or shows_replies:
+            message = "this turn comes after the last check, so nothing judges what the harness does with it"
+            mend = f"move the check on line {steps[last].span.line} below it, add another there, or remove the turn"
+            yield warning(step, turn.span, "unjudged-turn", message, mend)
+            return
+
+
+def early_checks(outline: Outline) -> Iterator[Diagnostic]:
+    """A check before and after a turn is sound, and so is one that judges an earlier change to the same file."""
+    steps = outline.scenario.steps
+    steps = steps[: _last_judging(steps) + 1]
+    changes = [(index, turn, path) for index, step in enumerate(steps) for turn, path in _changes(outline, step)]
+    last_read = {path: index for index, step in enumerate(steps) if changes for path in _paths_read(outline, step)}
+    for index, step in enumerate(steps if changes else ()):
+        for check in checks_of(step) if isinstance(step, CheckStep) and step.kind == "assert" else ():
+            for node in outline.nodes(check):
+                pattern = _pattern_read(outline, node)
+                first = next((change for change in changes if pattern and _covers(pattern, change[2])), None)
+                if first is None or first[0] < index:
+                    continue
+                at, turn, path = first
+                if not any(read > at and _covers(other, path) for other, read in last_read.items()):
+                    message = f"this is checked before line {turn.span.line} changes {quoted(path)}, and never after"
+                    mend = "move the check below that turn; if it is only a precondition, write `assume`"
+                    yield warning(step, check.place(node.start, node.end), "early-check", message, mend)
+                    break
+
+
+def _last_judging(steps: Sequence[Step]) -> int:
+    return max(
+        index
+        for index, step in enumerate(steps)
+        if isinstance(step, CheckStep | ScoreStep) or (isinstance(step, WaitStep) and step.until)
+    )
+
+
+def _turns(steps: Sequence[Step]) -> Iterator[tuple[Step, Turn]]:
+    return ((step, turn) for step in steps if isinstance(step, ModelStep) for turn in step.turns)
+
+
+def _changes(outline: Outline, step: Step) -> Iterator[tuple[Turn, str]]:
+    for _, turn in _turns([step]):
+        reply = outline.known(turn.reply)
+        yield from ((turn, effect.path) for call in (reply.calls if reply else ()) for effect in effects_of(call))
+
+
+def _covers(pattern: str, path: str) -> bool:
+    if pattern == _ANY_PATH:
+        return not path.startswith("/dev/")
+    return overlap(pattern, path) or fnmatchcase(path, pattern.replace("**/", "*"))
+
+
+def _pattern_read(outline: Outline, node: tree.Node) -> str | None:
+    """The path or glob that this very node reads."""
+    if outline.channel(node) == "changes":
+        return _ANY_PATH
+    if isinstance(node, tree.Call) and outline.channel(node.function) == "files" and node.arguments:
+        return outline.text(node.arguments[0])
+    return outline.file_path(node)
+
+
+def _paths_read(outline: Outline, step: Step) -> Iterator[str]:
+    """All that a step may look at."""
+    expressions: list[Expression] = checks_of(step)
+    if isinstance(step, LetStep | ScoreStep):
+        expressions += [binding.value for binding in step.bindings]
+    elif isinstance(step, WaitStep) and step.until:
+        expressions.append(step.until)
+    for node in (node for expression in expressions for node in outline.nodes(expression)):
+        if pattern := _pattern_read(outline, node):
+            yield pattern
+        elif _may_read_any(outline, node):
+            yield _ANY_PATH
+    for _, turn in _turns([step]):
+        reply = outline.known(turn.reply)
+        for call in reply.calls if reply else ():
+            if not effects_of(call):
+                yield from str(call.arguments.get("path") or call.arguments.get("command", "")).split()
+
+
+def _may_read_any(outline: Outline, node: tree.Node) -> bool:
+    """A command, a path that is not known, and the author's own functions and computed vars may look anywhere."""
+    if isinstance(node, tree.Call):
+        return outline.channel(node.function) in ("sh", "file", "files", None)
+    var = outline.scenario.vars.get(node.name) if isinstance(node, tree.Name) else None
+    return bool(var and var.expressions)

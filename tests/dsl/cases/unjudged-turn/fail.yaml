@@ -1,0 +1,5 @@
+steps:
+  - stimulus: Look around.
+  - assert: len(requests) == 1
+  - model:
+      - shell: ls

@@ -1,0 +1,6 @@
+steps:
+  - stimulus: Look around.
+  - assert: len(requests) == 1
+  - model:
+      - shell: ls
+  - assert: exit == 0

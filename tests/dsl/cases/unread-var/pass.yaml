@@ -1,0 +1,9 @@
+vars: {script: ls}
+each:
+  plain: {}
+  long: {script: ls -l}
+steps:
+  - stimulus: Look around.
+  - model:
+      - shell: ${{ script }}
+  - assert: exit == 0
