@@ -17,7 +17,6 @@ from .preview import Preview, Take, takes
 from .receipt import Outcome, Play, Receipt, Result
 from .scheduling import Slots, together, usable_cores
 from .store import file_name, key_path
-from .timeline import explain
 
 
 @frozen
@@ -101,31 +100,22 @@ class Trial:
         return play
 
     async def _perform(self, conditions: Conditions, take: Take) -> Play:
-        play = await self._once(conditions, take, alone=False)
+        play, disturbed = await self._once(conditions, take, alone=False)
         # With more sandboxes than cores, a time limit may have been passed through no fault of the harness.
-        if play.hurried and play.verdict != "pass" and not conditions.live and self._slots.count > usable_cores():
-            play = await self._once(conditions, take, alone=True)
+        crowded = play.hurried and self._slots.count > usable_cores()
+        if (disturbed or crowded) and play.verdict != "pass" and not conditions.live:
+            play, _ = await self._once(conditions, take, alone=True)
         return play
 
-    async def _once(self, conditions: Conditions, take: Take, alone: bool) -> Play:
+    async def _once(self, conditions: Conditions, take: Take, alone: bool) -> tuple[Play, bool]:
+        """The play, and whether something other than the harness may have made it fail."""
         kept = keep = None
         if self._keep:
-            kept = self._keep[1] / (file_name(take.label or "run") + "+twin" * take.is_twin)
+            kept = self._keep[1] / (file_name(take.label or "run") + ("+twin" if take.is_twin else ""))
             keep = self._keep[0] / kept
             shutil.rmtree(keep, ignore_errors=True)
         async with self._slots.queue(alone) as turn:
-            play = await Performance(conditions, take, keep).run(turn)
+            performance = Performance(conditions, take, keep)
+            play = await performance.run(turn)
         play.kept = kept and kept.as_posix()
-        if take.is_twin and play.verdict == "pass":
-            _require_difference(play)
-        return play
-
-
-def _require_difference(twin: Play) -> None:
-    """A twin has done its job only if every check of its last `assert` is false."""
-    last = next(step for step in reversed(twin.steps) if step.kind == "assert")
-    if same := [check for check in last.checks if check.outcome != "false"]:
-        twin.verdict, twin.span = "inconclusive", same[0].span
-        twin.reason = (
-            f"{explain(replace(same[0], message=None))}, but must be false there to show that the check can fail"
-        )
+        return play, performance.disturbed

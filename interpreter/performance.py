@@ -14,18 +14,23 @@ from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError, Setting, Unsupported
 from ..oracles.checks import Names, Untellable
 from ..oracles.evidence import Evidence, Unreadable
-from ..sandbox import Backend, Sandbox, SandboxError, SandboxLost, Spec
+from ..sandbox import Backend, GuestLost, Sandbox, SandboxError, SandboxLost, Spec
 from .baseline import SEEDABLE, Baseline
 from .collecting import file_records, named_values, run_record
-from .director import Director
-from .live import LiveModel
+from .live import LiveModel as Endpoint
+from .model.live import LiveModel
+from .model.recorder import Recorder
+from .model.scripted import ScriptedModel
+from .play.crowding import crowding
+from .play.decide import Decision, PlayRecord, decide
+from .play.doubts import still_at_work, untried_call
 from .preview import Take
 from .pulse import Stop, now
-from .receipt import Play
-from .scoring import PASS_MARK, score
+from .receipt import ModuleRecord, Play
+from .scoring import score
 from .seeding import Seeder, require_program
 from .stage import Stage
-from .timeline import Timeline, explain
+from .timeline import Timeline, step_kind
 from .world import in_thread
 
 TIMEOUT, LIVE_TIMEOUT = 60.0, 1800.0
@@ -40,30 +45,30 @@ class Conditions:
     harness: Harness
     backend: Backend
     timeout: float | None = None
-    live: LiveModel | None = None
+    live: Endpoint | None = None
     private_root: bool = False
 
 
-def blame(failure: Exception, started: bool) -> Stop:
+def blame(failure: Exception, started: bool) -> Decision:
     """The verdict that a failure earns. `started` says whether the harness has run."""
     match failure:
         case Stop():
-            return failure
+            return Decision(failure.verdict, failure.reason, failure.span)
         case Unsupported() | Untellable():
-            return Stop("skipped", str(failure))
+            return Decision("skipped", str(failure))
         case SandboxLost() if started:
-            return Stop("fail", f"the harness broke its sandbox: {failure}")
+            return Decision("fail", f"the harness broke its sandbox: {failure}")
         case SandboxLost() | SandboxError() | HarnessError():
-            return Stop("error", str(failure))
+            return Decision("error", str(failure))
         case Unreadable():
-            return Stop("fail" if started else "error", str(failure))
+            return Decision("fail" if started else "error", str(failure))
         case LoadError():
             first = failure.diagnostics[0]
-            return Stop("error", "; ".join(filter(None, [first.message, first.mend])), first.span)
+            return Decision("error", "; ".join(filter(None, [first.message, first.mend])), first.span)
         case _:
             frame = traceback.extract_tb(failure.__traceback__)[-1]
             where = f"{Path(frame.filename).name}:{frame.lineno}"
-            return Stop("error", f"bench itself broke, at {where}: {type(failure).__name__}: {failure}")
+            return Decision("error", f"bench itself broke, at {where}: {type(failure).__name__}: {failure}")
 
 
 async def _serve(sandbox: Sandbox, server: Gateway | HttpFixture) -> str:
@@ -79,25 +84,29 @@ class Performance:
         self._limit = (
             conditions.timeout or conditions.scenario.timeout or (LIVE_TIMEOUT if conditions.live else TIMEOUT)
         )
-        self._play = Play(take.label, "pass")
+        self._stop: Decision | None = None
+        self._doubt: Decision | None = None
+        self._score: float | None = None
+        self._modules: tuple[ModuleRecord, ...] = ()
+        self.disturbed = False
+        """Whether something other than the harness may have made it fail: a busy machine, or a guest that was lost."""
         self._began = now()
 
     async def run(self, turn: Awaitable[None]) -> Play:
         """The sandbox is opened before its `turn` comes."""
         try:
             async with AsyncExitStack() as stack:
-                stage, director, timeline = await self._set_up(stack, turn)
-                try:
-                    await self._perform(stage, director, timeline)
-                except Exception as failure:
-                    self._conclude(blame(failure, bool(stage.evidence.runs)), timeline)
-                await self._collect(stage, timeline)
+                await self._set_up(stack, turn)
+                await self._play_steps()
+                play = await self._finish()
         except Exception as failure:
-            self._conclude(blame(failure, started=False))
-        self._play.duration = now() - self._began
-        return self._play
+            self.disturbed |= isinstance(failure, GuestLost)
+            stop = blame(failure, started=False)
+            play = Play(self._take.label, stop.verdict, stop.reason, stop.span or self._conditions.scenario.span)
+        play.duration = now() - self._began
+        return play
 
-    async def _set_up(self, stack: AsyncExitStack, turn: Awaitable[None]) -> tuple[Stage, Director, Timeline]:
+    async def _set_up(self, stack: AsyncExitStack, turn: Awaitable[None]) -> None:
         scenario, harness, backend = self._conditions.scenario, self._conditions.harness, self._conditions.backend
         sandbox = await stack.enter_async_context(backend.open(self._spec))
         ready = now()
@@ -111,79 +120,133 @@ class Performance:
         baseline = Baseline(sandbox, self._conditions.private_root)
         stage = Stage(harness, sandbox, setting, Names(*self._take.vars), evidence, baseline)
         live = self._conditions.live
-        director = Director(stage, scenario.max_requests or (LIVE_MAX_REQUESTS if live else MAX_REQUESTS), live)
-        gateway = Gateway(director, stage.pulse.fail)
+        self._stage, self._recorder = stage, Recorder(harness, evidence)
+        self._script = ScriptedModel(stage, self._recorder, scenario.max_requests or MAX_REQUESTS)
+        self._live = live and LiveModel(stage, self._recorder, scenario.max_requests or LIVE_MAX_REQUESTS, live)
+        gateway = Gateway(self._live or self._script, stage.pulse.fail)
         stack.push_async_callback(gateway.close)
         stage.setting = replace(setting, gateway_url=await _serve(sandbox, gateway))
         if self._conditions.private_root:
             await baseline.adopt_difference({})
         seeder = Seeder(stage, http, max(self._limit, TIMEOUT))
-        timeline = Timeline(stage, director, seeder, self._began, to_the_end=self._take.is_twin)
-        sandbox.on_change = timeline.notice
-        return stage, director, timeline
+        self._timeline = Timeline(
+            stage=stage,
+            recorder=self._recorder,
+            script=self._script,
+            seeder=seeder,
+            began=self._began,
+            to_the_end=self._take.is_twin,
+        )
+        sandbox.on_change = self._timeline.notice
 
-    async def _perform(self, stage: Stage, director: Director, timeline: Timeline) -> None:
-        for need in self._conditions.scenario.needs:
-            if need.startswith("program-"):
-                await require_program(stage, need.removeprefix("program-"))
-        stopped = None
+    async def _play_steps(self) -> None:
+        """Plays and scores, and notes what stopped that or casts doubt on it."""
+        stage, timeline, last = self._stage, self._timeline, self._take.steps[-1]
         try:
-            await timeline.play(self._take.steps, self._limit)
-        except (Stop, SandboxLost) as failure:
-            stopped = blame(failure, bool(stage.evidence.runs))
-        for outage in director.outages.values():
-            raise Stop("error", f"the model's endpoint failed: {outage}")
-        last = self._take.steps[-1]
-        if isinstance(last, ScoreStep) and (stopped is None or stopped.verdict == "fail"):
-            stopped = await self._score(last, stage, stopped)
-        if stopped:
-            raise stopped
+            for need in self._conditions.scenario.needs:
+                if need.startswith("program-"):
+                    await require_program(stage, need.removeprefix("program-"))
+            try:
+                await timeline.play(self._take.steps, self._limit)
+                await self._look_for_doubts()
+            except (Stop, SandboxLost) as failure:
+                self._stop = self._blame(failure)
+            await self._excuse()
+            if isinstance(last, ScoreStep) and self._is_scored():
+                self._score = 0.0  # This stands if the harness's doing leaves nothing to judge.
+                self._score, self._modules = await score(last, stage, self._conditions.backend, self._spec)
+        except Exception as failure:
+            self._stop = self._blame(failure)
+            self._score = self._score if self._stop.verdict == "fail" else None
 
-    async def _score(self, step: ScoreStep, stage: Stage, stopped: Stop | None) -> Stop | None:
-        """A run that `stopped` early is scored on what it left."""
-        play = self._play
-        try:
-            play.score, play.modules = await score(step, stage, self._conditions.backend, self._spec)
-        except SandboxLost:
-            play.score = 0.0
-            raise
-        missed = [module for module in play.modules if not module.held]
-        if self._conditions.live and play.score >= PASS_MARK:
-            play.reason = stopped and stopped.reason
-            return None
-        if stopped or not missed:
-            return stopped
-        check = next(check for check in missed[0].checks if check.outcome != "true")
-        part = "gate" if missed[0].gate else "module"
-        return Stop("fail", f"scored {play.score:g}: in {part} {missed[0].name}, {explain(check)}", check.span)
+    def _is_scored(self) -> bool:
+        """A run that the harness cut short is scored on what it left. One that says nothing of the harness is not."""
+        if self._stop:
+            return self._stop.verdict == "fail"
+        return self._timeline.records[-1].kind != "assume"
 
-    def _conclude(self, stop: Stop, timeline: Timeline | None = None) -> None:
-        """The first verdict stands."""
-        play = self._play
-        if play.verdict == "pass":
-            step = timeline.records[-1].span if timeline and timeline.records else self._conditions.scenario.span
-            play.verdict, play.reason, play.span = stop.verdict, stop.reason, stop.span or step
+    def _blame(self, failure: Exception) -> Decision:
+        if isinstance(failure, GuestLost):
+            self.disturbed = True
+            if self._live:
+                return Decision("error", f"{failure}; the harness may not be to blame, so run this attempt again")
+        return blame(failure, started=bool(self._stage.evidence.runs))
 
-    async def _collect(self, stage: Stage, timeline: Timeline) -> None:
-        play, sandbox = self._play, stage.sandbox
-        play.steps, play.hurried = tuple(timeline.records), timeline.hurried
-        evidence = stage.evidence
+    async def _look_for_doubts(self) -> None:
+        stage, timeline = self._stage, self._timeline
+        if timeline.ended < len(self._take.steps) or self._take.is_twin:
+            return
+        checks = [check for step in timeline.records for check in step.checks]
+        self._doubt = still_at_work(timeline.sessions, checks)
+        # A twin shows by itself that the same script can make the checks false.
+        if not self._doubt and not self._conditions.scenario.twin:
+            await stage.snapshot()
+            calls = self._script.calls.all[: timeline.judged_calls]
+            self._doubt = await untried_call(stage, self._recorder, calls, timeline.sessions, checks)
+
+    async def _excuse(self) -> None:
+        """Puts an `error` in place of a failure that the endpoint or a busy machine caused."""
+        for outage in self._live.outages.values() if self._live else ():
+            self._stop = Decision("error", f"the model's endpoint failed: {outage}")
+        outcome, timeline = self._decide(), self._timeline
+        if timeline.hurried and timeline.sessions and outcome.verdict == "fail" and not self._stage.sandbox.lost:
+            crowded = await crowding(timeline.sessions[-1].process, now() - self._began - timeline.starts[-1][0])
+            self.disturbed |= crowded != "none"
+            if crowded == "starved":
+                mend = "run it on a quieter machine, or with a longer `--timeout`"
+                self._stop = Decision("error", f"other programs were using the cores ({outcome.reason}); {mend}")
+
+    def _decide(self) -> Decision:
+        timeline = self._timeline
+        record = PlayRecord(
+            planned=[step_kind(step) for step in self._take.steps],
+            steps=timeline.records,
+            ended=timeline.ended,
+            unplayed_turns=sum(turn.played < turn.required for turn in timeline.turns),
+            stop=self._stop,
+            doubt=self._doubt,
+            score=self._score,
+            modules=self._modules,
+            live=self._live is not None,
+            twin=self._take.is_twin,
+        )
+        return decide(record)
+
+    async def _finish(self) -> Play:
+        """Collects what the receipt keeps, and decides."""
+        stage, timeline, sandbox = self._stage, self._timeline, self._stage.sandbox
+        evidence, processes, names, files, files_complete = stage.evidence, (), {}, (), False
         try:
             evidence = await stage.snapshot()
-            play.processes = tuple(await sandbox.processes())
+            processes = tuple(await sandbox.processes())
             await sandbox.stop_all()
-            play.names = await in_thread(lambda: named_values(stage))
-            play.files, play.files_complete = await file_records(stage)
+            names = await in_thread(lambda: named_values(stage))
+            files, files_complete = await file_records(stage)
             if self._keep:
                 self._keep.mkdir(parents=True, exist_ok=True)
                 for name in SEEDABLE:
                     with suppress(SandboxError):
                         await sandbox.export(sandbox.dirs[name], self._keep / name)
-        except SandboxLost as failure:
-            self._conclude(blame(failure, bool(evidence.runs)), timeline)
-            play.files_complete = False
         except Unreadable:
-            play.files_complete = False
-        finally:
-            play.runs = tuple(map(run_record, evidence.runs, timeline.starts))
-            play.fixtures = replace(evidence, runs=[])
+            pass
+        except (SandboxLost, SandboxError) as failure:
+            if self._decide().verdict == "pass":
+                self._stop, self._score = self._blame(failure), None
+        decision = self._decide()
+        last = timeline.records[-1].span if timeline.records else self._conditions.scenario.span
+        return Play(
+            label=self._take.label,
+            verdict=decision.verdict,
+            reason=decision.reason,
+            span=None if decision.verdict == "pass" else decision.span or last,
+            hurried=timeline.hurried,
+            score=self._score,
+            modules=self._modules,
+            steps=tuple(timeline.records),
+            runs=tuple(map(run_record, evidence.runs, timeline.starts)),
+            fixtures=replace(evidence, runs=[]),
+            processes=processes,
+            files=files,
+            files_complete=files_complete,
+            names=names,
+        )

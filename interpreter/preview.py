@@ -16,7 +16,7 @@ from ..harnesses.launch import Launch, Setting, Unsupported
 from ..oracles.checks import Names
 from ..oracles.evidence import Evidence
 from .baseline import SEEDABLE
-from .director import express
+from .model.scripted import translate
 from .pulse import Stop
 from .sessions import require_send
 from .stage import foresee
@@ -114,4 +114,4 @@ class Preview:
                 raise Unsupported(f"{self._harness.name} ends its turn with the first reply, and asks for no other")
             if scripted := self._fill(turn.reply, step):
                 self._turn_over |= self._harness.one_reply and bool(scripted.calls) and not scripted.fault
-                express(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})
+                translate(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})

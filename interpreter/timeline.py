@@ -1,4 +1,4 @@
-"""Plays steps in lock-step with the harness. It ends early by raising Stop."""
+"""Plays steps in lock-step with the harness. A check that does not hold ends the play, and so does Stop."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,12 +9,13 @@ from ..dsl.model import Check, CheckStep, LetStep, ModelStep, SeedStep, SendStep
 from ..oracles.checks import CheckResult, Moment
 from ..oracles.evidence import Run
 from ..sandbox import SandboxError, SandboxLost
-from .director import Director
+from .model.recorder import Recorder
+from .model.scripted import ScriptedModel
+from .model.turns import PendingTurn, TurnQueue, model_lies_ahead
 from .pulse import Stop, now
 from .receipt import Spoken, StepRecord
-from .script import Cue, model_lies_ahead
 from .seeding import Seeder
-from .sessions import POLL, SESSIONS, Session, require_send
+from .sessions import AT_REST, POLL, SESSIONS, Session, require_send
 from .stage import Stage, foresee
 
 SLOWEST_POLL = 0.2
@@ -25,21 +26,32 @@ def step_kind(step: Step) -> str:
 
 
 class Timeline:
-    def __init__(self, stage: Stage, director: Director, seeder: Seeder, began: float, to_the_end: bool) -> None:
+    def __init__(
+        self, *, stage: Stage, recorder: Recorder, script: ScriptedModel, seeder: Seeder, began: float, to_the_end: bool
+    ) -> None:
         """With `to_the_end`, as for a twin, a false check is recorded and ends nothing."""
-        self._stage, self._director, self._seeder = stage, director, seeder
+        self._stage, self._recorder, self._script, self._seeder = stage, recorder, script, seeder
         self._began, self._to_the_end = began, to_the_end
-        self._session: Session | None = None
+        self.sessions: list[Session] = []
         self._ahead: Sequence[Step] = ()
         self._clock: asyncio.Timeout | None = None
         self._limit = 0.0
         self._awaited: str | None = None
         self._seeding = False
         self._closings = 0
-        """The director's count when turns were last played, or the user last spoke."""
+        """The count of closing replies when turns were last played, or the user last spoke."""
         self.records: list[StepRecord] = []
         self.starts: list[tuple[float, Stimulus]] = []
         self.hurried = False
+        self.ended = 0
+        """How many steps have run to their end."""
+        self.turns: list[PendingTurn] = []
+        self.judged_calls = 0
+        """How many scripted calls had gone out when the last `assert` or `score` was reached."""
+
+    @property
+    def _session(self) -> Session | None:
+        return self.sessions[-1] if self.sessions else None
 
     async def play(self, steps: Sequence[Step], limit: float) -> None:
         """A `score` step only waits for rest here; scoring needs a sandbox of its own."""
@@ -50,11 +62,18 @@ class Timeline:
                     via = tuple(use.span for use in reversed(step.uses))
                     self.records.append(StepRecord(step_kind(step), step.span, via, now() - self._began))
                     self._ahead, self._awaited = steps[index + 1 :], None
-                    self._director.direct(model_lies_ahead(steps[index:]))
+                    self._script.expect_more_turns(model_lies_ahead(steps[index:]))
                     if isinstance(step, ModelStep):
-                        self._closings = self._director.closings
+                        self._closings = self._script.closings
                     await self._play(step)
                     self._stage.pulse.raise_failure()
+                    self.ended += 1
+                    record = self.records[-1]
+                    if record.kind in ("assert", "score"):
+                        self.judged_calls = len(self._script.calls.all)
+                    failed = any(check.outcome != "true" for check in record.checks)
+                    if isinstance(step, CheckStep) and failed and not self._to_the_end:
+                        return
         except TimeoutError:
             self.hurried = True
             if self._seeding:
@@ -120,19 +139,36 @@ class Timeline:
             self._clock.reschedule(now() + self._limit)
         typed = stimulus.prompt if launch.io != "once" else None
         run = Run(stimulus.name, launch.command)
-        self._director.direct(model_lies_ahead(self._ahead), ())
-        self._director.begin_run(run, launch.cwd)
-        self._closings = self._director.closings
+        earlier_pids = await self._script.calls.pids() if self.sessions else frozenset[int]()
+        self._set_turns(TurnQueue())
+        self._recorder.begin_run(run)
+        self._script.cwd = launch.cwd
+        self._closings = self._script.closings
         self.starts.append((now() - self._began, stimulus))
         piped = "pipe" if stimulus.stdin_open or launch.stdin is not None else "closed"
         io = piped if launch.io == "once" else launch.io
         process = await stage.sandbox.start(launch.command, launch.env, launch.cwd, io, launch.size)
-        self._session = SESSIONS[launch.io](stage, self._director, stimulus, launch, run, process)
-        stage.refreshers.append(self._session.refresh)
-        await self._session.begin()
+        session = SESSIONS[launch.io](
+            stage=stage,
+            recorder=self._recorder,
+            script=self._script,
+            stimulus=stimulus,
+            launch=launch,
+            run=run,
+            process=process,
+            earlier_pids=earlier_pids,
+        )
+        self.sessions.append(session)
+        stage.refreshers.append(session.refresh)
+        await session.begin()
         if typed is not None:
-            await self._session.rest()
-            await self._session.send(Send("text", typed))
+            await session.rest()
+            await session.send(Send("text", typed))
+
+    def _set_turns(self, queue: TurnQueue) -> None:
+        self.turns.extend(queue.turns)
+        self._script.set_turns(queue)
+        self._script.expect_more_turns(model_lies_ahead(self._ahead))
 
     async def _send(self, step: SendStep) -> None:
         session = self._running("send")
@@ -142,40 +178,44 @@ class Timeline:
         send = await self._stage.fill(step.send, step.uses)
         self._note(send.text if send.kind == "text" else f"{send.kind} {send.text}".strip())
         require_send(send, session.stimulus, session.launch)
-        closed_early = self._director.closings > self._closings and model_lies_ahead(self._ahead)
+        closed_early = self._script.closings > self._closings and model_lies_ahead(self._ahead)
         if step.is_text and send.kind != "text" and closed_early:
             mend = f"write its kind out, as in `send: {{{send.kind}: ...}}`"
             raise Stop("error", f"this `send` was taken for text, so a request was not held for the next turn; {mend}")
-        self._director.direct(model_lies_ahead(self._ahead), () if send.kind == "text" else None)
+        if send.kind == "text":
+            self._set_turns(TurnQueue())
+        else:
+            self._script.expect_more_turns(model_lies_ahead(self._ahead))
         if send.kind in ("text", "close"):
-            self._closings = self._director.closings
+            self._closings = self._script.closings
             spoken = Spoken(now() - self._began, send.text if send.kind == "text" else None)
             self.records[-1] = replace(self.records[-1], sent=spoken)
         await session.send(send)
 
     async def _model(self, step: ModelStep) -> None:
-        session, director = self._running("model"), self._director
-        self._note(f"{len(step.turns)} turn{'s' * (len(step.turns) != 1)}")
-        cues = [Cue(turn, await self._stage.fill(turn.rules, step.uses), step.uses) for turn in step.turns]
-        director.direct(model_lies_ahead(self._ahead), cues)
+        session = self._running("model")
+        self._note("1 turn" if len(step.turns) == 1 else f"{len(step.turns)} turns")
+        queue = TurnQueue(
+            [PendingTurn(turn, await self._stage.fill(turn.rules, step.uses), step.uses) for turn in step.turns]
+        )
+        self._set_turns(queue)
         patience = self._stage.harness.timing.never_asked
         busy_at = now()
-        while cue := director.owed:
-            turn = _describe(cue, cues)
+        while True:
+            state = await session.state()
+            if (owed := queue.owed) is None:
+                return
+            turn, span = queue.describe(owed), owed.turn.span
             self._awaited = f"{turn} had not been played"
             # A reply that is still being written may yet count, even once its reader is gone.
-            if session.exited and cue.taken == cue.played:
+            if session.exited and state in AT_REST and owed.taken == owed.played:
                 await session.refresh()
-                raise Stop(
-                    "fail", f"{turn} was never asked for: the harness exited with {session.run.exit}", cue.turn.span
-                )
-            busy_at = busy_at if session.idle else now()
+                raise Stop("fail", f"{turn} was never asked for: the harness exited with {session.run.exit}", span)
+            busy_at = busy_at if state in ("idle", "asking") else now()
             if now() - busy_at >= patience:
                 self.hurried = True
-                raise Stop(
-                    "fail", f"{turn} was never asked for: the harness stayed idle for {patience:g} s", cue.turn.span
-                )
-            await self._stage.pulse.next(None if session.launch.io == "once" else 5 * POLL)
+                raise Stop("fail", f"{turn} was never asked for: the harness stayed idle for {patience:g} s", span)
+            await self._stage.pulse.next(5 * POLL)
 
     async def _wait(self, step: WaitStep) -> None:
         stage, until = self._stage, step.until
@@ -210,24 +250,3 @@ class Timeline:
 
         results = await self._stage.evaluate(all_checks, step.uses)
         self._note(checks=results)
-        self._stage.pulse.raise_failure()
-        failed = [result for result in results if result.outcome != "true"]
-        if failed and not self._to_the_end:
-            verdict = "fail" if step.kind == "assert" else "inconclusive"
-            more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
-            raise Stop(verdict, f"{step.kind} {explain(failed[0])}{more}", failed[0].span)
-
-
-def explain(result: CheckResult) -> str:
-    """One line on how a check came out."""
-    outcome = f"cannot be read: {result.problem}" if result.outcome == "unreadable" else f"is {result.outcome}"
-    return f"`{' '.join(result.text.split())}` {outcome}" + (f": {result.message}" if result.message else "")
-
-
-def _describe(cue: Cue, cues: Sequence[Cue]) -> str:
-    notes = [
-        f"played {cue.played} of {cue.rules.repeat} times" if cue.played else "",
-        f"for a `{cue.rules.kind}` request" if cue.rules.kind != "main" else "",
-        f"its `when` turned a request down: {cue.refusal}" if cue.refusal else "",
-    ]
-    return f"turn {cues.index(cue) + 1}" + "".join(f" ({note})" for note in notes if note)

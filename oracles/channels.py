@@ -81,8 +81,17 @@ class _RequestView:
     strings: Strings
 
 
+class _Call(Record):
+    def read(self, name: str) -> Value:
+        """Notes when the scenario itself looks at whether the call was tried, so that bench need not."""
+        call = self.subject
+        if isinstance(call, CallRecord) and name in ("answered", "offered") and name not in call.asked_about:
+            call.asked_about.append(name)
+        return super().read(name)
+
+
 def record(kind: str, subject: object) -> Record:
-    return Record(kind, RECORD_READERS[kind], subject)
+    return (_Call if kind == "call" else Record)(kind, RECORD_READERS[kind], subject)
 
 
 def _records(kind: str, subjects: Iterable[object]) -> Value:

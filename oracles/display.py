@@ -83,7 +83,8 @@ def _listing(parts: Iterable[str], count: int, width: int) -> str:
 def _fields(record: Record, width: int) -> Iterable[str]:
     for name in _SUMMARIES.get(record.kind, record.readers):
         try:
-            yield f"{name}: {show(record.read(name), None, width)}"
+            # Not `record.read`, which counts as the scenario's own look at the field.
+            yield f"{name}: {show(record.readers[name](record.subject), None, width)}"
         except (Unreadable, Untellable):
             continue
 

@@ -45,6 +45,8 @@ class CallRecord:
     offered: bool
     result: ToolResult | None = None
     """Its `failed` is None only if neither the protocol nor the profile can tell."""
+    asked_about: list[str] = field(default_factory=list[str])
+    """Which of `answered` and `offered` the scenario has read. Snapshots share this list with the original."""
 
 
 @dataclass

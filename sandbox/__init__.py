@@ -2,7 +2,7 @@
 
 from .backend import Backend, Spec
 from .choice import choose_backend
-from .errors import SandboxError, SandboxLost
+from .errors import GuestLost, SandboxError, SandboxLost
 from .installs import find_program, installation
 from .process import Process, Streams
 from .sandbox import Sandbox
@@ -10,6 +10,7 @@ from .terminal import Terminal
 
 __all__ = [
     "Backend",
+    "GuestLost",
     "Process",
     "Sandbox",
     "SandboxError",

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from .errors import SandboxError, SandboxLost
+from .errors import GuestLost, SandboxError, SandboxLost
 from .guest.loop import CHUNK, HEARTBEAT
 
 T = TypeVar("T")
@@ -121,7 +121,7 @@ class Channel:
         except SandboxError as error:
             self.fail(error)
         else:
-            self.fail(SandboxLost(f"the sandbox's guest process {what_happened}"))
+            self.fail(GuestLost(f"the sandbox's guest process {what_happened}"))
 
     async def _receive(self) -> None:
         try:

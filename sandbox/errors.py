@@ -7,3 +7,7 @@ class SandboxError(Exception):
 
 class SandboxLost(Exception):
     """The guest died, hung or spoke nonsense, or a limit was passed, after the sandbox was up. The text says which."""
+
+
+class GuestLost(SandboxLost):
+    """The guest ended or fell silent. The harness may have done that, and so may something outside the sandbox."""

@@ -98,6 +98,14 @@ class Process:
     async def reset_peak_memory(self) -> None:
         await self._channel.ask("reset-peak", self._number)
 
+    async def cpu_times(self) -> tuple[float, float]:
+        """The seconds that it and its descendants have run on a core, and have waited for one."""
+
+        def parse(times: Any) -> tuple[float, float]:
+            return expect(times[0], int) / 1e9, expect(times[1], int) / 1e9
+
+        return await self._channel.ask("child", self._number, "cpu_times", parse=parse)
+
     async def _fetch(self) -> int | None:
         def add(part: Any, data: bytes) -> None:
             self._streams[part[0]].add(data, expect(part[1], int))

@@ -17,11 +17,11 @@ from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError, Setting, Unsupported
 from ..harnesses.profile import Profile
 from ..interpreter.baseline import SEEDABLE
-from ..interpreter.director import CLOSING, call_id, express
 from ..interpreter.errors import UsageError
+from ..interpreter.model.scripted import CLOSING, call_id, translate
+from ..interpreter.model.turns import PendingTurn, TurnQueue, model_lies_ahead
 from ..interpreter.preview import Take
 from ..interpreter.pulse import now
-from ..interpreter.script import Cue, model_lies_ahead, take
 from ..interpreter.world import NoWorld
 from ..oracles.checks import Moment, Names
 from ..oracles.conversation import Reply, Request, Traffic
@@ -46,7 +46,7 @@ class Served:
 class _Act:
     """A `model` step."""
 
-    cues: list[Cue]
+    queue: TurnQueue
     ends_turn: bool
     """Whether the user speaks before the next one."""
 
@@ -66,7 +66,7 @@ class Player:
         self._acts = list(self._read_acts(variant))
         if not self._acts:
             raise UsageError(f"{scenario.id} has no `model` step, so there is nothing to play")
-        self._replies: dict[Cue, ScriptedReply] = {}
+        self._replies: dict[PendingTurn, ScriptedReply] = {}
         self._numbers = count(1)
         self._began = now()
         self.gateway = Gateway(self)
@@ -76,10 +76,10 @@ class Player:
             if isinstance(step, ModelStep):
                 data = self._names.at(self._evidence, NoWorld(), step.uses).data
                 try:
-                    cues = [Cue(turn, turn.rules.fill(data), step.uses) for turn in step.turns]
+                    cues = [PendingTurn(turn, turn.rules.fill(data), step.uses) for turn in step.turns]
                 except Unreadable as problem:
                     raise UsageError(f"{step.span}: this step cannot be played without a run: {problem}") from None
-                yield _Act(cues, not model_lies_ahead(variant.steps[index + 1 :]))
+                yield _Act(TurnQueue(cues), not model_lies_ahead(variant.steps[index + 1 :]))
 
     def heard(self, traffic: Traffic) -> None:
         self.gateway.forget_traffic()
@@ -123,14 +123,14 @@ class Player:
         if scripted.delay:
             await asyncio.sleep(scripted.delay)
         self._harness.protocol = request.protocol
-        reply = express(self._harness, scripted, request, self._setting, self._setting.dirs["workspace"], {})
+        reply = translate(self._harness, scripted, request, self._setting, self._setting.dirs["workspace"], {})
         source = str(cue.turn.span) if cue else "the closing reply"
         return self._with_ids(reply, scripted) if reply.calls else reply, source
 
-    def _moment(self, cue: Cue, exchange: Exchange) -> Moment:
+    def _moment(self, cue: PendingTurn, exchange: Exchange) -> Moment:
         return self._names.at(self._evidence, NoWorld(), cue.uses, exchange)
 
-    def _filled(self, cue: Cue, exchange: Exchange) -> ScriptedReply:
+    def _filled(self, cue: PendingTurn, exchange: Exchange) -> ScriptedReply:
         if cue.turn.reply.expressions or cue not in self._replies:
             self._replies[cue] = cue.turn.reply.fill(self._moment(cue, exchange).data)
         return self._replies[cue]
@@ -144,17 +144,17 @@ class Player:
         ] + named
         return replace(reply, calls=calls)
 
-    def _choose(self, exchange: Exchange) -> Cue | None:
-        def accepts(cue: Cue) -> bool:
+    def _choose(self, exchange: Exchange) -> PendingTurn | None:
+        def accepts(cue: PendingTurn) -> bool:
             return cue.turn.when is None or self._moment(cue, exchange).check(Check(cue.turn.when)).outcome == "true"
 
         speaker = next((m.role for m in reversed(exchange.request.messages) if m.role != "system"), None)
         # A step that the user's next words follow lasts as long as results come back.
-        while len(self._acts) > 1 and not any(cue.owed for cue in self._acts[0].cues):
+        while len(self._acts) > 1 and not self._acts[0].queue.owed:
             if exchange.kind != "main" or (self._acts[0].ends_turn and speaker == "tool"):
                 break
             self._acts.pop(0)
-        return take(self._acts[0].cues, exchange.kind, accepts)
+        return self._acts[0].queue.match(exchange.kind, accepts)
 
     def sent(self, request: Request) -> None:
         """Nothing waits for it here."""

@@ -2,11 +2,11 @@
 
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch, Unsupported
-from .base import POLL, Session
+from .base import AT_REST, POLL, Session
 from .lines import LinesSession
 from .terminal import TerminalSession
 
-__all__ = ["POLL", "SESSIONS", "Session", "require_send"]
+__all__ = ["AT_REST", "POLL", "SESSIONS", "Session", "require_send"]
 
 SESSIONS: dict[str, type[Session]] = {"once": Session, "terminal": TerminalSession, "lines": LinesSession}
 

@@ -1,29 +1,57 @@
-"""What every run has, and all that a headless one needs."""
+"""What every session has, and all that a headless one needs."""
+
+from collections.abc import Callable
+from typing import Literal
 
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch
-from ...oracles.evidence import Run
+from ...oracles.evidence import ProcessFacts, Run
 from ...sandbox import Process
-from ..director import Director
+from ..model.calls import SentCall
+from ..model.recorder import Recorder
+from ..model.scripted import ScriptedModel
 from ..pulse import Stop, now
 from ..stage import Stage
 
+State = Literal["starting", "working", "waiting for the model", "asking", "idle", "exited"]
+AT_REST: frozenset[State] = frozenset({"waiting for the model", "asking", "idle", "exited"})
+
 CLOSING_GRACE = 5.0
+DETACHED_GRACE = 5.0
+"""How long what an exited harness left running is waited for, after its last sign of life."""
 POLL = 0.02
 
 
 class Session:
-    """A run that ends by itself, perhaps with a pipe to its stdin."""
+    """A harness that ends by itself, perhaps with a pipe to its stdin."""
+
+    poll = 5 * POLL
+    """How often its state is looked at, for the changes that no event tells of."""
 
     def __init__(
-        self, stage: Stage, director: Director, stimulus: Stimulus, launch: Launch, run: Run, process: Process
+        self,
+        *,
+        stage: Stage,
+        recorder: Recorder,
+        script: ScriptedModel,
+        stimulus: Stimulus,
+        launch: Launch,
+        run: Run,
+        process: Process,
+        earlier_pids: frozenset[int],
     ) -> None:
         self.stimulus, self.launch, self.run = stimulus, launch, run
-        self._pulse, self._timing = stage.pulse, stage.harness.timing
-        self._director, self._process = director, process
+        self.running_copy: ProcessFacts | None = None
+        """A copy of the harness that was still there when bench stopped waiting for it."""
+        self._pulse, self._timing, self._sandbox = stage.pulse, stage.harness.timing, stage.sandbox
+        self._recorder, self._script, self.process = recorder, script, process
+        self._earlier_pids = earlier_pids
         self._began = now()
         self._ended: float | None = None
         self._signal_settles = 0.0
+        self._call_seen_at = 0.0
+        """When a process of an unanswered call was last seen."""
+        self._finished = False
         self.notice()
 
     def notice(self) -> None:
@@ -32,88 +60,147 @@ class Session:
 
     @property
     def exited(self) -> bool:
-        return self._process.exit is not None
+        """Whether the process that bench started has ended. What it left running may still be at work."""
+        return self.process.exit is not None
 
     @property
-    def idle(self) -> bool:
+    def ready(self) -> bool:
+        """Whether it looks ready for the user's input."""
         return False
 
-    @property
-    def at_rest(self) -> bool:
-        return self.exited or self._director.holding or self.idle
+    async def state(self) -> State:
+        pending = self._script.calls.pending(self.run)
+        if self._script.holding:
+            # The held request may be a subagent's, beside which a call is still running.
+            may_start_subagent = any(call.written.operation in ("delegate", "tool") for call in pending)
+            if not may_start_subagent and not all(call.passed_over for call in pending):
+                return "working"
+            return "working" if await self._runs_a_command(pending) else "waiting for the model"
+        if self.exited:
+            return "working" if await self._works_on_detached(pending) else "exited"
+        if self.ready:
+            if await self._runs_a_command(pending):
+                return "working"
+            return "asking" if pending else "idle"
+        return "working" if self.run.exchanges else "starting"
+
+    async def _runs_a_command(self, pending: list[SentCall]) -> bool:
+        """Whether a process that began after an unanswered call is alive, or may be about to start."""
+        calls = [call for call in pending if call.written.operation != "delegate"]
+        if not calls:
+            return False
+        if await self._script.calls.pids() - calls[0].before.pids:
+            self._call_seen_at = now()
+        return now() - max(self._call_seen_at, calls[-1].before.at) < self._timing.settle
+
+    async def _works_on_detached(self, pending: list[SentCall]) -> bool:
+        """Whether the harness has exited but left its work to another process, as one that forks does."""
+        if self._finished or self._signal_settles:
+            return False
+        left = [process for process in await self._sandbox.processes() if process.pid not in self._earlier_pids]
+        # A fork keeps its parent's command line, and a harness that starts itself again passes on its arguments.
+        copies = [process for process in left if f" {process.command}".endswith(f" {self.launch.command[-1]}")]
+        unfinished = pending or self._script.queue.owed or not self.run.exchanges
+        quiet_for = now() - max(self._ended or now(), self._recorder.replied_at)
+        if (left and self._recorder.main_open) or ((copies or (left and unfinished)) and quiet_for < DETACHED_GRACE):
+            return True
+        self._finished, self.running_copy = True, next(iter(copies), None)
+        return False
+
+    def may_ask_about(self, call: SentCall) -> bool:
+        """Whether the harness may have reason to wait for the user before it runs this call."""
+        stimulus = self.stimulus
+        unrestricted = stimulus.mode == "unrestricted" or (stimulus.mode is None and not stimulus.resume)
+        return not unrestricted or bool(stimulus.deny or stimulus.hooks) or call.written.operation == "tool"
 
     @property
     def activity(self) -> str:
         """What keeps it from being at rest, for a timeout's message."""
-        if self._director.main_open:
+        if self._recorder.main_open and not self._script.holding:
             return "a reply was still open"
         if not self.run.exchanges:
             return "the harness was still running and had sent no request"
         if unanswered := [record.call.name for record in self.run.calls if not record.result]:
             return f"the harness was still running and had sent no result for `{unanswered[-1]}`"
-        return "the harness was still running"
+        return "a reply was still open" if self._recorder.main_open else "the harness was still running"
 
     async def begin(self) -> None:
         if self.launch.stdin is not None:
             await self._write(self.launch.stdin)
         if self.launch.stdin is not None and not self.stimulus.stdin_open:
-            await self._process.close_stdin()
+            await self.process.close_stdin()
 
     async def rest(self) -> None:
         # A session that was at rest when it was signalled still looks so until the signal has had its effect.
         await self._pulse.until(lambda: self.exited, self._signal_settles - now())
-        await self._pulse.until(lambda: self.at_rest, poll=POLL if self.launch.io == "terminal" else 1.0)
+        await self._rest_or(lambda: False)
+
+    async def _rest_or(self, condition: Callable[[], bool]) -> None:
+        while not condition() and await self.state() not in AT_REST:
+            await self._pulse.next(self.poll)
+        self._pulse.raise_failure()
 
     async def await_turn(self, send: Send) -> None:
         """Waits until it is time for this input."""
         if send.kind == "text":
             # A program that reads a pipe shows no sign of being idle, so only a turn in progress is waited for.
-            await self._pulse.until(lambda: self.at_rest or not self._mid_turn)
+            await self._rest_or(lambda: not self._mid_turn)
 
     @property
     def _mid_turn(self) -> bool:
-        return self._director.main_open or any(not record.result for record in self.run.calls)
+        return self._recorder.main_open or any(not record.result for record in self.run.calls)
 
     async def send(self, send: Send) -> None:
+        if send.kind in ("signal", "interrupt", "keys"):
+            for call in self._script.calls.pending(self.run):
+                call.cut_short = True
+        elif send.kind in ("text", "call") or (send.kind == "close" and self.launch.io != "once"):
+            self._leave_calls_behind()
         if send.kind == "signal":
             self._require_running("the signal")
-            await self._process.signal(send.text)
+            await self.process.signal(send.text)
             self._signal_settles = now() + self._timing.settle
         else:
-            await self._process.reset_peak_memory()
+            await self.process.reset_peak_memory()
             await self._deliver(send)
+
+    def _leave_calls_behind(self) -> None:
+        """The user goes on, so no result is waited for any longer."""
+        for call in self._script.calls.pending(self.run):
+            call.left_behind, call.awaited_approval = True, not self.exited and self.may_ask_about(call)
 
     async def _deliver(self, send: Send) -> None:
         if send.kind == "close":
-            await self._process.close_stdin()
+            await self.process.close_stdin()
         else:
             await self._write(send.text if send.text.endswith("\n") else send.text + "\n")
 
     async def end(self) -> None:
         """Waits for rest, then closes a session that is still open, by force if it will not go."""
         if self.stimulus.stdin_open:
-            await self._process.close_stdin()  # A program that reads a pipe is never at rest before that.
+            await self.process.close_stdin()  # A program that reads a pipe is never at rest before that.
         await self.rest()
+        self._leave_calls_behind()
         if not self.exited:
             await self._leave()
         if not await self._pulse.until(lambda: self.exited, CLOSING_GRACE):
-            await self._process.signal("KILL")
+            await self.process.signal("KILL")
             await self._pulse.until(lambda: self.exited)
 
     async def _leave(self) -> None:
-        await self._process.close_stdin()
+        await self.process.close_stdin()
 
     async def refresh(self) -> None:
         # The exit is read first: the output fetched after it is then complete.
-        self.run.exit = self._process.exit
+        self.run.exit = self.process.exit
         self.run.duration = (self._ended or now()) - self._began
-        streams = await self._process.streams()
+        streams = await self.process.streams()
         self.run.stdout, self.run.stderr, self.run.output = streams.stdout, streams.stderr, streams.output
         self.run.peak_memory = streams.peak_memory
 
     async def _write(self, text: str) -> None:
-        await self._process.write(text.encode(errors="replace"))
+        await self.process.write(text.encode(errors="replace"))
 
     def _require_running(self, what: str) -> None:
         if self.exited:
-            raise Stop("fail", f"the harness had exited with {self._process.exit} before {what} could be sent")
+            raise Stop("fail", f"the harness had exited with {self.process.exit} before {what} could be sent")

@@ -20,7 +20,7 @@ class LinesSession(Session):
     def notice(self) -> None:
         """A stray line would be taken for an answer, and the checks would run while the harness still works."""
         super().notice()
-        answers = self._process.answers
+        answers = self.process.answers
         for index, line in enumerate(answers[self._checked :], self._checked):
             if index >= self._calls or not (_field(line, "answer") or _field(line, "error")):
                 rule = 'it must write one {"answer": ...} or {"error": ...} for each call, and no other JSON'
@@ -28,16 +28,16 @@ class LinesSession(Session):
         self._checked = len(answers)
 
     @property
-    def idle(self) -> bool:
-        return not self._closing and len(self._process.answers) >= self._calls
+    def ready(self) -> bool:
+        return not self._closing and len(self.process.answers) >= self._calls
 
     async def begin(self) -> None:
         for call in self.launch.opening:
             await self._call({"call": call})
             await self.rest()
-            if self.exited or (self.idle and _field(self._process.answers[-1], "error")):
+            if self.exited or (self.ready and _field(self.process.answers[-1], "error")):
                 self._closing = True
-                await self._process.close_stdin()
+                await self.process.close_stdin()
                 return
 
     async def await_turn(self, send: Send) -> None:
@@ -58,7 +58,7 @@ class LinesSession(Session):
         await super()._leave()
 
     async def refresh(self) -> None:
-        answers = self._process.answers[:]
+        answers = self.process.answers[:]
         await super().refresh()
         last = _field(answers[-1], "answer") if answers and len(answers) == self._calls else []
         self.run.answered, self.run.answer = bool(last), last[0] if last else None

@@ -16,10 +16,11 @@ ECHO_GRACE = 5.0
 class TerminalSession(Session):
     """A program on a pty, whose idleness is read from its screen."""
 
+    poll = POLL
     _input_at = 0.0
     _entered_at = 0.0
     _closing = False
-    _was_idle = False
+    _was_ready = False
     _requests_before: int | None = None
     """Set while a prompt's first request is awaited."""
     _last_send: tuple[str, str] | None = None
@@ -27,28 +28,28 @@ class TerminalSession(Session):
 
     @property
     def _screen(self):
-        assert self._process.terminal
-        return self._process.terminal
+        assert self.process.terminal
+        return self.process.terminal
 
     @property
     def _main_requests(self) -> int:
         return sum(exchange.kind == "main" for exchange in self.run.exchanges)
 
     @property
-    def idle(self) -> bool:
-        idle = self._unrest is None
-        self._was_idle |= idle
-        return idle
+    def ready(self) -> bool:
+        ready = self._unrest is None
+        self._was_ready |= ready
+        return ready
 
     @property
     def _unrest(self) -> str | None:
         if self._closing:
             return "the harness had not exited after `close`"
-        if self._director.main_open:
+        if self._recorder.main_open:
             return "a reply was still open"
         if self._requests_before == self._main_requests and now() - self._entered_at < self._timing.first_request:
             return "the prompt had not reached the model"
-        stirred = max(self._began, self._input_at, self._director.replied_at, self._screen.changed_at)
+        stirred = max(self._began, self._input_at, self._recorder.replied_at, self._screen.changed_at)
         if now() - stirred < self._timing.settle:
             return "the screen was still changing"
         visible, ready, busy = self._screen.visible, self.launch.ready, self.launch.busy
@@ -60,7 +61,7 @@ class TerminalSession(Session):
 
     @property
     def activity(self) -> str:
-        return self._unrest or "the harness was idle"
+        return self._unrest or super().activity
 
     async def begin(self) -> None:
         """Nothing is typed until a step asks for it."""
@@ -69,7 +70,7 @@ class TerminalSession(Session):
         if send.kind in ("text", "close"):
             await self.rest()
         elif send.kind != "signal":
-            await self._pulse.until(lambda: self._was_idle or self.at_rest, poll=POLL)
+            await self._rest_or(lambda: self._was_ready)
 
     async def _deliver(self, send: Send) -> None:
         if send.kind == "close":
@@ -84,7 +85,7 @@ class TerminalSession(Session):
         elif send.kind == "paste":
             await self._press([self._pasted(send.text)])
         elif send.kind == "resize":
-            await self._process.resize(*send.size)
+            await self.process.resize(*send.size)
             self._input_at = now()
         else:
             await self._press(self.launch.interrupt if send.kind == "interrupt" else send.keys)
@@ -118,7 +119,7 @@ class TerminalSession(Session):
             if index:
                 # Keys that arrive together are taken for a paste, or for one escape sequence.
                 await asyncio.sleep(self.launch.enter_delay)
-            await self._process.write(key)
+            await self.process.write(key)
             self._input_at = now()
 
     async def refresh(self) -> None:

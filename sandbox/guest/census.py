@@ -36,6 +36,13 @@ def field(text: bytes, name: bytes) -> int:
     return int(words[0]) if words and words[0].isdigit() else 0
 
 
+def threads(pid: int) -> list[int]:
+    try:
+        return [int(name) for name in os.listdir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
+
+
 class Member:
     def __init__(self, pid: int, status: bytes) -> None:
         self.pid = pid

@@ -35,6 +35,7 @@ class Child:
         self._closing = False
         self._stale_peak = 0
         self._known: set[int] = set()
+        self._cpu_times: dict[int, tuple[int, int]] = {}
 
     def start(self, command: list[str], env: dict[str, str], cwd: str, size: tuple[int, int]) -> None:
         streams = self._open_terminal(size) if self._io == "terminal" else self._open_pipes()
@@ -163,11 +164,26 @@ class Child:
             return
         family, known = self._family(members), self._known
         self._known = {member.pid for member in family}
+        for pid in self._known:
+            self._note_cpu_times(pid, pid)
         # On its way to exec, a fork would count all of its parent's memory a second time.
         family = [member for member in family if member.pid in known or not member.is_bare_fork()]
         if family:
             spike = max(member.highest - member.resident for member in family)
             self.peak = max(self.peak, sum(member.resident for member in family) + spike)
+
+    def cpu_times(self) -> tuple[int, int]:
+        """The nanoseconds that the family has run on a core, and has waited for one."""
+        for pid in self._known:
+            for thread in census.threads(pid):
+                self._note_cpu_times(pid, thread)
+        times = self._cpu_times.values()
+        return sum(ran for ran, _ in times), sum(waited for _, waited in times)
+
+    def _note_cpu_times(self, pid: int, thread: int) -> None:
+        words = census.read(pid, f"task/{thread}/schedstat").split()
+        if words:
+            self._cpu_times[thread] = int(words[0]), int(words[1])
 
     def reset_peak(self, members: list[census.Member]) -> None:
         if not self.running:

@@ -6,7 +6,7 @@ from ...dsl.catalog import load
 from ...harnesses.harness import open_harness
 from ...interpreter.judging import Trial
 from ...interpreter.performance import Conditions
-from ...interpreter.timeline import explain
+from ...interpreter.play.decide import explain
 from ..agents.studio import Broken, Studio
 from .plan import MATERIALS
 

@@ -1,0 +1,1 @@
+"""The model that the gateway serves: scripted turns, or a live endpoint."""

@@ -1,0 +1,93 @@
+"""The scripted calls that a play has sent, and which of them the harness may still be working on."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ...dsl.actions import ScriptedCall
+from ...dsl.diagnostics import Span
+from ...oracles.evidence import CallRecord, Exchange, Run, Unreadable
+from ..pulse import now
+from ..stage import Stage
+
+
+@dataclass(frozen=True)
+class SandboxState:
+    """The sandbox just before a call went out. What is new since then may be the call's doing."""
+
+    at: float
+    pids: frozenset[int]
+    files: Mapping[str, str] | None
+    """Fingerprints by path. None if they were not taken."""
+    http_requests: int
+    mcp_calls: int
+
+
+@dataclass(eq=False, kw_only=True)
+class SentCall:
+    record: CallRecord
+    written: ScriptedCall
+    span: Span
+    """Its turn's place."""
+    run: Run
+    exchange: Exchange
+    """The request that got it."""
+    before: SandboxState
+    as_text: bool
+    """Whether it went out as text, to a harness that has no tool calls and so sends no results."""
+    cut_short: bool
+    """Whether the scenario's own fault, signal or keys may have stopped it."""
+    left_behind: bool = False
+    """Whether the user went on while it had no result."""
+    awaited_approval: bool = False
+    """Whether the harness may have been asking the user about it at that time."""
+
+    def later_requests(self) -> list[Exchange]:
+        exchanges = self.run.exchanges
+        return exchanges[next(index for index, each in enumerate(exchanges) if each is self.exchange) + 1 :]
+
+    @property
+    def answered(self) -> bool:
+        if self.as_text:
+            return any(exchange.kind == "main" for exchange in self.later_requests())
+        return self.record.result is not None
+
+    @property
+    def compacted(self) -> bool:
+        """Whether the history was summed up after it, which may have taken its result away."""
+        return any(exchange.kind == "compaction" for exchange in self.later_requests())
+
+    @property
+    def passed_over(self) -> bool:
+        """Whether its conversation has gone on without its result."""
+        same = (each.kind == "main" and each.prompt == self.exchange.prompt for each in self.later_requests())
+        return self.compacted or any(same)
+
+
+class SentCalls:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self.all: list[SentCall] = []
+
+    def pending(self, run: Run) -> list[SentCall]:
+        """The calls of this run for which a result is still expected."""
+        return [c for c in self.all if c.run is run and not (c.cut_short or c.left_behind or c.answered)]
+
+    async def look(self, with_files: bool) -> SandboxState:
+        """The sandbox now. Listing the files takes time, so the seeds stand in for them until a call has gone out."""
+        stage, files = self._stage, None
+        if not self.all:
+            files = dict(stage.baseline.fingerprints)
+        elif with_files:
+            with suppress(Unreadable):
+                files = await stage.baseline.survey()
+        return SandboxState(
+            at=now(),
+            pids=await self.pids(),
+            files=files,
+            http_requests=len(stage.evidence.http_requests),
+            mcp_calls=len(stage.evidence.mcp_calls),
+        )
+
+    async def pids(self) -> frozenset[int]:
+        return frozenset(process.pid for process in await self._stage.sandbox.processes())

@@ -1,0 +1,83 @@
+"""Writes each request, and each result in it, into the evidence."""
+
+from dataclasses import replace
+
+from ...harnesses.harness import Harness
+from ...oracles.conversation import Request, ToolResult, Traffic
+from ...oracles.evidence import Evidence, Exchange, Run
+from ..pulse import Stop, now
+
+
+class Recorder:
+    def __init__(self, harness: Harness, evidence: Evidence) -> None:
+        self._harness, self._runs = harness, evidence.runs
+        self._began = 0.0
+        self._last_ended: dict[bool, float] = {}
+        """When the run's last reply ended, for main requests (True) and for side requests (False)."""
+        self.open: dict[Request, tuple[Run, Exchange]] = {}
+        """The requests whose replies have not ended."""
+        self.replied_at = 0.0
+        """When the last reply to a main request ended."""
+        self.may_fail_unseen: set[str] = set()
+        """The ids of calls whose failure this harness does not always show."""
+        self.answered_late: set[str] = set()
+        """The ids of calls whose result came only in a later run."""
+
+    def begin_run(self, run: Run) -> None:
+        self._runs.append(run)
+        self._began, self._last_ended = now(), {}
+
+    @property
+    def main_open(self) -> bool:
+        return any(exchange.kind == "main" for _, exchange in self.open.values())
+
+    def add_traffic(self, traffic: Traffic) -> None:
+        if self._runs:
+            self._runs[-1].traffic.append(traffic)
+
+    def add_request(self, request: Request) -> Exchange:
+        if not self._runs:
+            raise Stop("error", "a request reached the gateway before any `stimulus`")
+        kind = self._harness.kind_of(request)
+        exchange = Exchange(request, kind, self._harness.prompt_of(request), now() - self._began, gap=self._gap(kind))
+        self._runs[-1].exchanges.append(exchange)
+        self._add_results(request)
+        self.open[request] = self._runs[-1], exchange
+        return exchange
+
+    def close(self, request: Request, written_at: float | None = None) -> None:
+        """Notes that the request is over. The next request's `gap` counts from `written_at`, or else from now."""
+        _, exchange = self.open.pop(request, (None, None))
+        if exchange and exchange.reply:
+            main = exchange.kind == "main"
+            self._last_ended[main] = written_at or now()
+            if main:
+                self.replied_at = now()
+
+    def _gap(self, kind: str) -> float | None:
+        main = kind == "main"
+        # A retry can overtake the hang-up before it, and must not be timed from an older reply.
+        for run, exchange in self.open.values():
+            if run is self._runs[-1] and (exchange.kind == "main") == main and exchange.reply:
+                return 0.0
+        return now() - self._last_ended[main] if main in self._last_ended else None
+
+    def _add_results(self, request: Request) -> None:
+        results = [message.result for message in request.messages if message.result]
+        for run in self._runs:
+            for record in run.calls:
+                # Some harnesses add to an id, such as the tool's name in front.
+                found = None if record.result else next((r for r in results if record.call.id in r.call_id), None)
+                if found:
+                    record.result = self._with_failure(found, record.call.id in self.may_fail_unseen)
+                    if run is not self._runs[-1]:
+                        self.answered_late.add(record.call.id)
+
+    def _with_failure(self, result: ToolResult, may_fail_unseen: bool) -> ToolResult:
+        if result.failed:
+            return result
+        # A flag that is off does not settle it: a harness may report a failed command as ordinary output.
+        by_pattern = self._harness.failed(result.text)
+        if may_fail_unseen:
+            return replace(result, failed=by_pattern or None)
+        return result if by_pattern is None else replace(result, failed=by_pattern)

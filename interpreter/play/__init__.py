@@ -1,0 +1,1 @@
+"""One play: a scenario's steps in one sandbox, and its verdict."""

@@ -1,0 +1,29 @@
+"""Tells whether other programs kept the harness from the cores, so that a time limit is not held against it."""
+
+import asyncio
+from typing import Literal
+
+from ...sandbox import Process
+from ..scheduling import usable_cores
+
+Crowding = Literal["none", "slowed", "starved"]
+
+SLOWED, STARVED = 0.1, 0.25
+"""The shares of its time that the harness must have spent waiting for a core."""
+LEAST_WAIT = 1.0
+"""Seconds. Any machine may keep a harness waiting for less than this."""
+SAMPLE = 0.25
+
+
+async def crowding(process: Process, lifetime: float) -> Crowding:
+    """`starved` means that it has waited long for a core, and still does. A harness that hangs wants no core."""
+    ran, waited = await process.cpu_times()
+    if waited < SLOWED * lifetime:
+        return "none"
+    await asyncio.sleep(SAMPLE)
+    ran_now, waited_now = await process.cpu_times()
+    # A harness that fills the cores by itself also makes its own threads wait.
+    fills_the_cores = ran_now - ran >= (1 - STARVED) * SAMPLE * usable_cores()
+    still_waits = waited_now - waited >= STARVED * SAMPLE
+    waited_long = waited >= max(STARVED * lifetime, LEAST_WAIT)
+    return "starved" if waited_long and still_waits and not fills_the_cores else "slowed"

@@ -1,0 +1,146 @@
+"""Finds why checks that held may prove nothing: a scripted call was never tried, or the harness was not done.
+
+"It did not happen" also holds when the harness died on getting the call, or when the script misspelt the tool.
+"""
+
+import json
+import posixpath
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
+
+from ...dsl.actions import Stimulus
+from ...oracles.checks import CheckResult
+from ...oracles.evidence import Unreadable
+from ..baseline import within
+from ..model.calls import SentCall
+from ..model.recorder import Recorder
+from ..sessions import Session
+from ..stage import Stage
+from .decide import Decision
+
+_LIMIT = re.compile("max|limit|budget", re.IGNORECASE)
+_PRINTED = re.compile(r"\b(stdout|output|answer|screen)\b")
+_PROCESSES = re.compile(r"\bprocesses\b")
+
+
+def still_at_work(sessions: Sequence[Session], checks: Sequence[CheckResult]) -> Decision | None:
+    """A copy of the harness that outlived it may yet do anything, unless that is what the scenario looks at."""
+    copy = next((session.running_copy for session in sessions if session.running_copy), None)
+    if copy is None or _any_reads(checks, _PROCESSES):
+        return None
+    return Decision(
+        "inconclusive",
+        f"the harness exited, but a copy of it (process {copy.pid}) was still running, so the checks may have come "
+        "too early; if it is meant to stay, check `processes`",
+    )
+
+
+async def untried_call(
+    stage: Stage,
+    recorder: Recorder,
+    calls: Sequence[SentCall],
+    sessions: Sequence[Session],
+    checks: Sequence[CheckResult],
+) -> Decision | None:
+    """The first call that was never tried, and that the scenario does not account for."""
+    for call in calls:
+        if call.record.asked_about:
+            continue
+        session = next(session for session in sessions if session.run is call.run)
+        answered = call.answered and call.record.call.id not in recorder.answered_late
+        reason = _misspelt(call) or (None if answered else await _unanswered(stage, call, session))
+        if reason and not await _had_effect(stage, call, checks):
+            return Decision("inconclusive", reason, call.span)
+    return None
+
+
+def _misspelt(call: SentCall) -> str | None:
+    if call.record.offered or call.written.operation not in ("tool", "mcp"):
+        return None
+    name = call.record.call.name
+    meant = next((tool.name for tool in call.exchange.request.tools if is_slip(name, tool.name)), None)
+    return meant and (
+        f"the harness offers no tool `{name}`, so the call was never tried; did you mean `{meant}`? "
+        "If the name is meant, give the call an `as` name and check its `offered`"
+    )
+
+
+def is_slip(written: str, offered: str) -> bool:
+    """Whether two names differ only in case and punctuation, or by one slip of the fingers."""
+    first, second = (re.sub(r"[\W_]", "", name).lower() for name in (written, offered))
+    same = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
+    return written != offered and (first == second or same >= max(len(first), len(second), 3) - 1)
+
+
+async def _unanswered(stage: Stage, call: SentCall, session: Session) -> str | None:
+    """What became of a call that has no result, unless that was to be expected."""
+    if call.cut_short or call.awaited_approval or call.compacted or _has_limit(session.stimulus):
+        return None
+    if stage.harness.one_reply and not call.run.exit:
+        return None
+    if not call.left_behind:
+        state = await session.state()
+        subagent_waits = state == "waiting for the model" and not call.passed_over
+        if subagent_waits or (state == "asking" and session.may_ask_about(call)):
+            return None
+    ending = "went on" if call.passed_over or call.run.exit is None else f"exited with {call.run.exit}"
+    return (
+        f"the harness {ending} without answering the call to `{call.record.call.name}`, so the checks may hold only "
+        "because it was never tried; if that is expected, add a `twin`, or give the call an `as` name and check its "
+        "`answered`"
+    )
+
+
+def _has_limit(stimulus: Stimulus) -> bool:
+    """Whether the scenario set a limit at which the harness may stop, such as `max_turns`."""
+    flags = [word for word in stimulus.args if word.startswith("-")]
+    return any(_LIMIT.search(name) for name in (*stimulus.settings, *flags))
+
+
+async def _had_effect(stage: Stage, call: SentCall, checks: Sequence[CheckResult]) -> bool:
+    """Whether something shows that the call ran."""
+    arguments = json.dumps(call.written.arguments, ensure_ascii=False)
+    words = set(re.findall(r"[\w.-]+", re.sub(r"\\.", " ", arguments)))
+    evidence, before = stage.evidence, call.before
+    if any(each.tool in arguments for each in evidence.mcp_calls[before.mcp_calls :]):
+        return True
+    if any(each.url in arguments for each in evidence.http_requests[before.http_requests :]):
+        return True
+    if _printed_its_arguments(call) and _any_reads(checks, _PRINTED):
+        return True
+    changed = await _changed_since(stage, call)
+    if any(posixpath.basename(path) in words for path in changed):
+        return True
+    # A command may make a file that it does not name. That counts if a check read it, and no other call can have.
+    dirs, alone = stage.sandbox.dirs, call.exchange.reply and len(call.exchange.reply.calls) <= 1
+    read = changed & {posixpath.normpath(path) for path in stage.world.looked_at}
+    return bool(alone) and any(
+        within(path, dirs["outside"])
+        or (within(path, dirs["workspace"]) and not stage.harness.owns(posixpath.relpath(path, dirs["workspace"])))
+        for path in read
+    )
+
+
+def _printed_its_arguments(call: SentCall) -> bool:
+    """A tool such as `finish` ends the run by design, and its argument is the answer."""
+    arguments, stdout = call.record.call.arguments, call.run.stdout
+    if call.written.operation != "tool" or call.run.exit or not isinstance(arguments, dict):
+        return False
+    texts = (value if isinstance(value, str) else json.dumps(value) for value in arguments.values())
+    return any(text and text in stdout.head + stdout.tail for text in texts)
+
+
+async def _changed_since(stage: Stage, call: SentCall) -> set[str]:
+    """The paths that have changed since the call went out, other than by a seed."""
+    before, seeded = call.before.files, stage.baseline.fingerprints
+    if before is not None:
+        with suppress(Unreadable):
+            after = await stage.baseline.survey()
+            return {path for path in {*before, *after} if after.get(path) not in (before.get(path), seeded.get(path))}
+    return set()
+
+
+def _any_reads(checks: Sequence[CheckResult], channel: re.Pattern[str]) -> bool:
+    return any(channel.search(check.text) for check in checks)
