@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     "files",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
-    help="A file or folder to copy into the workspace. Repeatable.",
+    help="A file or folder to copy into the workspace, a folder without secret and git-ignored files. Repeatable.",
 )
 @click.option("--mode", metavar="NAME", help="The permission mode. Default: unrestricted.")
 @click.option("--from", "run", type=click.Path(path_type=Path), help="Use a stored run, or `latest`, and run nothing.")
@@ -65,7 +65,8 @@ def command(
             raise Refusal("give a PROMPT with one --model and its --model-url, or a stored run with --from RUN")
         if name or variant:
             raise Refusal("--id and --variant go with --from RUN")
-        play, spending = carry_out(run_live(opened(harness), Stimulus(prompt, mode=mode), files, Options(**settings)))
+        stimulus = Stimulus(prompt, mode=mode)
+        play, spending = carry_out(run_live(opened(harness), stimulus, files, Options(**settings), notice))
         for text in filter(None, [str(spending), play.reason]):
             notice(text)
     recording = Recording(play, opened(harness))

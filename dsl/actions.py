@@ -37,6 +37,8 @@ class SeedFile:
     """For `copy`: a host file or folder that the scenario is allowed to read."""
     mode: int | None = None
     mtime: float | None = None
+    left_out: frozenset[Path] = frozenset()
+    """For `copy`: the files and folders below `source` that are not copied, by their real parents."""
 
 
 @frozen

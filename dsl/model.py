@@ -166,6 +166,8 @@ class Scenario:
     """SHA-256 of the scenario as loaded, with its pack's defaults and fragments; comments and layout do not count."""
     fixtures: tuple[Path, ...] = ()
     """The host files and folders that `from` names, where no expression is needed to know them."""
+    computes_from: bool = False
+    """Whether a `from` holds an expression, and so may name a file that is not among `fixtures`."""
     summary: str = ""
     description: str = ""
     source: tuple[str, ...] = ()

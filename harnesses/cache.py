@@ -7,10 +7,11 @@ import fcntl
 import os
 import shutil
 import stat
-import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from ..sandbox.guest.tree import remove
 from .errors import HarnessError
 
 
@@ -39,24 +40,21 @@ def make_once(folder: Path, fill: Callable[[Path], None]) -> Path:
     return folder
 
 
-def run_on_host(command: Sequence[str], cwd: Path, what: str, env: Mapping[str, str] | None = None) -> str:
-    """Its stdout. Raises HarnessError with its last output."""
-    try:
-        done = subprocess.run(
-            command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
-        )
-    except OSError as error:
-        raise HarnessError(f"{what} failed: cannot start {command[0]}: {error.strerror}") from None
-    if done.returncode:
-        last = "\n".join((done.stdout + done.stderr).strip().splitlines()[-15:])
-        raise HarnessError(f"{what} failed with exit code {done.returncode}:\n{last}")
-    return done.stdout
+def discard(folder: Path) -> None:
+    """Removes a folder of the cache, unless some process is making it. Raises OSError."""
+    with open(f"{folder}.lock", "w") as lock, suppress(BlockingIOError):
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    Path(f"{folder}.done").unlink(missing_ok=True)
+    for _ in remove(str(folder)):
+        pass
 
 
 def _make(folder: Path, fill: Callable[[Path], None]) -> None:
-    marker = Path(f"{folder}.done")
-    marker.unlink(missing_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)
+    _remove(folder)
     folder.mkdir()
     try:
         fill(folder)
@@ -64,7 +62,7 @@ def _make(folder: Path, fill: Callable[[Path], None]) -> None:
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    marker.touch()
+    Path(f"{folder}.done").touch()
 
 
 def _open_to_all(folder: Path) -> None:

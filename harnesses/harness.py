@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..dsl.actions import ScriptedReply, Stimulus
+from ..dsl.secret_files import find_secrets
 from ..oracles.conversation import Protocol, Reply, Request
 from . import requests, roots
 from .calls import Translator
@@ -84,12 +85,16 @@ class Harness:
             raise HarnessError(f"the root of {self.name}, {self.source}, is not a folder")
         if absent := next((mount for mount in self.given_mounts if not os.path.exists(mount)), None):
             raise HarnessError(f"cannot mount {absent} for {self.name}: it does not exist")
+        roots.discard_old_copies()
+        made: list[Path] = []
         if self.source and self.build_command:
-            self.root = roots.built(self.source, self.digest(), self.build_command)
+            self.root = roots.built(self.source, self.digest(), self.build_command, self.given_mounts)
+            # A `.env` that the build command wrote is meant for the harness, so it counts as named.
+            made = [path for path in find_secrets(self.root) if not path.is_symlink()]
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
         if self.profile.bundled and self.build_command:
             expose_own_python(self._exposure)
-        self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts]))
+        self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts, *made]))
 
     def launch(self, stimulus: Stimulus, setting: Setting) -> Launch:
         """Raises Unsupported. Before `prepare` it only tells whether the stimulus can be expressed."""

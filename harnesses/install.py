@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from .cache import cache_folder, is_made, make_once, run_on_host
+from .cache import cache_folder, is_made, make_once
 from .errors import HarnessError
+from .host_commands import run_on_host
 from .profile import Profile
 from .runtimes import find_node, find_python
 

@@ -6,15 +6,20 @@ import math
 import os
 import shutil
 import stat
+import time
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..dsl.discovery import holds_a_run
-from .cache import cache_folder, make_once, run_on_host
+from ..dsl.secret_files import find_secrets, unnamed
+from .cache import cache_folder, discard, make_once
 from .errors import HarnessError
+from .host_commands import run_on_host
 
 NOT_SOURCE = (".git", ".bench", ".venv", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache")
 _LEAST_BYTES = 4096
+_DAY = 24 * 3600
 
 
 def digest_of(root: Path, left_out: Collection[str] = NOT_SOURCE, most_bytes: float = math.inf) -> str:
@@ -42,18 +47,44 @@ def _files_under(root: Path, left_out: Collection[str]) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted([*links, *files]) if name not in left_out)
 
 
-def built(root: Path, digest: str, command: Sequence[str]) -> Path:
-    """A copy of the root in which the command has succeeded. The root itself is never written to."""
+def built(root: Path, digest: str, command: Sequence[str], named: Collection[Path] = ()) -> Path:
+    """A copy of the root in which the command has succeeded. The root itself is never written to.
+
+    The cache holds no secret file: one that the user has `named` is a link to the original.
+    """
+    secrets = find_secrets(root)
+    links = sorted(set(secrets) - set(unnamed(secrets, named)))
 
     def fill(folder: Path) -> None:
-        shutil.copytree(root, folder, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(*NOT_SOURCE))
-        for path in (folder, *folder.rglob("*")):
-            if not path.is_symlink():
-                path.chmod(path.stat().st_mode | stat.S_IWUSR)
+        copy_root(root, folder, NOT_SOURCE, named)
         run_on_host(command, folder, f"building {root}")
 
-    key = hashlib.sha256(json.dumps([digest, *command]).encode()).hexdigest()[:24]
-    return make_once(cache_folder() / "roots" / key, fill)
+    key = hashlib.sha256(json.dumps([digest, *command, *map(str, links)]).encode()).hexdigest()[:24]
+    return make_once(cache_folder() / "builds" / key, fill)
+
+
+def copy_root(root: Path, copy: Path, left_out: Collection[str], named: Collection[Path]) -> None:
+    """Makes a writable copy without these names and without secret files. Each `named` secret becomes a link."""
+    secrets = set(find_secrets(root))
+
+    def ignore(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if name in left_out or Path(folder, name) in secrets]
+
+    shutil.copytree(root, copy, symlinks=True, dirs_exist_ok=True, ignore=ignore)
+    for path in (copy, *copy.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+    for secret in secrets - set(unnamed(secrets, named)):
+        if (link := copy / secret.relative_to(root)).parent.is_dir():
+            link.symlink_to(secret.resolve())
+
+
+def discard_old_copies() -> None:
+    """Earlier releases built in `roots`, and copied secret files there. Copies with none go once they are a day old."""
+    for folder in (cache_folder() / "roots").glob("*/"):
+        with suppress(OSError):  # The cache may be read-only, or another run may have been quicker.
+            if folder.stat().st_ctime < time.time() - _DAY or find_secrets(folder):
+                discard(folder)
 
 
 def _fingerprint(path: Path) -> str:

@@ -11,7 +11,7 @@ from ..harnesses.roots import digest_of
 from .store import HarnessRecord, ScenarioRecord
 
 MOUNT_BYTES = 100 * 10**6
-"""A larger mount is not read: it would delay every run."""
+"""A larger mount is only listed: reading it would delay every run."""
 
 
 def scenario_record(scenario: Scenario) -> ScenarioRecord:

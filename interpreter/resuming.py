@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from .errors import UsageError
+from .listings import changed_folders, changed_packs
 from .plan import Job
 from .receipt import Key, Result
 from .store import RunFolder, RunInfo
 
-DECISIVE_OPTIONS = ("models", "repeat", "timeout", "shard")
+DECISIVE_OPTIONS = ("models", "repeat", "timeout", "shard", "image")
 
 
 def standing_results(
     folder: RunFolder, then: RunInfo, now: RunInfo, jobs: Sequence[Job], notice: Callable[[str], None]
 ) -> dict[Key, Result]:
     """The stored results, without errors. Raises UsageError if they were earned by something other than this run."""
-    if differences := list(_differences(then, now)):
-        more = f", and {len(differences) - 5} more" if len(differences) > 5 else ""
-        raise UsageError(f"cannot resume {folder.path}: {'; '.join(differences[:5])}{more}. Start a new run")
+    _refuse(folder, list(_differences(then, now)))
     standing: dict[Key, Result] = {}
     for job in jobs:
         if folder.receipt_path(job.key).exists():
@@ -27,7 +26,32 @@ def standing_results(
                 continue
             if result.verdict != "error" and result.key == job.key:
                 standing[job.key] = result
-    return standing
+    # A missing mount or package may be why a harness has only errors, and then the user is right to mend it.
+    _refuse(
+        folder,
+        [found for label in sorted({key.harness for key in standing}) for found in _changed_around(then, now, label)],
+    )
+    packs = changed_packs(then.listings, now.listings) if now.listings else set[str]()
+    computing = [job for job in jobs if job.scenario.computes_from and job.key in standing]
+    if stale := {job.key for job in computing if str(job.scenario.pack.folder.resolve()) in packs}:
+        notice(f"files that a computed `from` may name have changed; results played again for that: {len(stale)}")
+    return {key: result for key, result in standing.items() if key not in stale}
+
+
+def _refuse(folder: RunFolder, differences: Sequence[str]) -> None:
+    if differences:
+        more = f", and {len(differences) - 5} more" if len(differences) > 5 else ""
+        raise UsageError(f"cannot resume {folder.path}: {'; '.join(differences[:5])}{more}. Start a new run")
+
+
+def _changed_around(then: RunInfo, now: RunInfo, label: str) -> Iterator[str]:
+    """What has changed in a harness's mounts, its packages and the installation behind its program."""
+    old, new = then.harnesses[label].mounts, now.harnesses[label].mounts
+    yield from (f"the mount {path} has changed" for path in {**old, **new} if old.get(path) != new.get(path))
+    if then.listings and now.listings:
+        yield from (f"a file in {path} has changed" for path in changed_folders(then.listings, now.listings, label))
+    elif now.listings:
+        yield from (f"the run did not record the files in {path}" for path in now.listings.harnesses[label])
 
 
 def _differences(then: RunInfo, now: RunInfo) -> Iterator[str]:
@@ -42,8 +66,6 @@ def _differences(then: RunInfo, now: RunInfo) -> Iterator[str]:
             yield f"the profile of {label} has changed"
         elif old.digest and new.digest and old.digest != new.digest:
             yield f"the harness {label} has changed, or another file in its root"
-        changed = (path for path, digest in old.mounts.items() if new.mounts.get(path) != digest)
-        yield from (f"the mount {path} has changed" for path in changed)
     before, after = ({f"{s.pack}/{s.id}": s for s in info.scenarios} for info in (then, now))
     for name in sorted(before.keys() | after.keys()):
         if name not in before or name not in after:

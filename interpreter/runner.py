@@ -14,6 +14,8 @@ from ..dsl.model import Scenario, is_task
 from ..sandbox import Backend, SandboxError, choose_backend
 from .digests import harness_record, scenario_record
 from .errors import UsageError
+from .left_out import secrets_notice
+from .listings import listings_of
 from .live import live_models
 from .options import Options
 from .plan import Job, plan, shard
@@ -61,6 +63,9 @@ class Runner:
         if self.models and not all(map(is_task, self.scenarios)):
             listener.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
         async with self._venue(listener) as venue:
+            sent = bool(options.cluster)
+            for line in secrets_notice(self.harnesses.values(), self.scenarios, venue.sandbox, sent=sent):
+                listener.notice(line)
             folder = RunFolder.latest() if options.resume and not options.out else RunFolder.create(options.out)
             with folder.claimed():
                 self._begin(folder, self._info(venue), listener)
@@ -124,12 +129,14 @@ class Runner:
         listener.finished(receipt.result)
 
     def _info(self, venue: Venue) -> RunInfo:
+        records = {label: harness_record(harness) for label, harness in self.harnesses.items()}
         return RunInfo(
             datetime.now(UTC).isoformat(timespec="seconds"),
             self.options.stored(),
             {"bench": __version__, "python": platform.python_version(), "system": platform.system()},
             venue.sandbox,
-            {label: harness_record(harness) for label, harness in self.harnesses.items()},
+            records,
             tuple(map(scenario_record, self.scenarios)),
             len(self.jobs),
+            listings=listings_of(self.harnesses, records, self.scenarios),
         )

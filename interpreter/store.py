@@ -45,6 +45,18 @@ class ScenarioRecord:
 
 
 @frozen
+class Listings:
+    """Digests of the names and inodes of files that are too many to read."""
+
+    at: int
+    """When they were listed, in nanoseconds since 1970."""
+    harnesses: dict[str, dict[str, str]]
+    """By harness, then by folder."""
+    packs: dict[str, str]
+    """By folder, for the packs with a computed `from`: of all that it may name."""
+
+
+@frozen
 class RunInfo:
     format: int = field(default=FORMAT, kw_only=True)
     started: str
@@ -55,6 +67,7 @@ class RunInfo:
     scenarios: tuple[ScenarioRecord, ...]
     planned: int
     """How many receipts there are once the run is complete."""
+    listings: Listings | None = field(default=None, kw_only=True)
 
 
 def file_name(text: str) -> str:

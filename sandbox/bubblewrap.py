@@ -9,8 +9,8 @@ import functools
 import glob
 import itertools
 import os
+import random
 import re
-import secrets
 import socket
 import tempfile
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ from .mounts import HOSTNAME, identity_files, plan, readable_copies
 _MAPPED_USER = 1000
 # Above the usual accounts, and below the largest that a tar header holds.
 _FIRST_USER, _USERS = 2_000_000, 97_000
-_user_numbers = itertools.count(secrets.randbelow(_USERS))
+_user_numbers = itertools.count(random.SystemRandom().randrange(_USERS))
 _SETTINGS = """
     /etc/alternatives /etc/ld.so.cache /etc/ld-musl-*.path /etc/os-release /etc/terminfo /etc/mime.types /etc/protocols
     /etc/services /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/ca-certificates /etc/pki/ca-trust
@@ -84,13 +84,15 @@ class Bubblewrap(Backend):
             if path in mounts.links:
                 arguments += ["--symlink", str(mounts.links[path]), str(path)]
             else:
-                arguments += ["--ro-bind", str(self._source(path)), str(path)]
+                arguments += ["--ro-bind", str(self._source(path, mounts.secrets)), str(path)]
+        for secret in mounts.secrets:
+            arguments += ["--ro-bind", str(readable_copies.empty_file()), str(secret)]
         return arguments
 
-    def _source(self, path: Path) -> Path:
+    def _source(self, path: Path, secrets: list[Path]) -> Path:
         if not self._switches_user:
             return path
-        source = self._python_sources.get(path) or readable_copies.source(path)
+        source = self._python_sources.get(path) or readable_copies.source(path, secrets)
         if path in _python():
             self._python_sources[path] = source
         return source

@@ -199,8 +199,16 @@ def _mounts(spec: Spec) -> tuple[str | None, list[dict[str, Any]]]:
     root = Path(os.path.abspath(spec.root)) if spec.root else None
     if root and is_system(root):
         root, sources[Path("/harness")] = Path("/harness"), root.resolve()
+    # The engine may be on another machine, where /dev/null is the one empty file that is sure to exist.
+    covers = {
+        target / secret.relative_to(source): Path(os.devnull)
+        for target, source in sources.items()
+        for secret in mounts.secrets
+        if secret.is_relative_to(source)
+    }
     if os.getuid() == 0:
-        sources = {target: readable_copies.source(source) for target, source in sources.items()}
+        sources = {target: readable_copies.source(source, mounts.secrets) for target, source in sources.items()}
+    sources |= covers
     binds = [{"Type": "bind", "Source": str(source), "Target": str(target)} for target, source in sources.items()]
     return root and str(root), [{**bind, "ReadOnly": True} for bind in binds]
 

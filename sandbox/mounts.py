@@ -7,10 +7,12 @@ import stat
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable
+import time
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..dsl.secret_files import find_secrets
 from .backend import BASE, DISKS
 from .errors import SandboxError
 from .guest.loop import describe
@@ -19,6 +21,7 @@ from .guest.tree import walk, within
 HOSTNAME = "sandbox"
 _RESERVED = (*DISKS, "/proc", "/dev", "/etc")
 _SAMPLE = 400
+_QUICK_SEARCH = 0.005
 
 
 @dataclass(frozen=True)
@@ -27,19 +30,41 @@ class Mounts:
     """Real paths, of files too. None lies in another."""
     links: dict[Path, Path]
     """The other names under which they were asked for."""
+    secrets: list[Path]
+    """The real paths of the secret files in the folders that were not asked for by name. Each is shown empty."""
 
 
 def plan(paths: Iterable[Path]) -> Mounts:
+    """This blocks."""
     named = {Path(os.path.abspath(path)): Path(os.path.realpath(path)) for path in paths}
     for name, real in named.items():
         if any(within(own, str(path)) or within(str(path), BASE) for own in _RESERVED for path in (name, real)):
             raise SandboxError(f"cannot mount {name}: it would hide the sandbox's own folders; name a narrower one")
     reals = set(named.values())
     links = {name: real for name, real in named.items() if name != real}
+    folders = sorted(real for real in reals if reals.isdisjoint(real.parents))
+    found = {Path(os.path.realpath(secret)) for real in reals for secret in secrets_in(real)}
     return Mounts(
-        sorted(real for real in reals if reals.isdisjoint(real.parents)),
+        folders,
         {name: real for name, real in links.items() if {*reals, *links}.isdisjoint(name.parents)},
+        sorted(path for path in found - reals if not reals.isdisjoint(path.parents) and path.is_file()),
     )
+
+
+_searches: dict[Path, tuple[float, list[Path]]] = {}
+_searching = threading.Lock()
+
+
+def secrets_in(folder: Path) -> list[Path]:
+    """Each sandbox searches anew. Only a large folder's result is kept, for a hundred times as long as it took."""
+    with _searching:
+        good_until, found = _searches.get(folder, (0.0, []))
+        if time.monotonic() >= good_until:
+            start = time.thread_time()
+            found = find_secrets(folder)
+            if (spent := time.thread_time() - start) > _QUICK_SEARCH:
+                _searches[folder] = time.monotonic() + 100 * spent, found
+        return found
 
 
 def identity_files(user: int, group: int, shell: str) -> dict[str, str]:
@@ -68,20 +93,30 @@ class ReadableCopies:
         self._folder: str | None = None
         self._copies: dict[int, Path] = {}
 
-    def source(self, path: Path) -> Path:
-        """What to mount at `path`. This blocks."""
+    def source(self, path: Path, secrets: Collection[Path]) -> Path:
+        """What to mount at `path`. In a copy the secret files are empty. This blocks."""
+        hidden = frozenset(str(secret) for secret in secrets if secret.is_relative_to(path))
         try:
-            if _looks_public(path):
+            if _looks_public(path, hidden):
                 return path
-            state = hash(tuple((name, status and status.st_ctime_ns) for name, status in walk(str(path))))
+            state = hash((hidden, *((name, status and status.st_ctime_ns) for name, status in walk(str(path)))))
             with self._lock:
                 if state not in self._copies:
-                    self._copies[state] = self._copy(path)
+                    self._copies[state] = self._copy(path, hidden)
                 return self._copies[state]
         except OSError as error:
             raise SandboxError(f"cannot make {path} readable in the sandbox: {describe(error)}") from None
 
-    def _copy(self, path: Path) -> Path:
+    def empty_file(self) -> Path:
+        """To mount over a secret file."""
+        with self._lock:
+            path = Path(self._own_folder(), "empty")
+            if not path.exists():
+                path.touch()
+                path.chmod(0o444)
+            return path
+
+    def _own_folder(self) -> str:
         if self._folder is None:
             folder = temporary_name()
             command = ["/bin/sh", "-c", 'read -r _; rm -rf "$0"', folder]
@@ -92,7 +127,10 @@ class ReadableCopies:
             atexit.register(janitor.communicate)
             os.mkdir(folder, 0o700)
             self._folder = folder
-        copy = os.path.join(tempfile.mkdtemp(dir=self._folder), "copy")
+        return self._folder
+
+    def _copy(self, path: Path, hidden: Collection[str]) -> Path:
+        copy = os.path.join(tempfile.mkdtemp(dir=self._own_folder()), "copy")
         for name, status in walk(str(path)):
             target, mode = copy + name[len(str(path)) :], status.st_mode if status else 0
             if stat.S_ISLNK(mode):
@@ -100,13 +138,15 @@ class ReadableCopies:
             elif stat.S_ISDIR(mode):
                 os.mkdir(target)
                 os.chmod(target, 0o755)
+            elif name in hidden:
+                Path(target).touch()
             elif stat.S_ISREG(mode):
                 shutil.copy2(name, target)
                 os.chmod(target, 0o755 if mode & 0o100 else 0o644)
         return Path(copy)
 
 
-def _looks_public(top: Path) -> bool:
+def _looks_public(top: Path, hidden: Collection[str]) -> bool:
     """Judged by the entries nearest the top, where a umask or a key file shows: a whole installation takes too long."""
     paths = [str(top)]
     for path in paths:
@@ -116,7 +156,7 @@ def _looks_public(top: Path) -> bool:
                 paths += [entry.path for entry in os.scandir(path) if entry.name not in (".git", "__pycache__")]
         except FileNotFoundError:
             continue
-        if (stat.S_ISDIR(mode) or stat.S_ISREG(mode)) and (mode >> 6) & ~mode & 0o5:
+        if (stat.S_ISDIR(mode) or stat.S_ISREG(mode)) and path not in hidden and (mode >> 6) & ~mode & 0o5:
             return False
     return True
 

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ def _steps(file: SeedFile) -> Iterator[Step]:
         return
     if file.kind == "copy":
         try:
-            yield from _copy(os.path.realpath(file.source or "", strict=True), file.path)
+            yield from _copy(os.path.realpath(file.source or "", strict=True), file.path, file.left_out)
         except OSError as error:
             raise SandboxError(f"cannot seed {file.path}: {describe(error)}") from None
     else:
@@ -52,9 +52,9 @@ def _steps(file: SeedFile) -> Iterator[Step]:
         yield "attributes", file.path, file.mode, file.mtime
 
 
-def _copy(source: str, destination: str) -> Iterator[Step]:
+def _copy(source: str, destination: str, left_out: Iterable[Path]) -> Iterator[Step]:
     folders: list[Step] = []
-    for path, status in walk(source):
+    for path, status in walk(source, left_out=set(map(str, left_out))):
         if status is None:
             raise SandboxError(f"cannot seed {destination}: {path} cannot be read")
         target, mode = destination + path[len(source) :], stat.S_IMODE(status.st_mode)

@@ -1,7 +1,8 @@
 """Decides which host files `from` may name.
 
 A scenario may come from a stranger, so it reads only its own pack, and files that the pack's git repository tracks.
-Links are followed before that is decided, those inside a folder too.
+Links are followed before that is decided, those inside a folder too. A folder is copied without its secret files
+and without what git ignores.
 """
 
 import os
@@ -12,7 +13,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ..diagnostics import Diagnostic, LoadError
+from ..git import ask_git, ignored_by_git
 from ..nodes import Node
+from ..secret_files import find_secrets, is_secret
 from ..text import closest, decode, quoted
 
 _MAX_TEXT = 64 * 10**6
@@ -24,24 +27,22 @@ class Permission:
     """What the scenarios of one pack may read."""
 
     folder: Path
+    _ignored: dict[Path, list[Path]] = field(default_factory=dict[Path, list[Path]])
 
     def allows(self, real: Path) -> bool:
-        return real.is_relative_to(self.folder) or real in self._tracked
+        return real.is_relative_to(self.folder) or real in self.tracked
+
+    def left_out(self, real: Path) -> frozenset[Path]:
+        """What a copy of this folder does not hold: secret files, and what git ignores."""
+        if real not in self._ignored:
+            self._ignored[real] = ignored_by_git(real)
+        return frozenset([*self._ignored[real], *find_secrets(real)])
 
     @cached_property
-    def _tracked(self) -> frozenset[Path]:
+    def tracked(self) -> frozenset[Path]:
         """The repository's files, and the folders that hold them."""
-        import subprocess
-
-        # A repository's own settings could name a file monitor for git to run.
-        command = ["git", "-c", "core.fsmonitor=false", "-C", str(self.folder), "ls-files", "-z", "--", ":/"]
-        try:
-            listing = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=30)
-        except (OSError, subprocess.SubprocessError):
-            return frozenset()
         found: set[Path] = set()
-        for name in filter(None, listing.stdout.split(b"\0")):
-            relative = Path(os.fsdecode(name))
+        for relative in map(Path, ask_git(self.folder, "ls-files", "-z", "--", ":/") or ()):
             found.update(Path(os.path.normpath(self.folder / part)) for part in (relative, *relative.parents))
         return frozenset(found)
 
@@ -55,6 +56,8 @@ class Fixtures:
     """The scenario's file, as its nodes name it."""
     folder: Path
     found: dict[Path, None] = field(default_factory=dict[Path, None])
+    computed: bool = False
+    """Whether `foresee` met a `from` with an expression in it."""
 
     def path(self, node: Node) -> Path:
         """The real file or folder that `node` names. Raises LoadError."""
@@ -107,17 +110,23 @@ class Fixtures:
         nodes = [node for part in parts for node in part.walk()]
         names = [name for node in nodes if (name := node.get("from")) and isinstance(name.value, str)]
         texts = [node for node in nodes if node.literal and len(node.text) < _MAX_PATH]
+        self.computed = any(name.is_template for name in names)
         for name in names:
             # Of a computed path, the folder is known at best. Without one, any text may be the path.
             folder = name.text.partition("${{")[0].rpartition("/")[0]
             guesses = [name.holding(folder)] if folder else [name.holding("fixtures"), *texts]
             for guess in guesses if name.is_template else [name]:
                 with suppress(LoadError):
-                    if guess.text.strip("./"):
+                    # A guess does not name a secret file: `read: .env` would send the pack's own to a cluster.
+                    if guess.text.strip("./") and not (name.is_template and self._is_secret(guess)):
                         self.path(guess)
+
+    def _is_secret(self, node: Node) -> bool:
+        return any(is_secret(folder / node.text) for folder in (self.folder, self.permission.folder))
 
     def _check(self, node: Node, top: Path) -> None:
         pending, seen = [top], set[Path]()
+        left_out = self.permission.left_out(top) if self.permission.allows(top) else frozenset[Path]()
         while pending:
             real = pending.pop()
             if real in seen:
@@ -132,7 +141,7 @@ class Fixtures:
                 message = f"{quoted(node.text)} {where} outside the pack and not tracked by the pack's git repository"
                 raise _error(node, "outside-pack", message, "move it into the pack, or `git add` it")
             if real.is_dir():
-                pending += [Path(os.path.realpath(child)) for child in real.iterdir()]
+                pending += [Path(os.path.realpath(child)) for child in real.iterdir() if child not in left_out]
             elif real.exists() and not (real.is_file() and os.access(real, os.R_OK)):
                 raise ValueError(f"{quoted(real.name)} is not a regular file that can be read")
 

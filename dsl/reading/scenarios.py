@@ -110,7 +110,8 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
     parts = [node, *filter(None, [pack.keys.get("vars")]), *reader.used.values()]
     if not reader.failed and any("from" in part.source.text for part in parts):
         reader.fixtures.foresee(parts)
-    scenario = replace(scenario, twin=twin, digest=digest, fixtures=tuple(reader.fixtures.found))
+    fixtures, computed = tuple(reader.fixtures.found), reader.fixtures.computed
+    scenario = replace(scenario, twin=twin, digest=digest, fixtures=fixtures, computes_from=computed)
     reader.add(
         found for found in check_names(scenario) if not (reader.incomplete and found.rule in _ABOUT_MISSING_NAMES)
     )

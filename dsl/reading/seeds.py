@@ -73,7 +73,9 @@ def _file(path: str, node: Node, fixtures: Fixtures) -> SeedFile:
     if "dir" in keys:
         return SeedFile(path, "dir", mode=mode, mtime=mtime)
     if "from" in keys:
-        return SeedFile(path, "copy", source=fixtures.path(keys["from"]), mode=mode, mtime=mtime)
+        source = fixtures.path(keys["from"])
+        left_out = fixtures.permission.left_out(source)
+        return SeedFile(path, "copy", source=source, mode=mode, mtime=mtime, left_out=left_out)
     if "hex" in keys:
         content = hex_bytes(keys["hex"].text)
     elif "json" in keys:

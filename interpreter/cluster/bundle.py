@@ -2,19 +2,23 @@
 
 Files keep their whole paths below the worker's folder, so relative paths between them still hold. Bundled packs and
 profiles are not sent, and neither are installs, mounts or virtualenvs, which a worker must have at the same paths.
+A secret file is sent only if a scenario or a profile names it.
 """
 
 import io
 import os
+import re
 import subprocess
 import tarfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ...dsl.discovery import BUNDLED, PACK_FILES
 from ...dsl.frozen import frozen
+from ...dsl.git import ignored_by_git
 from ...dsl.model import Scenario
+from ...dsl.secret_files import find_secrets, unnamed
 from ...harnesses.harness import Harness
 from ...harnesses.roots import NOT_SOURCE
 from ..errors import UsageError
@@ -34,6 +38,8 @@ class Bundle:
     """Each pack's folder, and the scenario files in it."""
     strays: bool
     """Whether a fixture lies outside its pack, which only a file that git tracks may."""
+    ignored: tuple[str, ...]
+    """What git ignores in a folder that `from` copies, and was sent all the same: as part of a root, say."""
     roots: Mapping[str, str | None]
     """By harness, as it was typed."""
     digests: Mapping[str, str]
@@ -47,9 +53,21 @@ class Bundle:
             if not os.path.lexists(place):
                 place.parent.mkdir(parents=True, exist_ok=True)
                 place.symlink_to(path)
-        if self.strays:
-            for words in (["init"], ["add", "--all", "--force"]):
-                subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
+        if self.strays or self.ignored:
+            self._make_repository(folder)
+
+    def _make_repository(self, folder: Path) -> None:
+        """Makes git track and ignore here what it does on the user's machine."""
+
+        def git(*words: str) -> None:
+            subprocess.run(["git", "--literal-pathspecs", *words], cwd=folder, check=True, capture_output=True)
+
+        git("init")
+        git("add", "--all", "--force")
+        if self.ignored:
+            git("rm", "-r", "--cached", "--force", "--ignore-unmatch", "--", *(path[1:] for path in self.ignored))
+            patterns = "".join(re.sub(r"[\\*?\[ ]", r"\\\g<0>", path) + "\n" for path in self.ignored)
+            (folder / ".gitignore").write_bytes(os.fsencode(patterns))
 
 
 def placed(path: str, folder: Path) -> str:
@@ -77,38 +95,61 @@ def make_bundle(scenarios: Sequence[Scenario], harnesses: Mapping[str, Harness],
     paths |= {folder for s in scenarios if (folder := s.pack.folder / "fixtures").is_dir()}
     roots: dict[str, str | None] = {}
     for harness in harnesses.values():
-        paths |= {*harness.profile.files, *harness.drivers, *filter(None, [harness.source])}
+        paths |= {*harness.profile.files, *harness.drivers}
         own = not harness.profile.bundled
         version = f"@{harness.version}" if harness.label != harness.name else ""
         reference = str(harness.profile.files[0]) + version if own else harness.reference
         roots[reference] = harness.source and _named(harness.source)
     borrowed = [str(mount) for harness in harnesses.values() for mount in harness.given_mounts]
-    archive = _archive(sorted(name for name in map(_named, paths) if name.startswith("/")), borrowed)
+    ignored = {path: ignored_by_git(Path(path)) for path in map(_named, paths) if path.startswith("/")}
+    # A harness may need what git ignores in its root, such as the output of a compiler.
+    left_out = {path: {*found, *find_secrets(Path(path))} for path, found in ignored.items()}
+    for harness in harnesses.values():
+        if harness.source and (root := _named(harness.source)).startswith("/"):
+            in_profile = [Path(mount) for mount in harness.profile.data.get("mounts") or ()]
+            left_out[root] = set(unnamed(find_secrets(Path(root)), in_profile))
+    archive, added = _archive(left_out, borrowed)
+    copied = {_named(path) for s in scenarios for path in s.fixtures}
+    untracked = sorted({str(path) for top in copied for path in ignored.get(top, ())} & added)
     strays = any(not path.is_relative_to(s.pack.folder.resolve()) for s in scenarios for path in s.fixtures)
     mounts = tuple(Path(os.path.abspath(mount)) for mount in options.mounts)
     sent = replace(options, cluster=None, prices=None, max_cost=None, concurrency=1, mounts=mounts)
     files = {folder: tuple(files) for folder, files in packs.items()}
-    return Bundle(archive, tuple(borrowed), files, strays, roots, digests_of(scenarios, harnesses), sent)
+    return Bundle(
+        archive=archive,
+        borrowed=tuple(borrowed),
+        packs=files,
+        strays=strays,
+        ignored=tuple(untracked),
+        roots=roots,
+        digests=digests_of(scenarios, harnesses),
+        options=sent,
+    )
 
 
-def _archive(paths: Sequence[str], borrowed: list[str]) -> bytes:
-    """Adds to `borrowed` the folders that it leaves out."""
+def _archive(left_out: Mapping[str, Collection[Path]], borrowed: list[str]) -> tuple[bytes, set[str]]:
+    """Packs each path without what is left out of it, and lists what it packed. Adds virtualenvs to `borrowed`."""
     buffer = io.BytesIO()
     added: set[str] = set()
-
-    def admit(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
-        name = os.path.basename(entry.name)
-        if name in (".venv", "node_modules") or os.path.exists(f"/{entry.name}/pyvenv.cfg"):
-            borrowed.append(f"/{entry.name}")
-        elif name not in NOT_SOURCE and entry.name not in added and not entry.isdev():
-            if buffer.tell() + entry.size > MOST_BYTES:
-                raise UsageError(f"the files for the workers pass {MOST_BYTES // 10**6} MB at /{entry.name}")
-            added.add(entry.name)
-            entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
-            return entry
-        return None
-
     with tarfile.open(fileobj=buffer, mode="w") as archive:
-        for path in paths:
-            archive.add(path, filter=admit)
-    return buffer.getvalue()
+        pending = [(top, Path(top)) for top in sorted(left_out, reverse=True)]
+        while pending:
+            top, path = pending.pop()
+            if path.name in (".venv", "node_modules") or os.path.exists(path / "pyvenv.cfg"):
+                borrowed.append(str(path))
+                continue
+            if path.name in NOT_SOURCE or path in left_out[top]:
+                continue
+            if path.is_dir() and not path.is_symlink():
+                pending += [(top, child) for child in sorted(path.iterdir(), reverse=True)]
+            if str(path) not in added:
+                if buffer.tell() + path.lstat().st_size > MOST_BYTES:
+                    raise UsageError(f"the files for the workers pass {MOST_BYTES // 10**6} MB at {path}")
+                added.add(str(path))
+                archive.add(path, recursive=False, filter=_without_owner)
+    return buffer.getvalue(), added
+
+
+def _without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
+    return None if entry.isdev() else entry

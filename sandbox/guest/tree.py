@@ -8,7 +8,7 @@ import stat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Container, Iterator
 
 BLOCK = 64 * 1024
 
@@ -17,11 +17,13 @@ def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
-def walk(root: str, depth: int = 4096) -> Iterator[tuple[str, os.stat_result | None]]:
+def walk(root: str, depth: int = 4096, left_out: Container[str] = ()) -> Iterator[tuple[str, os.stat_result | None]]:
     """Parents first, links not followed. What cannot be looked at, or into, comes (again) with None."""
     stack = [(root, 0)]
     while stack:
         path, level = stack.pop()
+        if path in left_out:
+            continue
         try:
             status = os.lstat(path)
             yield path, status

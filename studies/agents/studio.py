@@ -15,6 +15,7 @@ from ...gateway import check_upstream
 from ...harnesses.errors import HarnessError
 from ...interpreter.errors import UsageError
 from ...interpreter.judging import Trial
+from ...interpreter.left_out import secrets_notice
 from ...interpreter.live import Budget, LiveModel, live_models
 from ...interpreter.options import Options
 from ...interpreter.performance import Conditions
@@ -71,6 +72,9 @@ class Studio:
         backend = await choose_backend(options.sandbox, options.image)
         if backend.name == "none":
             notice("with no sandbox, nothing keeps an agent from reading the checks, or from harming this machine")
+        judges = list(judges)
+        for line in secrets_notice((agent.harness for agent in agents), judges, backend.name):
+            notice(line)
         studio = cls(agents, backend, Slots(options.concurrency or usable_cores()), options, notice, budget, live)
         await studio._require_unseen([path for one in judges for path in (Path(one.span.path), *one.fixtures)])
         return studio

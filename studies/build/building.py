@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...dsl.actions import SeedFile
+from ...dsl.secret_files import find_secrets, left_out_notice
 from ...harnesses.roots import NOT_SOURCE, digest_of
 from ...interpreter.errors import UsageError
 from ...interpreter.records import dumps
@@ -92,6 +93,7 @@ class Build:
             raise UsageError(f"cannot resume: {self.frozen} has changed since it was frozen")
         left = filter(Path.is_dir, map(self._left_by, range(self.record.rounds, 0, -1)))
         self._workspace = next(left, plan.skeleton)
+        self._secrets = frozenset(find_secrets(plan.skeleton.resolve()))
 
     @property
     def _finished(self) -> bool:
@@ -105,6 +107,9 @@ class Build:
         record = self.record
         if self._finished:
             return
+        if record.build == 1:
+            for line in left_out_notice(self._secrets, "the builder gets the skeleton without them"):
+                self._studio.notice(line)
         record.ending, record.error, record.digest = None, None, await in_thread(lambda: self._freeze(self._workspace))
         while not record.ending:
             try:
@@ -166,7 +171,7 @@ class Build:
 
     def _files(self) -> list[SeedFile]:
         files = [
-            SeedFile(".", "copy", source=self._workspace),
+            SeedFile(".", "copy", source=self._workspace, left_out=self._secrets),
             *(SeedFile(name, "delete") for name in (DOCUMENT, SUBMIT, RESULT, ".bench")),
             SeedFile(DOCUMENT, "file", self._plan.text.encode()),
         ]
@@ -181,7 +186,18 @@ class Build:
     def _freeze(self, workspace: Path) -> str:
         """The digest passes over caches and the like, so they must not be there to be run."""
         renew(self.frozen)
-        shutil.copytree(workspace, self.frozen, symlinks=True, dirs_exist_ok=True, copy_function=shutil.copy)
+
+        def secrets(folder: str, names: list[str]) -> list[str]:
+            return [name for name in names if Path(folder, name) in self._secrets]
+
+        shutil.copytree(
+            workspace.resolve(),
+            self.frozen,
+            symlinks=True,
+            ignore=secrets,
+            copy_function=shutil.copy,
+            dirs_exist_ok=True,
+        )
         for parent, _, _ in os.walk(self.frozen):
             os.chmod(parent, 0o755)  # An installed skeleton may be read-only.
         strip(self.frozen, {*NOT_SOURCE, DOCUMENT, SUBMIT, RESULT})

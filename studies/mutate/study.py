@@ -3,7 +3,6 @@
 import asyncio
 import copy
 import shutil
-import stat
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,13 @@ from pathlib import Path
 
 from ...dsl.diagnostics import LoadError
 from ...dsl.model import Scenario
-from ...harnesses.cache import run_on_host
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
+from ...harnesses.host_commands import run_on_host
+from ...harnesses.roots import copy_root
 from ...interpreter.errors import UsageError
 from ...interpreter.judging import Judge
+from ...interpreter.left_out import secrets_notice
 from ...interpreter.options import Options
 from ...interpreter.plan import Job, Selection, plan, select
 from ...interpreter.receipt import Key, Result
@@ -61,6 +62,8 @@ class MutationStudy:
             raise LoadError(misfits)
         slots = Slots(self._options.concurrency or usable_cores())
         judge = Judge(await self._runner.backend(listener), slots, self._options, {})
+        for line in secrets_notice([self._harness], self._runner.scenarios, judge.backend.name):
+            listener.notice(line)
         results = await self._play(judge, self._runner.scenarios, self._harness)
         self.unsound = [result for result in results if result.verdict != "pass"]
         if self.unsound:
@@ -91,12 +94,9 @@ class MutationStudy:
 
     def _make(self, mutant: Mutant, root: Path, private: Path) -> None:
         try:
-            shutil.copytree(root, private, symlinks=True, ignore=shutil.ignore_patterns(".git", ".bench"))
+            copy_root(root, private, (".git", ".bench"), self._harness.mounts)
         except shutil.Error as error:
             raise HarnessError(f"cannot copy {root}: {error.args[0][0][2]}") from None
-        for path in (private, *private.rglob("*")):
-            if not path.is_symlink():
-                path.chmod(path.stat().st_mode | stat.S_IWUSR)
         mutant.edit(private)
         if mutant.replacements and (build := self._harness.build_command):
             run_on_host(build, private, f"building the mutant {mutant.id}")

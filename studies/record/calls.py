@@ -10,6 +10,7 @@ from ...harnesses.errors import HarnessError, Unsupported
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting
 from ...oracles.conversation import Call, Request, Tool
+from .literals import workspace_path
 
 # Arguments that explain a call or bound its wait, and do not change what it does.
 _INCIDENTAL = re.compile(r"description|instruction|justification|timeout.*|yield_time.*|max_output.*")
@@ -74,4 +75,4 @@ def _from_patch(text: str, workspace: str) -> dict[str, Data] | None:
 
 
 def _relative(path: str, workspace: str) -> str:
-    return posixpath.relpath(path, workspace) if path.startswith(workspace + "/") else path
+    return workspace_path(posixpath.relpath(path, workspace)) if path.startswith(workspace + "/") else path

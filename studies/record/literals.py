@@ -29,6 +29,11 @@ def string_literal(text: str) -> str:
     return '"' + "".join(escaped).replace("${{", "\\u0024{{") + '"'
 
 
+def workspace_path(path: str) -> str:
+    """For a path that is relative to the workspace, where `~` is a name like any other and not the home."""
+    return f"./{path}" if path.startswith("~") else path
+
+
 def file_content(content: bytes) -> dict[str, Data]:
     """The keys that seed a file with these bytes."""
     try:

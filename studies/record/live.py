@@ -1,15 +1,18 @@
 """The live run that `bench record` makes."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ...dsl.actions import SeedFile, Stimulus
+from ...dsl.git import ignored_by_git
+from ...dsl.secret_files import find_secrets, left_out_notice, unnamed
 from ...gateway import check_upstream
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
 from ...interpreter.baseline import KEPT_FILE_BYTES, KEPT_FILES
 from ...interpreter.errors import UsageError
+from ...interpreter.left_out import hidden_from
 from ...interpreter.live import live_models
 from ...interpreter.options import Options
 from ...interpreter.performance import Conditions
@@ -21,7 +24,7 @@ from ..composing import one_run, play_alone, scenario_of
 
 
 async def run_live(
-    harness: Harness, stimulus: Stimulus, paths: Sequence[Path], options: Options
+    harness: Harness, stimulus: Stimulus, paths: Sequence[Path], options: Options, notice: Callable[[str], None]
 ) -> tuple[Play, Spending]:
     """Raises UsageError, SandboxError, or HarnessError if the harness or the endpoint cannot be used."""
     (live,) = live_models(options).values()
@@ -31,6 +34,10 @@ async def run_live(
         raise UsageError("the prompt or a --file holds the model's key, which would end up in the scenario")
     harness.prepare()
     backend = await choose_backend(options.sandbox, options.image)
+    hidden = hidden_from([harness], backend.name)
+    not_copied = unnamed((secret for path in paths for secret in find_secrets(path.absolute())), paths)
+    for line in left_out_notice([*hidden, *not_copied], "to pass one on, name it with --file or --mount"):
+        notice(line)
     if problem := await check_upstream(live.upstream, harness.protocol):
         raise HarnessError(problem)
     scenario = scenario_of("recording", one_run(stimulus, files))
@@ -61,6 +68,14 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
     for given in paths:
         top = Path(os.path.abspath(given))
         base = Path.cwd() if top.is_relative_to(Path.cwd()) else top.parent
-        for path in [top] if top.is_file() else sorted(path for path in top.rglob("*") if not path.is_symlink()):
-            if path.is_file() and not {".git", ".bench"} & set(path.relative_to(top).parts):
-                yield path.relative_to(base).as_posix(), path
+        for path in [top] if top.is_file() else sorted(_copied_from(top)):
+            yield path.relative_to(base).as_posix(), path
+
+
+def _copied_from(folder: Path) -> Iterator[Path]:
+    """Its regular files, without secret ones and without what git ignores."""
+    left_out = {*ignored_by_git(folder), *find_secrets(folder)}
+    for parent, inner, files in os.walk(folder):
+        inner[:] = [name for name in inner if name not in (".git", ".bench") and Path(parent, name) not in left_out]
+        paths = [Path(parent, name) for name in files if name != ".git"]
+        yield from (path for path in paths if path not in left_out and path.is_file() and not path.is_symlink())

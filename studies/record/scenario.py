@@ -14,7 +14,7 @@ from ...oracles.conversation import Reply
 from ...oracles.evidence import Exchange
 from ..yamltext import as_yaml
 from .calls import portable
-from .literals import file_content, literal, string_literal
+from .literals import file_content, literal, string_literal, workspace_path
 
 SHORT_FILE = 200
 CHECKED_FILES = 10
@@ -70,13 +70,13 @@ class Recording:
                 continue
             content = file.content if file.state == "unchanged" else file.before
             if file.facts.target and file.state == "unchanged":
-                yield file.path, {"link": file.facts.target}
+                yield workspace_path(file.path), {"link": file.facts.target}
             elif content is None:
                 self.lacks.append(f"the receipt did not keep the seeded {string_literal(file.path)}")
             else:
                 keys = file_content(file.decoded(content))
                 keys |= {"mode": f"{file.facts.mode:o}"} if (file.facts.mode or 0) & 0o100 else {}
-                yield file.path, keys["text"] if keys.keys() == {"text"} else keys
+                yield workspace_path(file.path), keys["text"] if keys.keys() == {"text"} else keys
         if not self.play.files_complete:
             self.lacks.append("the workspace had more files than a receipt keeps")
 
@@ -127,7 +127,7 @@ class Recording:
             yield f"stdout contains {string_literal(ending)}"
 
     def _file_check(self, file: FileRecord) -> str:
-        subject = f"file({string_literal(file.path)})"
+        subject = f"file({string_literal(workspace_path(file.path))})"
         if file.state == "deleted":
             return f"changes.deleted contains {string_literal(file.path)}"
         if file.content is None or self._workspace in file.content:
