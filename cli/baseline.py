@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..dsl.model import Scenario
 from ..interpreter.errors import StoreError, UsageError
 from ..interpreter.runner import Runner
-from ..reports.baseline import Baseline
+from ..reports.baseline import Baseline, refused
 from ..reports.rulings import Rulings
 from ..reports.runs import Runs
-from ..reports.summary import spelled
+from ..reports.style import one_line
+from ..reports.summary import group_name, spelled
+from .baseline_packs import with_packs
 from .errors import tell
 from .options import location
 
@@ -17,50 +18,72 @@ from .options import location
 class BaselineFile:
     def __init__(self, path: Path, update: bool, runner: Runner, whole_paths: Sequence[str]) -> None:
         """Refuses a bad file before anything runs. `whole_paths` are those that run with no selection or shard."""
-        self._path, self._update = path, update
+        self._path, self._update, self._scenarios = path, update, runner.scenarios
         names = [harness.name for harness in runner.harnesses.values()]
         if update and len(set(names)) < len(names):
             raise UsageError("a baseline has one entry for all versions of a harness; update it with one version")
         roots = [location(path).resolve() for path in whole_paths]
-        folders = {(scenario.pack.name, scenario.pack.folder) for scenario in runner.scenarios}
-        self._whole_packs = {name for name, folder in folders if any(map(folder.resolve().is_relative_to, roots))}
+        self._whole = [s for s in runner.scenarios if any(map(s.pack.folder.resolve().is_relative_to, roots))]
         self._baseline = self._read()
         if not update:
-            self._refuse_renamed_packs(runner.scenarios)
+            self._baseline = with_packs(self._baseline, path, self._scenarios, update=False)
+            self._refuse_renamed_packs()
 
-    def _refuse_renamed_packs(self, scenarios: Sequence[Scenario]) -> None:
+    def _refuse_renamed_packs(self) -> None:
         """A pack with no `name` is named after its folder. In another one, none of its entries would apply."""
-        recorded = [name.rpartition("/") for _, name in self._baseline.entries]
-        known, running = {pack for pack, _, _ in recorded}, {scenario.pack.name for scenario in scenarios}
-        idle = {name: pack for pack, _, name in recorded if pack not in running}
-        for scenario in scenarios:
-            if scenario.pack.name not in known and (pack := idle.get(scenario.id)):
-                mend = f"if they are the same, put `name: {pack}` in its pack.yaml; if not, add --update-baseline"
-                raise UsageError(f"{self._path} has {pack}/{scenario.id}, but no pack {scenario.pack.name}; {mend}")
+        recorded, filed = self._baseline.scenarios, self._baseline.filed
+        known, running = {pack for pack, _ in recorded}, set(filed.values())
+        idle = {name: pack for pack, name in sorted(recorded) if pack not in running}
+        for (own, name), wanted in filed.items():
+            if wanted not in known and (pack := idle.get(name)):
+                mend = f"put `name: {pack}` in its pack.yaml"
+                if pack == own or "/" in pack:
+                    mend = f"write the pack's folder for {pack} under `packs` in that file"
+                mend = f"if they are the same, {mend}; if not, add --update-baseline"
+                raise UsageError(f"{self._path} has {pack}/{name}, but no pack {wanted}; {mend}")
 
     def _read(self) -> Baseline:
         return Baseline({}) if self._update and not self._path.exists() else Baseline.read(self._path)
 
+    def _whole_packs(self, baseline: Baseline) -> set[str]:
+        return {baseline.filed[scenario.pack.name, scenario.id] for scenario in self._whole}
+
     def rulings(self, runs: Runs, strict: bool, finished: bool) -> Rulings:
         """Updates the file first, if that was asked for and the run reached its end."""
-        if runs.gaps or not finished:
-            if self._update:
-                tell(f"{self._path} was not updated, since the run did not finish")
-            return Rulings(runs, strict, self._baseline)
         if not self._update:
-            return Rulings(runs, strict, self._baseline, self._baseline.vanished(runs, self._whole_packs))
-        old = self._read()  # Another run may have updated it meanwhile.
-        new = old.updated(runs, self._whole_packs)
-        if new != old or not self._path.exists():
+            whole = self._whole_packs(self._baseline) if finished and not runs.gaps else ()
+            return Rulings(runs, strict, self._baseline, self._baseline.vanished(runs, whole))
+        stored = self._read()  # Another run may have updated it meanwhile.
+        old = with_packs(stored, self._path, self._scenarios, update=True)
+        if runs.gaps or not finished:
+            tell(f"{self._path} was not updated, since the run did not finish")
+            return Rulings(runs, strict, old)
+        new, left_out = old.updated(runs, self._whole_packs(old)), refused(runs)
+        for group in left_out:
+            problem = f"{self._path} was not updated for {group_name(*group)}, which never sent a request"
+            tell(f"{problem}: {runs.silent[group]}; mend the harness or its profile, and run again")
+            runs.gaps.append(problem)
+        if left_out and new.entries == old.entries:
+            return Rulings(runs, strict, old)
+        if new != stored or not self._path.exists():
             try:
                 new.write(self._path)
             except StoreError as problem:
                 runs.gaps.append(str(problem))
                 return Rulings(runs, strict, old)
+        self._tell_changes(old, new, runs)
+        return Rulings(runs, strict, new)
+
+    def _tell_changes(self, old: Baseline, new: Baseline, runs: Runs) -> None:
+        """A failure is known from now on, so this is the last time that its reason is shown."""
         before, after = old.entries, new.entries
         changed = [place for place in sorted(before) if place in after and before[place] != after[place]]
-        added, removed = len(after.keys() - before.keys()), len(before.keys() - after.keys())
-        tell(f"{self._path}: {added} added, {len(changed)} changed, {removed} removed")
+        added, removed = after.keys() - before.keys(), before.keys() - after.keys()
+        wrong = (result for result in runs.results if result.verdict in ("fail", "inconclusive"))
+        reasons = {new.place_of(result.key, runs): one_line(result.reason or "", 300) for result in wrong}
+        tell(f"{self._path}: {len(added)} added, {len(changed)} changed, {len(removed)} removed")
+        for place in sorted(added & reasons.keys()):
+            tell(f"  added {place[1]} on {place[0]}: {spelled(after[place])}: {reasons[place]}")
         for place in changed:
-            tell(f"  changed {place[1]} on {place[0]}: {spelled(before[place])} -> {spelled(after[place])}")
-        return Rulings(runs, strict, new)
+            why = f": {reasons[place]}" if place in reasons else ""
+            tell(f"  changed {place[1]} on {place[0]}: {spelled(before[place])} -> {spelled(after[place])}{why}")

@@ -79,27 +79,33 @@ def _facts(plan: "Plan") -> dict[str, object]:
 
 def _lines(ranking: "Ranking", paint: Painter) -> Iterator[str]:
     from ..reports.terminal import table
-    from ..studies.compare.listings import number
+    from ..studies.compare.listings import interval, number
 
     scores = [standing.strict_score for standing in ranking.builds if standing.strict_score is not None]
     rows = [
         (
-            "-" if s.strict_score is None else str(scores.index(s.strict_score) + 1),
+            str(s.rank or "-"),
             f"build-{s.record.build}",
             s.record.ending or "",
             (s.record.digest or "")[:12],
             str(s.record.rounds),
-            "-" if s.error else f"{s.cases['pass']}/{sum(s.cases.values())}",
+            "-" if s.rank is None else f"{s.cases['pass']}/{sum(s.cases.values())}",
             number(s.score),
             number(s.strict_score),
+            number(s.lead and s.lead.difference, "+.3f"),
+            interval(s.lead.low, s.lead.high) if s.lead else "-",
         )
         for s in ranking.builds
     ]
-    yield table(("rank", "build", "ending", "digest", "rounds", "passed", "score", "strict"), rows, paint, 4)
+    headings = ("rank", "build", "ending", "digest", "rounds", "passed", "score", "strict", "lead", "95% interval")
+    yield table(headings, rows, paint, 4)
     yield ""
     for standing in (standing for standing in ranking.builds if standing.error):
         yield f"{paint('error', 'magenta')} build-{standing.record.build}: {one_line(standing.error or '')}"
+    for standing in (standing for standing in ranking.builds if standing.note):
+        yield f"{paint('note:', 'yellow')} build-{standing.record.build}: {one_line(standing.note or '')}"
     if scores:
+        yield f"ranked by strict score on the same {counted(ranking.shared_cases, 'case')}"
         spread = f"mean {number(ranking.mean)}, standard deviation {number(ranking.deviation)}"
         yield f"strict score over {counted(len(scores), 'build')}: {spread}"
     yield str(ranking.spending)

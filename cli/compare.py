@@ -27,7 +27,8 @@ FORMATS = ("text", "json", "csv", "html")
 def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path | None, color: str) -> int:
     """Statistics over run folders, by harness and model. RUN may be `latest`, which is the default.
 
-    A result that stands in several folders counts as a repeat, or as another build.
+    Groups are ranked on the tasks that all of them scored. A result that stands in several folders counts as a
+    repeat, or as another build.
 
     Exit codes: 0 compared, 2 bad usage, 3 compared but a shard or result is missing, 5 nothing was judged.
     """
@@ -35,7 +36,7 @@ def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path |
     from ..studies.compare import charts, compare, rendering
 
     runs = Runs.read(paths)
-    comparison = compare(runs.results, seed)
+    comparison = compare(runs.results, seed, runs.silent)
     form = form or format_for(output, FORMATS)
     if form == "html":
         from ..reports.html.page import as_html

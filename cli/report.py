@@ -57,7 +57,7 @@ def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
             from ..reports.html.page import as_html
             from ..studies.compare import charts_for
 
-            return as_html(runs, charts_for(runs.results))
+            return as_html(runs, charts_for(runs.results, runs.silent))
         case "markdown":
             return markdown.as_markdown(rulings)
         case "junit":

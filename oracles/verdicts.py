@@ -23,6 +23,8 @@ def behind_gate(gate: Verdict) -> Verdict:
 @frozen
 class Tally:
     counts: Counter[Verdict]
+    scored: bool = True
+    """False for a harness that never reached the model, whose passes say nothing."""
 
     @classmethod
     def of(cls, verdicts: Iterable[Verdict]) -> "Tally":
@@ -34,9 +36,10 @@ class Tally:
 
     @property
     def score(self) -> float | None:
-        return self.counts["pass"] / self.judged if self.judged else None
+        return self.counts["pass"] / self.judged if self.judged and self.scored else None
 
     @property
     def strict_score(self) -> float | None:
         """Counts what was skipped or inconclusive against the harness, so that lacking a feature earns nothing."""
-        return self.counts["pass"] / (self.counts.total() - self.counts["error"]) if self.judged else None
+        counted = self.counts.total() - self.counts["error"]
+        return self.counts["pass"] / counted if self.judged and self.scored else None

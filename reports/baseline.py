@@ -6,7 +6,7 @@ and an update touches only what the run covered.
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,20 +14,16 @@ from ..dsl.diagnostics import Diagnostic, LoadError, Span
 from ..dsl.loader import load_documents
 from ..dsl.validation import validate
 from ..interpreter.errors import UsageError
-from ..interpreter.receipt import Key
+from ..interpreter.receipt import Key, Result
 from ..interpreter.store import write_whole
 from ..oracles.verdicts import Verdict
 from ..schemas import load_schema
 from .runs import Runs
-from .summary import group_name, grouped
+from .summary import Group, group_name, grouped, groups
 
 FORMAT = 1
 Place = tuple[str, str]
 """The harness with its model, and `PACK/ID`."""
-
-
-def place_of(key: Key, runs: Runs) -> Place:
-    return group_name(runs.harness_name(key.harness), key.model), f"{key.pack}/{key.id}"
 
 
 @dataclass(frozen=True)
@@ -35,6 +31,19 @@ class Baseline:
     entries: Mapping[Place, frozenset[Verdict]]
     schema: str | None = None
     """The file's `$schema`, which an update keeps."""
+    packs: Mapping[str, str] = field(default_factory=dict[str, str])
+    """The folder of each pack that entries are filed under."""
+    filed: Mapping[tuple[str, str], str] = field(default_factory=dict[tuple[str, str], str], compare=False)
+    """For a scenario's pack and id, the name that it is filed under. By default that is the pack's."""
+
+    @property
+    def scenarios(self) -> set[tuple[str, str]]:
+        """The pack and id of each entry."""
+        return {scenario.rpartition("/")[::2] for _, scenario in self.entries}
+
+    def place_of(self, key: Key, runs: Runs) -> Place:
+        pack = self.filed.get((key.pack, key.id), key.pack)
+        return group_name(runs.harness_name(key.harness), key.model), f"{pack}/{key.id}"
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
@@ -59,7 +68,7 @@ class Baseline:
             for group, scenarios in verdicts.items()
             for scenario, value in scenarios.items()
         }
-        return cls(entries, document.get("$schema"))
+        return cls(entries, document.get("$schema"), document.get("packs", {}))
 
     def write(self, path: Path) -> None:
         """Sorted, with one entry on a line."""
@@ -68,32 +77,46 @@ class Baseline:
             lines = [f"      {_json(place[1])}: {_entry(self.entries[place])}" for place in places]
             blocks.append(f"    {_json(group)}: {{\n" + ",\n".join(lines) + "\n    }")
         head = [f'  "$schema": {_json(self.schema)},'] if self.schema else []
-        lines = ["{", *head, f'  "format": {FORMAT},', '  "verdicts": {', ",\n".join(blocks), "  }", "}"]
-        write_whole(path.resolve(), "\n".join(filter(None, lines)))
+        folders = ",\n".join(f"    {_json(name)}: {_json(folder)}" for name, folder in sorted(self.packs.items()))
+        packs = ['  "packs": {', folders, "  },"] if folders else []
+        lines = ["{", *head, f'  "format": {FORMAT},', *packs, '  "verdicts": {', ",\n".join(blocks), "  }", "}"]
+        write_whole(path, "\n".join(filter(None, lines)))
 
     def expected(self, key: Key, runs: Runs) -> frozenset[Verdict] | None:
-        return self.entries.get(place_of(key, runs))
+        return self.entries.get(self.place_of(key, runs))
 
     def vanished(self, runs: Runs, whole_packs: Collection[str]) -> list[Place]:
         """Entries, on the harnesses that ran, for scenarios that are gone from packs that ran whole."""
-        played = {place_of(result.key, runs) for result in runs.results}
-        groups, scenarios = {group for group, _ in played}, {scenario for _, scenario in played}
+        ran = {self.place_of(result.key, runs)[0] for result in _trusted(runs)}
+        scenarios = {self.place_of(result.key, runs)[1] for result in runs.results}
         return [
             (group, scenario)
             for group, scenario in sorted(self.entries)
-            if group in groups and scenario not in scenarios and scenario.rpartition("/")[0] in whole_packs
+            if group in ran and scenario not in scenarios and scenario.rpartition("/")[0] in whole_packs
         ]
 
     def updated(self, runs: Runs, whole_packs: Collection[str]) -> "Baseline":
         gone = set(self.vanished(runs, whole_packs))
         entries = {place: verdicts for place, verdicts in self.entries.items() if place not in gone}
-        judged = (result for result in runs.results if result.verdict != "error")
-        for place, attempts in grouped(judged, lambda result: place_of(result.key, runs)).items():
+        judged = (result for result in _trusted(runs) if result.verdict != "error")
+        for place, attempts in grouped(judged, lambda result: self.place_of(result.key, runs)).items():
             seen = frozenset[Verdict](result.verdict for result in attempts)
             # One attempt cannot show that a flaky cell has become steady.
             if len(attempts) > 1 or not seen <= entries.get(place, frozenset()):
                 entries[place] = seen
-        return replace(self, entries=entries)
+        used = {scenario.rpartition("/")[0] for _, scenario in entries}
+        return replace(self, entries=entries, packs={name: self.packs[name] for name in used & self.packs.keys()})
+
+
+def refused(runs: Runs) -> list[Group]:
+    """Harnesses that failed and never sent a request. With that on record, a broken set-up would pass for ever."""
+    wrong = groups(result for result in runs.results if result.verdict in ("fail", "inconclusive"))
+    return [group for group in wrong if group in runs.silent]
+
+
+def _trusted(runs: Runs) -> list[Result]:
+    left_out = refused(runs)
+    return [result for result in runs.results if (result.key.harness, result.key.model) not in left_out]
 
 
 def _entry(verdicts: frozenset[Verdict]) -> str:

@@ -1,13 +1,13 @@
 """A whole report as one JSON document. A field may be added, never removed."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict
 
 from ..interpreter.receipt import Result
 from . import diagnostics
 from .rulings import Rulings
 from .style import json_text
-from .summary import COLUMNS, cases, groups
+from .summary import COLUMNS, Group, cases, groups
 from .variation import flaky, upgrades
 
 RESULT_FIELDS = ("family", "role", "verdict", "reason", "score", "usage", "cost", "duration", "harness_version")
@@ -25,10 +25,10 @@ def as_json(rulings: Rulings) -> str:
             for result in runs.results
         ],
         "groups": [
-            {"harness": harness, "model": model} | _summary(members)
+            {"harness": harness, "model": model} | _summary(members, runs.silent)
             for (harness, model), members in groups(runs.results).items()
         ],
-        "summary": _summary(runs.results),
+        "summary": _summary(runs.results, runs.silent),
         "complete": not runs.gaps,
         "missing": runs.gaps,
         "notes": rulings.notes,
@@ -57,8 +57,8 @@ def _against_baseline(rulings: Rulings) -> dict[str, object]:
     return {name: [entry(result) for result in results] for name, results in lists.items()}
 
 
-def _summary(results: Sequence[Result]) -> dict[str, object]:
-    tally = cases(results)
+def _summary(results: Sequence[Result], silent: Container[Group]) -> dict[str, object]:
+    tally = cases(results, silent)
     mixed = len(groups(results)) > 1
     scores = {"score": tally.score, "strict_score": tally.strict_score}
     return {**{verdict: tally.counts[verdict] for verdict in COLUMNS}, **(dict.fromkeys(scores) if mixed else scores)}

@@ -23,7 +23,7 @@ def escaped(text: str, most: int | None = None) -> str:
 
 
 def as_markdown(rulings: Rulings) -> Iterator[str]:
-    runs, matrix = rulings.runs, Matrix(rulings.runs.results)
+    runs, matrix = rulings.runs, Matrix(rulings.runs.results, rulings.runs.silent)
     yield from (f"## bench: {'INCOMPLETE: ' * bool(runs.gaps)}{closing_line(runs.results)}", "")
     for label, texts in (("Missing", runs.gaps), ("Note", rulings.notes)):
         for text in texts:

@@ -1,11 +1,11 @@
 """Results laid out as scenarios by harnesses."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from ..interpreter.receipt import Result
 from ..oracles.verdicts import Tally, Verdict
-from .summary import cases, group_name, grouped, groups
+from .summary import Group, cases, group_name, grouped, groups
 from .variation import Cell, cells
 
 SIGNS: dict[Verdict, str] = {"pass": "✓", "fail": "✕", "inconclusive": "?", "skipped": "\u2013", "error": "!"}
@@ -44,10 +44,10 @@ class Family:
 
 
 class Matrix:
-    def __init__(self, results: Sequence[Result]) -> None:
+    def __init__(self, results: Sequence[Result], silent: Container[Group]) -> None:
         by_column = groups(results)
         self.columns = [
-            Column(*group, ", ".join(sorted({r.harness_version or "" for r in members} - {""})), cases(members))
+            Column(*group, ", ".join(sorted({r.harness_version or "" for r in members} - {""})), cases(members, silent))
             for group, members in by_column.items()
         ]
         several_packs = len({result.key.pack for result in results}) > 1

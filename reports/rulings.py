@@ -36,9 +36,13 @@ class Rulings:
             return "failure"
         if expected is None:
             return "failure" if verdict == "fail" or (self.strict and verdict != "pass") else "fine"
-        if verdict not in expected:
+        if verdict not in expected or self._inexcusable(result):
             return "failure"
         return "known" if verdict in ("fail", "inconclusive") else "fine"
+
+    def _inexcusable(self, result: Result) -> bool:
+        """No baseline accepts a failure of a harness that never sent a request."""
+        return result.verdict in ("fail", "inconclusive") and (result.key.harness, result.key.model) in self.runs.silent
 
     def remark(self, result: Result) -> str | None:
         """How the result stands to the baseline, if that is worth telling."""
@@ -49,6 +53,8 @@ class Rulings:
             return "not in the baseline"
         if result.verdict not in expected:
             return f"the baseline has {spelled(expected)}"
+        if self._inexcusable(result):
+            return "in the baseline, but the harness never sent a request"
         return "as in the baseline" if self.of(result) == "known" else None
 
     def headline(self, result: Result) -> str:
@@ -60,8 +66,8 @@ class Rulings:
 
     @property
     def changed(self) -> list[Result]:
-        expected = ((result, self.expected(result)) for result in self.runs.results)
-        return [r for r, verdicts in expected if verdicts is not None and r.verdict not in (*verdicts, "error")]
+        recorded = ((result, expected) for result in self.runs.results if (expected := self.expected(result)))
+        return [r for r, verdicts in recorded if r.verdict not in (*verdicts, "error") or self._inexcusable(r)]
 
     @property
     def new(self) -> list[Result]:

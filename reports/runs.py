@@ -13,8 +13,9 @@ from pathlib import Path
 from ..interpreter.errors import UsageError
 from ..interpreter.receipt import Key, Receipt, Result
 from ..interpreter.store import RunFolder, RunInfo
+from .silence import silent_groups
 from .style import listed
-from .summary import grouped, groups, name_of
+from .summary import group_name, grouped, groups, name_of
 
 LATEST = Path("latest")
 
@@ -51,7 +52,12 @@ class Runs:
         self._origins: dict[Key, tuple[RunFolder, Key]] = {}
         self.results = self._in_order(list(self._renumbered()))
         self.gaps = list(_unfinished(stored))
+        self.silent = silent_groups(self.results, self.receipt)
         self.notes = [*_repeated(stored), *_differing_digests(stored)]
+        self.notes += [
+            f"{group_name(*group)} has no score, since it reached the model in no scenario: {ending}"
+            for group, ending in self.silent.items()
+        ]
 
     @classmethod
     def read(cls, paths: Sequence[Path]) -> "Runs":

@@ -1,7 +1,7 @@
 """Counts and scores over results."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable
 from typing import TypeVar
 
 from ..interpreter.receipt import Key, Result
@@ -9,6 +9,8 @@ from ..oracles.verdicts import Tally, Verdict
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
+Group = tuple[str, str | None]
+"""A harness and its live model, if it has one."""
 
 COLUMNS: tuple[Verdict, ...] = ("pass", "fail", "inconclusive", "skipped", "error")
 
@@ -20,7 +22,7 @@ def grouped(items: Iterable[T], by: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-def groups(results: Iterable[Result]) -> dict[tuple[str, str | None], list[Result]]:
+def groups(results: Iterable[Result]) -> dict[Group, list[Result]]:
     """By harness and model."""
     return grouped(results, lambda result: (result.key.harness, result.key.model))
 
@@ -38,5 +40,8 @@ def spelled(verdicts: Iterable[Verdict]) -> str:
     return " or ".join(sorted(verdicts))
 
 
-def cases(results: Iterable[Result]) -> Tally:
-    return Tally.of(result.verdict for result in results if result.role == "case")
+def cases(results: Iterable[Result], silent: Container[Group] = ()) -> Tally:
+    """It has no scores if a result is from one of the `silent` groups, which never reached the model."""
+    members = [result for result in results if result.role == "case"]
+    scored = not any(group in silent for group in groups(members))
+    return Tally(Counter(result.verdict for result in members), scored)

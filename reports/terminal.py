@@ -1,12 +1,12 @@
 """A run as text: a line for each result, the failures, and the table of scores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
 from ..interpreter.receipt import Key, Receipt, Result
 from ..oracles.verdicts import Tally
 from .style import VERDICT_COLOURS, Painter, counted, one_line, percent, width, without_command
-from .summary import COLUMNS, cases, group_name, grouped, groups, name_of
+from .summary import COLUMNS, Group, cases, group_name, grouped, groups, name_of
 
 Styled = tuple[str, str | None]
 """A table's cell with its style."""
@@ -35,13 +35,13 @@ def failures(
             yield ""
 
 
-def score_table(results: Sequence[Result], paint: Painter) -> str:
+def score_table(results: Sequence[Result], paint: Painter, silent: Container[Group]) -> str:
     rows: list[list[Styled | str]] = []
     for (harness, model), members in groups(results).items():
         families = grouped((result for result in members if result.role == "case"), lambda result: result.family)
-        rows.append([(group_name(harness, model), "bold"), *_figures(cases(members))])
+        rows.append([(group_name(harness, model), "bold"), *_figures(cases(members, silent))])
         if len(families) > 1:
-            rows += [[f"  {family}", *_figures(cases(part))] for family, part in sorted(families.items())]
+            rows += [[f"  {family}", *_figures(cases(part, silent))] for family, part in sorted(families.items())]
     return table(["cases", *COLUMNS, "score", "strict score"], rows, paint)
 
 

@@ -20,7 +20,7 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
         yield from terminal.failures(results, runs.receipt, paint, folder)
     yield from diagnostics.as_text(rulings.warnings, paint, source=lambda path: [])
     if runs.results:
-        yield from terminal.score_table(runs.results, paint).split("\n")
+        yield from terminal.score_table(runs.results, paint, runs.silent).split("\n")
         yield ""
     for upgrade in upgrades(runs):
         rows = [f"{new.scenario}{_with(new.model)}: {old.told} -> {new.told}" for old, new in upgrade.changes]
@@ -30,7 +30,8 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
     if rulings.baseline:
         told = rulings.changed + [result for result in rulings.new if result.verdict != "pass"]
         rows = [f"{name_of(result.key)}: {result.verdict} ({rulings.remark(result)})" for result in told]
-        rows += ["if this is as it should be, run again with --update-baseline"] * bool(rows or rulings.new)
+        if (rows or rulings.new) and not runs.silent:
+            rows.append("if this is as it should be, run again with --update-baseline")
         yield from _section(rulings.against_baseline, rows, paint)
     yield from (f"{paint('note:', 'yellow')} {one_line(note)}" for note in rulings.notes)
     yield from (f"{paint('missing:', 'red')} {one_line(gap)}" for gap in runs.gaps)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..summary import group_name
 
@@ -13,14 +13,15 @@ MOST_LABELS = 12
 
 @dataclass(frozen=True)
 class Standing:
-    """One harness with one model. Cost and tokens are for one task; None is unknown."""
+    """One harness with one model, on the tasks that rank. Cost and tokens are for one task; None is unknown."""
 
     harness: str
     model: str | None
-    mean: float | None
-    cost: float | None
-    tokens: float | None
-    families: dict[str, float | None]
+    rank: int | None = None
+    mean: float | None = None
+    cost: float | None = None
+    tokens: float | None = None
+    families: dict[str, float | None] = field(default_factory=dict[str, float | None])
 
     @property
     def name(self) -> str:
@@ -52,6 +53,8 @@ class HeatMap:
 
 
 def heat_maps(standings: Sequence[Standing]) -> list[HeatMap]:
+    if not (standings := [standing for standing in standings if standing.rank]):
+        return []
     families = sorted({family for standing in standings for family in standing.families})
     maps = [HeatMap("Mean by family", families, {s.name: [s.families.get(f) for f in families] for s in standings})]
     means = {(standing.harness, standing.model): standing.mean for standing in standings if standing.model}
@@ -89,8 +92,9 @@ def plot(standings: Sequence[Standing]) -> Plot | None:
     """Cost against score; where no cost is known, tokens stand in."""
     measure = "cost" if any(standing.cost is not None for standing in standings) else "tokens"
     placed = [
-        (rank, standing.name, spent, standing.mean)
-        for rank, standing in enumerate(standings, 1)
+        (standing.rank, standing.name, spent, standing.mean)
+        for standing in standings
+        if standing.rank
         if (spent := standing.cost if measure == "cost" else standing.tokens) is not None and standing.mean is not None
     ]
     if not placed:
@@ -116,7 +120,7 @@ def plot(standings: Sequence[Standing]) -> Plot | None:
         points,
         [(x_of(tick), f"{tick:,.10g}") for tick in ticks],
         [(y_of(step / 5), f"{step / 5:.1f}") for step in range(6)],
-        [standing.name for standing in standings if standing.name not in names],
+        [standing.name for standing in standings if standing.rank and standing.name not in names],
     )
 
 

@@ -52,7 +52,7 @@ def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
             tally=cases(runs.results),
             controls=[result.verdict for result in runs.results if result.role == "control"],
             tags=sorted({tag for result in runs.results for tag in result.tags}),
-            matrix=Matrix(runs.results),
+            matrix=Matrix(runs.results, runs.silent),
             flaky=flaky(runs.results),
             upgrades=upgrades(runs),
             charts=charts,

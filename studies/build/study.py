@@ -9,24 +9,12 @@ from ...interpreter.options import Options
 from ...interpreter.records import dumps
 from ...interpreter.scheduling import Slots, together
 from ...interpreter.store import write_whole
-from ...oracles.verdicts import Verdict
-from ...reports.summary import COLUMNS, cases
 from ..agents.spending import Spending
 from ..agents.studio import Broken, Studio
 from ..compare.statistics import deviation, mean
-from .building import Build, Record
+from .building import Build
 from .plan import Plan
-
-
-@dataclass(frozen=True)
-class Standing:
-    record: Record
-    error: str | None
-    """Why it has no score and no rank."""
-    run: str | None = None
-    cases: dict[Verdict, int] = field(default_factory=dict[Verdict, int])
-    score: float | None = None
-    strict_score: float | None = None
+from .standings import Standing, ranked, standing_of
 
 
 @dataclass(frozen=True)
@@ -41,6 +29,8 @@ class Ranking:
     mean: float | None
     deviation: float | None
     spending: Spending
+    shared_cases: int = 0
+    """How many cases the ranks rest on."""
 
 
 async def run_study(plan: Plan, options: Options, notice: Callable[[str], None]) -> Ranking:
@@ -61,11 +51,12 @@ async def run_study(plan: Plan, options: Options, notice: Callable[[str], None])
 
         # Scoring begins when no builder is left to compete for the machine.
         await together(map(make, builds))
-        standings = [await _score(build, plan, profile, studio) for build in builds]
-        standings.sort(key=lambda standing: (standing.strict_score is None, -(standing.strict_score or 0)))
+        standings = ranked([await _score(build, plan, profile, studio) for build in builds])
         scores = [standing.strict_score for standing in standings if standing.strict_score is not None]
         spending = sum((build.record.spending for build in builds), Spending())
-        ranking = Ranking(plan.file.name, str(folder), standings, mean(scores), deviation(scores), spending)
+        figures = {"mean": mean(scores), "deviation": deviation(scores)}
+        shared = sum(standings[0].cases.values()) if scores else 0
+        ranking = Ranking(plan.file.name, str(folder), standings, spending=spending, shared_cases=shared, **figures)
         write_whole(folder / "ranking.json", dumps(ranking, indent=1))
     return ranking
 
@@ -76,10 +67,7 @@ async def _score(build: Build, plan: Plan, profile: Path, studio: Studio) -> Sta
         return Standing(record, record.error)
     studio.notice(f"build {record.build}: scoring")
     try:
-        tally = cases(await studio.judge(plan.scenarios, str(profile), out, build.frozen))
+        results = await studio.judge(plan.scenarios, str(profile), out, build.frozen)
     except Broken as problem:
         return Standing(record, str(problem), str(out))
-    counts: dict[Verdict, int] = {verdict: tally.counts[verdict] for verdict in COLUMNS}
-    if tally.counts["skipped"] == tally.counts.total():
-        return Standing(record, "every case was skipped", str(out), counts)
-    return Standing(record, None, str(out), counts, tally.score, tally.strict_score or 0.0)
+    return standing_of(record, out, results)

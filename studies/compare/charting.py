@@ -1,16 +1,18 @@
 """Hands a comparison down to the HTML report, in that report's own records."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 
 from ...interpreter.receipt import Result
 from ...reports.html.charts import Charts, Standing
+from ...reports.summary import Group
 from .comparison import Comparison, Entrant, compare
 from .listings import listings
 
 
-def charts_for(results: Sequence[Result]) -> Charts | None:
+def charts_for(results: Sequence[Result], silent: Container[Group] = ()) -> Charts | None:
     """None unless some result has a score of its own."""
-    return charts(compare(results)) if any(result.score is not None for result in results) else None
+    return charts(compare(results, silent=silent)) if any(result.score is not None for result in results) else None
 
 
 def charts(comparison: Comparison) -> Charts:
@@ -19,8 +21,15 @@ def charts(comparison: Comparison) -> Charts:
 
 
 def _standing(entrant: Entrant) -> Standing:
-    whole = entrant.figures
-    families = {name: part.mean for name, part in entrant.families.items()}
-    return Standing(
-        entrant.harness, entrant.model, whole.mean, whole.each(whole.cost), whole.each(whole.tokens), families
+    """Charts set groups side by side, so they show the shared tasks only."""
+    standing = Standing(entrant.harness, entrant.model)
+    if not (entrant.place and (shared := entrant.shared)):
+        return standing
+    return replace(
+        standing,
+        rank=entrant.place.rank,
+        mean=shared.mean,
+        cost=shared.each(shared.cost),
+        tokens=shared.each(shared.tokens),
+        families={name: part.mean for name, part in entrant.shared_families.items()},
     )

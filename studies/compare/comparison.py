@@ -1,15 +1,14 @@
 """Results, compared by harness and model. Controls take no part. No I/O."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from ...interpreter.receipt import Result
-from ...reports.summary import group_name, grouped, groups
-from .figures import OBJECTIVES, Figures, by_task, figures
-from .statistics import HeldOut, Paired, Scores, Spread, held_out, paired, spread
-
-Group = tuple[str, str | None]
+from ...reports.style import counted, listed
+from ...reports.summary import Group, group_name, grouped, groups
+from .figures import OBJECTIVES, Figures, by_task, figures, task_of
+from .statistics import HeldOut, Paired, Place, Scores, Spread, held_out, paired, places, shared_tasks, spread
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,10 @@ class Entrant:
     families: dict[str, Figures]
     repeats: Spread | None
     """Over its attempts, which are repeats or builds; None unless there are several."""
+    place: Place | None = None
+    shared: Figures | None = None
+    """On the tasks that rank; None, like `place`, if it is not ranked."""
+    shared_families: dict[str, Figures] = field(default_factory=dict[str, Figures])
 
     @property
     def group(self) -> Group:
@@ -34,7 +37,9 @@ class Entrant:
 class Comparison:
     seed: int
     entrants: list[Entrant]
-    """The highest mean first."""
+    """By rank, and then by name."""
+    shared_tasks: int
+    """How many tasks the ranks rest on."""
     pairs: list[tuple[Entrant, Entrant, Paired]]
     """Those that share their model or their harness."""
     spreads: list[tuple[str | None, str, Spread]]
@@ -43,10 +48,20 @@ class Comparison:
     """By objective."""
     notes: list[str]
 
+    @property
+    def scripted(self) -> bool:
+        return not any(entrant.model for entrant in self.entrants)
 
-def compare(results: Sequence[Result], seed: int = 0) -> Comparison:
+
+def compare(results: Sequence[Result], seed: int = 0, silent: Container[Group] = ()) -> Comparison:
+    """The `silent` groups never reached the model, and get no figures."""
     members = groups(result for result in results if result.role == "case")
-    entrants = sorted((_entrant(group, part) for group, part in members.items()), key=_rank)
+    entrants = sorted((_entrant(g, part, g in silent) for g, part in members.items()), key=lambda e: e.name)
+    rivals = _rivals(entrants)
+    own_tasks = {entrant.group: by_task(members[entrant.group]) for entrant in rivals}
+    ranked, shared = places(own_tasks, seed), set(shared_tasks(own_tasks.values()))
+    entrants = [_placed(e, ranked[e.group], members[e.group], shared) if e.group in ranked else e for e in entrants]
+    entrants.sort(key=lambda e: (e.place is None, e.place.rank if e.place else 0, not e.figures.tasks))
     scored = [entrant for entrant in entrants if entrant.figures.tasks]
     tables = {
         name: {entrant.group: by_task(members[entrant.group], objective) for entrant in scored}
@@ -60,22 +75,37 @@ def compare(results: Sequence[Result], seed: int = 0) -> Comparison:
     ]
     spreads = [
         (model, name, found)
-        for model, rivals in sorted(grouped(means, lambda group: group[1]).items(), key=lambda pair: pair[0] or "")
+        for model, same in sorted(grouped(means, lambda group: group[1]).items(), key=lambda pair: pair[0] or "")
         for name, table in tables.items()
-        if len(rivals) > 1 and (found := spread([table[group] for group in rivals]))
+        if len(same) > 1 and (found := spread([table[group] for group in same]))
     ]
     choices = {name: found for name, table in tables.items() if (found := held_out(_grid(table), seed))}
-    return Comparison(seed, entrants, pairs, spreads, choices, list(_notes(entrants, means)))
+    notes = [*_left_out(entrants), *_rank_notes(entrants, rivals, len(shared)), *_script_notes(entrants)]
+    return Comparison(
+        seed, entrants, shared_tasks=len(shared), pairs=pairs, spreads=spreads, held_out=choices, notes=notes
+    )
 
 
-def _entrant(group: Group, results: Sequence[Result]) -> Entrant:
-    families = {name: figures(part) for name, part in sorted(grouped(results, lambda r: r.family).items())}
+def _entrant(group: Group, results: Sequence[Result], silent: bool) -> Entrant:
     attempts = [table for part in grouped(results, lambda r: r.key.attempt).values() if (table := by_task(part))]
-    return Entrant(*group, figures(results), families, spread(attempts) if len(attempts) > 1 else None)
+    repeats = spread(attempts) if len(attempts) > 1 and not silent else None
+    return Entrant(*group, figures(results, silent), _families(results, silent), repeats=repeats)
 
 
-def _rank(entrant: Entrant) -> tuple[bool, float, str]:
-    return entrant.figures.mean is None, -round(entrant.figures.mean or 0, 9), entrant.name
+def _families(results: Sequence[Result], silent: bool = False) -> dict[str, Figures]:
+    return {name: figures(part, silent) for name, part in sorted(grouped(results, lambda r: r.family).items())}
+
+
+def _rivals(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Those that can be ranked. Scripts take no part beside live models, and nobody wins for want of a rival."""
+    entered = [entrant for entrant in entrants if entrant.model] or entrants
+    scored = [entrant for entrant in entered if entrant.figures.tasks]
+    return scored if len(scored) > 1 or len(entered) == 1 else []
+
+
+def _placed(entrant: Entrant, place: Place, results: Sequence[Result], shared: Container[str]) -> Entrant:
+    kept = [result for result in results if task_of(result) in shared]
+    return replace(entrant, place=place, shared=figures(kept), shared_families=_families(kept))
 
 
 def _grid(table: Mapping[Group, Scores]) -> dict[str | None, dict[str, Scores]]:
@@ -85,9 +115,28 @@ def _grid(table: Mapping[Group, Scores]) -> dict[str | None, dict[str, Scores]]:
     return {model: {name: table[name, model] for name in harnesses} for model in models if len(harnesses) > 1}
 
 
-def _notes(entrants: Sequence[Entrant], means: Mapping[Group, Scores]) -> Iterator[str]:
-    if len({frozenset(tasks) for tasks in means.values()}) > 1:
-        yield "the means are not all over the same tasks; the paired differences are"
+def _rank_notes(entrants: Sequence[Entrant], rivals: Sequence[Entrant], shared: int) -> Iterator[str]:
+    if not shared:
+        yield "there are no ranks, since no task was scored by all groups"
+        return
+    if any(entrant.figures.tasks > shared for entrant in rivals):
+        yield f"only the {counted(shared, 'task')} that all scored can rank; each `own mean` is over other tasks too"
+    if absent := [entrant.name for entrant in entrants if not entrant.figures.tasks]:
+        yield f"not ranked, with no task scored: {listed(absent)}"
+    first = entrants[0].place
+    if first and (lead := first.lead) and lead.difference and (lead.low is None or lead.low <= 0):
+        yield f"the lead of {entrants[0].name} may be due to the choice of tasks"
+
+
+def _script_notes(entrants: Sequence[Entrant]) -> Iterator[str]:
+    scripted = [entrant.name for entrant in entrants if not entrant.model]
+    if scripted and len(scripted) == len(entrants):
+        yield "no model ran: the replies were scripted, so this does not show how well a harness solves tasks"
+    elif scripted:
+        yield f"no model ran for {listed(scripted)}, and scripted results are not ranked beside live ones"
+
+
+def _left_out(entrants: Sequence[Entrant]) -> Iterator[str]:
     left_out = {
         "skipped": sum(entrant.figures.skipped for entrant in entrants),
         "inconclusive": sum(entrant.figures.inconclusive for entrant in entrants),

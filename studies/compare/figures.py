@@ -56,13 +56,18 @@ def by_task(results: Iterable[Result], objective: Objective = OBJECTIVES["mean"]
     return _task_means((result, objective(value)) for result in results if (value := value_of(result)) is not None)
 
 
+def task_of(result: Result) -> str:
+    return f"{result.key.pack}/{result.key.id}"
+
+
 def _task_means(values: Iterable[tuple[Result, float]]) -> dict[str, float]:
-    tasks = grouped(values, lambda pair: f"{pair[0].key.pack}/{pair[0].key.id}")
+    tasks = grouped(values, lambda pair: task_of(pair[0]))
     return {task: fmean(value for _, value in pairs) for task, pairs in tasks.items()}
 
 
-def figures(results: Sequence[Result]) -> Figures:
-    scored = [result for result in results if value_of(result) is not None]
+def figures(results: Sequence[Result], silent: bool = False) -> Figures:
+    """No result has a value if the harness is `silent`: it never reached the model."""
+    scored = [result for result in results if value_of(result) is not None and not silent]
     verdicts = Counter(result.verdict for result in results)
     means = {name: mean(by_task(scored, objective).values()) for name, objective in OBJECTIVES.items()}
     strict = _task_means((result, value_of(result) or 0.0) for result in results if result.verdict != "error")

@@ -1,20 +1,27 @@
 """A comparison as tables of text, which the terminal and the HTML report both show. Unknown figures read as `-`."""
 
 from ...reports.html.charts import Listing
-from ...reports.style import percent
-from .comparison import Comparison
+from ...reports.style import counted, percent
+from .comparison import Comparison, Entrant
 from .figures import Figures
 from .statistics import CONFIDENCE, HeldOut, Paired
 
 OBJECTIVE_NAMES = {"mean": "mean", "at_0_8": "at 0.8", "at_1": "at 1"}
-_SCORES = ["mean", "strict", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
+_INTERVAL = f"{CONFIDENCE:.0%} interval"
+_SCORES = ["own mean", "strict", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
 _FIGURES = [*_SCORES, "requests/task", "tokens/task", "cost/task"]
 
 
 def listings(comparison: Comparison) -> list[Listing]:
     """The leaderboard, then each other table that has rows."""
     entrants = comparison.entrants
-    leaderboard = Listing("leaderboard", ["harness", *_FIGURES], [[e.name, *_figures(e.figures)] for e in entrants])
+    shared = f"ranked on {counted(comparison.shared_tasks, 'shared task')}" if comparison.shared_tasks else "no ranks"
+    leaderboard = Listing(
+        f"leaderboard, {shared}",
+        ["rank", "harness", "shared mean", "lead", _INTERVAL, *_FIGURES],
+        [[*_standing(entrant), *_figures(entrant.figures)] for entrant in entrants],
+        numbers_from=2,
+    )
     families = sorted({name for entrant in entrants for name in entrant.families})
     others = [
         Listing(
@@ -40,16 +47,7 @@ def listings(comparison: Comparison) -> list[Listing]:
         ),
         Listing(
             "paired differences",
-            [
-                "this",
-                "minus this",
-                "shared tasks",
-                "difference",
-                f"{CONFIDENCE:.0%} interval",
-                "wins",
-                "ties",
-                "losses",
-            ],
+            ["this", "minus this", "shared tasks", "difference", _INTERVAL, "wins", "ties", "losses"],
             [[first.name, second.name, *_paired(found)] for first, second, found in comparison.pairs],
             numbers_from=2,
         ),
@@ -65,7 +63,7 @@ def listings(comparison: Comparison) -> list[Listing]:
         ),
         Listing(
             "choosing a harness, scored on held-out tasks",
-            ["for", "tasks", "folds", "one for all models", "one per model", "gain"],
+            ["for", "tasks", "folds", "one for all models", "one per model", "gain", _INTERVAL],
             [
                 [OBJECTIVE_NAMES[objective], str(held.tasks), str(held.folds), *_earned(held)]
                 for objective, held in comparison.held_out.items()
@@ -73,6 +71,18 @@ def listings(comparison: Comparison) -> list[Listing]:
         ),
     ]
     return [leaderboard, *(listing for listing in others if listing.rows)]
+
+
+def _standing(entrant: Entrant) -> list[str]:
+    if not (entrant.place and entrant.shared):
+        return ["-", entrant.name, "-", "-", "-"]
+    lead = entrant.place.lead
+    ahead = [number(lead.difference, "+.3f"), interval(lead.low, lead.high)] if lead else ["-", "-"]
+    return [str(entrant.place.rank), entrant.name, number(entrant.shared.mean), *ahead]
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return "-" if low is None else f"{low:+.3f} to {high:+.3f}"
 
 
 def _figures(found: Figures) -> list[str]:
@@ -90,17 +100,21 @@ def _figures(found: Figures) -> list[str]:
 
 
 def _paired(found: Paired) -> list[str]:
-    interval = "-" if found.low is None else f"{found.low:+.3f} to {found.high:+.3f}"
     return [
         str(found.tasks),
         number(found.difference, "+.3f"),
-        interval,
+        interval(found.low, found.high),
         *map(str, (found.wins, found.ties, found.losses)),
     ]
 
 
 def _earned(held: HeldOut) -> list[str]:
-    return [number(held.one_for_all), number(held.one_per_model), number(held.gain, "+.3f")]
+    return [
+        number(held.one_for_all),
+        number(held.one_per_model),
+        number(held.gain, "+.3f"),
+        interval(held.low, held.high),
+    ]
 
 
 def _cost(value: float | None) -> str:

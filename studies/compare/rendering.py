@@ -29,12 +29,14 @@ def as_text(comparison: Comparison, runs: Runs, paint: Painter) -> Iterator[str]
 def as_json(comparison: Comparison, runs: Runs) -> str:
     head = {"format": 1, "complete": not runs.gaps, "missing": runs.gaps, "notes": [*comparison.notes, *runs.notes]}
     method = {"seed": comparison.seed, "resamples": RESAMPLES, "confidence": CONFIDENCE}
-    return json.dumps(head | method | _tables(comparison), indent=1)
+    basis = {"shared_tasks": comparison.shared_tasks, "scripted": comparison.scripted}
+    return json.dumps(head | method | basis | _tables(comparison), indent=1)
 
 
 def as_csv(comparison: Comparison, runs: Runs) -> str:
     """All tables in one, told apart by the first column."""
-    tables = _tables(comparison) | {"missing": [{"message": gap} for gap in runs.gaps]}
+    messages = {"missing": runs.gaps, "notes": [*comparison.notes, *runs.notes]}
+    tables = _tables(comparison) | {name: [{"message": text} for text in texts] for name, texts in messages.items()}
     rows = [{"table": name, **row} for name, members in tables.items() for row in members]
     page = io.StringIO()
     columns = dict.fromkeys(["table", *(name for row in rows for name in row)])
@@ -55,7 +57,7 @@ def _inert(value: object) -> object:
 def _tables(comparison: Comparison) -> dict[str, list[Row]]:
     entrants = comparison.entrants
     return {
-        "groups": [_named(entrant) | _figures(entrant.figures) for entrant in entrants],
+        "groups": [_named(entrant) | _figures(entrant.figures) | _place(entrant) for entrant in entrants],
         "families": [
             _named(entrant) | {"family": family} | _figures(part)
             for entrant in entrants
@@ -73,6 +75,19 @@ def _tables(comparison: Comparison) -> dict[str, list[Row]]:
 
 def _named(entrant: Entrant, prefix: str = "") -> Row:
     return {f"{prefix}harness": entrant.harness, f"{prefix}model": entrant.model}
+
+
+def _place(entrant: Entrant) -> Row:
+    place, shared = entrant.place, entrant.shared
+    lead = place and place.lead
+    return {
+        "rank": place and place.rank,
+        "shared_tasks": shared.tasks if shared else 0,
+        "shared_mean": shared and shared.mean,
+        "lead": lead and lead.difference,
+        "lead_low": lead and lead.low,
+        "lead_high": lead and lead.high,
+    }
 
 
 def _figures(found: Figures) -> Row:

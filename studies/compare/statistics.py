@@ -2,9 +2,11 @@
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from operator import itemgetter
 from statistics import fmean, stdev
 from typing import TypeVar
@@ -47,7 +49,11 @@ def bootstrap_interval(values: Sequence[float], seed: int) -> tuple[float, float
     """The percentile interval of the mean. One value says nothing of spread, so it has none."""
     if len(values) < 2:
         return None
-    means = sorted(sum(draw(values)) / len(values) for draw in _draws(len(values), seed))
+    return _middle(sum(draw(values)) / len(values) for draw in _draws(len(values), seed))
+
+
+def _middle(resampled: Iterable[float]) -> tuple[float, float]:
+    means = sorted(resampled)
     return quantile(means, (1 - CONFIDENCE) / 2), quantile(means, (1 + CONFIDENCE) / 2)
 
 
@@ -76,7 +82,30 @@ def paired(first: Scores, second: Scores, seed: int) -> Paired:
     gaps = [gap if abs(gap) > TIE else 0.0 for gap in raw]
     low, high = bootstrap_interval(gaps, seed) or (None, None)
     wins, losses = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-    return Paired(len(gaps), mean(gaps), low, high, wins, len(gaps) - wins - losses, losses)
+    difference = mean(gaps)
+    if difference is not None and abs(difference) <= TIE:
+        difference = 0.0  # so that a tie never reads as -0.000
+    return Paired(len(gaps), difference, low, high, wins, len(gaps) - wins - losses, losses)
+
+
+@dataclass(frozen=True)
+class Place:
+    rank: int
+    lead: Paired | None
+    """Over the next one down; None for the last."""
+
+
+def places(tables: Mapping[T, Scores], seed: int) -> dict[T, Place]:
+    """Best first, by the mean on the tasks that all have; empty if there are none. A tie shares its rank and keeps
+    the order given."""
+    if not (tasks := shared_tasks(tables.values())):
+        return {}
+    shared = {name: {task: table[task] for task in tasks} for name, table in tables.items()}
+    means = {name: fmean(table.values()) for name, table in shared.items()}
+    ranks = {name: 1 + sum(other > own + TIE for other in means.values()) for name, own in means.items()}
+    order = sorted(ranks, key=ranks.__getitem__)
+    leads = {first: paired(shared[first], shared[second], seed) for first, second in pairwise(order)}
+    return {name: Place(ranks[name], leads.get(name)) for name in order}
 
 
 @dataclass(frozen=True)
@@ -107,6 +136,9 @@ class HeldOut:
     one_for_all: float
     one_per_model: float
     gain: float
+    low: float
+    high: float
+    """The gain's interval."""
 
 
 def folds(tasks: Iterable[str], seed: int) -> list[set[str]]:
@@ -133,13 +165,25 @@ def held_out(scores: Mapping[T, Mapping[str, Scores]], seed: int) -> HeldOut | N
 
     common: list[float] = []
     own: list[float] = []
+    # Each task's part in the gain, and the weight that the means over folds and models give it.
+    gains: defaultdict[str, float] = defaultdict(float)
+    weights: defaultdict[str, float] = defaultdict(float)
     for part in parts:
         trained, tested = means(lambda tasks, part=part: tasks - part), means(part.intersection)
         overall = _best(list(trained.values()))
         choices = {model: _best([table]) for model, table in trained.items()}
         common.append(fmean(table[overall] for table in tested.values()))
         own.append(fmean(table[choices.get(model, overall)] for model, table in tested.items()))
-    return HeldOut(sum(map(len, parts)), len(parts), fmean(common), fmean(own), fmean(own) - fmean(common))
+        for model in tested:
+            tables, tasks = scores[model], part & usable[model]
+            for task in tasks:
+                weight = 1 / len(tested) / len(tasks)
+                gains[task] += weight * (tables[choices.get(model, overall)][task] - tables[overall][task])
+                weights[task] += weight
+    above, below = ([table[task] for task in sorted(table)] for table in (gains, weights))
+    low, high = _middle(sum(draw(above)) / sum(draw(below)) for draw in _draws(len(above), seed))
+    earned = {"one_for_all": fmean(common), "one_per_model": fmean(own), "gain": fmean(own) - fmean(common)}
+    return HeldOut(len(above), len(parts), low=low, high=high, **earned)
 
 
 def _best(tables: Sequence[Mapping[str, float]]) -> str:

@@ -41,6 +41,9 @@ def build(folder, *words, name="study.yaml", code=0):
 def test_the_demo_fails_the_check_is_mended_frozen_scored_and_ranked(tmp_path):
     ranking = build(tmp_path, "-H", "reference", "--id", "*_lock", "--id", "*_wheel", name="@demo")
     assert [(b["record"]["build"], b["strict_score"]) for b in ranking["builds"]] == [(1, 1.0), (2, 0.5)]
+    first, second = ranking["builds"]
+    assert (first["rank"], second["rank"], ranking["shared_cases"]) == (1, 2, 2)
+    assert [first["lead"][name] for name in ("low", "difference", "high")] == [0, 0.5, 1]
     assert (ranking["mean"], ranking["deviation"]) == (0.75, pytest.approx(0.125**0.5))
     for standing in ranking["builds"]:
         record, run = standing["record"], tmp_path / standing["run"]
@@ -78,6 +81,15 @@ def test_the_builder_sees_no_scenario_and_a_build_that_fails_the_check_is_still_
     assert standing["record"]["submissions"][0]["hints"][0].startswith("stubs are left in")
     frozen = {path.name for path in (tmp_path / "out/build-1/agent").iterdir()}
     assert frozen == {"VERSION", "entry.py", "install.sh", "pyproject.toml", "run_agent.sh", "src"}
+
+
+def test_a_build_that_never_reaches_the_model_has_no_score_and_no_rank(tmp_path):
+    study(tmp_path, json.dumps({"script": [{"shell": "touch .build-submit"}]}), "builds: 1\nsubmissions: 1\n")
+    (tmp_path / "pack/asked.yaml").write_text("steps:\n  - stimulus: {prompt: Go.}\n  - assert: exit == 0\n")
+    ranking = build(tmp_path)
+    (standing,) = ranking["builds"]
+    assert (standing["score"], standing["strict_score"], standing["rank"], ranking["mean"]) == (None,) * 4
+    assert "reached the model in no scenario" in standing["note"]
 
 
 def test_a_builder_whose_sandbox_shows_the_scenarios_is_refused(tmp_path):
