@@ -102,14 +102,15 @@ def make_bundle(scenarios: Sequence[Scenario], harnesses: Mapping[str, Harness],
         roots[reference] = harness.source and _named(harness.source)
     borrowed = [str(mount) for harness in harnesses.values() for mount in harness.given_mounts]
     ignored = {path: ignored_by_git(Path(path)) for path in map(_named, paths) if path.startswith("/")}
-    # A harness may need what git ignores in its root, such as the output of a compiler.
-    left_out = {path: {*found, *find_secrets(Path(path))} for path, found in ignored.items()}
+    # What git ignores stays here, unless a computed `from` may name it or it is in a root, as a compiler's output is.
+    computed = any(s.computes_from for s in scenarios)
+    left_out = {path: {*find_secrets(Path(path)), *([] if computed else ignored[path])} for path in ignored}
     for harness in harnesses.values():
         if harness.source and (root := _named(harness.source)).startswith("/"):
             in_profile = [Path(mount) for mount in harness.profile.data.get("mounts") or ()]
             left_out[root] = set(unnamed(find_secrets(Path(root)), in_profile))
     archive, added = _archive(left_out, borrowed)
-    copied = {_named(path) for s in scenarios for path in s.fixtures}
+    copied = ignored if computed else {_named(path) for s in scenarios for path in s.fixtures}
     untracked = sorted({str(path) for top in copied for path in ignored.get(top, ())} & added)
     strays = any(not path.is_relative_to(s.pack.folder.resolve()) for s in scenarios for path in s.fixtures)
     mounts = tuple(Path(os.path.abspath(mount)) for mount in options.mounts)

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...dsl.actions import Data
@@ -13,6 +13,7 @@ from ...gateway.codecs import CODECS
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import open_harness
 from ...interpreter.errors import UsageError
+from ...interpreter.left_out import secrets_notice
 from ...interpreter.options import Options
 from ...interpreter.performance import Conditions
 from ...interpreter.receipt import Play
@@ -40,6 +41,7 @@ class Probe:
     options: Options
     backend: Backend
     tell: Callable[[str], None]
+    _told: set[str] = field(default_factory=set[str])
 
     async def discover(self) -> tuple[Draft | None, list[Attempt]]:
         """Tries each way to hand over a prompt, until a request holds it. Raises HarnessError or UsageError."""
@@ -88,6 +90,9 @@ class Probe:
                 problem = error.diagnostics[0]
                 raise UsageError("; ".join(filter(None, [problem.message, problem.mend]))) from None
             harness.prepare()
+            for line in set(secrets_notice([harness], [], self.backend.name)) - self._told:
+                self._told.add(line)
+                self.tell(line)
             (scenario,) = load([folder / "scenario.yaml"]).scenarios
             return await play_alone(Conditions(scenario, harness, self.backend, timeout))
 
