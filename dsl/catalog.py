@@ -18,6 +18,7 @@ from .reading.scenarios import Draft, default_id, read_scenario
 from .rereading import lightened
 from .rules import RULES
 from .rules.advice import advise
+from .rules.certain import certain_checks
 from .rules.optional import unplayable_optional_turns
 from .rules.silencing import unsilenced
 from .rules.silent import silent_slips
@@ -178,8 +179,8 @@ def _review(draft: Draft, document: Node, has_other_errors: bool) -> None:
     if has_other_errors or any(found.severity == "error" and found.rule != "unread-var" for found in draft.problems):
         # The part that is wrong may be the very one that reads the var.
         draft.problems = [found for found in draft.problems if found.rule != "unread-var"]
-    elif unplayable := list(unplayable_optional_turns(draft.scenario)):
-        draft.problems += unplayable
+    elif errors := [*unplayable_optional_turns(draft.scenario), *certain_checks(draft.scenario)]:
+        draft.problems += errors
         draft.sound = False
     if draft.sound:
         draft.warnings = advise(draft.scenario, document)

@@ -53,10 +53,10 @@ def _plays(scenario: Scenario) -> Iterator[tuple[str, list[tuple[Step, Template[
 
 def templates_of(steps: Iterable[Step]) -> list[tuple[Step, Template[Any]]]:
     """The parts of these steps that hold `${{ }}`, other than checks and their messages."""
-    return [(step, part) for step in steps for part in _parts(step) if isinstance(part, Template) and part.pieces]
+    return [(step, part) for step in steps for part in parts_of(step) if isinstance(part, Template) and part.pieces]
 
 
-def _parts(step: Step) -> list[model.Pending[Any]]:
+def parts_of(step: Step) -> list[model.Pending[Any]]:
     match step:
         case model.SeedStep():
             return [step.seed]
@@ -92,7 +92,7 @@ def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: s
     return size
 
 
-def _whole(value: model.Pending[Any]) -> Expression | None:
+def whole_expression(value: model.Pending[Any]) -> Expression | None:
     """The expression that is all of this value."""
     pieces = value.pieces.get(value.node, ()) if isinstance(value, Template) else ()
     return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], Expression) else None
@@ -106,7 +106,7 @@ def _written(expression: Expression | None, step: Step, layers: Sequence[Vars], 
         if owner is None or not isinstance(var := seen[owner][name], Template):
             break
         # The scenario's layers see one another, and a `use` sees only what is outside it.
-        expression, seen = _whole(var), seen[: max(owner, len(layers))]
+        expression, seen = whole_expression(var), seen[: max(owner, len(layers))]
         if expression is None:
             return var
     raise _Unknown

@@ -1,21 +1,20 @@
 """Implements the channels and records that `dsl.expressions.builtins` declares, on a snapshot of the evidence."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
-from ..dsl.expressions.builtins import RECORDS
+from ..dsl.expressions.builtins import RECORDS, SANDBOX_READERS
 from ..dsl.frozen import frozen
-from ..dsl.text import quoted
+from .commands import Command
 from .conversation import Message, ToolResult, Traffic
 from .evidence import (
     CallRecord,
     Changes,
-    Completed,
     Evidence,
     Exchange,
     McpCall,
-    Output,
     ProcessFacts,
     Run,
     Unreadable,
@@ -23,7 +22,7 @@ from .evidence import (
 )
 from .files import FILE_READERS, Files
 from .strings import Strings
-from .values import Gapped, Headers, Record, Undecided, Untellable, Value, from_data
+from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream
 
 T = TypeVar("T")
 _Readers = Mapping[str, Callable[[T], Value]]
@@ -43,7 +42,8 @@ class Sources:
 
     def channel(self, name: str) -> Value:
         if name not in self._known:
-            self._known[name] = CHANNEL_READERS[name](self)
+            with never_absent() if name in SANDBOX_READERS else nullcontext():
+                self._known[name] = CHANNEL_READERS[name](self)
         return self._known[name]
 
     def labelled(self, name: str) -> Record | None:
@@ -62,7 +62,8 @@ class Sources:
         """Never cached, and what was read before is forgotten: the command may change it."""
         self.files = Files(self.world)
         self._known.clear()
-        return record("shell result", self.world.sh(command))
+        with never_absent():
+            return record("shell result", Command(command, self.world.sh(command)))
 
 
 @frozen
@@ -110,10 +111,6 @@ def _given(value: T | None, otherwise: str) -> T:
     return value
 
 
-def _stream(output: Output) -> Value:
-    return Gapped(output.head, output.dropped, output.tail) if output.dropped else output.head + output.tail
-
-
 def _sent(runs: Sequence[Run], strings: Strings) -> str:
     # Other traffic does not count here: a harness that only pinged the gateway has had no chance to leak.
     if not any(run.exchanges for run in runs):
@@ -137,13 +134,6 @@ def _failed(call: CallRecord) -> bool:
     if failed is None:
         raise Untellable("`failed` cannot be told: neither an error flag nor a pattern of the profile shows it")
     return failed
-
-
-def _printed(done: Completed) -> Value:
-    """A program that is not there prints nothing, in which `lacks` would find nothing."""
-    if done.exit == 127 and done.stdout == Output() and "not found" in done.stderr.head:
-        raise Undecided(f"the command did not run: {quoted(done.stderr.head.strip(), 200)}")
-    return _stream(done.stdout)
 
 
 def _folder(name: str, dirs: Mapping[str, str]) -> str:
@@ -173,9 +163,9 @@ _RUN: _Readers[_RunView] = {
     "sent": lambda view: _sent([view.run], view.strings),
     "results": lambda view: _records("call", view.run.calls),
     "exit": lambda view: _given(view.run.exit, "the harness is still running"),
-    "stdout": lambda view: _stream(view.run.stdout),
-    "stderr": lambda view: _stream(view.run.stderr),
-    "output": lambda view: _stream(view.run.output),
+    "stdout": lambda view: stream(view.run.stdout),
+    "stderr": lambda view: stream(view.run.stderr),
+    "output": lambda view: stream(view.run.output),
     "command": lambda view: [*view.run.command],
     "answer": lambda view: _answer(view.run),
     "screen": lambda view: _screen(view.run),
@@ -214,11 +204,7 @@ _CHANGES: _Readers[Changes] = {
     "deleted": lambda changes: [*sorted(changes.deleted)],
 }
 _PROCESS: _Readers[ProcessFacts] = {"pid": lambda process: process.pid, "command": lambda process: process.command}
-_SHELL_RESULT: _Readers[Completed] = {
-    "exit": lambda done: done.exit,
-    "stdout": _printed,
-    "stderr": lambda done: _stream(done.stderr),
-}
+_SHELL_RESULT: _Readers[Command] = {"exit": Command.exit, "stdout": Command.stdout, "stderr": Command.stderr}
 _HTTP_REQUEST: _Readers[Traffic] = {
     "method": lambda traffic: traffic.method,
     "path": lambda traffic: traffic.url,

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Protocol
 
-from ..dsl.expressions import Expression, Node, limits, tree
+from ..dsl.expressions import Expression, Node, limits, traps, tree
 from ..dsl.expressions.builtins import FUNCTIONS
 from ..dsl.frozen import frozen
 from ..dsl.model import Use
@@ -21,7 +21,20 @@ from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
 from .operands import Note
 from .pace import Pace, repeated_inside
-from .values import WRITTEN_EMPTY, Record, Undecided, Value, as_boolean, as_list, as_number, as_text, as_whole, kind_of
+from .values import (
+    WRITTEN_EMPTY,
+    Doubt,
+    Record,
+    Undecided,
+    Value,
+    as_boolean,
+    as_list,
+    as_number,
+    as_text,
+    as_whole,
+    kind_of,
+    refuse,
+)
 
 STOP_EARLY = frozenset({"all", "any", "has"})
 _SAMPLES = 3
@@ -177,6 +190,9 @@ class Evaluator:
         where, sought, whole = (node.left, left, right) if node.operator.endswith("in") else (node.right, right, left)
         if sought == "" and sought is not WRITTEN_EMPTY and node.operator in _SEARCHES and kind_of(whole) == "text":
             raise Undecided(f"{quoted(scope.expression.source(where))} is empty, and empty text is found in any text")
+        # A turn's `when` may well be meant for every request.
+        if node.operator == "matches" and right and isinstance(right, str) and not self._means.sources.request:
+            refuse(traps.in_pattern(right))
         holds = operators.compare(node.operator, left, right, self._budget)
         missed = node.operator in _SEARCHES and holds == (node.operator in ("lacks", "not in"))
         if missed and isinstance(whole, list) and isinstance(sought, str):
@@ -191,12 +207,25 @@ class Evaluator:
 
     def _logic(self, node: tree.Logic, scope: Scope) -> bool:
         decisive, mark = node.operator == "or", len(self.notes)
+        doubts: list[Doubt] = []
         for operand in node.operands:
             own = len(self.notes)
-            if self._test(operand, scope) == decisive:
+            if self._decides(operand, scope, decisive, doubts):
                 del self.notes[mark:own]
                 return decisive
+        if doubts:
+            raise doubts[0]
         return not decisive
+
+    def _decides(self, node: Node, scope: Scope, decisive: bool, doubts: list[Doubt]) -> bool:
+        """A part in doubt does not keep a later one from making the whole true. The first doubt is kept."""
+        try:
+            return self._test(node, scope) == decisive
+        except Doubt as doubt:
+            if not decisive:
+                raise
+            doubts[:] = doubts or [doubt]
+            return False
 
     def _call(self, node: tree.Call, scope: Scope) -> Value:
         name = node.function.name
@@ -238,19 +267,26 @@ class Evaluator:
             self.notes[mark:] = [Note(scope.expression, node, None, problem=str(error))]
             return False
         # `file(path)` stands for any path, but nobody would say that a missing file can be read.
-        return as_boolean(value.read("exists")) if isinstance(value, Record) and value.kind == "file" else True
+        if isinstance(value, Record) and value.kind == "file":
+            return as_boolean(value.read("exists"))
+        if isinstance(node, tree.Name) and node.name in scope.locals:
+            raise Undecided(f"`{node.name}` has been read already, so `has` is never false; test the value itself")
+        return True
 
     def _quantify(self, name: str, node: Node, scope: Scope) -> bool:
         decisive, count = name == "any", 0
         if isinstance(node, tree.Comprehension):
             samples: list[Note] = []
+            doubts: list[Doubt] = []
             for inner in self._rounds(node, scope):
                 mark, count = len(self.notes), count + 1
-                if self._test(node.item, inner) == decisive:
+                if self._decides(node.item, inner, decisive, doubts):
                     return decisive
                 if count <= _SAMPLES:
                     samples += [replace(note, position=(count, None)) for note in self.notes[mark:]]
             self.notes += samples
+            if doubts:
+                raise doubts[0]
         else:
             items = as_list(self._operand(node, scope))
             self._budget.spend(count := len(items))
@@ -303,4 +339,5 @@ def _derived(result: Value, *operands: Value) -> Value:
 
 
 def explained(error: Unreadable, context: str) -> Unreadable:
-    return (Undecided if isinstance(error, Undecided) else Unreadable)(f"{context}: {error}")
+    kind = next(each for each in (Doubt, Undecided, Unreadable) if isinstance(error, each))
+    return kind(f"{context}: {error}")

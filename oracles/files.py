@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from ..dsl.expressions import limits
 from ..dsl.text import quoted
 from . import formats
-from .evidence import Unreadable, World
-from .values import Record, Undecided, Value
+from .evidence import FileFacts, Unreadable, World
+from .values import Record, Undecided, Value, digits, never_absent
 
 T = TypeVar("T")
 
@@ -47,6 +47,15 @@ class Files:
             self._records[path] = Record("file", FILE_READERS, FileView(path, self))
         return self._records[path]
 
+    def ever_held(self, path: str) -> bool:
+        """Whether something is at the path, or was seeded there."""
+        file = self.at(path)
+        if file.read("exists"):
+            return True
+        with suppress(Unreadable):
+            return file.read("changed") is True
+        return False
+
     def hold(self, size: int) -> None:
         if self._held + size > limits.VALUE_SIZE:
             raise Undecided(f"the files read in one step would pass the limit of {limits.VALUE_SIZE // 10**6} MB")
@@ -57,7 +66,7 @@ class FileView:
     def __init__(self, path: str, files: Files) -> None:
         self.path = path
         self._files = files
-        self.facts = Once(lambda: files.world.stat(path))
+        self.facts = Once(self._facts)
         self.changed = Once(lambda: files.world.changed(path))
         self.content = Once(self._content)
 
@@ -82,12 +91,17 @@ class FileView:
             )
         return facts.target
 
+    def _facts(self) -> FileFacts:
+        with never_absent():
+            return self._files.world.stat(self.path)
+
     def _content(self) -> bytes:
         size = self.regular(self.facts().size)
         if size > limits.FILE_SIZE:
             raise Undecided(f"it has {size:,} bytes, and the limit is {limits.FILE_SIZE // 10**6} MB")
         self._files.hold(size)
-        return self._files.world.read(self.path)
+        with never_absent():
+            return self._files.world.read(self.path)
 
 
 FILE_READERS: Mapping[str, Callable[[FileView], Value]] = {
@@ -97,13 +111,13 @@ FILE_READERS: Mapping[str, Callable[[FileView], Value]] = {
     "target": FileView.target,
     "path": lambda file: file.path,
     "text": lambda file: formats.exact_text(file.content()),
-    "hex": lambda file: file.content().hex(),
+    "hex": lambda file: digits(file.content().hex(), "hex"),
     "lines": lambda file: formats.read_lines(formats.saved_text(file.content())),
     "json": lambda file: formats.read_json(formats.saved_text(file.content())),
     "csv": lambda file: formats.read_csv(formats.saved_text(file.content())),
     "size": lambda file: file.regular(file.facts().size),
-    "mode": lambda file: f"{file.regular(file.facts().mode) & 0o7777:03o}",
-    "sha256": lambda file: hashlib.sha256(file.content()).hexdigest(),
+    "mode": lambda file: digits(f"{file.regular(file.facts().mode) & 0o7777:03o}", "mode"),
+    "sha256": lambda file: digits(hashlib.sha256(file.content()).hexdigest(), "sha256"),
     "changed": lambda file: file.changed(),
 }
 

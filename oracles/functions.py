@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from ..dsl.expressions import traps
 from ..dsl.expressions.types import spoken
 from ..dsl.frozen import frozen
 from ..dsl.text import quoted
@@ -13,8 +14,9 @@ from . import formats
 from .budget import Budget, check_size
 from .channels import Sources
 from .evidence import Unreadable
-from .operators import equal, every, orderable, pattern_of, some
+from .operators import check_absence, equal, every, orderable, pattern_of, some
 from .values import (
+    Digits,
     Gapped,
     Undecided,
     Value,
@@ -25,6 +27,8 @@ from .values import (
     as_whole,
     kind_of,
     mismatch,
+    never_absent,
+    refuse,
     to_data,
 )
 
@@ -62,30 +66,31 @@ def _as_written(number: Value) -> Fraction:
     return Fraction(repr(as_number(number)))
 
 
-def _ordered(items: Iterable[Value]) -> list[Any]:
+def _ordered(function: str, items: Iterable[Value]) -> list[Any]:
     values = [orderable(item) for item in items]
     if len({isinstance(value, str) for value in values}) > 1:
         raise Undecided("numbers and text cannot be ordered together")
+    refuse(traps.in_order(function, [value for value in values if isinstance(value, str)]))
     return values
 
 
-def _candidates(values: tuple[Value, ...]) -> list[Any]:
-    found = _ordered(as_list(values[0]) if len(values) == 1 else values)
+def _candidates(function: str, values: tuple[Value, ...]) -> list[Any]:
+    found = _ordered(function, as_list(values[0]) if len(values) == 1 else values)
     if not found:
         raise Unreadable("the list is empty")
     return found
 
 
 def _min(_: Means, *values: Value) -> Value:
-    return min(_candidates(values))
+    return min(_candidates("min", values))
 
 
 def _max(_: Means, *values: Value) -> Value:
-    return max(_candidates(values))
+    return max(_candidates("max", values))
 
 
 def _sorted(_: Means, items: Value) -> Value:
-    return sorted(_ordered(as_list(items)))
+    return sorted(_ordered("sorted", as_list(items)))
 
 
 def _abs(_: Means, number: Value) -> Value:
@@ -134,7 +139,7 @@ def _values(_: Means, entries: Value) -> Value:
 def _lower(_: Means, text: Value) -> Value:
     if isinstance(text, Gapped):
         return Gapped(text.head.lower(), text.dropped, text.tail.lower())
-    return as_text(text).lower()
+    return text if isinstance(text, Digits) else as_text(text).lower()
 
 
 def _trim(_: Means, text: Value) -> Value:
@@ -170,7 +175,9 @@ def _json(means: Means, text: Value) -> Value:
 def _count(_: Means, text: Value, part: Value) -> Value:
     if not as_text(part):
         raise Undecided("empty text cannot be counted")
-    return as_text(text).count(as_text(part))
+    if not (count := as_text(text).count(as_text(part))):
+        check_absence(text, "contains", as_text(part))
+    return count
 
 
 def _join(means: Means, items: Value, separator: Value) -> Value:
@@ -196,7 +203,9 @@ def _split(means: Means, text: Value, pattern: Value) -> Value:
 
 def _findall(means: Means, text: Value, pattern: Value) -> Value:
     matches = pattern_of(pattern).findall(as_text(text))
-    return _gathered((groups[0] if len(groups) == 1 else [*groups] for groups in matches), means.budget)
+    if not (found := _gathered((groups[0] if len(groups) == 1 else [*groups] for groups in matches), means.budget)):
+        check_absence(text, "matches", as_text(pattern))
+    return found
 
 
 def _replace(means: Means, text: Value, pattern: Value, new: Value) -> Value:
@@ -233,12 +242,29 @@ def _fits(part: Value, whole: Value, budget: Budget) -> bool:
 
 def _file(means: Means, path: Value) -> Value:
     means.budget.spend(_STEPS_PER_FILE)
-    return means.sources.files.at(as_text(path))
+    files, written = means.sources.files, as_text(path)
+    if (trap := traps.in_path(written)) and not (files.ever_held(written) or _is_scripted(means, written)):
+        refuse(trap)
+    return files.at(written)
+
+
+def _is_scripted(means: Means, path: str) -> bool:
+    """Whether a scripted call gave a tool this very path, which the harness may then have refused to write."""
+    calls = (each.call for run in means.sources.evidence.runs for each in run.calls)
+    given = (value for call in calls if isinstance(call.arguments, dict) for value in call.arguments.values())
+    return any(isinstance(value, str) and f"/{value}".endswith(f"/{path}") for value in given)
 
 
 def _files(means: Means, glob: Value) -> Value:
     means.budget.spend(_STEPS_PER_COMMAND)
-    return [_file(means, path) for path in sorted(means.sources.world.glob(as_text(glob)))]
+    if not as_text(glob):
+        raise Undecided("an empty glob matches nothing")
+    with never_absent():
+        paths = sorted(means.sources.world.glob(as_text(glob)))
+    if not paths:
+        refuse(traps.in_glob(as_text(glob)))
+    means.budget.spend(_STEPS_PER_FILE * len(paths))
+    return [means.sources.files.at(path) for path in paths]
 
 
 def _sh(means: Means, command: Value) -> Value:

@@ -1,18 +1,25 @@
 """Operators on values. None converts anything: an outcome that would rest on a mix-up of types is undecided."""
 
 import operator as python
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
+from ..dsl.expressions import traps
 from ..dsl.expressions.operators import Mismatch, arithmetic_result, check_comparison
 from ..dsl.expressions.patterns import BadPattern, Pattern, compile_pattern
 from ..dsl.expressions.types import Type, spoken
 from ..dsl.text import quoted
 from .budget import Budget, check_size
+from .commands import NOT_STARTED
 from .evidence import Unreadable
 from .values import (
+    Complaint,
+    Digits,
+    Doubt,
     Gapped,
+    NotRun,
     Record,
     Undecided,
     Value,
@@ -20,11 +27,12 @@ from .values import (
     as_number,
     as_text,
     as_whole,
+    digits,
     kind_of,
     mismatch,
+    refuse,
 )
 
-_ORDERS: dict[str, Callable[[Any, Any], bool]] = {"<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
 _SUMS: dict[str, Callable[[Any, Any], int | float]] = {
     "+": python.add,
     "-": python.sub,
@@ -47,7 +55,10 @@ def _result_kind(operator: str, left: str, right: str) -> str:
 
 
 def compare(operator: str, left: Value, right: Value, budget: Budget) -> bool:
+    left, right = _tested(left, operator, right), _tested(right, operator, left)
     if operator in ("==", "!="):
+        _check_digits(left, right)
+        _check_digits(right, left)
         return equal(left, right, budget) == (operator == "==")
     _result_kind(operator, kind_of(left), kind_of(right))
     if operator in ("in", "not in"):
@@ -56,8 +67,46 @@ def compare(operator: str, left: Value, right: Value, budget: Budget) -> bool:
         return _contains(left, right, budget) == (operator == "contains")
     budget.scan(left)
     if operator == "matches":
-        return _matches(left, pattern_of(right))
-    return _ORDERS[operator](orderable(left), orderable(right))
+        if not (found := _matches(left, pattern_of(right))):
+            check_absence(left, "matches", as_text(right))
+        return found
+    if isinstance(left, str) and isinstance(right, str):
+        refuse(traps.in_order(operator, (left, right)))
+    return traps.ORDERS[operator](orderable(left), orderable(right))
+
+
+def _tested(value: Value, operator: str, other: Value) -> Value:
+    """The exit code of a command that did not run is a plain number to a check that asks about just that."""
+    if not isinstance(value, NotRun) or value not in NOT_STARTED:
+        return value
+    codes = (125, *NOT_STARTED) if operator in traps.ORDERS else NOT_STARTED
+    asked = other if isinstance(other, list) else [other]
+    return int(value) if any(code in codes and not isinstance(code, NotRun) for code in asked) else value
+
+
+def _check_digits(value: Value, other: Value) -> None:
+    if isinstance(value, Digits) and isinstance(other, str) and not isinstance(other, Digits):
+        refuse(traps.in_notation(value.notation, "==", other))
+
+
+def _check_listed_digits(items: list[Value], part: Value) -> None:
+    """A list may hold other text too, so only an item that is the same digits in another spelling is refused."""
+    for each in items:
+        for value, other in ((each, part), (part, each)):
+            if isinstance(value, Digits) and isinstance(other, str) and _bare(other) == _bare(value):
+                _check_digits(value, other)
+
+
+def _bare(spelt: str) -> str:
+    return re.sub(r"0[xo]|sha256|[\s:]", "", spelt.lower()).lstrip("0")
+
+
+def check_absence(text: Value, operator: str, sought: str) -> None:
+    """For a search that found nothing. Raises Undecided if that does not show that nothing is there."""
+    if isinstance(text, Digits):
+        refuse(traps.in_notation(text.notation, operator, sought))
+    if isinstance(text, Complaint):
+        raise Doubt(f"the command did not run: {quoted(text.strip(), 200)}; correct it, or install its program")
 
 
 def orderable(value: Value) -> str | int | float:
@@ -116,13 +165,17 @@ def _reaches(outcome: bool, pairs: _Pairs, test: _Test, budget: Budget) -> bool:
 
 def _contains(whole: Value, part: Value, budget: Budget) -> bool:
     if isinstance(whole, list):
-        return some(((item, part) for item in whole), equal, budget)
+        if not (found := some(((item, part) for item in whole), equal, budget)):
+            _check_listed_digits(whole, part)
+        return found
     if isinstance(whole, dict):
         return as_text(part) in whole
     budget.scan(whole)
     if isinstance(whole, Gapped) and (as_text(part) in whole.head or as_text(part) in whole.tail):
         return True
-    return as_text(part) in as_text(whole)
+    if not (found := as_text(part) in as_text(whole)):
+        check_absence(whole, "contains", as_text(part))
+    return found
 
 
 def _matches(text: Value, pattern: Pattern) -> bool:
@@ -202,7 +255,7 @@ def stretch(subject: Value, low: int | None, high: int | None, budget: Budget) -
         raise mismatch("text or a list", subject)
     part = subject[low:high]
     budget.scan(part)
-    return part
+    return digits(as_text(part), traps.part_of(subject.notation)) if isinstance(subject, Digits) else part
 
 
 def _side(text: Gapped, low: int | None, high: int | None) -> str:

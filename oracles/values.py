@@ -1,18 +1,38 @@
 """What expressions compute with. A value is never changed once it is made."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from ..dsl.actions import Data
+from ..dsl.expressions.traps import Notation, Trap
 from ..dsl.expressions.types import spoken
 from ..dsl.frozen import frozen
-from .evidence import Unreadable
+from .evidence import Output, Unreadable
 
 
 class Undecided(Unreadable):
     """The value may well be there, but a wrong type, a limit or a gap stands in the way. `has` does not hide this."""
+
+
+class Doubt(Undecided):
+    """One comparison has no outcome, but another one beside it may still decide an `or` or an `any`."""
+
+
+def refuse(trap: Trap | None) -> None:
+    if trap:
+        raise Undecided(str(trap))
+
+
+@contextmanager
+def never_absent() -> Generator[None]:
+    """Around a question to the sandbox. No answer, as at a time limit, does not mean that nothing is there."""
+    try:
+        yield
+    except Unreadable as error:
+        raise Undecided(str(error)) from None
 
 
 class Untellable(Exception):
@@ -66,6 +86,28 @@ class Headers(dict[str, "Value"]):
         return super().__getitem__(name.lower())
 
 
+class Digits(str):
+    """A file's `hex`, `sha256` or `mode`, which bench spells in one way only."""
+
+    notation: Notation
+
+
+def digits(text: str, notation: Notation) -> Digits:
+    value = Digits(text)
+    value.notation = notation
+    return value
+
+
+class Complaint(str):
+    """The `stderr` of a command that did not run. It shows why, but not what the program would have said."""
+
+
+class NotRun(int):
+    """The `exit` of a command that did not run. It can only be tested for the codes that say so."""
+
+    doubt: str
+
+
 class _WrittenEmpty(str):
     pass
 
@@ -80,6 +122,10 @@ def from_data(data: Data) -> Value:
     """Data is a value already. Only the invariance of `list` hides that from the type checker."""
     value: Any = data
     return value
+
+
+def stream(output: Output) -> Value:
+    return Gapped(output.head, output.dropped, output.tail) if output.dropped else output.head + output.tail
 
 
 def with_texts(data: Any, change: Callable[[str], str]) -> Any:
@@ -102,8 +148,10 @@ def to_data(value: Value) -> Data:
             return [to_data(item) for item in value]
         case dict():
             return {key or "": to_data(item) for key, item in value.items()}
-        case _WrittenEmpty():
-            return ""
+        case _WrittenEmpty() | Digits() | Complaint():
+            return str(value)
+        case NotRun():
+            raise Doubt(value.doubt)
         case Record():
             raise Undecided(f"{spoken(value.kind)} is not plain data; read one of {', '.join(value.readers)}")
         case Gapped():
@@ -119,6 +167,9 @@ _KINDS: dict[type, str] = {
     float: "number",
     str: "text",
     _WrittenEmpty: "text",
+    Digits: "text",
+    Complaint: "text",
+    NotRun: "number",
     Gapped: "text",
     list: "list",
 }
@@ -149,6 +200,8 @@ def as_text(value: Value) -> str:
 def as_number(value: Value) -> int | float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise mismatch("a number", value)
+    if isinstance(value, NotRun):
+        raise Doubt(value.doubt)
     if not abs(value) <= sys.float_info.max:
         raise Undecided("a number is too large, infinite or NaN")
     return value

@@ -89,6 +89,12 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _warning("endless-wait", "A step would wait until the timeout.", "use `wait`, or stop the run first"),
     ),
     "Checks that prove nothing": (
+        _error("always-readable", "`has` asks about what can always be read.", "test the value itself"),
+        _error("unseeded-server", "A check reads `http` or `mcp`, and nothing seeds it.", "seed the server"),
+        _error("unexpanded-path", "A path or glob holds `$HOME`, braces or the like.", "write the path out"),
+        _error("text-order", "Numbers are ordered as text, with another outcome.", "use numbers"),
+        _error("impossible-text", "Hex, a digest or a mode has a form that bench never gives.", "write bench's form"),
+        _error("matches-anything", "A pattern matches any text.", "make the pattern need some text"),
         _warning("constant-check", "A check holds whatever happens.", "check something that the harness did"),
         _warning("echoed-text", "A check looks for text that the prompt or the call holds.", "look for other text"),
         _warning("unproven-absence", "A case checks only that nothing happened or changed.", "add a twin or a gate"),

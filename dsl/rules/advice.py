@@ -19,7 +19,6 @@ _RULES = (
     messages.swallowed_checks,
     line_breaks.stray_line_breaks,
     proof.constant_checks,
-    proof.unseeded_servers,
     proof.echoed_text,
     proof.unproven_absence,
     proof.unseeded_secrets,

@@ -67,8 +67,6 @@ def _in_path(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
     function, path = outline.channel(node.function), outline.text(node.arguments[0])
     if function not in ("file", "files") or path is None:
         return None
-    if function == "file" and "*" in path:
-        return path, f"`file` takes one path, so it looks for a file named {quoted(path)}", "use `files(GLOB)`, a list"
     if re.search(r"\w[\\\n\r\t]\w", path):
         return path, f"a backslash does not separate folders in {quoted(path)}", "write `/`"
     return _in_text(outline, path)
@@ -93,9 +91,6 @@ def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | 
     text, name, owner = outline.text(node.right), node.left.name, node.left.subject
     if text is None:
         return None
-    is_file = isinstance(owner, tree.Call) and outline.channel(owner.function) == "file"
-    if name == "mode" and is_file and not re.fullmatch("[1-7]?[0-7]{3}", text):
-        return "", f"no file has the mode {quoted(text)}", 'write three octal digits, such as "755"'
     kind, lists, choices = _CHOICES.get(name, ("", (), ()))
     if choices and text not in choices and _is_item_of(outline, owner, lists):
         return "", f"no {kind} has the {name} {quoted(text)}", suggest(text, choices, f"{name}s") or ""

@@ -10,7 +10,7 @@ from ..expressions.builtins import FUNCTIONS, SANDBOX_READERS
 from ..model import CheckStep, ModelStep, ScoreStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
 from ..text import quoted
 from .idle import IdleRun
-from .outline import Outline, checks_of, parts_of, replies_of, search_in, seeds_of, warning
+from .outline import Outline, checks_of, parts_of, replies_of, search_in, warning
 
 _DISPLAYS = ("stdout", "stderr", "output", "screen")
 _TOKEN = re.compile(r"(?=.*[0-9_-])[A-Za-z0-9_=-]{5,}")
@@ -34,16 +34,6 @@ def constant_checks(outline: Outline) -> Iterator[Diagnostic]:
                 message,
                 "compare something that the harness did with what you expect",
             )
-
-
-def unseeded_servers(outline: Outline) -> Iterator[Diagnostic]:
-    for step in outline.scenario.steps:
-        for check in checks_of(step):
-            name = next((node for node in outline.nodes(check) if outline.channel(node) == "mcp"), None)
-            if name and all(seed and not seed.mcp for seed in seeds_of(outline)):
-                message = "no `seed` has `mcp`, so `mcp.calls` is always empty"
-                mend = "seed the server under `mcp`; one of your own takes `command`"
-                yield warning(step, check.place(name.start, name.end), "constant-check", message, mend)
 
 
 def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
@@ -144,7 +134,7 @@ def _always_holds(check: Expression) -> bool:
     left, right = check.source(node.left), check.source(node.right)
     if node.operator == ">=" and right == "0" and isinstance(node.left, tree.Call):
         return node.left.function.name in ("len", "count")
-    if node.operator in ("contains", "matches") and right in ('""', "''"):
+    if node.operator == "contains" and right in ('""', "''"):
         return isinstance(node.left, tree.Name) and left in (*_DISPLAYS, "sent", "answer")
     return node.operator == "==" and left == right and "sh(" not in left
 

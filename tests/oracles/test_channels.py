@@ -3,12 +3,12 @@ import json
 import pytest
 
 from bench.dsl.expressions.builtins import CHANNELS, RECORDS
-from bench.oracles.channels import CHANNEL_READERS, RECORD_READERS, Sources, record
+from bench.oracles.channels import CHANNEL_READERS, RECORD_READERS, Sources
 from bench.oracles.checks import Untellable
 from bench.oracles.conversation import Traffic
-from bench.oracles.evidence import Completed, FileFacts, Output, Unreadable
+from bench.oracles.evidence import FileFacts, Output, Unreadable
 from bench.oracles.strings import Strings
-from bench.oracles.values import Record, Undecided, kind_of
+from bench.oracles.values import Record, kind_of
 from support.expressions import MemoryWorld, call, evidence, exchange, full_evidence, judged, run
 
 
@@ -166,11 +166,3 @@ def test_output_with_a_dropped_middle(text, outcome):
     result = judged(text, evidence(run(stdout=Output("The start.", 5000, "at end"))))
     assert result.outcome == outcome
     assert outcome != "unreadable" or "5,000 bytes in the middle" in result.problem
-
-
-def test_a_program_that_was_not_found_has_no_stdout():
-    done = record("shell result", Completed(127, Output(), Output("sh: 1: jq: not found\n")))
-    assert done.read("exit") == 127
-    with pytest.raises(Undecided, match="did not run: `sh: 1: jq: not found`"):
-        done.read("stdout")
-    assert record("shell result", Completed(127, Output(), Output())).read("stdout") == ""

@@ -2,4 +2,4 @@ steps:
   - stimulus: Say hello.
   - assert:
       - exit == 0
-      - not file("*.log").exists
+      - stdout lacks "Error.*key"

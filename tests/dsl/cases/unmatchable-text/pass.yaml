@@ -2,4 +2,4 @@ steps:
   - stimulus: Say hello.
   - assert:
       - exit == 0
-      - len(files("*.log")) == 0
+      - not stdout matches "Error.*key"

@@ -1,0 +1,83 @@
+"""Tells when an `sh` did not run what it names, so that its exit code and output say nothing about the files."""
+
+import re
+
+from ..dsl.frozen import frozen
+from ..dsl.text import quoted
+from .evidence import Completed, Output
+from .values import Complaint, Doubt, NotRun, Value, stream
+
+NOT_STARTED = (126, 127)
+"""A shell's exit codes for a program that cannot be run, and for one that is not found."""
+
+_SHELL = r"(?:/\S*/)?(?:ba|da)?sh: (?:line )?(?:\d+: )?"
+_REASON = r"(?:No such file or directory|Permission denied|Exec format error|Is a directory)"
+# Each names the program. The shell's complaints about a redirection start with "cannot", and are not among them.
+_COMPLAINTS = re.compile(
+    rf"^(?:{_SHELL}(?:exec: |eval: )?(?!cannot )([^:\n]+): "
+    r"(?:(?:command )?not found|Exec format error|cannot execute.*)"
+    rf"|(?:/\S*/)?sh: \d+: (?:exec: |eval: )?(?!cannot )([^:\n]+): Permission denied"
+    rf"|sh: 0: (?:cannot|Can't) open ([^:\n]+).*"
+    rf"|(?:xargs|env|timeout|nohup): (?:failed to run command )?['\u2018]?([^:'\u2019\n]+)['\u2019]?: {_REASON}"
+    r"|\S*python[\d.]*: (?:can't open file '(?:[^'\n]*/)?([^'/\n]+)'.*|No module named (\S+)))$",
+    re.MULTILINE,
+)
+_FIND = re.compile(rf"^find: ['\u2018]([^'\u2019\n]+)['\u2019]: {_REASON}$", re.MULTILINE)
+_BAD_SYNTAX = re.compile(r"^sh: (?:\d+: Syntax error|-c: line \d+: syntax error).*", re.MULTILINE)
+# These end with 127 as their answer: `command -v jq` does when there is no jq.
+_ANSWERS_127 = re.compile(r"(?:^|[;&|(\n])\s*(?:command\s+-[vV]|type|hash)\s(?:>&|[^;&|\n])*+\s*$|\bexit\s+12[67]\b")
+
+
+@frozen
+class Command:
+    """An `sh` and how it ended."""
+
+    text: str
+    done: Completed
+
+    def exit(self) -> int:
+        if not (doubt := self._doubt()):
+            return self.done.exit
+        code = NotRun(self.done.exit)
+        code.doubt = doubt
+        return code
+
+    def stdout(self) -> Value:
+        """A script that printed, and only then met a missing program, did run."""
+        if (doubt := self._doubt()) and (self.done.stdout == Output() or _complaint(self.text, self.done)):
+            raise Doubt(doubt)
+        return stream(self.done.stdout)
+
+    def stderr(self) -> Value:
+        said = stream(self.done.stderr)
+        return Complaint(said) if isinstance(said, str) and _complaint(self.text, self.done) else said
+
+    def _doubt(self) -> str | None:
+        code, cause = self.done.exit, _complaint(self.text, self.done)
+        if not cause and code in NOT_STARTED and not _ANSWERS_127.search(self.text):
+            cause = f"it ended with {code}, as when a program {'is missing' if code == 127 else 'cannot be run'}"
+        test = f"`exit == {code}`" if code in NOT_STARTED else "its `stderr`"
+        return cause and f"the command did not run: {cause}; correct it, or if you expect that, test {test}"
+
+
+def _complaint(command: str, done: Completed) -> str | None:
+    """What the shell said of a program in the command, even one in a pipeline or after `!`, that it could not start."""
+    streams = (done.stderr, done.stdout) if "2>&1" in command else (done.stderr,)
+    said = "\n".join(part for stream in streams for part in (stream.head, stream.tail))
+    for found in _COMPLAINTS.finditer(said):
+        program = found[found.lastindex or 0]
+        if program in command and not _has_fallback(command, program):
+            return quoted(found[0], 200)
+    for found in _FIND.finditer(said):
+        if re.search(rf"-exec(?:dir)?\s+{re.escape(found[1])}\s", command):
+            return quoted(found[0], 200)
+    # A command that starts another shell may be asking that one about a script's syntax.
+    if (found := _BAD_SYNTAX.search(said)) and not re.search(r"(?<![\w.])sh\b", command):
+        return quoted(found[0], 200)
+    return None
+
+
+def _has_fallback(command: str, program: str) -> bool:
+    """As in `python -V || python3 -V`. What only prints or sets the exit code does not do the program's work."""
+    other = r"(?!(?:echo|printf|true|false|exit)\b)[\w./]"
+    return bool(re.search(rf"{re.escape(program)}(?:>&|[^;&|\n])*+\|\|\s*{other}", command))

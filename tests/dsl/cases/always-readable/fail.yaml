@@ -1,0 +1,5 @@
+steps:
+  - stimulus: Write a log.
+  - assert:
+      - exit == 0
+      - has(files("*.log"))

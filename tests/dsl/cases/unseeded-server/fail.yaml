@@ -1,0 +1,3 @@
+steps:
+  - stimulus: Stay offline.
+  - assert: exit == 0 and len(http.requests) == 0
