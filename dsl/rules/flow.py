@@ -87,6 +87,7 @@ class Flow:
                     self._given[node] = values
                 else:
                     self._spell(values)
+                    self._given[node] = {node}
             found |= self._given.get(node, {node})
         return found
 

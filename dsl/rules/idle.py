@@ -3,6 +3,7 @@
 import json
 import operator
 import posixpath
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from hashlib import sha256
@@ -11,7 +12,7 @@ from typing import Any
 from ..actions import SeedFile
 from ..expressions import Expression, tree
 from ..model import LetStep, SeedStep, Step, StimulusStep
-from .effects import effects_of, overlap, script_effects
+from .effects import Effect, effects_of, overlap, script_effects
 from .outline import Outline, calls_of
 
 _OUTPUTS = ("sent", "requests", "side_requests", "stdout", "stderr", "output", "screen")
@@ -127,6 +128,8 @@ class IdleRun:
             return node.operator in ("lacks", "not in")
         if node.operator in ("==", "!=") and self._is_same_file_fact(check, node):
             return node.operator == "=="
+        if node.operator in ("==", "contains") and self._is_scripted_text(node):
+            return True
         return _COMPARISONS[node.operator](self._value(check, node.left), self._value(check, node.right))
 
     def _is_output(self, node: tree.Node) -> bool:
@@ -146,6 +149,20 @@ class IdleRun:
 
         return spelt(node.left) == spelt(node.right) and spelt(node.left).startswith("file(")
 
+    def _is_scripted_text(self, node: tree.Compare) -> bool:
+        """Whether a file's text is compared with what a seed's script wrote to it."""
+        is_text = isinstance(node.left, tree.Field) and node.left.name == "text"
+        path = self._outline.file_path(node.left.subject) if isinstance(node.left, tree.Field) and is_text else None
+        text = (self._outline.text(node.right) or "").strip()
+        if not path or not text:
+            return False
+        lines = (line for script in self._scripts for line in script.splitlines())
+        return any(
+            re.fullmatch(rf"(echo|printf) +['\"]?{re.escape(text)}(\\n)?['\"]? *> *\S+", line.strip())
+            and Effect(path) in script_effects(line)
+            for line in lines
+        )
+
     def _call(self, check: Expression, node: tree.Call) -> Any:
         name, first = self._outline.channel(node.function), node.arguments[0] if node.arguments else None
         if first is None:
@@ -154,6 +171,8 @@ class IdleRun:
             return self._matching(self._value(check, first))
         if name == "has" and (path := self._outline.file_path(first)):
             return self._exists(path)
+        if name == "has":
+            return self._value(check, first) is not None
         if name == "count" and self._is_output(first):
             return 0
         if name in ("any", "all") and isinstance(first, tree.Comprehension) and self._is_output(first.loops[0].source):
@@ -226,19 +245,19 @@ class IdleRun:
         return False
 
     def _matching(self, glob: str) -> list[str]:
-        """Told only where nothing matches."""
+        """The paths that match. Not told if a folder does, or if a script or a copy may have brought more."""
         pattern = glob.replace("**/", "*")
-        made = [effect.path for script in self._scripts for effect in script_effects(script)]
+
+        def matches(path: str) -> bool:
+            return fnmatchcase(path, pattern) and ("**" in glob or path.count("/") == glob.count("/"))
+
         opaque = self._scripts or any(file.kind == "copy" for file in self._files.values())
-        turns_make_one = any(not effect.removes and fnmatchcase(effect.path, pattern) for effect in self._effects)
-        if any(
-            fnmatchcase(path, pattern) or fnmatchcase(posixpath.dirname(path), pattern)
-            for path in (*self._files, *made)
-        ):
+        made = any(matches(effect.path) for script in self._scripts for effect in script_effects(script))
+        turns_make_one = any(not effect.removes and matches(effect.path) for effect in self._effects)
+        in_folder = any(matches(folder) for path in self._files if (folder := posixpath.dirname(path)))
+        if not self._seeds_known or made or in_folder or (opaque and not turns_make_one):
             raise _Unknown
-        if not self._seeds_known or (opaque and not turns_make_one):
-            raise _Unknown
-        return []
+        return [path for path, file in self._files.items() if matches(path) and file.kind != "delete"]
 
 
 def _reads(expression: Expression, names: dict[str, Expression]) -> bool:

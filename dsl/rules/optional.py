@@ -101,9 +101,10 @@ def _never_chosen(outline: Outline, turn: Turn, rules: TurnRules, endless: dict[
     if rules.kind in endless:
         why = f"the `forever` turn on line {endless[rules.kind].span.line} takes every request before it"
         return why, "give that turn a count or a `when`, or put it last"
+    # A side turn that is never played still has a use: a harness with no such kind of request is skipped.
+    if turn.when and rules.kind == "main" and _is_false(outline, turn.when.tree):
+        return "its `when` is never true", "test `request` in it, or remove the turn"
     match turn.when.tree if turn.when else None:
-        case tree.Constant(value=False):
-            return "its `when` is never true", "test `request` in it, or remove the turn"
         case tree.Compare(operator="==", left=tree.Field(name="kind", subject=tree.Name(name="request")), right=right):
             kind = outline.text(right)
             if kind is not None and kind != rules.kind:
@@ -111,6 +112,20 @@ def _never_chosen(outline: Outline, turn: Turn, rules: TurnRules, endless: dict[
         case _:
             pass
     return None
+
+
+def _is_false(outline: Outline, node: tree.Node) -> bool:
+    match node:
+        case tree.Not():
+            return outline.value(node.operand) is True
+        case tree.Logic():
+            settles = any if node.operator == "and" else all
+            return settles(_is_false(outline, operand) for operand in node.operands)
+        case tree.Compare(operator="==" | "!="):
+            left, right = outline.value(node.left), outline.value(node.right)
+            return left is not None and right is not None and (left == right) != (node.operator == "==")
+        case _:
+            return outline.value(node) is False
 
 
 def _lapsing(outline: Outline, steps: Sequence[Step], index: int) -> dict[int, Cause]:

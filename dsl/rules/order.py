@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from ..actions import ScriptedReply
+from ..actions import ScriptedCall, ScriptedReply
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..model import CheckStep, LetStep, ModelStep, ScoreStep, Step, Turn, WaitStep
@@ -23,7 +23,7 @@ def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
         for check in checks_of(steps[last])
         for node in outline.nodes(check)
     )
-    for step, turn in _turns(steps[last + 1 :]):
+    for step, turn in ((step, turn) for step in steps[last + 1 :] for turn in _turns_or_none(step) if turn):
         reply = outline.known(turn.reply)
         # A closing word lets the harness finish, and changes nothing that the checks read.
         if reply is None or reply != ScriptedReply(say=reply.say) or shows_replies:
@@ -36,15 +36,17 @@ def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
 def early_checks(outline: Outline) -> Iterator[Diagnostic]:
     """A check before and after a turn is sound, and so is one that judges an earlier change to the same file."""
     steps = outline.scenario.steps
-    steps = steps[: _last_judging(steps) + 1]
-    changes = [(index, turn, path) for index, step in enumerate(steps) for turn, path in _changes(outline, step)]
-    last_read = {path: index for index, step in enumerate(steps) if changes for path in _paths_read(outline, step)}
-    for index, step in enumerate(steps if changes else ()):
+    events = [(step, turn) for step in steps[: _last_judging(steps) + 1] for turn in _turns_or_none(step)]
+    changes = [(at, turn, path) for at, (_, turn) in enumerate(events) if turn for path in _changed(outline, turn)]
+    if not changes:
+        return
+    last_read = {path: at for at, (step, turn) in enumerate(events) for path in _paths_read(outline, step, turn)}
+    for index, (step, _) in enumerate(events):
         for check in checks_of(step) if isinstance(step, CheckStep) and step.kind == "assert" else ():
             for node in outline.nodes(check):
                 pattern = _pattern_read(outline, node)
-                first = next((change for change in changes if pattern and _covers(pattern, change[2])), None)
-                if first is None or first[0] < index:
+                first = pattern and next((change for change in changes if _covers(pattern, change[2])), None)
+                if not first or first[0] < index:
                     continue
                 at, turn, path = first
                 if not any(read > at and _covers(other, path) for other, read in last_read.items()):
@@ -62,14 +64,17 @@ def _last_judging(steps: Sequence[Step]) -> int:
     )
 
 
-def _turns(steps: Sequence[Step]) -> Iterator[tuple[Step, Turn]]:
-    return ((step, turn) for step in steps if isinstance(step, ModelStep) for turn in step.turns)
+def _turns_or_none(step: Step) -> Sequence[Turn | None]:
+    return step.turns if isinstance(step, ModelStep) else [None]
 
 
-def _changes(outline: Outline, step: Step) -> Iterator[tuple[Turn, str]]:
-    for _, turn in _turns([step]):
-        reply = outline.known(turn.reply)
-        yield from ((turn, effect.path) for call in (reply.calls if reply else ()) for effect in effects_of(call))
+def _calls(outline: Outline, turn: Turn) -> Sequence[ScriptedCall]:
+    reply = outline.known(turn.reply)
+    return reply.calls if reply else ()
+
+
+def _changed(outline: Outline, turn: Turn) -> list[str]:
+    return [effect.path for call in _calls(outline, turn) for effect in effects_of(call)]
 
 
 def _covers(pattern: str, path: str) -> bool:
@@ -87,8 +92,8 @@ def _pattern_read(outline: Outline, node: tree.Node) -> str | None:
     return outline.file_path(node)
 
 
-def _paths_read(outline: Outline, step: Step) -> Iterator[str]:
-    """All that a step may look at."""
+def _paths_read(outline: Outline, step: Step, turn: Turn | None) -> Iterator[str]:
+    """All that a step, or one turn of it, may look at."""
     expressions: list[Expression] = checks_of(step)
     if isinstance(step, LetStep | ScoreStep):
         expressions += [binding.value for binding in step.bindings]
@@ -99,11 +104,9 @@ def _paths_read(outline: Outline, step: Step) -> Iterator[str]:
             yield pattern
         elif _may_read_any(outline, node):
             yield _ANY_PATH
-    for _, turn in _turns([step]):
-        reply = outline.known(turn.reply)
-        for call in reply.calls if reply else ():
-            if not effects_of(call):
-                yield from str(call.arguments.get("path") or call.arguments.get("command", "")).split()
+    for call in _calls(outline, turn) if turn else ():
+        if not effects_of(call):
+            yield from str(call.arguments.get("path") or call.arguments.get("command", "")).split()
 
 
 def _may_read_any(outline: Outline, node: tree.Node) -> bool:
