@@ -1,6 +1,6 @@
 """Lint findings as text, JSON, SARIF and GitHub annotations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
@@ -55,7 +55,7 @@ def as_json(diagnostics: Sequence[Diagnostic]) -> str:
     return json_text({"format": 1, "diagnostics": as_data(diagnostics)})
 
 
-def as_data(diagnostics: Sequence[Diagnostic]) -> list[dict[str, object]]:
+def as_data(diagnostics: Sequence[Diagnostic]) -> Sequence[Mapping[str, object]]:
     return [
         asdict(found.span)
         | {"severity": found.severity, "rule": found.rule, "message": found.message, "mend": found.mend}

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..actions import SeedFile
 from ..expressions import Expression, tree
+from ..expressions.patterns import BadPattern, compile_pattern
 from ..model import LetStep, SeedStep, Step, StimulusStep
 from .effects import Effect, effects_of, overlap, script_effects
 from .outline import Outline, calls_of
@@ -84,7 +85,7 @@ class IdleRun:
     def _try(self, check: Expression, node: tree.Node) -> object:
         try:
             return self._value(check, node)
-        except (_Unknown, ValueError, TypeError, LookupError, RecursionError):
+        except (_Unknown, BadPattern, ValueError, TypeError, LookupError, RecursionError):
             return None
 
     def _value(self, check: Expression, node: tree.Node) -> Any:
@@ -125,6 +126,8 @@ class IdleRun:
     def _compare(self, check: Expression, node: tree.Compare) -> bool:
         searched = node.right if node.operator in ("in", "not in") else node.left
         if node.operator in ("contains", "lacks", "in", "not in", "matches") and self._is_output(searched):
+            if node.operator == "matches":
+                return compile_pattern(self._value(check, node.right)).search("") is not None
             return node.operator in ("lacks", "not in")
         if node.operator in ("==", "!=") and self._is_same_file_fact(check, node):
             return node.operator == "=="

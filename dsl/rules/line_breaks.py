@@ -86,6 +86,8 @@ def _missed(flow: Flow, sought: tree.Node, whole: tree.Node, names: _Locals) -> 
 def _endings(flow: Flow, node: tree.Node, names: _Locals) -> set[Node]:
     """The written values with which this text may end."""
     match node:
+        case tree.Arithmetic(operands=(*_, last, tree.Constant(value=""))):  # as `"a ${{ x }}"` is read
+            return _endings(flow, last, names)
         case (
             tree.Arithmetic(operands=(*_, last))
             | tree.Call(function=tree.Name(name="text" | "lower"), arguments=(last,))

@@ -23,7 +23,8 @@ def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
         for check in checks_of(steps[last])
         for node in outline.nodes(check)
     )
-    for step, turn in ((step, turn) for step in steps[last + 1 :] for turn in _turns_or_none(step) if turn):
+    later = [(step, turn) for step in steps[last + 1 :] for turn in _turns_or_none(step) if turn]
+    for step, turn in later:
         reply = outline.known(turn.reply)
         # A closing word lets the harness finish, and changes nothing that the checks read.
         if reply is None or reply != ScriptedReply(say=reply.say) or shows_replies:

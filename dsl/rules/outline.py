@@ -11,6 +11,7 @@ from ..expressions import Expression, tree
 from ..model import CheckStep, LetStep, ModelStep, Pending, Scenario, ScoreStep, SeedStep, Step, Turn, Vars
 
 T = TypeVar("T")
+_LONGEST_JOINED = 10_000
 
 
 class _Unknown(Exception):
@@ -55,7 +56,7 @@ class Outline:
         return self.known(turn.rules), self.known(turn.reply)
 
     def text(self, node: tree.Node) -> str | None:
-        """The text that a literal, or a var that is one, stands for."""
+        """The text that a literal, a var that is one, or several of them joined, stand for."""
         value = self.value(node)
         return value if isinstance(value, str) else None
 
@@ -83,6 +84,12 @@ class Outline:
         needs_one = any(need.startswith("harness-") for need in self.scenario.needs)
         return run is not None and run.entry in ("headless", "terminal") and not (needs_one or run.args or run.env)
 
+    def _joined(self, nodes: tuple[tree.Node, ...]) -> str:
+        texts = [text for node in nodes if (text := self.text(node)) is not None]
+        if len(texts) < len(nodes) or sum(map(len, texts)) > _LONGEST_JOINED:
+            raise _Unknown
+        return "".join(texts)
+
     def _evaluate(self, expression: Expression) -> Data:
         return self._value(expression.tree)
 
@@ -93,6 +100,10 @@ class Outline:
             value = self.scenario.vars.get(node.name)
             if value is not None and not value.expressions:
                 return self.known(value)
+        if isinstance(node, tree.Call) and self.channel(node.function) == "text" and len(node.arguments) == 1:
+            return self._joined(node.arguments)
+        if isinstance(node, tree.Arithmetic) and set(node.operators) == {"+"}:
+            return self._joined(node.operands)
         raise _Unknown
 
 

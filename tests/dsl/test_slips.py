@@ -70,6 +70,9 @@ SLIPS = {
     ],
     "early-check": [
         scenario(GO, ABSENT, TOUCH, OK),
+        scenario(
+            GO, 'assert: not file("${{ to }}").exists', "model: [shell: 'touch ${{ to }}']", OK, head="vars: {to: a}"
+        ),
         scenario(ABSENT, GO, "model: [write: {path: ./made, content: x}]", OK),
         scenario(GO, ABSENT, "model: [shell: 'cd_=1; echo x>made']", 'assert: file("other").exists'),
         scenario(KEEP, GO, 'assert: file("keep.txt").exists', "model: [shell: ls && mv keep.txt b]", OK),
@@ -188,6 +191,7 @@ SLIPS = {
             KEEP, GO, 'model: [write: {path: keep.txt, content: "# x"}]', 'assert: file("keep.txt").lines lacks "x"'
         ),
         kept('not file("keep.txt").exists'),
+        kept('not stdout matches "^$"'),
         kept('file("keep.txt").text == "y\\n"'),
         kept('changes.deleted == ["keep.txt"]'),
         kept('len(files("*.txt")) == 0'),
