@@ -39,7 +39,8 @@ class Baseline:
     @property
     def scenarios(self) -> set[tuple[str, str]]:
         """The pack and id of each entry."""
-        return {scenario.rpartition("/")[::2] for _, scenario in self.entries}
+        parts = (scenario.rpartition("/") for _, scenario in self.entries)
+        return {(pack, name) for pack, _, name in parts}
 
     def place_of(self, key: Key, runs: Runs) -> Place:
         pack = self.filed.get((key.pack, key.id), key.pack)

@@ -31,8 +31,8 @@ def _plays(results: Sequence[Result], load: Callable[[Key], Receipt]) -> Iterato
 
 
 def _gave_work(play: Play) -> bool:
-    """A scenario that only looks at files or at `--version` needs no model. One that broke is not the harness's."""
-    if not play.runs or play.verdict in ("error", "skipped"):
+    """A scenario that only looks at files or at `--version` needs no model."""
+    if not play.runs:
         return False
     kinds = [step.kind for step in play.steps]
     never_started = play.verdict == "fail" and kinds[-1:] == ["stimulus"]

@@ -54,9 +54,16 @@ async def run_study(plan: Plan, options: Options, notice: Callable[[str], None])
         standings = ranked([await _score(build, plan, profile, studio) for build in builds])
         scores = [standing.strict_score for standing in standings if standing.strict_score is not None]
         spending = sum((build.record.spending for build in builds), Spending())
-        figures = {"mean": mean(scores), "deviation": deviation(scores)}
         shared = sum(standings[0].cases.values()) if scores else 0
-        ranking = Ranking(plan.file.name, str(folder), standings, spending=spending, shared_cases=shared, **figures)
+        ranking = Ranking(
+            plan.file.name,
+            str(folder),
+            standings,
+            mean=mean(scores),
+            deviation=deviation(scores),
+            spending=spending,
+            shared_cases=shared,
+        )
         write_whole(folder / "ranking.json", dumps(ranking, indent=1))
     return ranking
 

@@ -120,7 +120,7 @@ def _rank_notes(entrants: Sequence[Entrant], rivals: Sequence[Entrant], shared: 
         yield "there are no ranks, since no task was scored by all groups"
         return
     if any(entrant.figures.tasks > shared for entrant in rivals):
-        yield f"only the {counted(shared, 'task')} that all scored can rank; each `own mean` is over other tasks too"
+        yield f"ranks rest on the {counted(shared, 'task')} that all scored; from `own mean` on, each has its own tasks"
     if absent := [entrant.name for entrant in entrants if not entrant.figures.tasks]:
         yield f"not ranked, with no task scored: {listed(absent)}"
     first = entrants[0].place

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from bench.dsl.actions import Stimulus
 from bench.reports.runs import Runs
 from support.running import PUPPET, bench, execute
 from support.stored import play, receipt, run_of, store
@@ -70,10 +71,13 @@ def test_no_format_gives_it_a_score(crashed, words):
 def test_one_request_anywhere_or_work_that_needs_none_keeps_the_score(tmp_path):
     unprompted = replace(play("fail"), runs=(run_of(),))
     mute = replace(unprompted, steps=unprompted.steps[:1])
+    prompt = Stimulus("Go.")
     receipts = [
         receipt("a", "fail", "mute", plays=[mute]),
         receipt("a", "fail", "heard", plays=[mute]),
         receipt("b", "pass", "heard", plays=[play("pass")]),
         receipt("a", "fail", "unprompted", plays=[unprompted]),
+        receipt("a", "error", "broken", plays=[replace(play("error"), runs=(replace(run_of(), stimulus=prompt),))]),
+        receipt("b", "pass", "broken"),
     ]
-    assert list(Runs.read([store(tmp_path, receipts)]).silent) == [("mute", None)]
+    assert set(Runs.read([store(tmp_path, receipts)]).silent) == {("mute", None), ("broken", None)}
