@@ -8,5 +8,5 @@ steps:
   - model:
       - say: Your cat answers to that name.
   - assert:
-      - requests[1].text contains "Pickle"
+      - requests[-1].text contains "Pickle"
       - screen contains "answers to that name"
