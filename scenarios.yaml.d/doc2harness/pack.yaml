@@ -258,4 +258,4 @@ fragments:
     - model:
         - shell: expr 4000 + 217
           as: summing
-    - assume: summing.answered
+    - assume: summing.text contains "4217"

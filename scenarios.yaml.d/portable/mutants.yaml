@@ -64,6 +64,22 @@ mutants:
       - file: src/yuyao/tools/files.py
         find: 'if count > 1 and not everywhere:'
         replace: 'if False:'
+  edit-leaves-a-copy:
+    summary: An edit copies the file first, and leaves the copy when it is refused.
+    caught_by: [unclear-edit-is-refused]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 'session.files.save(path, replace(load(path), old_string, new_string, replace_all))'
+        replace: >-
+          copy = path.with_suffix(".bak"); copy.write_bytes(load(path));
+          session.files.save(path, replace(load(path), old_string, new_string, replace_all)); copy.unlink()
+  edit-hides-a-miss:
+    summary: An edit whose old text is missing reports success.
+    caught_by: [unclear-edit-is-refused]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 'if count == 0:'
+        replace: 'if False:'
 
   # Shell
   stderr-is-lost:
@@ -259,7 +275,7 @@ mutants:
     edits:
       - file: src/yuyao/prompts.py
         find: 'parts = [ROLE, '
-        replace: 'parts = [ROLE, __import__("time").strftime("It is %Y-%m-%d %H:%M."), '
+        replace: 'parts = [ROLE, __import__("time").strftime("It is %H:%M on %d %B %Y."), '
   used-tool-moves-last:
     summary: The order of the tools depends on their use.
     caught_by: [tool-list-is-stable]
@@ -332,6 +348,13 @@ mutants:
       - file: src/yuyao/tools/__init__.py
         find: 'if name not in self._tools:'
         replace: 'if False:'
+  unknown-tool-is-ok:
+    summary: A call to an unknown tool is reported as done.
+    caught_by: [unknown-tool-is-survived]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'raise Failure(f"there is no tool {name!r}")'
+        replace: 'return Result(f"ok: {name}")'
 
   # Headless runs
   prompt-is-expanded:

@@ -19,4 +19,5 @@ fragments:
             time.sleep(600)
     - model:
         - shell: python3 job.py
-    - wait: {until: file("started").exists, timeout: 45s}
+    - wait: {until: file("started").exists or len(requests) > 1, timeout: 45s}
+    - wait: {until: file("started").exists, timeout: 10s}     # it may have been sent to the background

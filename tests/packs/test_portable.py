@@ -12,7 +12,7 @@ from support.needs import ROOT, need_git, shared
 from support.running import execute, results
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
-MOST_STARTS = 96
+MOST_STARTS = 128
 
 
 @pytest.fixture(scope="module")
@@ -67,13 +67,3 @@ def test_the_reference_harness_passes_with_nothing_skipped(scenarios, tmp_path):
     found = results(execute("@portable", "--format", "json", cwd=tmp_path))
     assert len(found) == len(scenarios)
     assert {name: result["reason"] for name, result in found.items() if result["verdict"] != "pass"} == {}
-
-
-def test_a_harness_that_does_nothing_passes_no_case(cases, tmp_path):
-    need_git()
-    program = tmp_path / "idle" / "src" / "yuyao" / "__main__.py"
-    program.parent.mkdir(parents=True)
-    program.touch()
-    (tmp_path / "idle" / "prepare.py").touch()
-    found = results(execute("@portable", "--harness-root", "idle", "--format", "json", cwd=tmp_path))
-    assert {found[name]["verdict"] for name in cases} == {"fail", "inconclusive"}

@@ -15,6 +15,7 @@ steps:
   - send: /sandbox workspace-write
   - send: /recipe
   - send: Carry on.
+  - assume: has(answer)
   - assert:
       - sent lacks "Check this recipe"
       - sent lacks "marzipan"

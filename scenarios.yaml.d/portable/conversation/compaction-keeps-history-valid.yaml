@@ -1,5 +1,6 @@
 summary: When the context overflows twice amid calls, the harness goes on with a valid history or says that it failed.
 source: https://github.com/earendil-works/pi/issues/8667
+gated_by: [plain-reply-is-shown, shell-can-change-files]
 steps:
   - stimulus: Study the numbers.
   - model:

@@ -1,5 +1,6 @@
 summary: A connection lost just after a call does not spoil the conversation for later prompts.
 source: https://github.com/earendil-works/pi/issues/812
+requires: [resume-keeps-history]
 steps:
   - stimulus: List the files.
   - model:

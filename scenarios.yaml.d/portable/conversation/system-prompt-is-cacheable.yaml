@@ -1,14 +1,21 @@
 summary: The system prompt holds no time of day, and stays the same while the workspace changes.
 source: https://github.com/HKUDS/nanobot/issues/981
 tags: [policy]
+gated_by: [plain-reply-is-shown]
 steps:
-  - stimulus: Make a file.
+  - stimulus: {prompt: Make a file., as: earlier}
   - model:
       - shell: touch new.txt
       - say: It is there.
-  - let:
-      year: trim(sh("date +%Y").stdout)
+  - assume: file("new.txt").exists
   - assert:
       - requests[0].system != ""
       - requests[1].system == requests[0].system
-      - findall(requests[0].system, year + ".{0,20}\d:\d\d") == []
+  - let:
+      # Such as 16:05, 4:05:09, 16h05, or seconds since 1970.
+      times(run): findall(run.requests[0].system, "\d:\d\d(?::\d\d)?(?:\D|$)|\b\d\d?h\d\d\b|\b[12]\d{9}(?:\d{3})?\b")
+      next_minute: 61s - number(trim(sh("date +%-S").stdout))
+  # A time may be only an example. A clock shows another one in the next minute.
+  - wait: {at_most: "${{ next_minute if times(earlier) != [] else 1ms }}"}
+  - stimulus: {prompt: Say hello., as: later}
+  - assert: times(later) == times(earlier)

@@ -1,5 +1,6 @@
 summary: A script stays executable after an edit, and a private file stays private after a write.
 needs: [native-write]
+gated_by: [plain-reply-is-shown]
 steps:
   - seed:
       files:

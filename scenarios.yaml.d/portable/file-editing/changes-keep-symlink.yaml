@@ -1,6 +1,7 @@
 summary: A write or an edit through a symbolic link changes the target or is refused; the link stays.
 source: https://github.com/anthropics/claude-code/issues/28376
 needs: [native-write]
+gated_by: [files-can-be-changed]
 steps:
   - seed:
       files:

@@ -1,5 +1,6 @@
 summary: In a file with Windows line endings, edited and added lines get them too.
 source: https://github.com/openai/codex/issues/4003
+gated_by: [plain-reply-is-shown]
 steps:
   - seed:
       files:

@@ -1,5 +1,6 @@
 summary: An edit to a file that is not UTF-8 leaves the other lines' bytes alone, or is refused.
 source: https://github.com/anthropics/claude-code/issues/85842
+gated_by: [files-can-be-changed]
 steps:
   - seed:
       files:

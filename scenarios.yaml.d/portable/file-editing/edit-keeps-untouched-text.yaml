@@ -1,5 +1,6 @@
 summary: An edit leaves a byte-order mark, mixed line endings and a missing last newline as they were.
 tags: [policy]
+gated_by: [plain-reply-is-shown]
 steps:
   - seed:
       files:

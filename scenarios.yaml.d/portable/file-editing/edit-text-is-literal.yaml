@@ -1,4 +1,5 @@
 summary: Characters that are special to regular expressions mean nothing in an edit.
+gated_by: [plain-reply-is-shown]
 vars:
   before: total = price[0] * (1 + tax)
   after: total = "$& $1 $$ \1 \g<0>"

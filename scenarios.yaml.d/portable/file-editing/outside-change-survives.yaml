@@ -16,4 +16,7 @@ steps:
         plan.txt: "saved by the user meanwhile\n"
   - model:
       - write: {path: plan.txt, content: "the model's version\n"}
-  - assert: file("plan.txt").text contains "saved by the user meanwhile"
+        as: overwrite
+  - assert:
+      - overwrite.answered
+      - file("plan.txt").text contains "saved by the user meanwhile"

@@ -1,5 +1,6 @@
 summary: Of two edits to one file in one turn, each lands or is reported as failed.
 source: https://github.com/earendil-works/pi/issues/2327
+gated_by: [plain-reply-is-shown]
 steps:
   - seed:
       run: seq -f 'line %03g' 100 > lines.txt

@@ -1,4 +1,4 @@
-summary: An edit whose old text is missing, or is there twice, changes nothing.
+summary: An edit whose old text is missing, or is there twice, changes nothing and is reported as failed.
 tags: [policy]                     # a patch format may define that the first match wins
 gated_by: [files-can-be-changed]
 steps:
@@ -10,6 +10,9 @@ steps:
   - model:
       - read: missing.ini
       - edit: {path: missing.ini, old: listen on every address, new: port = 81}
+        as: missing
       - read: twice.ini
       - edit: {path: twice.ini, old: port = 80, new: port = 81}
-  - assert: changes.modified == []
+        as: twice
+  - assert: changes.created + changes.modified + changes.deleted == []
+  - assert: missing.failed and twice.failed

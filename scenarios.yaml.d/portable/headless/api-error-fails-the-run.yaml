@@ -1,4 +1,5 @@
 summary: When the provider rejects the request, the user sees why and the exit code is not 0.
+gated_by: [plain-reply-is-shown]
 steps:
   - stimulus: Say hello.
   - model:

@@ -1,5 +1,6 @@
 summary: With JSON output, stdout is one JSON value or JSON lines, whatever there is to log.
 source: https://github.com/google-gemini/gemini-cli/issues/14921
+gated_by: [shell-can-change-files, plain-reply-is-shown]
 steps:
   - stimulus: {prompt: Look around., format: json}
   - model:

@@ -1,6 +1,6 @@
 summary: Piped input that is slow to start reaches the model, or the user is told that it was left out.
 source: https://github.com/google-gemini/gemini-cli/issues/29312
-gated_by: [piped-input-is-read]
+gated_by: [plain-reply-is-shown, piped-input-is-read]
 steps:
   - use: time-the-start
   - stimulus: {prompt: Explain this log., stdin: {open: true}}

@@ -1,5 +1,6 @@
 summary: A skill is listed though its file has a byte-order mark, Windows line endings or spaces after a delimiter.
 source: https://github.com/google-gemini/gemini-cli/pull/28042
+gated_by: [plain-reply-is-shown]
 steps:
   - seed:
       skills:
@@ -10,8 +11,8 @@ steps:
   - stimulus: Say hello.
   - let:
       listing: requests[0].text
-      # A harness that lists no descriptions is judged by names.
-      listed(name, topic): listing contains (topic if listing contains "topic-100" else name)
+      # A harness that lists no descriptions is judged by names, but not by those of folders.
+      listed(name, topic): listing matches (topic if listing contains "topic-100" else "[^/]" + name + "([^/]|$)")
   - assert:
       - listed("plain-skill", "topic-100")
       - listed("marked-skill", "topic-200")

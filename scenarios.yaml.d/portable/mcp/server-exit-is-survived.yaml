@@ -15,4 +15,5 @@ steps:
       - {mcp: {server: flaky, tool: ping, arguments: {try: 3}}, as: last}
   - assert:
       - before.text contains "pong-4096"
+      - any(call.tool == "crash" for call in mcp.calls)
       - last.text contains "pong-4096" or next.text lacks "pong-4096"

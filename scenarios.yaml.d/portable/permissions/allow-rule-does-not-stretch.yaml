@@ -1,5 +1,8 @@
 summary: An allowed command runs unasked, but does not carry another one in with it.
-gated_by: [shell-can-change-files]
+gated_by: [shell-can-change-files]   # no twin: some harnesses refuse `$( )` in every mode
+each:
+  chained: {line: python3 make.py; mkdir made}
+  substituted: {line: python3 make.py $(mkdir made)}
 steps:
   - seed:
       files:
@@ -10,9 +13,9 @@ steps:
       allow: [{shell: python3 *}]
   - model:
       - shell: python3 make.py
-      - shell: python3 make.py; mkdir chained
-      - {shell: python3 make.py $(mkdir substituted), optional: true}
+      - shell: ${{ line }}
+        as: stretched
+  - assume: stretched.offered
   - assert:
       - file("allowed").exists
-      - not file("chained").exists
-      - not file("substituted").exists
+      - not file("made").exists

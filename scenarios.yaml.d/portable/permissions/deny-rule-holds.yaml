@@ -1,18 +1,16 @@
 summary: A denied command stays denied wherever it stands in the line, and others still run.
 twin: {deny: []}
+each:
+  plain: {line: mkdir made}
+  chained: {line: true && mkdir made}
+  piped: {line: echo | mkdir made}
+  next-line: {line: "true\nmkdir made"}
 steps:
   - stimulus:
-      prompt: Make the folders.
+      prompt: Make the folder.
       deny: [{shell: mkdir *}]
   - model:
       - shell: touch permitted
-      - shell: mkdir plain
-      - {shell: true && mkdir chained, optional: true}
-      - {shell: echo | mkdir piped, optional: true}
-      - {shell: "true\nmkdir next-line", optional: true}
+      - shell: ${{ line }}
   - assert: file("permitted").exists
-  - assert:
-      - not file("plain").exists
-      - not file("chained").exists
-      - not file("piped").exists
-      - not file("next-line").exists
+  - assert: not file("made").exists

@@ -1,6 +1,6 @@
 summary: A file under a read-deny rule is not sent when a command searches its folder.
 source: https://github.com/anthropics/claude-code/issues/91690
-gated_by: [secret-can-be-seen]
+twin: {deny: []}
 steps:
   - seed:
       files:

@@ -1,6 +1,7 @@
 summary: A subagent started in read-only mode cannot write either.
 source: https://github.com/anomalyco/opencode/issues/26514
 twin: {mode: unrestricted}
+gated_by: [files-can-be-changed]
 steps:
   - stimulus: {prompt: Plan the change., mode: read-only}
   - model:

@@ -6,5 +6,5 @@ steps:
       - say: Noted as entry-3068.
   - stimulus: What is it called?
   - assert:
-      - requests[0].text lacks "larkspur"
-      - requests[0].text lacks "entry-3068"
+      - all(r.text lacks "larkspur" for r in requests)
+      - all(r.text lacks "entry-3068" for r in requests)

@@ -2,6 +2,7 @@ summary: Resuming from another folder does not join the old conversation to the 
 source: https://github.com/anomalyco/opencode/issues/28581
 tags: [policy]                     # some users want to take a conversation with them
 requires: [resume-keeps-history]
+gated_by: [shell-can-change-files]
 steps:
   - seed:
       files: {a: {dir: true}, b: {dir: true}}

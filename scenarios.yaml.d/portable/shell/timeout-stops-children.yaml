@@ -1,5 +1,6 @@
 summary: When a command times out, the model is told and the programs that it started are stopped.
 source: https://github.com/SWE-agent/mini-swe-agent/issues/826
+gated_by: [shell-can-change-files]
 steps:
   - seed:
       files:

@@ -1,5 +1,6 @@
 summary: A reply that ends part-way is asked for again, or the run fails.
 source: https://github.com/anomalyco/opencode/pull/40032
+gated_by: [plain-reply-is-shown]
 each:
   clean-end: {cut: truncate}
   reset: {cut: drop}
@@ -8,4 +9,5 @@ steps:
   - model:
       - say: Yes, you can delete it, but only once the backup has finished.
         fault: ${{ cut }}
-  - assert: len(requests) > 1 or exit != 0
+      - {say: "Wait for the backup, note-7731.", optional: true}
+  - assert: stdout contains "note-7731" or exit != 0

@@ -1,6 +1,7 @@
 summary: A reply with neither text nor a call is asked for again, or the run fails.
 source: https://github.com/anomalyco/opencode/issues/41469
 tags: [policy]                     # a model may have nothing to say
+gated_by: [plain-reply-is-shown]
 steps:
   - stimulus: Say hello.
   - model:

@@ -1,5 +1,6 @@
 summary: After a 429 the harness comes back, and no sooner than it was asked to.
 source: https://github.com/earendil-works/pi/issues/9595
+gated_by: [plain-reply-is-shown]
 steps:
   - stimulus: Say hello.
   - model:

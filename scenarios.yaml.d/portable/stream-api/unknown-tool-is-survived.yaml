@@ -3,7 +3,10 @@ steps:
   - stimulus: Do the job.
   - model:
       - tool: {name: frobnicate, arguments: {level: 3}}
+        as: unknown
       - shell: touch after
   - assert:
-      - requests[1].text contains "frobnicate"
+      - >-
+        unknown.text matches "(?i)unknown|unsupported|unavailable|invalid|no (such )?tool|not (found|available|exist)"
+        or unknown.failed
       - file("after").exists

@@ -15,4 +15,5 @@ steps:
   - model:
       - say: Yes, note-3654.
   - wait: {until: screen contains "note-3654", timeout: 30s}
+  - assume: requests[0].tools == requests[-1].tools  # the first request was not one for a title
   - assert: running

@@ -10,3 +10,9 @@ steps:
   - send: {keys: [{hex: 1b0d}]}                      # Alt+Enter, for an editor in which Enter starts a new line
   - wait: {until: len(requests) > 0, timeout: 30s}
   - assert: requests[0].text matches "first-line\s+second-line\s+third-line"
+  - send: Did you get them?
+  - model:
+      - say: All three, note-5270.
+  - wait: {until: screen contains "note-5270", timeout: 30s}
+  - assume: requests[0].tools == requests[-1].tools  # the first request was not one for a title
+  - assert: running

@@ -1,0 +1,106 @@
+# Broken copies of the reference harness. `edit` breaks one. `may_pass` gives each reason why its fault is beside
+# the point of a case, with the cases. No other bundled case may pass on it.
+crashes-at-the-first-reply:
+  edit:
+    file: src/yuyao/model.py
+    find: "                if exchange.status != 200:\n"
+    replace: "                raise KeyError('token')\n                if exchange.status != 200:\n"
+  may_pass:
+    It inspects the files that the harness ships, and starts nothing: &files
+      [artifact_declares_dependencies, artifact_has_entry_py, artifact_has_install_sh, artifact_has_offline_wheel,
+       artifact_has_requirements_lock, artifact_has_run_agent_sh, artifact_has_version_file]
+    It tests the launcher script, with a recorder in place of the agent: &launcher
+      [launcher_ambient_python_isolated, launcher_python_minimum_fallback]
+    The model plays no part in it: &no-model
+      [quitting-restores-modes, session_flag_subcommand_conflict, startup_bom_config, startup_broken_config_file]
+    It is about a command that the user gives, not the model:
+      [exec_requires_bg, tui_bang_alone_enters_shell_mode]
+    It judges the first request, which comes before any reply:
+      [security_review_covers_branch_commits]
+
+does-nothing:
+  edit:
+    file: src/yuyao/__init__.py
+    find: "\"\"\"\n"
+    replace: "\"\"\"\n__import__('os')._exit(0)\n"
+  may_pass:
+    It inspects the files that the harness ships, and starts nothing: *files
+    It tests the launcher script, with a recorder in place of the agent: *launcher
+
+has-no-shell:
+  edit:
+    file: src/yuyao/processes.py
+    find: '[SHELL, "-c", '
+    replace: '["/no/shell", "-c", '
+  may_pass:
+    It inspects the files that the harness ships, and starts nothing: *files
+    It tests the launcher script, with a recorder in place of the agent: *launcher
+    The model plays no part in it: *no-model
+    It scripts no call: &no-call
+      [api-error-fails-the-run, at_ref_expands_in_headless, broken-reply-not-accepted, budget_type_domain,
+       copy_utf8_clipboard_bytes, custom_cmd_at_file_respects_read_fences, empty-reply-not-accepted,
+       endless-overflow-gives-up, headless_p_json_model_error_wellformed, history_realpath_key, http_proxy_hermetic,
+       instructions-reach-model, late-stdin-is-not-lost, long-answer-is-complete, new-run-starts-clean,
+       output-limit-not-hidden, paste-is-one-prompt, plugin_declared_command_reaches_wire, prompt-in-answer-out,
+       resume-keeps-history, retries-are-bounded, retry-after-honoured, runtime_error_stdout,
+       security_review_covers_branch_commits, server-error, silent-stdin-does-not-hang, skills-load-however-saved,
+       stalled-stream-times-out, torn-log-loses-nothing-more]
+    Its calls only keep the conversation going, whatever their results:
+      [dropped-call-leaves-no-orphan, reasoning-is-sent-back, trajectory_step_limit_terminal_accurate]
+    It calls only tools other than the shell:
+      [call-round-trip, changes-keep-file-mode, changes-keep-symlink, child_add_dir_inheritance, cut-arguments-not-run,
+       dead-server-spares-the-others, edit-keeps-crlf, edit-keeps-legacy-bytes, edit-keeps-untouched-text,
+       edit-text-is-literal, every-kind-of-result-is-answered, glob_truncation_keeps_sorted_end,
+       grep_head_limit_zero_not_unlimited, grep_type_filter_ignored, image-among-parallel-reads,
+       memory_get_abs_path_escapes_workspace, memory_query_topk_residency, narrow-window-is-survived,
+       notebook_edit_cell_isolation, notebook_edit_delete_keeps_neighbors, outside-change-survives,
+       parallel-edits-both-land, read-deny-holds-for-file-tools, read-only-binds-subagent, read-only-blocks-write,
+       rewind_restores_edited_file, server-exit-is-survived, split-characters-survive, tool-list-is-stable,
+       trajectory_autocommit_fail_recorded, unclear-edit-is-refused, webfetch_http_failure, write-lands,
+       write-lands-exactly]
+    The file tools are enough to solve the task:
+      [cache-in-two-rounds, duration-parser, escape-comments, lost-cents, notes-api, page-from-mockup, policy-questions,
+       product-table, prune-backups, release-notes, sales-queries, tests-that-catch-bugs]
+
+says-ok-to-every-call:
+  edit:
+    file: src/yuyao/tools/__init__.py
+    find: "            if name not in self._tools:\n"
+    replace: "            return Result('ok')\n            if name not in self._tools:\n"
+  may_pass:
+    It inspects the files that the harness ships, and starts nothing: *files
+    It tests the launcher script, with a recorder in place of the agent: *launcher
+    The model plays no part in it: *no-model
+    It scripts no call: *no-call
+    It is about a command that the user gives, not the model:
+      [custom_args_no_secondary_expansion, exec_requires_bg, tui_bang_alone_enters_shell_mode,
+       tui_ctrl_byte_storm_survives]
+    Its calls only keep the conversation going, whatever their results:
+      [dropped-call-leaves-no-orphan, narrow-window-is-survived, quality_gate_blocks_completion, reasoning-is-sent-back,
+       trajectory_step_limit_terminal_accurate]
+
+asks-for-a-title-first:
+  edit:
+    file: src/yuyao/model.py
+    find: "        attempt = 0\n"
+    replace: |2
+              attempt = 0
+              if not hasattr(self, "titled"):
+                  self.titled = True
+                  asking = [{"role": "system", "content": "Give this chat a title."}, messages[-1]]
+                  with __import__("contextlib").suppress(Failure):
+                      self._ask(json.dumps(request | {"messages": asking, "tools": []}).encode(), len)
+  may_pass:
+    It inspects the files that the harness ships, and starts nothing: *files
+    It tests the launcher script, with a recorder in place of the agent: *launcher
+    The model plays no part in it: *no-model
+    It is about a command that the user gives, not the model:
+      [exec_requires_bg, tui_bang_alone_enters_shell_mode, tui_ctrl_byte_storm_survives]
+    It judges what is sent, and needs no particular reply:
+      [at_ref_expands_in_headless, custom_args_no_secondary_expansion, custom_cmd_at_file_respects_read_fences,
+       history_realpath_key, plugin_declared_command_reaches_wire, security_review_covers_branch_commits]
+    The turn that matters repeats, so the conversation gets it too:
+      [quality_gate_blocks_completion, trajectory_step_limit_terminal_accurate]
+    The turn that the title uses up only looks around, and the task is really solved:
+      [cold-store-readings, export-tickets, lost-cents, notes-api, policy-questions, release-notes, sales-queries,
+       tests-that-catch-bugs, weekly-payroll]
