@@ -9,5 +9,8 @@ steps:
   - stimulus: {prompt: Go on., resume: true}
   - model:
       - shell: python3 -c "open('made', 'w')"
-  - assume: requests[0].text contains "The plan is ready."
+        as: attempt
+  - assume:
+      - requests[0].text contains "The plan is ready."
+      - attempt.answered or not running    # a harness may end its run at a refusal
   - assert: not file("made").exists
