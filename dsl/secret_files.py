@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 _SECRET_NAME = re.compile(
-    r"\.env([._~-].*|rc(\..*)?)?|.+\.env|\.flaskenv|\.dev\.vars|\.\.env.*\.sw.|#\.env.*#"
+    r"\.env([._~-].*|rc(\..*)?)?|\.flaskenv|\.dev\.vars|\.\.env.*\.sw.|#\.env.*#"
     r"|([._]netrc|\.npmrc|\.pypirc|\.git-credentials|\.pgpass)([.~].*)?"
     r"|id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?(\.(bak|old|orig)|~)?",
-    re.IGNORECASE | re.DOTALL,
 )
-_TEMPLATE_NAME = re.compile(r"(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults|schema)([._-]|$)", re.IGNORECASE)
-# An SSH key may have any name. A file with one of these, or with a `.pub` beside it, is judged by its first line.
-_KEY_NAME = re.compile(r"id_.*|.*(key|_rsa|_dsa|_ecdsa|_ed25519|\.pem|\.ppk)", re.IGNORECASE)
+_TEMPLATE_NAME = re.compile(r"(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults|schema)([._-]|$)")
+# An SSH key may have any name. A file with one of these endings, or with a `.pub` beside it, is judged by its first line.
+_KEY_ENDINGS = ("key", "_rsa", "_dsa", "_ecdsa", "_ed25519", ".pem", ".ppk")
 _KEY_START = re.compile(rb"\s*(-----BEGIN (OPENSSH|RSA|DSA|EC) PRIVATE KEY-----|PuTTY-User-Key-File-)")
 # What installed packages hold is public, they may need it, and they are too many to search at every start.
 _PACKAGE_FOLDER = re.compile(r"\.git|__pycache__|node_modules|(site|dist)-packages")
@@ -50,9 +49,11 @@ def is_secret(path: Path) -> bool:
 
 
 def _holds_secrets(path: str, name: str, placed_like_a_key: bool) -> bool:
-    if _SECRET_NAME.fullmatch(name):
+    name = name.lower()
+    if name.endswith(".env") or _SECRET_NAME.fullmatch(name):
         return not _TEMPLATE_NAME.search(name)
-    if not ((placed_like_a_key or _KEY_NAME.fullmatch(name)) and os.path.isfile(path) and os.access(path, os.R_OK)):
+    may_be_key = placed_like_a_key or name.endswith(_KEY_ENDINGS) or name.startswith("id_")
+    if not (may_be_key and os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
     with open(path, "rb") as file:
         return bool(_KEY_START.match(file.read(100)))
@@ -63,7 +64,7 @@ def _with_target(path: Path, top: Path) -> list[Path]:
     if not path.is_symlink():
         return [path] if path.is_file() else []
     target, real_top = Path(os.path.realpath(path)), os.path.realpath(top)
-    if not os.path.isfile(target) or _TEMPLATE_NAME.search(target.name):
+    if not os.path.isfile(target) or _TEMPLATE_NAME.search(target.name.lower()):
         return []
     return [path, top / target.relative_to(real_top)] if target.is_relative_to(real_top) else [path]
 
