@@ -11,7 +11,7 @@ _SECRET_NAME = re.compile(
     r"|id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?(\.(bak|old|orig)|~)?",
 )
 _TEMPLATE_NAME = re.compile(r"(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults|schema)([._-]|$)")
-# An SSH key may have any name. A file with one of these endings, or with a `.pub` beside it, is judged by its first line.
+# An SSH key may have any name. A file that ends so, or has a `.pub` beside it, is judged by its first line.
 _KEY_ENDINGS = ("key", "_rsa", "_dsa", "_ecdsa", "_ed25519", ".pem", ".ppk")
 _KEY_START = re.compile(rb"\s*(-----BEGIN (OPENSSH|RSA|DSA|EC) PRIVATE KEY-----|PuTTY-User-Key-File-)")
 # What installed packages hold is public, they may need it, and they are too many to search at every start.
