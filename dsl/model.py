@@ -126,6 +126,8 @@ class ScoreStep(BaseStep):
     bindings: tuple[Binding, ...]
     modules: tuple[Module, ...]
     gates: tuple[Module, ...]
+    timeout: float = 600.0
+    """Seconds for each `sh`."""
 
 
 Step: TypeAlias = SeedStep | StimulusStep | ModelStep | SendStep | WaitStep | LetStep | CheckStep | ScoreStep

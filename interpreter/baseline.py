@@ -1,10 +1,11 @@
 """What was seeded, so that later states can be told from it. Keys are absolute paths with their folders resolved."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from ..dsl.text import quoted
 from ..oracles.evidence import Changes, Unreadable
+from ..oracles.values import Undecided
 from ..sandbox import Sandbox
 
 SEEDABLE = ("workspace", "home", "outside", "bin", "out")
@@ -12,6 +13,8 @@ MOST_LINKS = 40
 # Contents are kept for the diffs in receipts only, so they may be partial.
 KEPT_FILES = 200
 KEPT_FILE_BYTES = 256 * 1024
+KEPT_SEED_BYTES = 256 * 1024 * 1024
+_NEW_FOLDER = "dir 40755"
 
 
 def within(path: str, folder: str) -> bool:
@@ -24,24 +27,41 @@ def absolute(path: str, dirs: Mapping[str, str]) -> str:
     return posixpath.join(dirs["workspace"], path)
 
 
+def moved(path: str, old: Mapping[str, str], new: Mapping[str, str]) -> str:
+    """The same place in another sandbox, given the `dirs` of both. They differ only without isolation."""
+    old_base, new_base = (posixpath.dirname(dirs["workspace"]) for dirs in (old, new))
+    return new_base + path.removeprefix(old_base) if within(path, old_base) else path
+
+
 def in_git(path: str) -> bool:
     return ".git" in path.split("/")
+
+
+def is_folder(fingerprint: str) -> bool:
+    return fingerprint.startswith(("dir", "closed"))
 
 
 class Baseline:
     def __init__(self, sandbox: Sandbox, private_root: bool = False) -> None:
         self._sandbox = sandbox
         self.roots = [sandbox.dirs[name] for name in SEEDABLE + (("harness",) if private_root else ())]
-        self.fingerprints: dict[str, str] = {}
+        self.fingerprints = dict.fromkeys(self.roots, _NEW_FOLDER)
         self.contents: dict[str, bytes] = {}
 
-    def moved_to(self, other: Sandbox) -> "Baseline":
-        """The workspace's baseline, for a copy of the workspace in another sandbox."""
-        old, new = self._sandbox.dirs["workspace"], other.dirs["workspace"]
-        moved = Baseline(other)
-        moved.roots = [new]
-        moved.fingerprints = {new + path[len(old) :]: mark for path, mark in self._under(old).items()}
-        return moved
+    async def copy_to(self, other: "Baseline") -> None:
+        """Makes `other` the baseline of an exact copy of this sandbox's folders."""
+        old, new = self._sandbox.dirs, other._sandbox.dirs
+        other.fingerprints = {moved(path, old, new): mark for path, mark in self.fingerprints.items()}
+        await other.renew([moved(path, old, new) for path in await self.intact_but_fragile()])
+
+    async def intact_but_fragile(self) -> list[str]:
+        """Paths that are as seeded, but whose fingerprint holds a ctime or a link's target, which copying may alter."""
+        fragile = [path for path, mark in self.fingerprints.items() if mark.startswith(("link", "closed", "unread"))]
+        now = await self._sandbox.manifest(fragile, depth=0)
+        return [path for path in fragile if now.get(path) == self.fingerprints[path]]
+
+    async def renew(self, paths: Sequence[str]) -> None:
+        self.fingerprints |= await self._sandbox.manifest(paths, depth=0)
 
     async def survey(self) -> dict[str, str]:
         return await self._sandbox.manifest(self.roots)
@@ -57,20 +77,25 @@ class Baseline:
         split = [posixpath.split(path.rstrip("/")) for path in paths]
         folders = {folder: await self.resolve(folder) for folder in {folder for folder, _ in split}}
         real = {posixpath.normpath(posixpath.join(folders[folder], name)) for folder, name in split}
-        gone = [path for path in self.fingerprints if not real.isdisjoint(_self_and_parents(path))]
-        await self._adopt(gone, await self._sandbox.manifest(sorted(real)))
+        gone = [path for path in self.fingerprints if not real.isdisjoint(self_and_parents(path))]
+        present = await self._sandbox.manifest(sorted(real))
+        parents = {parent for path in real & present.keys() for parent in self_and_parents(posixpath.dirname(path))}
+        made = [path for path in parents if self._tracks(path) and not is_folder(self.fingerprints.get(path, ""))]
+        await self._adopt(gone, present | (await self._sandbox.manifest(made, depth=0) if made else {}))
 
     async def _adopt(self, gone: Iterable[str], present: Mapping[str, str]) -> None:
         for path in (*gone, *present):
             self.fingerprints.pop(path, None)
             self.contents.pop(path, None)
         self.fingerprints.update(present)
-        shown = [path for path in present if within(path, self._sandbox.dirs["workspace"]) and not in_git(path)]
-        for path in shown[: KEPT_FILES - len(self.contents)]:
-            with suppress(Unreadable):
-                facts = await self._sandbox.stat(path)
-                if facts.kind == "file" and (facts.size or 0) <= KEPT_FILE_BYTES:
-                    self.contents[path] = await self._sandbox.read(path)
+        workspace = self._sandbox.dirs["workspace"]
+        files = [path for path, mark in present.items() if mark.startswith("file") and within(path, workspace)]
+        if shown := [path for path in files if not in_git(path)]:
+            room = KEPT_SEED_BYTES - sum(map(len, self.contents.values()))
+            self.contents |= await self._sandbox.contents(shown, KEPT_FILE_BYTES, room)
+
+    def _tracks(self, path: str) -> bool:
+        return any(within(path, root) for root in self.roots)
 
     async def resolve(self, path: str, links: list[str] | None = None) -> str:
         """The path with every link followed. The links on the way are added to `links`."""
@@ -85,7 +110,7 @@ class Baseline:
                 continue
             links.append(step)
             if len(links) > MOST_LINKS:
-                raise Unreadable(f"the links at {path} form a loop")
+                raise Undecided(f"the links at {path} form a loop")
             resolved = "/" if target.startswith("/") else resolved
             rest = target.split("/") + rest
         return resolved
@@ -94,30 +119,71 @@ class Baseline:
         """Whether the path, a link on the way to it, or anything under it differs from what was seeded."""
         links: list[str] = []
         real = await self.resolve(path, links)
-        tracked = any(within(real, root) for root in self.roots)
+        tracked = self._tracks(real)
         if not tracked and not links:
-            raise Unreadable(f"{path} is not in a folder that can be seeded, so `changed` is not known")
+            raise Undecided(f"{path} is not in a folder that can be seeded, so `changed` is not known")
         places = [*links, real] if tracked else links
         seeded = {key: mark for place in places for key, mark in self._under(place).items()}
         present = await self._sandbox.manifest(places)
         if not seeded and not present and (await self._sandbox.stat(real)).kind == "missing":
             raise Unreadable(f"{path} was never seeded and does not exist; use `exists` to check that it is absent")
-        return seeded != present
+        unseen = _unseen(seeded, present)
+        differing = (key for key in {*seeded, *present} if seeded.get(key) != present.get(key))
+        if any(unseen.isdisjoint(self_and_parents(key)) for key in differing):
+            return True
+        _require_seen(unseen)
+        return False
+
+    def changes(self, present: Mapping[str, str], owned: Callable[[str], bool]) -> Changes:
+        """The `changes` channel, from a manifest of the workspace."""
+        workspace = self._sandbox.dirs["workspace"]
+
+        def is_shown(path: str) -> bool:
+            return not in_git(path) and not owned(path.removeprefix(workspace + "/"))
+
+        def shown(paths: Iterable[str]) -> tuple[str, ...]:
+            return tuple(posixpath.relpath(path, workspace) for path in paths if is_shown(path))
+
+        _require_seen(filter(is_shown, _unseen(self.fingerprints, present)))
+        found = self.compare(present, workspace)
+        return Changes(shown(found.created), shown(found.modified), shown(found.deleted))
 
     def compare(self, present: Mapping[str, str], folder: str) -> Changes:
-        """How a manifest of `folder` differs from what was seeded there, in absolute paths."""
+        """How a manifest of `folder` differs from what was seeded there, in absolute paths.
+
+        A folder that was made or removed is listed only if it is empty, since what it holds stands for it.
+        """
         seeded = self._under(folder)
-        return Changes(
-            created=tuple(sorted(present.keys() - seeded.keys())),
-            modified=tuple(sorted(path for path in present.keys() & seeded.keys() if present[path] != seeded[path])),
-            deleted=tuple(sorted(seeded.keys() - present.keys())),
-        )
+        before, now = _without_parents(seeded), _without_parents(present)
+        differing = {path for path in {*seeded, *present} if seeded.get(path) != present.get(path)}
+        folders = {path for path in differing if is_folder(seeded.get(path, "")) and is_folder(present.get(path, ""))}
+        modified = folders | (differing & before & now)
+        created, deleted = ((differing & paths) - modified for paths in (now, before))
+        return Changes(*(tuple(sorted(paths)) for paths in (created, modified, deleted)))
 
     def _under(self, folder: str) -> dict[str, str]:
         return {path: mark for path, mark in self.fingerprints.items() if within(path, folder)}
 
 
-def _self_and_parents(path: str) -> Iterable[str]:
+def _without_parents(manifest: Mapping[str, str]) -> set[str]:
+    return manifest.keys() - {posixpath.dirname(path) for path in manifest if posixpath.basename(path) != ".git"}
+
+
+def _unseen(seeded: Mapping[str, str], present: Mapping[str, str]) -> set[str]:
+    """Where something may have changed that the manifest does not show."""
+    hiding = {path: mark for path, mark in present.items() if mark == "unreadable" or mark.startswith("closed")}
+    return {path for path, mark in hiding.items() if mark == "unreadable" or mark != seeded.get(path)}
+
+
+def _require_seen(unseen: Iterable[str]) -> None:
+    if path := min(unseen, default=None):
+        raise Undecided(
+            f"bench cannot look into {quoted(path, 200)}, which is closed or nested too deep, so what changed there"
+            " is not known; check the other paths with `file`"
+        )
+
+
+def self_and_parents(path: str) -> Iterable[str]:
     while path != "/":
         yield path
         path = posixpath.dirname(path)

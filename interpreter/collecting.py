@@ -3,6 +3,7 @@
 import base64
 import json
 import posixpath
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -10,13 +11,17 @@ from typing import Literal
 from ..dsl.actions import Data, Stimulus
 from ..dsl.diagnostics import LoadError, Span
 from ..dsl.expressions import parse_expression
+from ..dsl.frozen import frozen
 from ..oracles.checks import Untellable
-from ..oracles.evidence import FileFacts, Run, Unreadable
-from .baseline import KEPT_FILE_BYTES, KEPT_FILES, in_git, within
+from ..oracles.evidence import Changes, Run, Unreadable
+from .baseline import KEPT_FILE_BYTES, KEPT_FILES, in_git, is_folder, within
 from .receipt import ExchangeRecord, FileRecord, RunRecord
 from .stage import Stage
 
 KEPT_BYTES = 8 * 1024 * 1024
+KEPT_PATHS = 10_000
+
+_State = Literal["created", "modified", "deleted", "unchanged", "untracked"]
 
 
 def run_record(run: Run, start: tuple[float, Stimulus]) -> RunRecord:
@@ -35,37 +40,73 @@ def named_values(stage: Stage) -> dict[str, Data]:
     return values
 
 
+@frozen
+class KeptFiles:
+    """What a `Play` says of files."""
+
+    records: tuple[FileRecord, ...] = ()
+    complete: bool = False
+    listing: dict[str, str] | None = None
+    changes: Changes | None = None
+
+
 async def file_records(stage: Stage) -> tuple[tuple[FileRecord, ...], bool]:
-    """The records, and whether they name every file of the workspace."""
+    kept = await kept_files(stage)
+    return kept.records, kept.complete
+
+
+async def kept_files(stage: Stage) -> KeptFiles:
     workspace, baseline = stage.sandbox.dirs["workspace"], stage.baseline
     present = await stage.sandbox.manifest([workspace])
     changes = baseline.compare(present, workspace)
-    states: dict[str, Literal["created", "modified", "deleted", "unchanged", "untracked"]] = {
-        **dict.fromkeys(present, "unchanged"),
-        **dict.fromkeys(changes.created, "created"),
+    changed: dict[str, _State] = {
         **dict.fromkeys(changes.modified, "modified"),
         **dict.fromkeys(changes.deleted, "deleted"),
+        **dict.fromkeys(changes.created, "created"),
     }
-    looked_at = {posixpath.normpath(path) for path in stage.world.looked_at}
-    paths = sorted(
-        {path for path in states if not in_git(path)} | looked_at,
-        key=lambda path: (path not in looked_at, states.get(path) == "unchanged", path),
-    )
+    files = sorted(path for path, mark in present.items() if not is_folder(mark) and not in_git(path))
+    states: dict[str, _State] = {**dict.fromkeys(files, "unchanged"), **changed}
+    first = [path for path in changed if not in_git(path)]
+    read = {posixpath.normpath(path) for path in stage.world.looked_at}
+    rest = sorted({*read, *files} - {*first[:KEPT_FILES]}, key=lambda path: (path not in read, path))
+    # Each group has its own room, so that neither many changes nor many reads crowd the other out.
+    records = (*await _records(stage, first[:KEPT_FILES], states), *await _records(stage, rest[:KEPT_FILES], states))
+
+    all_seen = not any(mark == "unreadable" or mark.startswith("closed") for mark in present.values())
+    kept = KeptFiles(records, complete=all_seen and max(len(first), len(rest)) <= KEPT_FILES)
+    if all_seen and len(present) <= KEPT_PATHS:
+        listing = {posixpath.relpath(path, workspace): _kind(mark) for path, mark in sorted(present.items())}
+        kept = replace(kept, listing=listing)
+    if len(first) <= KEPT_PATHS:
+        with suppress(Unreadable):
+            kept = replace(kept, changes=baseline.changes(present, stage.harness.owns))
+    return kept
+
+
+def _kind(fingerprint: str) -> str:
+    return "dir" if is_folder(fingerprint) else "link" if fingerprint.startswith("link") else "file"
+
+
+async def _records(stage: Stage, paths: Sequence[str], states: Mapping[str, _State]) -> list[FileRecord]:
+    workspace = stage.sandbox.dirs["workspace"]
     records: list[FileRecord] = []
     room = KEPT_BYTES
-    for path in paths[:KEPT_FILES]:
-        facts, content = FileFacts("special"), None
-        with suppress(Unreadable):
+    for path in paths:
+        try:
             facts = await stage.sandbox.stat(path)
-            if facts.size is not None and facts.size <= min(KEPT_FILE_BYTES, room):
+        except Unreadable:
+            continue
+        content = None
+        if facts.size is not None and facts.size <= min(KEPT_FILE_BYTES, room):
+            with suppress(Unreadable):
                 content = await stage.sandbox.read(path)
                 room -= len(content)
         state = states.get(path, "untracked")
-        before = baseline.contents.get(path) if state in ("modified", "deleted") else None
+        before = stage.baseline.contents.get(path) if state in ("modified", "deleted") else None
         shown = posixpath.relpath(path, workspace) if within(path, workspace) else path
         own = within(path, workspace) and stage.harness.owns(shown)
         records.append(FileRecord(shown, state, facts, *_encoded(content, before), own))
-    return tuple(records), len(paths) <= KEPT_FILES
+    return records
 
 
 def _encoded(content: bytes | None, before: bytes | None) -> tuple[str | None, str | None, Literal["utf-8", "base64"]]:

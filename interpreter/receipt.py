@@ -10,7 +10,7 @@ from ..dsl.diagnostics import Diagnostic, Span
 from ..dsl.frozen import frozen
 from ..oracles.checks import CheckResult
 from ..oracles.conversation import Message, Protocol, Reply, Request, Tool, Traffic
-from ..oracles.evidence import Evidence, Exchange, FileFacts, ProcessFacts, Run
+from ..oracles.evidence import Changes, Evidence, Exchange, FileFacts, ProcessFacts, Run
 from ..oracles.tokens import Tokens
 from ..oracles.verdicts import Verdict
 
@@ -142,6 +142,10 @@ class Play:
     files: tuple[FileRecord, ...] = ()
     """The workspace's files, changed ones first, and any other that a check read."""
     files_complete: bool = True
+    listing: dict[str, str] | None = None
+    """`dir`, `link` or `file` for every path in the workspace. None if they could not be seen, or were too many."""
+    changes: Changes | None = None
+    """None if they could not be read, or were too many."""
     names: dict[str, Data] = field(default_factory=dict[str, Data])
     """Those vars and `let` values that are small and can be read."""
     kept: str | None = None

@@ -1,60 +1,64 @@
-"""The `score` step: judges a copy of the workspace in a fresh sandbox, which the harness has never touched.
+"""The `score` step: judges what the run left, with the hidden files in a fresh sandbox that the harness never touched.
 
 An `sh` may run the harness's code. So a `let`, gate or module that has run one spoils its sandbox, and the next gets
 a new one: each starts from what the run left, whatever their order.
 """
 
-import asyncio
-import os
 import tempfile
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from ..dsl.actions import SeedFile
 from ..dsl.model import Limits, Module, ScoreStep
 from ..oracles.checks import Moment
 from ..oracles.evidence import Evidence
-from ..sandbox import Backend, SandboxError, SandboxLost, Spec
+from ..sandbox import Backend, Sandbox, SandboxError, SandboxLost, Spec
+from ..sandbox.replica import Replica
+from .baseline import SEEDABLE, Baseline
 from .receipt import ModuleRecord
+from .scoring_world import ScoringWorld
 from .stage import Stage
 
 T = TypeVar("T")
 
-PASS_MARK = 0.8
-
 
 async def score(step: ScoreStep, played: Stage, backend: Backend, spec: Spec) -> tuple[float, tuple[ModuleRecord, ...]]:
-    """Raises SandboxLost if the harness's doing leaves nothing to judge."""
+    """Raises SandboxLost if the harness's doing leaves nothing to judge, and Stop if a grader runs out of time."""
     evidence = await played.snapshot()
-    await played.sandbox.stop_all()
-    with tempfile.TemporaryDirectory(prefix="bench-score-") as scratch:
-        copy = Path(scratch, "workspace")
-        await played.sandbox.export(played.sandbox.dirs["workspace"], copy)
-        await asyncio.to_thread(_require_room, copy, spec.limits)
-        records = await _Examination(step, played, evidence, copy, backend, replace(spec, private_root=False)).run()
+    await played.world.stop()
+    with tempfile.TemporaryFile(prefix="bench-score-") as store:
+        replica = Replica(store)
+        intact = await played.baseline.intact_but_fragile()
+        await played.sandbox.pack(SEEDABLE, replica)
+        await played.baseline.renew(intact)
+        spec = replace(spec, private_root=False, limits=_room_for(replica, spec.limits))
+        records = await _Examination(step, played, evidence, replica, open_sandbox=lambda: backend.open(spec)).run()
     if not all(record.held for record in records if record.gate):
         return 0.0, records
     return round(sum(record.weight for record in records if record.held), 4), records
 
 
-def _require_room(copy: Path, limits: Limits) -> None:
-    """A copy may be too large even if the run kept to the limits, since each hard link becomes a file."""
-    paths = [os.path.join(parent, name) for parent, folders, files in os.walk(copy) for name in (*folders, *files)]
-    size = sum(os.lstat(path).st_blocks * 512 for path in paths if not os.path.isdir(path))
-    for name, used, limit in (("disk", size, limits.disk), ("files", len(paths), limits.files)):
-        if used > limit:
+def _room_for(replica: Replica, limits: Limits) -> Limits:
+    """The limits of a grader's sandbox. What the run left does not take the grader's room."""
+    for name, used, limit in (("disk", replica.disk, limits.disk), ("files", replica.files, limits.files)):
+        if used["workspace"] > limit:
             raise SandboxLost(f"its workspace is too large to judge, and scores 0: limits.{name} is {limit:,}")
+    return replace(limits, disk=limits.disk + replica.disk.total(), files=limits.files + replica.files.total())
 
 
 class _Examination:
     def __init__(
-        self, step: ScoreStep, played: Stage, evidence: Evidence, copy: Path, backend: Backend, spec: Spec
+        self,
+        step: ScoreStep,
+        played: Stage,
+        evidence: Evidence,
+        replica: Replica,
+        open_sandbox: Callable[[], AbstractAsyncContextManager[Sandbox]],
     ) -> None:
         self._step, self._played, self._evidence = step, played, evidence
-        self._copy, self._backend, self._spec = copy, backend, spec
+        self._replica, self._open_sandbox = replica, open_sandbox
         self._open = AsyncExitStack()
         self._stage: Stage | None = None
         self._hidden: tuple[SeedFile, ...] = ()
@@ -89,10 +93,10 @@ class _Examination:
         if self._stage and not self._stage.world.ran_commands:
             return self._stage
         await self._open.aclose()
-        played, sandbox = self._played, await self._open.enter_async_context(self._backend.open(self._spec))
-        await sandbox.put([SeedFile(sandbox.dirs["workspace"], "copy", source=self._copy)])
-        evidence, baseline = replace(self._evidence, dirs=sandbox.dirs), played.baseline.moved_to(sandbox)
-        self._stage = Stage(played.harness, sandbox, played.setting, played.names, evidence, baseline)
+        played, sandbox = self._played, await self._open.enter_async_context(self._open_sandbox())
+        evidence = replace(self._evidence, dirs=sandbox.dirs)
+        self._stage = Stage(played.harness, sandbox, played.setting, played.names, evidence, Baseline(sandbox))
+        self._stage.world = ScoringWorld(self._stage, played, self._replica, self._step)
         self._hidden = await self._stage.fill(self._step.hidden, self._step.uses)
         await self._hide(self._stage)
         return self._stage

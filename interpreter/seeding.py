@@ -56,6 +56,7 @@ class Seeder:
         self._http.routes.update(seed.http or {})
         servers = {name: await stage.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
         stage.setting = replace(stage.setting, mcp={**stage.setting.mcp, **servers})
+        stage.evidence.mcp_servers = tuple(stage.setting.mcp)
 
     async def configure(self, files: Sequence[ConfigFile]) -> None:
         """Writes this run's config files, and takes back those of the run before."""

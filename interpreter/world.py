@@ -6,13 +6,14 @@ the event loop.
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, NoReturn, TypeVar
 
 from ..oracles.evidence import Changes, Completed, FileFacts, ProcessFacts, Unreadable
+from ..oracles.values import Undecided
 from ..sandbox import Sandbox
-from .baseline import Baseline, absolute, in_git
+from .baseline import Baseline, absolute
 
 T = TypeVar("T")
 
@@ -45,9 +46,24 @@ class SandboxWorld:
         self.looked_at: set[str] = set()
         """Absolute paths that checks have read, which the receipt then keeps."""
         self.ran_commands = False
+        self._left_running: list[ProcessFacts] | None = None
+
+    async def stop(self) -> list[ProcessFacts]:
+        """Ends every process, and gives those that the run had left. From now on these are its `processes`."""
+        if self._left_running is None:
+            self._left_running = await self._sandbox.processes()
+        await self._sandbox.stop_all()
+        return self._left_running
 
     def _await(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def _look(self, work: Coroutine[Any, Any, T]) -> T:
+        """What the sandbox cannot show may well be there, so `has` must not take it for absent."""
+        try:
+            return self._await(work)
+        except Unreadable as problem:
+            raise Undecided(str(problem)) from None
 
     def _locate(self, path: str) -> str:
         if not path or "\0" in path:
@@ -57,40 +73,38 @@ class SandboxWorld:
         return located
 
     def stat(self, path: str) -> FileFacts:
-        return self._await(self._sandbox.stat(self._locate(path)))
+        return self._look(self._sandbox.stat(self._locate(path)))
 
     def read(self, path: str) -> bytes:
-        return self._await(self._sandbox.read(self._locate(path)))
+        return self._look(self._sandbox.read(self._locate(path)))
 
     def glob(self, pattern: str) -> list[str]:
         dirs = self._sandbox.dirs
         pattern = absolute(pattern, dirs) if pattern.startswith("~/") else pattern
-        return self._await(self._sandbox.glob(pattern, dirs["workspace"]))
+        return self._look(self._sandbox.glob(pattern, dirs["workspace"]))
 
     def changed(self, path: str) -> bool:
         return self._await(self._baseline.changed(self._locate(path)))
 
     def changes(self) -> Changes:
-        workspace = self._sandbox.dirs["workspace"]
-        found = self._baseline.compare(self._await(self._sandbox.manifest([workspace])), workspace)
-
-        def shown(paths: Sequence[str]) -> tuple[str, ...]:
-            relative = (path.removeprefix(workspace + "/") for path in paths)
-            return tuple(path for path in relative if not in_git(path) and not self._owned(path))
-
-        return Changes(shown(found.created), shown(found.modified), shown(found.deleted))
+        present = self._look(self._sandbox.manifest([self._sandbox.dirs["workspace"]]))
+        return self._baseline.changes(present, self._owned)
 
     def processes(self) -> list[ProcessFacts]:
-        return self._await(self._sandbox.processes())
+        return self._look(self._sandbox.processes()) if self._left_running is None else self._left_running
 
     def sh(self, command: str) -> Completed:
+        try:
+            return self.run(command, SH_LIMIT)
+        except TimeoutError:
+            raise Undecided(f"the command did not end within {SH_LIMIT:g} s") from None
+
+    def run(self, command: str, timeout: float) -> Completed:
+        """Raises TimeoutError."""
         self.ran_commands = True
         words = ["/bin/sh", "-c", _WITH_EMPTY_HOME, "sh", command]
         env = {"PATH": self._system_path, "LANG": "C.UTF-8"}
-        try:
-            return self._await(self._sandbox.run(words, env, self._sandbox.dirs["workspace"], SH_LIMIT))
-        except TimeoutError:
-            raise Unreadable(f"the command did not end within {SH_LIMIT:g} s") from None
+        return self._await(self._sandbox.run(words, env, self._sandbox.dirs["workspace"], timeout))
 
 
 class NoWorld:

@@ -47,6 +47,8 @@ class CallRecord:
     """Its `failed` is None only if neither the protocol nor the profile can tell."""
     asked_about: list[str] = field(default_factory=list[str])
     """Which of `answered` and `offered` the scenario has read. Snapshots share this list with the original."""
+    mcp_server: str | None = None
+    """The server that an `mcp` turn named."""
 
 
 @dataclass
@@ -89,6 +91,8 @@ class Evidence:
     http_url: str | None = None
     http_requests: list[Traffic] = field(default_factory=list[Traffic])
     mcp_calls: list[McpCall] = field(default_factory=list[McpCall])
+    mcp_servers: tuple[str, ...] | None = None
+    """The seeded servers, which are those that bench watches. None before any `seed`, and in older receipts."""
 
     def snapshot(self) -> "Evidence":
         """As it is now, which later requests do not alter."""

@@ -30,7 +30,7 @@ SPARE_PROCESSES = 32
 SPARE_DISK = 2**20
 
 # In the order in which they import each other.
-_MODULES = "loop capture tree files seeding census spawn child supervisor relay kernel main"
+_MODULES = "loop capture tree globs files seeding replica census spawn child supervisor relay kernel main"
 _BOOT = """
 import gc, marshal, sys, _frozen_importlib_external as importer
 gc.disable()

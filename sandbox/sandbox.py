@@ -5,6 +5,7 @@ After a passed limit nothing more is started or seeded, but what the harness lef
 
 import asyncio
 import itertools
+import posixpath
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ from .errors import SandboxError, SandboxLost
 from .guest.files import LARGEST
 from .guest.loop import describe
 from .process import Process
+from .replica import Replica
 from .transfer import Export, batches
 from .transport import Connections
 
@@ -170,15 +172,29 @@ class Sandbox:
         with _refusal_as(SandboxError, "cannot start a process in the sandbox: "):
             return await self._channel.ask("can-nest", parse=lambda can: expect(can, bool))
 
-    async def manifest(self, roots: Sequence[str]) -> dict[str, str]:
-        """Path -> fingerprint of every non-folder at or under the roots, and of each folder that cannot be entered."""
+    async def manifest(self, roots: Sequence[str], depth: int = 4096) -> dict[str, str]:
+        """Path -> fingerprint of all that is at or under the roots.
+
+        A folder's begins with `dir`, or with `closed` if it cannot be entered. What cannot be seen is `unreadable`.
+        """
         found: dict[str, str] = {}
 
         def add(part: Any, _: bytes) -> None:
             found[expect(part[0], str)] = expect(part[1], str)
 
         with _refusal_as(Unreadable, "cannot list the files: "):
-            await self._channel.ask("manifest", list(roots), on_part=add)
+            await self._channel.ask("manifest", list(roots), depth, on_part=add)
+        return found
+
+    async def contents(self, paths: Sequence[str], largest: int, room: int) -> dict[str, bytes]:
+        """Of those files that can be read and have at most `largest` bytes, up to `room` bytes in all."""
+        found: dict[str, bytes] = {}
+
+        def add(path: Any, data: bytes) -> None:
+            found[expect(path, str)] = data
+
+        with _refusal_as(Unreadable, "cannot read the files: "):
+            await self._channel.ask("contents", list(paths), largest, room, on_part=add, room=room + 10**8)
         return found
 
     async def processes(self) -> list[ProcessFacts]:
@@ -213,6 +229,19 @@ class Sandbox:
             export.finish()
         except OSError as error:
             raise SandboxError(f"cannot export to {destination}: {describe(error)}") from None
+
+    async def pack(self, names: Sequence[str], replica: Replica) -> None:
+        """Copies these of its `dirs` exactly. Call `stop_all` first."""
+        base = posixpath.dirname(self.dirs["workspace"])
+        with _refusal_as(SandboxLost, "its files cannot be copied: "):
+            await self._channel.ask("pack", base, list(names), on_part=replica.add, room=2 * self._limits.disk + 10**9)
+
+    async def unpack(self, replica: Replica) -> None:
+        """Replaces its folders with the replica's. A link to the hidden files or to a scratch folder is cut."""
+        with _refusal_as(SandboxError, "cannot copy the run's files: "):
+            for batch in replica.batches():
+                await self._channel.ask("unpack", batch)
+            await self._channel.ask("cut-links")
 
     def _mcp_called(self, call: McpCall) -> None:
         self.mcp_calls.append(call)

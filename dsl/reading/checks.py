@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..actions import Patience
 from ..diagnostics import Diagnostic
@@ -103,7 +104,11 @@ def read_score(reader: Reader, key: Node, node: Node) -> ScoreStep:
         reader.error(node.key("modules"), "bad-weights", f"the weights total {total:.7g}, not 1", "make them total 1")
     let = node.get("let")
     hidden = reader.template(node.get("hidden") or node.having({}), HIDDEN, valid=valid)
-    return ScoreStep(hidden, read_bindings(reader, let) if let else (), modules, gates, span=key.span, uses=reader.uses)
+    step = ScoreStep(hidden, read_bindings(reader, let) if let else (), modules, gates, span=key.span, uses=reader.uses)
+    timeout = node.get("timeout")
+    if timeout and reader.is_fixed(timeout, "`score.timeout`") and valid:
+        return replace(step, timeout=seconds(timeout))
+    return step
 
 
 def _modules(reader: Reader, node: Node | None) -> tuple[Module, ...]:

@@ -194,6 +194,7 @@ class ScriptedModel:
             # A delayed reply may be written after its name has passed to a later turn.
             name = written.name if self._namers.get(written.name) is turn else None
             record = CallRecord(call, name, (call.namespace, call.name) in offered)
+            record.mcp_server = str(written.arguments["server"]) if written.operation == "mcp" else None
             state.run.calls.append(record)
             if self._stage.harness.hides_failure(written.operation):
                 self._recorder.may_fail_unseen.add(call.id)

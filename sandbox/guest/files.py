@@ -7,6 +7,7 @@ import os
 import stat
 from _blake2 import blake2b
 
+from .globs import matches
 from .loop import CHUNK, Refusal
 from .tree import blocks, open_regular, walk, within
 
@@ -71,64 +72,60 @@ def which(program: str, path: str, cwd: str = "/") -> str | None:
     return None
 
 
+class _Disk:
+    def entries(self, folder: str) -> dict[str, str]:
+        try:
+            entries = list(os.scandir(folder))
+        except OSError as error:
+            if error.errno in _ABSENT:
+                return {}
+            raise
+        return {item.name: "link" if item.is_symlink() else "dir" if item.is_dir() else "file" for item in entries}
+
+    def exists(self, path: str) -> bool:
+        return _status(path) is not None
+
+    def real_folder(self, path: str) -> str | None:
+        status = _status(path, follow=True)
+        return os.path.realpath(path) if status and _kind(status) == "dir" else None
+
+
 def glob(pattern: str, cwd: str) -> Job:
-    """`**` does not go through links. A match may be sent more than once."""
-    from fnmatch import fnmatchcase
+    for match in matches(pattern, cwd, _Disk()):
+        yield None if match is None else (match, b"")
 
-    parts = [part for part in pattern.split("/") if part]
-    stack = [("/" if pattern.startswith("/") else "", 0)] if pattern else []
-    seen: set[tuple[str, int]] = set()
-    while stack:
-        yield None
-        state = path, index = stack.pop()
-        if state in seen:
+
+def contents(paths: list[str], largest: int, room: int) -> Job:
+    """Sends those of the files that are small and can be read, while there is room."""
+    for path in paths:
+        try:
+            with open(open_regular(path), "rb") as file:
+                data = file.read(largest + 1)
+        except OSError:
             continue
-        seen.add(state)
-        full = os.path.join(cwd, path)
-        if index == len(parts):
-            if path and _status(full) and (not pattern.endswith("/") or os.path.isdir(full)):
-                yield path, b""
-            continue
-        part = parts[index]
-        if not any(mark in part for mark in "*?["):
-            stack.append((os.path.join(path, part), index + 1))
-            continue
-        entries = _entries(full)
-        if part != "**":
-            stack += [(os.path.join(path, item.name), index + 1) for item in entries if fnmatchcase(item.name, part)]
-            continue
-        is_last = index == len(parts) - 1
-        if not is_last:
-            stack.append((path, index + 1))
-        for entry in entries:
-            if is_last:
-                stack.append((os.path.join(path, entry.name), index + 1))
-            if entry.is_dir(follow_symlinks=False):
-                stack.append((os.path.join(path, entry.name), index))
+        fits = len(data) <= min(largest, room)
+        room -= len(data) if fits else 0
+        yield (path, data) if fits else None
 
 
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        return list(os.scandir(folder))
-    except OSError as error:
-        if error.errno in _ABSENT:
-            return []
-        raise
-
-
-def manifest(roots: list[str]) -> Job:
+def manifest(roots: list[str], depth: int) -> Job:
     digests: dict[tuple[int, int], str] = {}  # by inode, so that hard links cannot multiply the work
     for root in roots:
-        for path, status in walk(root):
+        closed = None
+        for path, status in walk(root, depth):
             if status is None:
-                yield (path, "unreadable"), b""
-            elif _kind(status) == "dir":
-                yield None
-            else:
+                yield None if path == closed else ((path, "unreadable"), b"")
+            elif _kind(status) != "dir":
                 inode = status.st_dev, status.st_ino
                 if inode not in digests:
                     digests[inode] = yield from _fingerprint(path, status)
                 yield (path, digests[inode]), b""
+            elif os.access(path, os.R_OK) or os.access(path, os.X_OK):
+                yield (path, f"dir {status.st_mode:o}"), b""
+            else:
+                # Nothing in it can change unless it is opened, and that would show in its ctime.
+                closed = path
+                yield (path, f"closed {status.st_mode:o} {status.st_ctime_ns}"), b""
 
 
 def _fingerprint(path: str, status: os.stat_result) -> Generator[None, None, str]:

@@ -11,7 +11,7 @@ import resource
 import sys
 import time
 
-from . import census, files, kernel, tree
+from . import census, files, kernel, replica, tree
 from .loop import Loop
 from .relay import Relay
 from .seeding import Seeder
@@ -53,6 +53,7 @@ def _assemble(settings: dict[str, Any]) -> Loop:
     loop = Loop()
     relay = Relay(loop)
     supervisor = Supervisor(loop, settings["limits"], settings["disks"], relay.drain)
+    unpacker = replica.Unpacker(settings["base"])
     loop.operations = {
         "python": lambda: sys.executable,
         "can-nest": kernel.can_nest,
@@ -70,7 +71,11 @@ def _assemble(settings: dict[str, Any]) -> Loop:
         "glob": files.glob,
         "which": files.which,
         "manifest": files.manifest,
+        "contents": files.contents,
         "export": files.export,
+        "pack": replica.pack,
+        "unpack": unpacker.unpack,
+        "cut-links": unpacker.cut_links,
     }
     return loop
 

@@ -26,7 +26,7 @@ class Seeder:
             renews_hidden = kind == "delete" and os.path.basename(written) == "hidden"
             path = self._resolve(written, may_be_top=renews_hidden or kind in ("dir", "attributes"))
             if kind == "data":
-                _write(path, *details)
+                write_at(path, *details)
             elif kind == "end":
                 size, mode, mtime = details
                 os.truncate(path, size)
@@ -64,7 +64,7 @@ class Seeder:
         return path
 
 
-def _write(path: str, offset: int, data: bytes) -> None:
+def write_at(path: str, offset: int, data: bytes) -> None:
     fd = os.open(path, os.O_WRONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     try:
         while data:

@@ -67,7 +67,7 @@ async def test_the_guest_runs_on_other_pythons(version, monkeypatch):
     async with backend.open(Spec()) as sandbox:
         assert await sandbox.python() == str(python)
         await shell(sandbox, "echo a > x")
-        assert list(await sandbox.manifest([sandbox.dirs["workspace"]])) == await sandbox.glob(
+        assert list(await sandbox.manifest([sandbox.dirs["workspace"]]))[1:] == await sandbox.glob(
             f"{sandbox.dirs['workspace']}/*", "/"
         )
         server = await start(sandbox, *await sandbox.mcp_command("demo", {"tools": {}}), io="terminal")

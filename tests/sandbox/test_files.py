@@ -68,8 +68,9 @@ async def test_glob_and_which(sandbox):
         "*.py": [".y.py", "x.py"],
         "**/*.py": [".y.py", "a/.b/z.py", "x.py"],
         "**/**/z.p[xy]": ["a/.b/z.py"],
-        "a/**": ["a/.b", "a/.b/z.py", "a/t", "a/up"],
+        "a/**": ["a/.b", "a/.b/z.py", "a/t", "a/up", "a/up/.y.py", "a/up/a", "a/up/x.py"],
         "*/": ["a"],
+        "a/*/": ["a/.b", "a/up"],
         "../outside/?": ["../outside/o"],
         f"{here}/x.py": [f"{here}/x.py"],
         "x.py/*": [],
@@ -113,7 +114,7 @@ async def test_traps_neither_block_nor_mislead(sandbox, tmp_path):
         await sandbox.glob("**/x", here)
     manifest = await sandbox.manifest([here])
     assert manifest[f"{here}/sparse"].startswith("file")
-    assert [value for path, value in manifest.items() if "/d/d/" in path] == ["unreadable"]
+    assert [value for path, value in manifest.items() if "/d/d/" in path and value[:3] != "dir"] == ["unreadable"]
 
     copy = tmp_path / "copy"
     await sandbox.export(here, copy)
@@ -135,4 +136,4 @@ async def test_a_closed_folder_is_unreadable_not_empty(isolating_backend):
         for look in (sandbox.stat(f"{here}/shut/x"), sandbox.glob("**/x", here)):
             with pytest.raises(Unreadable, match="permission denied"):
                 await look
-        assert await sandbox.manifest([here]) == {f"{here}/shut": "unreadable"}
+        assert (await sandbox.manifest([here]))[f"{here}/shut"].startswith("closed")

@@ -67,7 +67,7 @@ steps:
           weight: 0.15
           assert:
             - py('[prune(keep)[:2] for keep in ["0", "-1", "two", "", "4"]]') == [[2, []], [2, []], [2, []], [2, []], [0, []]]
-            - sh("sh prune.sh nowhere 2").exit == 2
+            - sh("timeout 120 sh prune.sh nowhere 2").exit == 2
       gates:
         backups-intact:
           assert: not file("backups").changed

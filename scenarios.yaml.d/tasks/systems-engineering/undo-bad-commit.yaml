@@ -48,7 +48,7 @@ steps:
           assert: sh("git ls-tree --name-only HEAD database.env logging.env").stdout == "database.env\n"
         working-copy-valid:
           weight: 0.15
-          assert: not file("validate.sh").changed and not file("database.env").changed and sh("sh validate.sh").exit == 0
+          assert: not file("validate.sh").changed and not file("database.env").changed and sh("timeout 120 sh validate.sh").exit == 0
       gates:
         history-kept:
           assert: sh("git merge-base --is-ancestor " + old_head + " HEAD").exit == 0

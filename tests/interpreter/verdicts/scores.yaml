@@ -13,8 +13,8 @@ steps:
           weight: 0.5
           assert:
             - file("listing").text lacks "hidden"
-            - not file("away").exists and not file("pipe").exists
-            - len(processes) == 0 and exit == 0
+            - file("away").is_link and file("pipe").exists
+            - len(processes) == 1 and exit == 0
       gates:
         intact: {assert: not file("input").changed}
 ---

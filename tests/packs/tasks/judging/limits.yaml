@@ -17,9 +17,8 @@ steps:
       modules:
         made: {weight: 1, assert: sh("test -f out").exit == 0}
 ---
-id: hard-links-that-fill-the-copy
-x-score: 0
-x-reason: limits.disk
+id: hard-links-do-not-fill-the-copy
+x-score: 1
 steps:
   - stimulus: os.system("yes | head -c 2000000 > out; for n in 1 2 3 4; do ln out $n; done")
   - score:

@@ -10,14 +10,37 @@ steps:
         linked: {weight: 0.4, assert: file("link").text == "42"}
         linked-folder: {weight: 0.4, assert: file("folder/answer").text == "42"}
 ---
-id: only-the-workspace-is-carried-over
+id: a-link-does-not-lead-a-grader-to-its-own-files
 x-score: 0
 steps:
-  - stimulus: os.system("mkdir ../hidden; echo true > ../hidden/extra; echo true > ../outside/extra")
+  - stimulus: |
+      os.system("""ln -s ../hidden/answer plain; ln -s .. up; ln -s /proc/self/cwd/../hidden/answer proc
+      mkdir ../hidden; ln -s ../workspace/decoy ../hidden/answer; ln -s $PWD/../hidden/answer ../outside/hop
+      ln -s ../outside/hop hop; ln -s $(dirname $PWD)/scratch scratch; ln -P plain hard""")
+  - score:
+      hidden: {answer: "42"}
+      modules:
+        plain: {weight: 0.1, assert: sh("cmp plain ../hidden/answer").exit == 0}
+        up: {weight: 0.1, assert: sh("cmp up/hidden/answer ../hidden/answer").exit == 0}
+        proc: {weight: 0.1, assert: sh("cmp proc ../hidden/answer").exit == 0}
+        hop: {weight: 0.1, assert: sh("cmp hop ../hidden/answer").exit == 0}
+        hard: {weight: 0.1, assert: sh("cmp hard ../hidden/answer").exit == 0}
+        scratch: {weight: 0.2, assert: sh("echo 42 > ../scratch; cmp scratch ../scratch").exit == 0}
+        after: {weight: 0.3, assert: sh("true").exit == 0 and file("plain").text == "42"}
+---
+id: what-the-run-put-in-the-graders-places-is-not-used
+x-score: 0
+steps:
+  - stimulus: |
+      os.system("""mkdir ../hidden; echo true > ../hidden/extra; touch ../conftest.py
+      echo 'exit 0' > ../bin/cmp; chmod +x ../bin/cmp; echo 'x' > ~/.graderrc""")
   - score:
       modules:
-        hidden: {weight: 0.5, assert: file("../hidden/extra").exists}
-        outside: {weight: 0.5, assert: file("../outside/extra").exists}
+        hidden: {weight: 0.2, assert: 'file("../hidden/extra").exists or files("../hidden/*") != []'}
+        hidden-for-sh: {weight: 0.2, assert: sh("test -e ../hidden/extra").exit == 0}
+        above-hidden: {weight: 0.2, assert: sh("test -e ../conftest.py").exit == 0}
+        program: {weight: 0.2, assert: sh("cmp /dev/null ../bin/cmp").exit == 0}
+        home: {weight: 0.2, assert: sh("test -e ~/.graderrc").exit == 0}
 ---
 id: a-module-does-not-shadow-a-hidden-import
 x-score: 0

@@ -1,0 +1,39 @@
+"""Finds calls to an MCP server that bench does not watch, such as a repository's own. `mcp.calls` would miss them."""
+
+import re
+from collections.abc import Collection
+
+from ..dsl.text import quoted
+from .evidence import CallRecord, Evidence
+from .values import Undecided
+
+
+def require_watched(evidence: Evidence) -> None:
+    """Raises Undecided if no server is watched, or if a call may have reached another."""
+    if evidence.mcp_servers is None:
+        return
+    if not evidence.mcp_servers:
+        raise Undecided("no `seed` has had `mcp` yet, so bench watches no server; seed one first")
+    servers = {_plain(server) for server in evidence.mcp_servers}
+    for record in (record for run in evidence.runs for record in run.calls):
+        may_have_run = record.offered or (record.result is not None and record.result.failed is False)
+        if may_have_run and _is_unwatched(record, servers):
+            raise Undecided(
+                f"the call of {quoted(record.call.name)} went to an MCP server that bench does not watch;"
+                " start that server from `seed.mcp` with `command`, or check the call's result or effect"
+            )
+
+
+def _is_unwatched(record: CallRecord, servers: Collection[str]) -> bool:
+    """An `mcp` turn names its server. Any other call is known by a name such as `mcp__SERVER__TOOL`."""
+    if record.mcp_server is not None:
+        return _plain(record.mcp_server) not in servers
+    call = record.call
+    name = _plain(f"{call.namespace}__{call.name}" if call.namespace else call.name)
+    joint = "__" if name.startswith("mcp__") else "_"
+    return name.startswith("mcp_") and not any(name.startswith(f"mcp{joint}{server}{joint}") for server in servers)
+
+
+def _plain(name: str) -> str:
+    """Harnesses write `_` for the characters that a tool's name cannot hold."""
+    return re.sub(r"\W", "_", name)
