@@ -1,17 +1,8 @@
 """Text as people save it, and text as a message may show it."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable
-
-# The UTF-32 marks come first, since one of them starts with a UTF-16 mark.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Python calls these printable, but they leave no mark: joiners, fillers, variation selectors, blank Braille.
@@ -49,34 +40,16 @@ class EncodingError(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Line ends stay as they are."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_encoding(data)
+    """UTF-8, UTF-16 or UTF-32. The wide ones need a byte-order mark or an ASCII start. Line ends stay as they are."""
     try:
-        return data.decode(encoding).lstrip("\ufeff")
+        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding, "replace").lstrip("\ufeff")
+        before = error.object[: error.start].decode(error.encoding, "replace").lstrip("\ufeff")
         line = before.count("\n") + 1
-        message = f"byte 0x{data[error.start]:02X} on line {line} is not valid {encoding.upper()}"
-        if encoding == "utf-8":
+        message = f"byte 0x{error.object[error.start]:02X} on line {line} is not valid {error.encoding.upper()}"
+        if error.encoding == "utf-8":
             message += "; the file is binary, or saved in a legacy encoding such as Windows-1252"
         raise EncodingError(message, before) from None
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    """Wide encodings give themselves away by where the zero bytes of ASCII characters fall."""
-    head = data[:4096]
-    if 0 not in head:
-        return "utf-8"
-    # Tabs and line ends are no planes in use, so a table of one-letter cells in UTF-16 is not taken for UTF-32.
-    if len(data) % 4 == 0:
-        if not any(head[3::4]) and max(head[2::4]) <= 3 and 0 in head[1::4]:
-            return "utf-32-le"
-        if not any(head[0::4]) and max(head[1::4]) <= 3 and 0 in head[2::4]:
-            return "utf-32-be"
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if len(data) % 2 == 0 and abs(even - odd) > len(head) // 8:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
 
 
 def visible(text: str, keep: str = "") -> str:

@@ -22,7 +22,7 @@ from .evidence import (
 )
 from .files import FILE_READERS, Files
 from .strings import Strings
-from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream
+from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
 
 T = TypeVar("T")
 _Readers = Mapping[str, Callable[[T], Value]]
@@ -239,7 +239,7 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
 
 CHANNEL_READERS: _Readers[Sources] = {
     **{name: partial(Sources.latest, field=name) for name in _RUN},
-    "sent": lambda now: _sent(now.evidence.runs, now.strings),
+    "sent": lambda now: told(_sent(now.evidence.runs, now.strings)),
     "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now.strings)),
     "changes": lambda now: record("changes", now.world.changes()),
     "processes": lambda now: _records("process", now.world.processes()),

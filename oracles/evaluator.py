@@ -339,5 +339,5 @@ def _derived(result: Value, *operands: Value) -> Value:
 
 
 def explained(error: Unreadable, context: str) -> Unreadable:
-    kind = next(each for each in (Doubt, Undecided, Unreadable) if isinstance(error, each))
+    kind = Doubt if isinstance(error, Doubt) else Undecided if isinstance(error, Undecided) else Unreadable
     return kind(f"{context}: {error}")

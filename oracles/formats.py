@@ -16,21 +16,11 @@ _DELIMITERS = ",;\t"
 
 
 def exact_text(data: bytes) -> str:
-    if 0 in data and _is_wide(data):
-        raise Undecided("it is UTF-16 or UTF-32, not UTF-8; read `.lines`, or `.hex` for bytes")
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError as error:
         place = f"byte 0x{data[error.start]:02X} at offset {error.start:,}"
-        raise Undecided(f"{place} is not UTF-8; read `.hex` for bytes") from None
-
-
-def _is_wide(data: bytes) -> bool:
-    """Without a byte-order mark such text is valid UTF-8 too, in which `lacks` would find nothing."""
-    try:
-        return "\0" not in saved.decode(data)
-    except saved.EncodingError:
-        return False
+        raise Undecided(f"{place} is not UTF-8; read `.lines` for UTF-16, or `.hex` for bytes") from None
 
 
 def saved_text(data: bytes) -> str:

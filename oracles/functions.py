@@ -18,6 +18,7 @@ from .operators import check_absence, equal, every, orderable, pattern_of, some
 from .values import (
     Digits,
     Gapped,
+    Told,
     Undecided,
     Value,
     as_list,
@@ -139,11 +140,13 @@ def _values(_: Means, entries: Value) -> Value:
 def _lower(_: Means, text: Value) -> Value:
     if isinstance(text, Gapped):
         return Gapped(text.head.lower(), text.dropped, text.tail.lower())
+    if isinstance(text, Told):
+        return Told(text.lower())
     return text if isinstance(text, Digits) else as_text(text).lower()
 
 
 def _trim(_: Means, text: Value) -> Value:
-    return as_text(text).strip()
+    return Told(text.strip()) if isinstance(text, Told) else as_text(text).strip()
 
 
 def _number(_: Means, text: Value) -> Value:

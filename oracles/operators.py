@@ -21,6 +21,7 @@ from .values import (
     Gapped,
     NotRun,
     Record,
+    Told,
     Undecided,
     Value,
     as_list,
@@ -33,6 +34,10 @@ from .values import (
     refuse,
 )
 
+_HOLDS_NUL = (
+    "the text holds a NUL, so it may be UTF-16 or binary, and cannot show that something is absent; "
+    "search the file's `.hex`, or convert it with `sh`"
+)
 _SUMS: dict[str, Callable[[Any, Any], int | float]] = {
     "+": python.add,
     "-": python.sub,
@@ -107,6 +112,12 @@ def check_absence(text: Value, operator: str, sought: str) -> None:
         refuse(traps.in_notation(text.notation, operator, sought))
     if isinstance(text, Complaint):
         raise Doubt(f"the command did not run: {quoted(text.strip(), 200)}; correct it, or install its program")
+    if isinstance(text, Told):
+        narrow = text.replace("\0", "")
+        if pattern_of(sought).search(narrow) if operator == "matches" else sought in narrow:
+            raise Doubt("it is there with NULs between its characters, as in UTF-16; look for it with those")
+    elif isinstance(text, str) and "\0" in text and "\0" not in sought:
+        raise Doubt(_HOLDS_NUL)
 
 
 def orderable(value: Value) -> str | int | float:
@@ -133,6 +144,10 @@ def equal(left: Value, right: Value, budget: Budget) -> bool:
                 return False
             raise gapped.undecided()
     budget.scan(left)
+    if isinstance(left, str) and isinstance(right, str) and left and right and ("\0" in left) != ("\0" in right):
+        if isinstance(left, Told) or isinstance(right, Told):
+            return False
+        raise Doubt(_HOLDS_NUL)
     return as_number(left) == as_number(right) if kind_of(left) == "number" else left == right
 
 
@@ -255,6 +270,8 @@ def stretch(subject: Value, low: int | None, high: int | None, budget: Budget) -
         raise mismatch("text or a list", subject)
     part = subject[low:high]
     budget.scan(part)
+    if isinstance(subject, Told):
+        return Told(part)
     return digits(as_text(part), traps.part_of(subject.notation)) if isinstance(subject, Digits) else part
 
 

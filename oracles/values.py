@@ -52,7 +52,8 @@ class Record:
         if name not in self.readers:
             raise Undecided(f"{spoken(self.kind)} has no field `{name}`; its fields are {', '.join(self.readers)}")
         if name not in self._known:
-            self._known[name] = self.readers[name](self.subject)
+            value = self.readers[name](self.subject)
+            self._known[name] = value if self.kind in ("file", "shell result") else told(value)
         return self._known[name]
 
 
@@ -102,6 +103,14 @@ class Complaint(str):
     """The `stderr` of a command that did not run. It shows why, but not what the program would have said."""
 
 
+class Told(str):
+    """What a harness sent or printed, with a NUL in it. It is text, with perhaps some binary output quoted in it."""
+
+
+def told(value: "Value") -> "Value":
+    return Told(value) if isinstance(value, str) and "\0" in value else value
+
+
 class NotRun(int):
     """The `exit` of a command that did not run. It can only be tested for the codes that say so."""
 
@@ -148,7 +157,7 @@ def to_data(value: Value) -> Data:
             return [to_data(item) for item in value]
         case dict():
             return {key or "": to_data(item) for key, item in value.items()}
-        case _WrittenEmpty() | Digits() | Complaint():
+        case _WrittenEmpty() | Digits() | Complaint() | Told():
             return str(value)
         case NotRun():
             raise Doubt(value.doubt)
@@ -169,6 +178,7 @@ _KINDS: dict[type, str] = {
     _WrittenEmpty: "text",
     Digits: "text",
     Complaint: "text",
+    Told: "text",
     NotRun: "number",
     Gapped: "text",
     list: "list",

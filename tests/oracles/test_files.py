@@ -73,7 +73,7 @@ def test_text_and_bytes_are_exact():
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32-be"])
-@pytest.mark.parametrize("text", ['file("f").text lacks "secret"', 'not has(file("f").text)'])
+@pytest.mark.parametrize("text", ['file("f").text lacks "secret"', 'file("f").text != "the secret"'])
 def test_another_encoding_does_not_hide_a_secret(text, encoding):
     assert judged(text, files={"f": "the secret".encode(encoding)}).outcome == "unreadable"
 
@@ -108,3 +108,21 @@ def test_files_are_sorted_and_limited_together(monkeypatch):
 )
 def test_empty_text_from_the_run_is_not_looked_for(text, outcome):
     assert judged(text, files={"empty": b""}).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("question", "read"),
+    [
+        ("sh", 'sh("sleep 40").stdout[0]'),
+        ("stat", 'file("f").size'),
+        ("read", 'file("f").json'),
+        ("glob", 'files("*")[0]'),
+        ("changes", "changes.created[0]"),
+    ],
+)
+def test_no_answer_from_the_sandbox_is_not_an_absence(monkeypatch, question, read):
+    def give_up(*_):
+        raise Unreadable("it took too long")
+
+    monkeypatch.setattr(MemoryWorld, question, give_up)
+    assert "it took too long" in judged(f"not has({read})", files={"f": b"{}"}).problem
