@@ -16,16 +16,25 @@ MOST_CHARACTERS = 100_000
 _STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
 
 
-def read_text(path: Path, most: int = MOST_BYTES) -> str:
-    """With every line end as a line feed."""
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         if not path.is_file():
             raise SessionError(f"{path}: {'this is not a file' if path.exists() else 'there is no such file'}")
         if (size := path.stat().st_size) > most:
             raise SessionError(f"{path}: {size:,} bytes is over the limit of {most >> 20} MiB")
-        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+        return path.read_bytes()
     except OSError as error:
         raise SessionError(f"{path}: {error.strerror}") from None
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    """With every line end as a line feed."""
+    try:
+        return with_line_feeds(decode(read_bytes(path, MOST_BYTES)))
     except EncodingError as error:
         line = error.before.count("\n") + 1
         raise SessionError(f"{path}:{line}: {error}") from None

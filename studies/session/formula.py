@@ -40,6 +40,7 @@ class Score:
             "grade": self.grade,
             "metrics": {**values, "composite": self.value, **details},
             **self.counts,
+            **({"warnings": list(self.session.warnings)} if self.session.warnings else {}),
         }
 
 

@@ -18,6 +18,7 @@ def markdown(score: Score) -> str:
         f"- Model: {_plain(meta.model)}",
         f"- Date: {_plain(meta.date) or 'unknown'}",
         f"- Source: {_plain(session.source)} ({basis})",
+        *(f"- **Warning:** {_plain(warning, 1000)}" for warning in session.warnings),
         "",
         "| Metric | Weight | Value | | Detail |",
         "|---|--:|--:|---|---|",
@@ -46,5 +47,5 @@ def _title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _plain(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", one_line(" ".join(text.split()), 200))
+def _plain(text: str, most: int = 200) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", one_line(" ".join(text.split()), most))

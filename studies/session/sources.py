@@ -51,10 +51,11 @@ def read_transcript(path: Path) -> Session:
 
     if path.name in (*REQUIRED, META, "run.json"):
         raise SessionError(f"{path}: give the folder that holds it, {path.parent}")
-    rows = read_rows(path)
+    warnings: list[str] = []
+    rows = read_rows(path, warnings)
     for reader in (claude_code, codex):
         if reader.recognises(rows):
-            return reader.read(path, rows)
+            return reader.read(path, rows, warnings)
     raise SessionError(f"{path}: there are no steps to score; it holds no Claude Code or Codex conversation")
 
 

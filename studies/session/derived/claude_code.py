@@ -14,11 +14,10 @@ def recognises(rows: Sequence[Record]) -> bool:
     return any(row.get("type") in ("user", "assistant") and "sessionId" in row and "message" in row for row in rows)
 
 
-def read(path: Path, rows: Sequence[Record]) -> Session:
+def read(path: Path, rows: Sequence[Record], warnings: list[str]) -> Session:
     subagents = sorted((path.with_suffix("") / "subagents").glob("**/agent-*.jsonl"))
-    messages = [
-        row for file in (rows, *map(read_rows, subagents)) for row in file if row.get("type") in ("user", "assistant")
-    ]
+    files = [rows, *(read_rows(subagent, warnings) for subagent in subagents)]
+    messages = [row for file in files for row in file if row.get("type") in ("user", "assistant")]
     turns: dict[str, Turn] = {}
     began: dict[str, str] = {}
     actions: dict[str, Action] = {}
@@ -47,4 +46,6 @@ def read(path: Path, rows: Sequence[Record]) -> Session:
     root, prompt = first.text("cwd"), text_in(first.record("message"), "content")
     project, date = posixpath.basename(root) or "unknown", first.text("timestamp")[:10]
     meta = Meta(model=model or "unknown", project=project, date=date, task_prompt=prompt)
-    return derive(str(path), meta, [turns[key] for key in sorted(turns, key=began.__getitem__)], root)
+    return derive(
+        str(path), meta, [turns[key] for key in sorted(turns, key=began.__getitem__)], root, warnings=warnings
+    )

@@ -27,7 +27,7 @@ def recognises(rows: Sequence[Record]) -> bool:
     return any(row.get("type") == "session_meta" and "payload" in row for row in rows)
 
 
-def read(path: Path, rows: Sequence[Record]) -> Session:
+def read(path: Path, rows: Sequence[Record], warnings: list[str]) -> Session:
     reader = _Reader()
     for row in rows:
         if row.get("type") in ("session_meta", "turn_context", "response_item", "event_msg"):
@@ -36,7 +36,7 @@ def read(path: Path, rows: Sequence[Record]) -> Session:
     root = start.record("payload").text("cwd")
     project, date = posixpath.basename(root) or "unknown", start.text("timestamp")[:10]
     meta = Meta(model=reader.model or "unknown", project=project, date=date, task_prompt=reader.prompt)
-    return derive(str(path), meta, reader.finished(), root)
+    return derive(str(path), meta, reader.finished(), root, warnings=warnings)
 
 
 class _Reader:
@@ -101,6 +101,7 @@ class _Reader:
         # When a session ends, Codex stops what still runs in the background, and may record that as exit code -1.
         stopped = item.get("exit_code") == -1 and "\nProcess running with session ID" in action.output
         action.failed = item.get("status") != "completed" and not stopped
+        action.exit = code if isinstance(code := item.get("exit_code"), int) else None
         if item["type"] == "FileChange":
             changes = item.record("changes")
             action.edits = [edit for path in changes for edit in _edits(path, changes.record(path))]

@@ -6,7 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import dropwhile, groupby, pairwise, takewhile
 from typing import Literal, cast
 
 from ....dsl.actions import Data
@@ -17,6 +17,7 @@ _READS = ("read", "glob", "grep", "read_many_files", "list_directory", "ls")
 _WRITES = ("write", "edit", "multiedit", "notebookedit", "apply_patch")
 _READERS = {"cat", "head", "tail", "nl", "sed", "grep", "rg", "find", "ls", "tree", "wc"}
 _HARMLESS = {"cd", "pwd", "echo", "sort", "uniq", "cut", "true"}
+_QUESTIONS = {"grep", "egrep", "fgrep", "rg", "find", "diff", "cmp", "test", "[", "[[", "which", "pgrep"}
 _SEPARATORS = ";&|()\n"
 _TESTERS = re.compile(r"(?<![a-z])(pytest|unittest|jest|vitest|tox|tests?)(?![a-z])")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?(.*)\n((?:.*\n)*?)\t*\1$""", re.MULTILINE)
@@ -41,6 +42,8 @@ class Effects:
     read: list[str] = field(default_factory=list[str])
     edits: list[Edit] = field(default_factory=list[Edit])
     tests: bool = False
+    exit_for_no: int | None = None
+    """If it ends in a search, comparison or condition: the exit code that only means "no"."""
 
 
 def effects_of(tool: str, arguments: Data, cwd: str) -> Effects:
@@ -50,7 +53,7 @@ def effects_of(tool: str, arguments: Data, cwd: str) -> Effects:
             arguments = cast(Data, json.loads(arguments))
     given: dict[str, Data] = arguments if isinstance(arguments, dict) else {"input": arguments}
     path = _located(cwd, _argument(given, "path") or _argument(given, "notebook_path") or "")
-    if _is(tool, "shell"):
+    if is_shell(tool):
         command = given.get("command")
         line = shlex.join(map(str, command)) if isinstance(command, list) else _argument(given, "command")
         return _shell(line or "", _located(cwd, _argument(given, "workdir") or ""))
@@ -69,6 +72,10 @@ def effects_of(tool: str, arguments: Data, cwd: str) -> Effects:
         if isinstance(part, dict) and (new := _argument(part, "new")) is not None
     ]
     return Effects("write", edits=edits)
+
+
+def is_shell(tool: str) -> bool:
+    return _is(tool, "shell")
 
 
 def is_script(tool: str, freeform: bool) -> bool:
@@ -121,6 +128,7 @@ def _shell(line: str, cwd: str) -> Effects:
     for words, here in _commands(line):
         redirect = next((at for at, word in enumerate(words[:-1]) if word in (">", ">>")), None)
         program = posixpath.basename(words[0])
+        effects.exit_for_no = _exit_for_no(words)
         if words[:2] in (["git", "rm"], ["git", "mv"]) and "--cached" not in words:
             program, words = words[1], words[1:]
         operands = [
@@ -133,9 +141,10 @@ def _shell(line: str, cwd: str) -> Effects:
         if redirect is not None and not words[redirect + 1].startswith("/dev/"):
             if program in ("cat", "echo", "printf"):
                 effects.access = "write"
-            if program == "cat" and here is not None:
+            printed = words[2] if words[:2] == ["printf", "%s"] and redirect == 3 else None
+            if (text := here if program == "cat" else printed) is not None:
                 kind = "write" if words[redirect] == ">" else "append"
-                effects.edits.append(Edit(kind, _located(cwd, words[redirect + 1]), here))
+                effects.edits.append(Edit(kind, _located(cwd, words[redirect + 1]), text))
         elif program == "cat":
             effects.read += paths
         if program == "cd" and paths:
@@ -157,6 +166,17 @@ def _shell(line: str, cwd: str) -> Effects:
     return effects
 
 
+def _exit_for_no(words: list[str]) -> int | None:
+    program, *rest = [*dropwhile(lambda word: "=" in word, words)] or [""]
+    while program == "git" and rest[:1] in (["-C"], ["-c"]):
+        rest = rest[2:]
+    if program == "git":
+        return 1 if next((word for word in rest if not word.startswith("-")), None) in ("grep", "diff") else None
+    if program == "ls" and "-d" in rest:
+        return 2
+    return 1 if posixpath.basename(program) in _QUESTIONS else None
+
+
 def _commands(line: str) -> list[tuple[list[str], str | None]]:
     """The words of each simple command, and its here-document. A line that cannot be split has no commands."""
     bodies = iter([match[3] for match in _HERE_DOCUMENT.finditer(line)])
@@ -169,8 +189,9 @@ def _commands(line: str) -> list[tuple[list[str], str | None]]:
         return []
     commands: list[tuple[list[str], str | None]] = []
     for words in (list(group) for is_separator, group in groups if not is_separator):
-        if posixpath.basename(words[0]) in ("bash", "sh", "zsh") and len(words) == 3 and words[1] in ("-c", "-lc"):
-            commands += _commands(words[2])
+        script = next((word for flag, word in pairwise(words) if flag in ("-c", "-lc")), None)
+        if posixpath.basename(words[0]) in ("bash", "sh", "zsh") and script is not None:
+            commands += _commands(script)
         else:
             commands.append((words, next(bodies, None) if "<<" in words else None))
     return commands

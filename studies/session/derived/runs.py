@@ -3,11 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 
-from ....interpreter.receipt import Play, Result
+from ....interpreter.receipt import Play, Result, RunRecord
 from ....interpreter.store import RunFolder
-from ..model import Meta, Session, sounds_failed
+from ..model import Meta, Session
 from .codex_output import amend
-from .effects import is_script
+from .effects import is_script, is_shell
+from .exits import opencode_exits, seems_failed
 from .ledger import Snapshots
 from .turns import Action, Turn, derive, tool_name
 
@@ -30,6 +31,9 @@ def _session(result: Result, play: Play, date: str) -> Session:
     source += f", attempt {key.attempt}" * (key.attempt > 1) + f" ({play.verdict})"
     if any(is_script(record.call.name, record.call.freeform) for run in play.runs for record in run.facts.calls):
         why = f"a run does not show the calls made inside a script; {_MEND}"
+        return Session(source, Meta(), derived=True, why_empty=why)
+    if any(map(_hides_an_exit, play.runs)):
+        why = "OpenCode does not show whether its commands failed; give the `stimulus` `format: json`"
         return Session(source, Meta(), derived=True, why_empty=why)
     root = play.fixtures.dirs["workspace"] if play.fixtures else "/"
     turns, doubts = _turns(play, root)
@@ -57,12 +61,22 @@ def _session(result: Result, play: Play, date: str) -> Session:
     return derive(source, meta, turns, root, Snapshots(start, end, is_gone), warnings)
 
 
+def _hides_an_exit(run: RunRecord) -> bool:
+    agents = (traffic.headers.get("user-agent", "") for traffic in run.facts.traffic)
+    if not any(agent.startswith("opencode/") for agent in agents):
+        return False
+    exits = opencode_exits(run.facts.stdout.head + run.facts.stdout.tail)
+    ran = (record.call for record in run.facts.calls if record.result and not record.result.failed)
+    return any(is_shell(call.name) and call.id not in exits for call in ran)
+
+
 def _turns(play: Play, root: str) -> tuple[list[Turn], set[str]]:
     """And why any outcome had to be guessed."""
     turns: list[Turn] = []
     doubts: set[str] = set()
     for run in play.runs:
         results = {record.call.id: record.result for record in run.facts.calls}
+        exits = opencode_exits(run.facts.stdout.head + run.facts.stdout.tail)
         actions: list[Action] = []
         for reply in (exchange.reply for exchange in run.exchanges if exchange.reply):
             turns.append(Turn(reply.say or ""))
@@ -70,9 +84,11 @@ def _turns(play: Play, root: str) -> tuple[list[Turn], set[str]]:
                 action = Action(tool_name(call.namespace, call.name), call.arguments, root)
                 if answer := results[call.id]:
                     action.output = answer.text
-                    action.failed = sounds_failed(answer.text) if answer.failed is None else answer.failed
+                    action.failed = seems_failed(answer.text) if answer.failed is None else answer.failed
                     if answer.failed is None:
                         doubts.add("the profile has no `failure` pattern, so failures are told from words")
+                if call.id in exits:
+                    action.exit, action.failed = exits[call.id], exits[call.id] != 0
                 turns[-1].actions.append(action)
                 actions.append(action)
         if not amend(actions, *(output.head + output.tail for output in (run.facts.stdout, run.facts.stderr))):

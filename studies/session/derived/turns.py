@@ -10,6 +10,7 @@ from ....dsl.actions import Data
 from ..logs import FOLDER
 from ..model import Diff, Meta, Phase, Session, Step, ToolCall
 from .effects import Edit, Effects, effects_of
+from .exits import stated_exits
 from .ledger import Change, Ledger, Snapshots
 
 _SHOWN = 500
@@ -29,6 +30,8 @@ class Action:
     """The text that the edited file had, if the harness recorded it."""
     edits: list[Edit] | None = None
     """If the harness recorded them itself."""
+    exit: int | None = None
+    """A command's exit code, if the harness recorded it apart from the output."""
 
 
 @dataclass
@@ -85,8 +88,11 @@ def _play(ledger: Ledger, step: int, action: Action) -> Effects:
     effects = effects_of(action.tool, action.arguments, action.cwd)
     if action.edits is not None:
         effects.access, effects.edits = "write", action.edits
+    # Some harnesses report a search that found nothing as a failure, and others do not.
+    if effects.exit_for_no in (stated_exits(action.output) if action.exit is None else {action.exit}):
+        action.failed = False
     if action.failed:
-        # A look that found nothing informed no write, and a refused write wrote nothing.
+        # A look that failed informed no write, and a refused write wrote nothing.
         return Effects(tests=effects.tests)
     if action.before is not None and effects.edits:
         ledger.texts[effects.edits[0].path] = action.before

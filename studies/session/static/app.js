@@ -74,6 +74,7 @@ function sessionView({ session, score, meta, trace, tool_calls: calls, diffs }) 
   const interventions = meta.user_interventions.map((i) => [i.step, badge(i.type), i.prompt, i.reason]);
   return [
     element("section", "card headline", title, ...figures),
+    ...(score.warnings ?? []).map((warning) => element("p", "notice fail", `The score may be wrong: ${warning}`)),
     element("div", "metrics", ...METRICS.map((name) => metric(score.metrics, name))),
     panel("Trace", ["Step", "Phase", "Goal", "Result"], trace.map(stepRow)),
     panel("Tool calls", ["Step", "Outcome", "Tool", "Input", "Output"], calls.map(callRow)),

@@ -124,7 +124,7 @@ def test_scoring_a_transcript(harness, session, tmp_path):
     assert read_transcript(tmp_path / "t.jsonl").meta.task_prompt == "Make the test pass."
 
     lines = text.splitlines()
-    (tmp_path / "t.jsonl").write_text("\n".join([*lines[:6], lines[6][:40]]))
+    (tmp_path / "t.jsonl").write_text("\n".join([*lines[:6], lines[6][:40], *lines[7:]]))
     assert (done := session("score", "t.jsonl")).exit_code == 1 and "t.jsonl:7: not valid JSON" in done.stderr
 
     asked = next(number for number, line in enumerate(lines, 1) if "call00001" in line)

@@ -147,6 +147,10 @@ def test_the_page(session, logs, tmp_path):
         expect(page.locator("#status")).to_have_text("No MCP client")
         assert page.evaluate("getComputedStyle(document.body).getPropertyValue('--accent')")
 
+        (logs / "tool_calls.json").write_text("[]")
+        page.clock.fast_forward(5000)
+        expect(page.locator(".headline + .notice")).to_contain_text("it has no calls, though trace.md names tools")
+
         odd = "<b>{50%} #?é"
         session("init", odd)
         page.get_by_role("button", name="Refresh").click()

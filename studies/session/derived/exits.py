@@ -1,0 +1,31 @@
+"""How a shell command ended, read from its result. Each harness words that in its own way."""
+
+import json
+import re
+from contextlib import suppress
+
+from ..model import sounds_failed
+
+_EXIT = re.compile(r"""(?:exit(?:ed with)?[ _]code|returncode)"?:? (-?\d{1,9})""", re.IGNORECASE)
+_NONE_FAILED = re.compile(r"\b0 (?:failed|errors?|exceptions?)\b", re.IGNORECASE)
+
+
+def stated_exits(output: str) -> set[int]:
+    """There may be several, since the command's own output is part of the result."""
+    return {int(code) for code in _EXIT.findall(output)}
+
+
+def seems_failed(output: str) -> bool:
+    """The guess where neither the protocol nor the profile tells."""
+    exits = stated_exits(output)
+    return any(exits) if exits else sounds_failed(_NONE_FAILED.sub("", output))
+
+
+def opencode_exits(stdout: str) -> dict[str, int | None]:
+    """By call id. OpenCode tells its model no exit code, and prints them only among its JSON events."""
+    exits: dict[str, int | None] = {}
+    for line in stdout.split("\n"):
+        with suppress(ValueError, RecursionError, LookupError, TypeError):
+            part = json.loads(line)["part"]
+            exits[part["callID"]] = part["state"]["metadata"]["exit"]
+    return exits
