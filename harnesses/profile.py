@@ -34,6 +34,8 @@ class Profile:
     version: str | None
     files: tuple[Path, ...]
     """The profile's own file, then those that it extends."""
+    pinned: bool = True
+    """False if the version differs from one that any of the files pins, so that the profile may not fit it."""
 
     @property
     def bundled(self) -> bool:
@@ -118,8 +120,8 @@ def _load(path: Path, version: str | None, thorough: bool) -> Profile:
         problems += [problem for node in chain for problem in check_file(node)]
     _refuse(problems)
 
-    pins = (install.get("version") for node in chain if (install := node.get("install")))
-    version = version or next((pin.text for pin in pins if pin), None)
+    pins = [pin.text for node in chain if (install := node.get("install")) and (pin := install.get("version"))]
+    version = version or next(iter(pins), None)
     whole = chain[0].having({})
     for node, file in zip(reversed(chain), reversed(files), strict=True):
         whole = whole.having({key: value for key, value in whole.entries.items() if key not in _NOT_INHERITED})
@@ -131,7 +133,9 @@ def _load(path: Path, version: str | None, thorough: bool) -> Profile:
 
         _refuse(check_whole(whole))
     data = cast("Table", whole.plain())
-    return Profile(data.get("name") or path.stem, data, version if data.get("install") else None, files)
+    version = version if data.get("install") else None
+    pinned = version is None or all(pin == version for pin in pins)
+    return Profile(data.get("name") or path.stem, data, version, files, pinned)
 
 
 def _refuse(problems: Sequence[Diagnostic]) -> None:

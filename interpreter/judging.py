@@ -15,6 +15,7 @@ from .performance import Conditions, Performance, blame
 from .plan import Job
 from .preview import Preview, Take, takes
 from .receipt import Outcome, Play, Receipt, Result
+from .releases import excuse_misfit
 from .scheduling import Slots, together, usable_cores
 from .store import file_name, key_path
 
@@ -105,6 +106,7 @@ class Trial:
         crowded = play.hurried and self._slots.count > usable_cores()
         if (disturbed or crowded) and play.verdict != "pass" and not conditions.live:
             play, _ = await self._once(conditions, take, alone=True)
+        await excuse_misfit(play, take, conditions, self._slots)
         return play
 
     async def _once(self, conditions: Conditions, take: Take, alone: bool) -> tuple[Play, bool]:

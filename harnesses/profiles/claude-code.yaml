@@ -97,3 +97,13 @@ side_requests:
     reply: <analysis>None.</analysis><summary>The conversation so far.</summary>
   other: {when: [{tools: false}]}
 notes: ['^\s*<system-reminder>']
+
+versions:
+  "<2.1.200":
+    modes: {ask: {args: [--permission-mode, default]}}
+  "<2.1.63":
+    files: {~/.claude.json: {json: {bypassPermissionsModeAccepted: true}}}
+    side_requests:
+      warmup: {when: [{last: '(?m)^Warmup$'}]}  # it starts each of its subagents once, to fill the prompt cache
+    tools:
+      delegate: {name: Task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}

@@ -122,5 +122,28 @@ side_requests:
   title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}
   compaction: {when: [{headers: {x-codex-turn-metadata: '"request_kind":\s*"compaction"'}}]}
 notes: ['^\s*<(environment_context|turn_aborted|skill|subagent_notification)>', '^# AGENTS\.md instructions']
-failure: '\A(Chunk ID: .*\nWall time: .*\nProcess exited with code|Exit code:) -?[1-9]|\A(Wall time: .*\nOutput:\ntool call error|apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|exec_command failed|patch rejected|approval request failed|Command blocked by|aborted)'
+failure: '\A((?s:Command: .*?\n)?Chunk ID: .*\nWall time: .*\nProcess exited with code|Exit code:) -?[1-9]|\A(Wall time: .*\nOutput:\ntool call error|apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|exec_command failed|patch rejected|approval request failed|Command blocked by|aborted)'
 failure_hidden: [mcp]  # it sends a result with `isError` as plain output
+
+versions:
+  "<0.156":
+    entries: {terminal: {command: [codex]}}
+  "<0.135":
+    tools:
+      mcp: {namespace: "mcp__{{ server | replace('-', '_') }}__", name: "{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+  "<0.133":
+    tools: {delegate: {name: spawn_agent, arguments: {message: "{{ prompt }}"}}}
+  "<0.131":
+    hooks: null
+  "<0.125":
+    model: gpt-5.2                            # it gives no `apply_patch` to a model that it does not know
+    files: {~/.codex/config.toml: {toml: {notice: {model_migrations: {gpt-5.2: gpt-5.4}}}}}
+  "<0.121":
+    tools:
+      mcp: {name: "mcp__{{ server | replace('-', '_') }}__{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+  "<0.115":
+    tools:
+      mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+      delegate: null
+  "<0.96":
+    tools: {shell: {name: shell_command, arguments: {command: "{{ command }}", timeout_ms: 30000}}}

@@ -101,3 +101,15 @@ side_requests:
   other: {when: [{stream: false}]}
 notes: ['^\s*<session_context>']
 failure: '(?m)^Exit Code: -?[1-9]|Command was automatically cancelled'
+
+versions:
+  "<0.39":
+    tools: {delegate: {name: generalist, arguments: {request: "{{ prompt }}"}}}
+  "<0.33":
+    modes: {read-only: null}
+    tools:
+      mcp: {name: "{{ tool }}", arguments: "{{ arguments }}"}
+  "<0.32":
+    tools: {delegate: null}
+  "<0.28":
+    tools: {grep: {name: search_file_content, arguments: {pattern: "{{ pattern }}"}}}

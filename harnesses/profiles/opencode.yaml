@@ -102,3 +102,13 @@ notes: ['^\s*<system-reminder>']
 failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(File (not found|.* not found)|Could not find oldString|\
   Found multiple matches|No changes to apply|Cannot read binary|\\w+: FileSystem\\.|The arguments provided to the tool are invalid|\
   The \\S+ tool was called with invalid|The user (rejected|has specified a rule)|Tool execution aborted)"
+
+versions:
+  "<1.18.5":
+    tools: {shell: {name: bash, arguments: {command: "{{ command }}", description: Run a command}}}
+    allow: {read: {files: {~/.config/opencode/bench.json: {json: {permission: {read: {"{{ absolute }}": allow}}}}}}}
+    deny: {read: {files: {~/.config/opencode/bench.json: {json: {permission: {read: {"{{ absolute }}": deny}}}}}}}
+    modes:
+      unrestricted:                           # without `--auto`, allow each thing that it asks about by default
+        args: null
+        files: {~/.config/opencode/bench.json: {json: {permission: {external_directory: allow, doom_loop: allow, read: {"*": allow}}}}}
