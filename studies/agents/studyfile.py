@@ -131,7 +131,9 @@ class StudyFile:
         step.keys = {"model": model.key("script")}
         (script,) = read_steps(reader, turns.having([step]))
         assert isinstance(script, ModelStep)
-        reader.add(check_names(scenario_of("script", [replace(script, uses=scoped(names, script.span))])))
+        problems = check_names(scenario_of("script", [replace(script, uses=scoped(names, script.span))]))
+        # These names are on offer, and a script need not read them.
+        reader.add([problem for problem in problems if problem.rule != "unread-var"])
         if errors := [replace(p, via=()) for p in reader.problems.values() if p.severity == "error"]:
             raise LoadError(errors)
         optional = (replace(t, rules=Altered(t.rules, lambda r: replace(r, optional=True))) for t in script.turns)
