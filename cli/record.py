@@ -66,9 +66,9 @@ def command(
         if name or variant:
             raise Refusal("--id and --variant go with --from RUN")
         stimulus = Stimulus(prompt, mode=mode)
-        play, spending = carry_out(run_live(opened(harness), stimulus, files, Options(**settings), notice))
-        for text in filter(None, [str(spending), play.reason]):
-            notice(text)
+        play = carry_out(run_live(opened(harness), stimulus, files, Options(**settings), notice))
+        if play.reason:
+            notice(play.reason)
     recording = Recording(play, opened(harness))
     emit([recording.text().rstrip("\n")], output)
     for lack in dict.fromkeys(recording.lacks):

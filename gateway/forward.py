@@ -12,6 +12,7 @@ from aiohttp.http import HttpProcessingError
 from ..dsl.actions import ApiError
 from ..oracles.conversation import Protocol, Reply, Request, Traffic
 from ..oracles.tokens import Tokens
+from .addresses import shown_url, without_url_secrets
 from .certificates import trust
 from .codecs import CODECS
 from .codecs.base import Codec
@@ -19,7 +20,7 @@ from .codecs.data import Object, dumps
 from .codecs.responses import Responses
 from .delivery import deliver, reset
 from .listener import MB, REQUEST_LIMIT
-from .model import CHECK_PROMPT, Forward, Upstream
+from .model import CHECK_PROMPT, Done, Forward, Upstream, ignore
 from .passage import Passage, outgoing_body, outgoing_headers, outgoing_url
 from .wire import refusal
 
@@ -70,7 +71,7 @@ class Forwarder:
         broke, client_left = None, True
         try:
             await response.prepare(http)
-            async for data in _passing(source, passage):
+            async for data in _passing(source, passage, forward.progress):
                 await response.write(data)
             client_left = False
         except _EndpointFailed as failure:
@@ -113,7 +114,7 @@ class Forwarder:
         return source
 
 
-async def check_upstream(upstream: Upstream, protocol: Protocol) -> str | None:
+async def check_upstream(upstream: Upstream, protocol: Protocol, done: Done = ignore) -> str | None:
     """Why the endpoint is unusable, found with one tiny real request; None if it is usable."""
     body = _CHECKS[protocol]
     request = CODECS[protocol]().decode(Traffic("POST", "/", {}, dumps(body)), body)
@@ -123,8 +124,9 @@ async def check_upstream(upstream: Upstream, protocol: Protocol) -> str | None:
             passage.begin(source.status, source.headers)
             async for _ in _passing(source, passage):
                 pass
-        _, reply, problem = passage.outcome()
-        if reply.error and not problem:
+        reading, reply, problem = passage.outcome()
+        done(reply, reading.tokens, problem)
+        if reply.error and (not problem or reply.error.status == 404):
             asked = f"a request for {upstream.model} in the {protocol} protocol"
             problem = f"answered {asked} with HTTP {reply.error.status}: {reply.error.message}"
     except _EndpointFailed as failure:
@@ -136,14 +138,19 @@ async def check_upstream(upstream: Upstream, protocol: Protocol) -> str | None:
     return problem and _describe(upstream, passage, problem)
 
 
-async def _passing(source: aiohttp.ClientResponse, passage: Passage) -> AsyncIterator[bytes]:
+async def _passing(
+    source: aiohttp.ClientResponse, passage: Passage, progress: Callable[[], None] = ignore
+) -> AsyncIterator[bytes]:
     size = 0
     try:
         async for data in source.content.iter_any():
             size += len(data)
             if size > REQUEST_LIMIT:
                 raise _EndpointFailed(f"sent a reply larger than {REQUEST_LIMIT // MB} MB")
-            if passed := passage.feed(data):
+            pieces, passed = passage.pieces, passage.feed(data)
+            if passage.pieces > pieces:
+                progress()
+            if passed:
                 yield passed
     except (aiohttp.ClientError, HttpProcessingError, OSError) as error:
         raise _EndpointFailed(f"broke off its reply: {_cause(error)}") from None
@@ -165,5 +172,5 @@ def _cause(error: Exception) -> str:
 
 
 def _describe(upstream: Upstream, passage: Passage, problem: str) -> str:
-    address = upstream.url.partition("?")[0].rpartition("@")[2]
-    return passage.blank(f"the model endpoint {address} {problem}", False)
+    url, key = upstream.url, upstream.key.strip()
+    return passage.blank(f"the model endpoint {shown_url(url, key)} {without_url_secrets(problem, url, key)}", False)

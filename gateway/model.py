@@ -23,7 +23,10 @@ class Upstream:
     model: str
 
 
-def _ignore(reply: Reply, tokens: Tokens, problem: str | None) -> None:
+Done = Callable[[Reply, Tokens, str | None], None]
+
+
+def ignore(*_: object) -> None:
     pass
 
 
@@ -32,9 +35,11 @@ class Forward:
     """The answer that has a live model reply."""
 
     upstream: Upstream
-    done: Callable[[Reply, Tokens, str | None], None] = _ignore
+    done: Done = ignore
     """Called once for each request that was sent on, before `Model.sent`, even if the client left. It is given what
-    passed, the tokens reported, and a problem if the endpoint was unreachable, refused the key or broke the stream."""
+    passed, the tokens reported, and a problem if the endpoint failed in a way that the request did not cause."""
+    progress: Callable[[], None] = ignore
+    """Called whenever more of the reply has come."""
 
 
 class Model(Protocol):

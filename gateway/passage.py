@@ -3,7 +3,6 @@
 The real key goes into one header and nowhere else. Everything that comes back has it blanked out.
 """
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,10 +10,12 @@ from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from ..dsl.actions import Data
 from ..oracles.conversation import Reply, Request
+from .addresses import REDACTED, SHORTEST_KEY, spellings, without_url_secrets
 from .codecs.chat import wants_usage
 from .codecs.data import Object, as_text, dumps, mapping, objects, parse
 from .codecs.replies import Reading, read_error, read_reply
 from .model import Upstream
+from .refusals import endpoints_fault
 
 _PATHS = {"openai-chat": "chat/completions", "openai-responses": "responses", "anthropic": "messages"}
 _VERSION = re.compile(r"/v\d+(?:alpha|beta)?\d*(?=/|$)")
@@ -22,9 +23,6 @@ _SENT_ON = ("anthropic-", "openai-beta", "x-openai-", "x-codex-", "x-goog-api-cl
 _SENT_BACK = ("content-type", "retry-after", "retry-after-ms", "x-should-retry", "request-id", "x-request-id")
 _EVENT_END = re.compile(rb"\r?\n\r?\n")
 _LINE_END = re.compile(rb"\n")
-_BLANK = "[redacted]"
-# A shorter key is a placeholder such as "none", which a model may well say for reasons of its own.
-_SHORTEST_SECRET = 8
 
 
 def outgoing_url(request: Request, upstream: Upstream) -> str:
@@ -75,20 +73,23 @@ class Passage:
     def __init__(self, request: Request, upstream: Upstream) -> None:
         self._request = request
         self._key = key = upstream.key.strip()
-        escaped = json.dumps(key)[1:-1]
-        spellings = "|".join(map(re.escape, (key, escaped, escaped.replace("/", "\\/"), quote(key, safe=""))))
-        self._key_pattern = re.compile(spellings if len(key) >= _SHORTEST_SECRET else rf"(?<!\w)(?:{spellings})(?!\w)")
+        self._url, pattern = upstream.url, spellings([key])
+        self._key_pattern = re.compile(pattern if len(key) >= SHORTEST_KEY else rf"(?<!\w)(?:{pattern})(?!\w)")
         self.status = 0
         self._events = False
         self._pending = bytearray()
         self._body: list[str] = []
         self._documents: list[Object] = []
         self._unparsable = False
+        self.pieces = 0
+        """How many events or lines of the reply have come, without those that only keep the connection open."""
 
     def blank(self, text: str, in_error: bool = True) -> str:
-        if not self._key or (len(self._key) < _SHORTEST_SECRET and not in_error):
+        if in_error:
+            text = without_url_secrets(text, self._url, self._key)
+        if not self._key or (len(self._key) < SHORTEST_KEY and not in_error):
             return text
-        return self._key_pattern.sub(_BLANK, text)
+        return self._key_pattern.sub(REDACTED, text)
 
     def begin(self, status: int, headers: Mapping[str, str]) -> dict[str, str]:
         """Gives the headers for the client."""
@@ -122,6 +123,7 @@ class Passage:
         text = passed.decode(errors="replace")
         if not self._events:
             self._body.append(text)
+            self.pieces += bool(text.strip())
             return passed
         data = "\n".join(line[5:].strip() for line in text.split("\n") if line.startswith("data:"))
         if data in ("", "[DONE]"):
@@ -131,6 +133,7 @@ class Passage:
             self._unparsable = True
             return passed
         self._documents.append(document)
+        self.pieces += document.get("type") not in ("ping", "keepalive")
         # Usage that only bench asked for comes with no choices, on which a client's `choices[0]` would fail.
         unasked = self._request.protocol == "openai-chat" and not wants_usage(self._request)
         return b"" if unasked and document.get("usage") and not document.get("choices") else passed
@@ -142,8 +145,8 @@ class Passage:
         error = read_error(self.status, self._documents, body)
         reply = self._blank_reply(replace(reading.reply, error=error))
         problem = None
-        if error and (self.status in (401, 403) or "API_KEY_INVALID" in body):
-            problem = f"refused the key (HTTP {self.status}): {self.blank(error.message or '')}"
+        if error and self.status >= 400 and (fault := endpoints_fault(error, body or error.message or "")):
+            problem = f"{fault}: {self.blank(error.message or '')}"
         elif error and self.status < 400 and not error.overflow:
             problem = f"broke off its reply with an error: {self.blank(error.message or '')}"
         elif not error and (self._unparsable or not self._documents):

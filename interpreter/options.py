@@ -1,6 +1,8 @@
 """How a run is asked to go."""
 
+import hashlib
 import json
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,12 +11,18 @@ from ..dsl.actions import Data
 from ..dsl.discovery import BUNDLED
 from ..dsl.frozen import frozen
 from ..dsl.model import Scenario
+from ..gateway.addresses import shown_url
 from .errors import UsageError
 
 if TYPE_CHECKING:
     from ..harnesses.harness import Harness
 
 DEFAULT_HARNESS = "reference"
+
+
+def url_digest(url: str) -> str:
+    """Tells two endpoints apart when the part that differs is not stored."""
+    return hashlib.sha256(os.fsencode(url.strip().partition("#")[0].rstrip("/"))).hexdigest()[:16]
 
 
 @frozen
@@ -56,7 +64,13 @@ class Options:
         return harnesses
 
     def stored(self) -> dict[str, Data]:
-        return json.loads(json.dumps(asdict(self), default=str))
+        url = {"model_url": self.shown_url, "model_url_digest": url_digest(self.model_url)} if self.model_url else {}
+        return json.loads(json.dumps(asdict(self) | url, default=str))
+
+    @property
+    def shown_url(self) -> str | None:
+        """The model's URL, without whatever may be a key."""
+        return self.model_url and shown_url(self.model_url, os.environ.get(self.model_key_env or "", "").strip())
 
     def rerun(self, scenario: Scenario, harness: str, model: str | None) -> tuple[str, ...]:
         """The command that plays one scenario again under these options."""
@@ -72,8 +86,10 @@ class Options:
             ("--sandbox", None if self.sandbox == "auto" else self.sandbox),
             ("--image", self.image),
             ("--model", model),
-            ("--model-url", model and self.model_url),
+            ("--model-url", model and self.shown_url),
             ("--model-key-env", model and self.model_key_env),
+            ("--prices", model and self.prices),
+            ("--max-cost", model and self.max_cost is not None and f"{self.max_cost:.15g}"),
             ("--timeout", self.timeout and f"{self.timeout:g}s"),
         ]
         return ("bench", "exec", *target, *(word for flag, value in flags if value for word in (flag, str(value))))

@@ -186,7 +186,8 @@ class Performance:
 
     async def _excuse(self) -> None:
         """Puts an `error` in place of a failure that the endpoint or a busy machine caused."""
-        for outage in self._live.outages.values() if self._live else ():
+        passed_limit = self._limit if self._timeline.hurried else None
+        if self._live and (outage := await self._live.outage(self._stop is not None, passed_limit)):
             self._stop = Decision("error", f"the model's endpoint failed: {outage}")
         outcome, timeline = self._decide(), self._timeline
         if timeline.hurried and timeline.sessions and outcome.verdict == "fail" and not self._stage.sandbox.lost:

@@ -1,12 +1,16 @@
 """What a stopped run may be continued with, and what of it still stands."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from .errors import UsageError
 from .listings import changed_folders, changed_packs
+from .live import reported
+from .options import url_digest
 from .plan import Job
 from .receipt import Key, Result
-from .store import RunFolder, RunInfo
+from .spending import Charge, charges_of_run
+from .store import RunFolder, RunInfo, read_stored
 
 DECISIVE_OPTIONS = ("models", "repeat", "timeout", "shard", "image")
 
@@ -52,6 +56,30 @@ def _changed_around(then: RunInfo, now: RunInfo, label: str) -> Iterator[str]:
         yield from (f"a file in {path} has changed" for path in changed_folders(then.listings, now.listings, label))
     elif now.listings:
         yield from (f"the run did not record the files in {path}" for path in now.listings.harnesses[label])
+
+
+def earlier_charges(folder: RunFolder) -> list[Charge]:
+    """All that the run has paid for, in attempts that were cut off too. Raises UsageError."""
+    return charges_of_run(folder.path, _readable_results(folder))
+
+
+def require_same_endpoint(
+    folder: RunFolder, then: RunInfo, now: RunInfo, standing: Iterable[Key], charges: Sequence[Charge]
+) -> None:
+    """Raises UsageError. A URL at which no model ever replied may be corrected, since there is nothing to mix."""
+    used = any(key.model for key in standing) or any(reported(charge.tokens) for charge in charges)
+    if used and _endpoint(then) != _endpoint(now):
+        raise UsageError(f"cannot resume {folder.path}: it ran with another --model-url. Start a new run")
+
+
+def _endpoint(info: RunInfo) -> object:
+    return info.options.get("model_url_digest") or url_digest(str(info.options.get("model_url")))
+
+
+def _readable_results(folder: RunFolder) -> Iterator[Result]:
+    for path in folder.receipt_files():
+        with suppress(UsageError):
+            yield read_stored(path, Result, "result")
 
 
 def _differences(then: RunInfo, now: RunInfo) -> Iterator[str]:

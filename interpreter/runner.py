@@ -20,8 +20,9 @@ from .live import live_models
 from .options import Options
 from .plan import Job, plan, shard
 from .receipt import Key, Result
-from .resuming import standing_results
+from .resuming import earlier_charges, require_same_endpoint, standing_results
 from .scheduling import schedule
+from .spending import Charge
 from .store import RunFolder, RunInfo
 from .venue import Machine, Venue, unplayed
 from .warnings import with_warnings
@@ -78,11 +79,11 @@ class Runner:
         if self.options.cluster:
             from .cluster.client import connect
 
-            async with connect(self.scenarios, self.harnesses, self.models, self.options) as cluster:
+            async with connect(self.scenarios, self.harnesses, self.models, self.options, listener.notice) as cluster:
                 yield cluster
         else:
             machine = Machine(await self.backend(listener), self.harnesses, self.models, self.options)
-            await machine.prepare()
+            machine.prepare()
             yield machine
 
     async def backend(self, listener: Listener) -> Backend:
@@ -103,23 +104,29 @@ class Runner:
             raise UsageError(f"{folder.path} holds receipts but no run.json; name another folder")
         if not folder.begun and self.options.resume:
             listener.notice(f"{folder.path} holds no run to resume, so a new one starts there")
+        charges: list[Charge] = []
         if folder.begun:
             then = folder.info()
             self._results = standing_results(folder, then, info, self.jobs, listener.notice)
+            if self.models:
+                charges = earlier_charges(folder)
+                require_same_endpoint(folder, then, info, self._results, charges)
+                for model in self.models.values():
+                    model.require_same_price(charges)
             sandboxes = dict.fromkeys([*then.sandbox.split(" and "), info.sandbox])
             info = replace(info, started=then.started, sandbox=" and ".join(sandboxes))
             listener.notice(f"resuming {folder.path}: {len(self._results)} of {len(self.jobs)} results stand")
             for result in self.results:
                 listener.finished(result)
-                if result.key.model:
-                    self.models[result.key.model].budget.spent += result.cost or 0.0
         folder.begin(info)
+        for budget in {model.budget for model in self.models.values()}:
+            budget.keep_in(folder.path, charges)
         self.folder = folder
 
     async def _work(self, job: Job, venue: Venue, folder: RunFolder, listener: Listener) -> None:
         listener.started(job.key)
         key = job.key
-        if refusal := key.model and self.models[key.model].budget.refusal:
+        if refusal := key.model and self.models[key.model].budget.refusal():
             receipt = unplayed(job, self.harnesses[key.harness], self.options, refusal)
         else:
             receipt = await venue.receipt(job, [self._results[gate] for gate in job.after], folder.path)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from ..interpreter.receipt import Result
 from . import diagnostics
 from .rulings import Rulings
+from .spending import spending_of
 from .style import json_text
 from .summary import COLUMNS, Group, cases, groups
 from .variation import flaky, upgrades
@@ -29,6 +30,7 @@ def as_json(rulings: Rulings) -> str:
             for (harness, model), members in groups(runs.results).items()
         ],
         "summary": _summary(runs.results, runs.silent),
+        "spending": asdict(spending_of(runs)),
         "complete": not runs.gaps,
         "missing": runs.gaps,
         "notes": rulings.notes,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from . import diagnostics, summary, terminal
 from .rulings import Rulings
+from .spending import spending_of
 from .style import Painter, counted, one_line, without_command
 from .summary import name_of
 from .variation import flaky, upgrades
@@ -37,6 +38,8 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
     yield from (f"{paint('missing:', 'red')} {one_line(gap)}" for gap in runs.gaps)
     if rulings.strict and rulings.warnings:
         yield paint(f"--strict fails on {counted(len(rulings.warnings), 'warning')}", "red")
+    if (spending := spending_of(runs)).requests:
+        yield str(spending)
     yield paint("INCOMPLETE: " * bool(runs.gaps), "red") + terminal.closing_line(runs.results, seconds)
 
 

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import logging
+import time
 import uuid
-from collections.abc import AsyncGenerator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -15,21 +17,29 @@ from ...harnesses.harness import Harness
 from ...sandbox import SandboxError
 from ..errors import UsageError
 from ..judging import blank_result
-from ..live import Budget, LiveModel
+from ..live import LiveModel, Price
 from ..options import Options
 from ..plan import Job
-from ..receipt import Receipt, Result
+from ..receipt import Key, Receipt, Result
 from ..records import restore
+from ..spending import Budget
 from ..venue import unplayed
 from . import worker
-from .bundle import make_bundle
+from .budget import RemoteBudget, answer_workers
+from .bundle import Bundle, make_bundle
 
 PATIENCE = 30
-"""Seconds to wait for the scheduler, and then for a first worker."""
+"""Seconds to wait for the scheduler, and then for a worker whenever there is none."""
+_POLL = 1
+_LOST = "the cluster's scheduler was lost; continue with --resume"
 
 
-def _judge_on_worker(*arguments: Any) -> str:
-    return worker.judge(*arguments, scratch=import_module("distributed").get_worker().local_directory)
+def _judge_on_worker(
+    bundle: Bundle, run: str, key: Key, gates: Sequence[Result], price: Price | None, most: float | None
+) -> str:
+    scratch = import_module("distributed").get_worker().local_directory
+    with closing(RemoteBudget(run, most)) if key.model else nullcontext(Budget()) as budget:
+        return worker.judge(bundle, run, key, gates, price, budget, scratch)
 
 
 @dataclass
@@ -43,30 +53,32 @@ class Cluster:
 
     def __post_init__(self) -> None:
         self.sandbox = f"{self.options.sandbox}, on a cluster"
-        self._run = uuid.uuid4().hex
+        self.run = uuid.uuid4().hex
 
     async def receipt(self, job: Job, gates: Sequence[Result], run_folder: Path) -> Receipt:
         harness = self.harnesses[job.key.harness]
         live = self.models[job.key.model] if job.key.model else None
-        billing = (live.price, replace(live.budget)) if live else (None, Budget())
+        billing = (live.price, live.budget.most) if live else (None, None)
         try:
-            task = self.client.submit(_judge_on_worker, self.bundle, self._run, job.key, gates, *billing, pure=False)
+            task = self.client.submit(_judge_on_worker, self.bundle, self.run, job.key, gates, *billing, pure=False)
             receipt = restore(Receipt, json.loads(await task))
         except (Exception, asyncio.CancelledError) as failure:
             if (current := asyncio.current_task()) and current.cancelling():
                 raise
             if self.client.status != "running":
-                raise SandboxError("the cluster's scheduler was lost; continue with --resume") from None
+                raise SandboxError(_LOST) from None
             return unplayed(job, harness, self.options, f"on a worker: {failure or type(failure).__name__}")
-        if live:
-            live.budget.spent += receipt.result.cost or 0.0
         here = blank_result(job, harness, self.options)
         return replace(receipt, result=replace(receipt.result, span=here.span, rerun=here.rerun))
 
 
 @asynccontextmanager
 async def connect(
-    scenarios: Sequence[Scenario], harnesses: Mapping[str, Harness], models: Mapping[str, LiveModel], options: Options
+    scenarios: Sequence[Scenario],
+    harnesses: Mapping[str, Harness],
+    models: Mapping[str, LiveModel],
+    options: Options,
+    notice: Callable[[str], None],
 ) -> AsyncGenerator[Cluster]:
     if options.keep:
         raise UsageError("--keep cannot copy a worker's sandboxes; rerun that scenario without --cluster")
@@ -74,19 +86,60 @@ async def connect(
         distributed = import_module("distributed")
     except ImportError:
         raise SandboxError("--cluster needs Dask: install bench with its `cluster` extra") from None
+    # Dask logs a traceback for each connection that ends. bench says once what was lost.
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     bundle = make_bundle(scenarios, harnesses, options)
     try:
         client = await distributed.Client(options.cluster, asynchronous=True, timeout=PATIENCE, set_as_default=False)
     except (OSError, RuntimeError, TypeError, ValueError) as problem:
         raise SandboxError(f"cannot reach the scheduler at {options.cluster}: {problem}") from None
     try:
-        try:
-            await client.wait_for_workers(1, timeout=PATIENCE)
-        except TimeoutError:
-            raise SandboxError(f"the scheduler at {options.cluster} has no workers") from None
+        threads = await _await_workers(client, notice, f"the scheduler at {options.cluster} has no workers")
         # Twice the threads, so that no worker waits while a receipt travels.
-        capacity = options.concurrency or 2 * sum((await client.nthreads()).values())
-        yield Cluster(client, client.submit(worker.hold, bundle, pure=False), harnesses, models, options, capacity)
+        capacity = options.concurrency or 2 * threads
+        cluster = Cluster(client, client.submit(worker.hold, bundle, pure=False), harnesses, models, options, capacity)
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(_watch_workers(client, notice))]
+            for budget in {model.budget for model in models.values()}:
+                tasks.append(group.create_task(_keep_budget(cluster, budget)))
+            yield cluster
+            for task in tasks:
+                task.cancel()
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
     finally:
         with suppress(OSError):
-            await client.close()
+            await asyncio.wait_for(client.close(), 5)
+
+
+async def _await_workers(client: Any, notice: Callable[[str], None], problem: str) -> int:
+    """How many threads the workers have. Raises SandboxError with `problem` if none comes in time."""
+    deadline = None
+    while True:
+        try:
+            threads = sum((await asyncio.wait_for(client.nthreads(), PATIENCE)).values())
+        except Exception:  # Dask has many ways to say that its scheduler is gone.
+            raise SandboxError(_LOST) from None
+        if threads:
+            return threads
+        if deadline is None:
+            deadline = time.monotonic() + PATIENCE
+            notice(f"the cluster has no workers; waiting {PATIENCE} s for one")
+        if time.monotonic() > deadline:
+            raise SandboxError(problem)
+        await asyncio.sleep(_POLL)
+
+
+async def _watch_workers(client: Any, notice: Callable[[str], None]) -> None:
+    """Ends the run if all are lost. Dask itself would keep its jobs waiting for ever."""
+    while True:
+        await asyncio.sleep(_POLL)
+        await _await_workers(client, notice, "every worker of the cluster was lost; start some, then add --resume")
+
+
+async def _keep_budget(cluster: Cluster, budget: Budget) -> None:
+    try:
+        await answer_workers(cluster.client, cluster.run, budget)
+    except OSError:
+        raise SandboxError(_LOST) from None

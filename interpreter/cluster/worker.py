@@ -15,10 +15,11 @@ from ...dsl.model import Scenario
 from ...harnesses.harness import Harness
 from ...sandbox import choose_backend
 from ..errors import UsageError
-from ..live import Budget, Price, live_models
+from ..live import Price, live_models
 from ..plan import Job
 from ..receipt import Key, Result
 from ..records import dumps
+from ..spending import Budget
 from ..venue import Machine
 from .bundle import Bundle, digests_of, placed
 
@@ -81,5 +82,5 @@ async def _set_up(bundle: Bundle, run: str, scratch: str | None) -> _Setup:
         raise UsageError(f"{differing[0]} is not the same here; install the same bench on every worker")
     options = bundle.options
     machine = Machine(await choose_backend(options.sandbox, options.image), harnesses, live_models(options), options)
-    await machine.prepare()
+    machine.prepare()
     return _Setup(run, temporary, {(s.pack.name, s.id): s for s in catalog.scenarios}, machine)

@@ -5,8 +5,10 @@ from ...oracles.conversation import Reply, Request, Traffic
 from ...oracles.evidence import CallRecord, Exchange
 from ...oracles.tokens import Tokens
 from ..live import LiveModel as Endpoint
+from ..live import reported
 from ..pulse import Stop
 from ..stage import Stage
+from .outages import MOST_REFUSALS, Outages, Trip
 from .recorder import Recorder
 from .scripted import ENDED
 
@@ -16,8 +18,21 @@ class LiveModel:
         self._stage, self._recorder, self._max_requests, self._endpoint = stage, recorder, max_requests, endpoint
         self._unpriced: set[Request] = set()
         """Requests whose replies reported no tokens, although there is a cap to keep."""
-        self.outages: dict[int, str] = {}
-        """By run, the endpoint's failure if it was the last thing that the run heard from it."""
+        self._outages = Outages()
+        self._trips: dict[Request, Trip] = {}
+
+    async def outage(self, stopped: bool, passed_limit: float | None) -> str | None:
+        """How the endpoint spoilt the attempt, if it did. `passed_limit` is the time limit, if that ran out."""
+        runs = self._stage.evidence.runs
+        failed = {n for n, run in enumerate(runs, 1) if run.exit or (stopped and n == len(runs))}
+        if problem := self._outages.last_failure(failed) or (passed_limit and self._outages.waste(passed_limit)):
+            return problem
+        for run in runs:
+            reply = next((exchange.reply for exchange in reversed(run.exchanges) if exchange.kind == "main"), None)
+            if reply and reply.error and not reply.error.overflow:
+                # No list has every provider's words for "no credit". A plain request shows whose fault the error is.
+                return self._endpoint.budget.refusal() or await self._endpoint.check(self._stage.harness.protocol)
+        return None
 
     def heard(self, traffic: Traffic) -> None:
         self._recorder.add_traffic(traffic)
@@ -25,7 +40,10 @@ class LiveModel:
     async def answer(self, request: Request) -> Reply | Forward:
         try:
             exchange = self._recorder.add_request(request)
-            if sum(len(run.exchanges) for run in self._stage.evidence.runs) > self._max_requests:
+            if self._outages.refused_in_a_row >= MOST_REFUSALS:
+                raise Stop("error", f"the model's endpoint refused {MOST_REFUSALS} requests in a row")
+            sent = sum(len(run.exchanges) for run in self._stage.evidence.runs)
+            if sent - self._outages.refused > self._max_requests:
                 raise Stop("fail", f"the harness sent more than {self._max_requests} requests (`max_requests`)")
             self._stage.pulse.beat()
             return ENDED if self._stage.pulse.failed else self._forward(exchange)
@@ -34,11 +52,14 @@ class LiveModel:
             return ENDED
 
     def sent(self, request: Request) -> None:
+        if trip := self._trips.get(request):
+            trip.whole = True
         # Only a whole reply is held to this, since tokens are reported at the end.
         if request in self._unpriced:
             self._stage.pulse.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
 
     def closed(self, request: Request) -> None:
+        self._trips.pop(request, None)
         self._recorder.close(request)
         self._stage.pulse.beat()
 
@@ -47,22 +68,18 @@ class LiveModel:
 
     def _forward(self, exchange: Exchange) -> Forward:
         live, runs = self._endpoint, self._stage.evidence.runs
-        if refusal := live.budget.refusal:
+        if refusal := live.budget.refusal():
             raise Stop("error", refusal)
-        run, run_number = runs[-1], len(runs)
+        run = runs[-1]
+        trip = self._trips[exchange.request] = self._outages.begin(len(runs), exchange.kind == "main")
         offered = {tool.name for tool in exchange.request.tools}
 
         def done(reply: Reply, tokens: Tokens, problem: str | None) -> None:
             exchange.reply, exchange.tokens = reply, tokens
             run.calls.extend(CallRecord(call, None, call.name in offered) for call in reply.calls if call.id)
-            cost = live.cost(tokens)
-            live.budget.spent += cost or 0.0
-            if cost is None and live.budget.most is not None and not (reply.error or problem):
+            self._outages.end(trip, problem)
+            live.charge(reply, tokens)
+            if live.budget.most is not None and not (reported(tokens) or reply.error or problem):
                 self._unpriced.add(exchange.request)
-            if reply.error and (reply.error.status in (402, 404, 408, 429) or reply.error.status >= 500):
-                problem = problem or f"it answered {reply.error.status}: {reply.error.message}"
-            if exchange.kind == "main":
-                self.outages.pop(run_number, None)
-                self.outages |= {run_number: problem} if problem else {}
 
-        return Forward(live.upstream, done)
+        return Forward(live.upstream, done, progress=lambda: self._outages.hear(trip))

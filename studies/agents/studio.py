@@ -11,23 +11,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...dsl.model import Scenario
-from ...gateway import check_upstream
 from ...harnesses.errors import HarnessError
 from ...interpreter.errors import UsageError
 from ...interpreter.judging import Trial
 from ...interpreter.left_out import secrets_notice
-from ...interpreter.live import Budget, LiveModel, live_models
+from ...interpreter.live import LiveModel, live_models
 from ...interpreter.options import Options
 from ...interpreter.performance import Conditions
 from ...interpreter.receipt import Key, Play, Receipt, Result
 from ...interpreter.records import dumps
 from ...interpreter.runner import Runner
 from ...interpreter.scheduling import Slots, usable_cores
+from ...interpreter.spending import Budget, Charge, read_ledger
 from ...interpreter.store import RunFolder, write_whole
 from ...sandbox import Backend, Spec, choose_backend
 from .folder import Beginning, renew
 from .roles import Agent, Endpoint
-from .spending import Spending
 from .workspaces import entries
 
 MOST_BYTES = 512 * 2**20
@@ -35,11 +34,7 @@ MOST_BYTES = 512 * 2**20
 
 
 class Broken(HarnessError):
-    """`spending` is that of the run that broke."""
-
-    def __init__(self, message: str, spending: Spending | None = None) -> None:
-        super().__init__(message)
-        self.spending = spending or Spending()
+    """Something other than an agent's own work has failed."""
 
 
 @dataclass(frozen=True)
@@ -56,17 +51,15 @@ class Studio:
     async def open(
         cls, agents: Sequence[Agent], judges: Iterable[Scenario], options: Options, notice: Callable[[str], None]
     ) -> "Studio":
-        """Raises UsageError, SandboxError, or Broken with a line for each harness or model that cannot be used."""
+        """Raises UsageError, SandboxError, or Broken with a line for each harness that cannot be used."""
         budget = Budget(options.max_cost)
-        live = {a: _live(a.model, options, budget) for a in agents if isinstance(a.model, Endpoint)}
+        live = {a: _live(a.model, a.role, options, budget) for a in agents if isinstance(a.model, Endpoint)}
         problems: list[str] = []
         for agent in agents:
             try:
                 agent.harness.prepare()
             except HarnessError as problem:
                 problems.append(f"the {agent.role}: {problem}")
-            if agent in live and (refusal := await check_upstream(live[agent].upstream, agent.harness.protocol)):
-                problems.append(f"the {agent.role}'s model cannot be used: {refusal}")
         if problems:
             raise Broken("\n".join(problems))
         backend = await choose_backend(options.sandbox, options.image)
@@ -79,13 +72,37 @@ class Studio:
         await studio._require_unseen([path for one in judges for path in (Path(one.span.path), *one.fixtures)])
         return studio
 
+    async def check_models(self) -> None:
+        """Raises Broken, with a line for each model that cannot be used."""
+        problems = [
+            f"the {agent.role}'s model cannot be used: {problem}"
+            for agent, live in self.live.items()
+            if (problem := await live.check(agent.harness.protocol))
+        ]
+        if problems:
+            raise Broken("\n".join(problems))
+
     @asynccontextmanager
-    async def working_in(self, path: Path, beginning: Beginning) -> AsyncGenerator[None]:
-        """Makes the study's folder, and keeps other studies out of it."""
+    async def working_in(self, path: Path, beginning: Beginning, recorded: Iterable[Charge]) -> AsyncGenerator[None]:
+        """Checks the models, makes the study's folder, and keeps other studies out of it.
+
+        `recorded` is what the folder's other files say was spent. It is read only if the study is older than ledgers.
+        """
+        # A new study's folder is made only once its models answer. An old one's check waits for the ledger.
+        resumed = (path / "study.json").exists()
+        if not resumed:
+            await self.check_models()
         folder = RunFolder.create(path)
         await self._require_unseen([path])
         with folder.claimed():
+            charges = read_ledger(path) or list(recorded)
+            for live in self.live.values():
+                live.require_same_price(charges)
             beginning.write(path)
+            if self.live:
+                self.budget.keep_in(path, charges)
+            if resumed:
+                await self.check_models()
             self.notice(f"working in {path}")
             yield
 
@@ -103,11 +120,14 @@ class Studio:
                         )
 
     async def play(
-        self, agent: Agent, scenario: Scenario, folder: Path, timeout: float | None = None
-    ) -> tuple[Play, Spending]:
-        """Empties `folder`, then leaves the receipt in it, and the `workspace` unless it was lost or is too big."""
-        live = self.live.get(agent)
-        if live and (refusal := self.budget.refusal):
+        self, agent: Agent, scenario: Scenario, folder: Path, timeout: float | None = None, account: str | None = None
+    ) -> Play:
+        """Empties `folder`, then leaves the receipt in it, and the `workspace` unless it was lost or is too big.
+
+        Its requests are charged to `account`, or else to the agent's role.
+        """
+        live = replace(self.live[agent], account=account or agent.role) if agent in self.live else None
+        if live and (refusal := self.budget.refusal()):
             raise Broken(refusal)
         renew(folder)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
@@ -121,10 +141,9 @@ class Studio:
         key = Key(scenario.pack.name, scenario.id, agent.harness.label, live and live.upstream.model)
         result = Result(key, scenario.family, "case", play.verdict, play.reason, play.duration, play.score, usage, cost)
         write_whole(folder / "receipt.json", dumps(Receipt(result, (play,))))
-        spending = Spending.of(usage, cost)
         if play.verdict == "error":
-            raise Broken(f"the {agent.role}: {play.reason}", spending)
-        return play, spending
+            raise Broken(f"the {agent.role}: {play.reason}")
+        return play
 
     async def judge(
         self, scenarios: Sequence[Scenario], harness: str, out: Path, root: Path | None = None
@@ -146,10 +165,10 @@ def require_heard(who: str, play: Play) -> None:
         raise Broken(f"{who} never asked its model: {play.reason or said or 'it exited in silence'}")
 
 
-def _live(model: Endpoint, options: Options, budget: Budget) -> LiveModel:
+def _live(model: Endpoint, role: str, options: Options, budget: Budget) -> LiveModel:
     try:
         found = live_models(replace(options, models=(model.name,), model_url=model.url, model_key_env=model.key_env))
     except UsageError as problem:
         # Not a diagnostic, which would print the line, and the line may hold a key.
         raise UsageError(f"{model.span}: {problem}") from None
-    return replace(found[model.name], budget=budget)
+    return replace(found[model.name], budget=budget, account=role)

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,10 +19,10 @@ from ...dsl.secret_files import find_secrets, left_out_notice
 from ...harnesses.roots import NOT_SOURCE, digest_of
 from ...interpreter.errors import UsageError
 from ...interpreter.records import dumps
+from ...interpreter.spending import Charge, Spending
 from ...interpreter.store import read_stored, write_whole
 from ...interpreter.world import in_thread
 from ..agents.folder import renew
-from ..agents.spending import Spending
 from ..agents.studio import Broken, Studio, require_heard
 from ..agents.workspaces import strip
 from .contract import objections
@@ -78,6 +79,12 @@ class Record:
     """Of the frozen harness, as its run records it too."""
 
 
+def recorded_charges(study: Path) -> Iterator[Charge]:
+    """What each build's record says that it has spent."""
+    for path in study.glob("build-*/build.json"):
+        yield Charge(read_stored(path, Record).spending, path.parent.name)
+
+
 class Build:
     def __init__(self, plan: Plan, number: int, folder: Path, studio: Studio) -> None:
         """It goes on from the record in `folder`, if there is one. Raises UsageError if that cannot be read."""
@@ -88,7 +95,6 @@ class Build:
         self.record = Record(number, str(plan.builder), version, *digests, started)
         if self._path.exists():
             self.record = read_stored(self._path, Record)
-            studio.budget.spent += self.record.spending.cost or 0.0
         if self._finished and digest_of(self.frozen) != self.record.digest:
             raise UsageError(f"cannot resume: {self.frozen} has changed since it was frozen")
         left = filter(Path.is_dir, map(self._left_by, range(self.record.rounds, 0, -1)))
@@ -117,8 +123,8 @@ class Build:
                 record.ending = self._ending()
             except Broken as problem:
                 record.ending, record.error = "error", str(problem)
-                record.spending += problem.spending
                 await in_thread(lambda: self._freeze(self._workspace))
+            record.spending = self._studio.budget.spent_on(self.folder.name)
             write_whole(self._path, dumps(record, indent=1))
             for workspace in self.folder.glob("round-*/workspace"):
                 if self._finished or workspace != self._workspace:
@@ -152,8 +158,7 @@ class Build:
         )
         errand = plan.builder.errand(prompt, self._files(), {"build": record.build, "round": number})
         workspace = self._left_by(number)
-        play, spending = await self._studio.play(plan.builder, errand, workspace.parent, left)
-        record.spending += spending
+        play = await self._studio.play(plan.builder, errand, workspace.parent, left, account=self.folder.name)
         if not (play.hurried and record.rounds):
             require_heard("the builder", play)
         submitted = os.path.lexists(workspace / SUBMIT)

@@ -8,11 +8,11 @@ from ...interpreter.errors import UsageError
 from ...interpreter.options import Options
 from ...interpreter.records import dumps
 from ...interpreter.scheduling import Slots, together
+from ...interpreter.spending import Spending, total
 from ...interpreter.store import write_whole
-from ..agents.spending import Spending
 from ..agents.studio import Broken, Studio
 from ..compare.statistics import deviation, mean
-from .building import Build
+from .building import Build, recorded_charges
 from .plan import Plan
 from .standings import Standing, ranked, standing_of
 
@@ -39,7 +39,7 @@ async def run_study(plan: Plan, options: Options, notice: Callable[[str], None])
     folder = beginning.folder(options)
     if folder.resolve().is_relative_to(plan.skeleton.resolve()):
         raise UsageError(f"the builder could read {folder}, which is in the skeleton; name another folder with --out")
-    async with studio.working_in(folder, beginning):
+    async with studio.working_in(folder, beginning, recorded_charges(folder)):
         profile = folder / "profile.yaml"
         write_whole(profile, f'format: 1\nname: "{plan.file.name}"\nextends: doc2harness')
         builds = [Build(plan, number, folder / f"build-{number}", studio) for number in range(1, plan.builds + 1)]
@@ -53,7 +53,7 @@ async def run_study(plan: Plan, options: Options, notice: Callable[[str], None])
         await together(map(make, builds))
         standings = ranked([await _score(build, plan, profile, studio) for build in builds])
         scores = [standing.strict_score for standing in standings if standing.strict_score is not None]
-        spending = sum((build.record.spending for build in builds), Spending())
+        spending = total(studio.budget.charges)
         shared = sum(standings[0].cases.values()) if scores else 0
         ranking = Ranking(
             plan.file.name,

@@ -6,8 +6,8 @@ from statistics import fmean
 from typing import Literal
 
 from ...interpreter.receipt import Result
+from ...interpreter.spending import Spending
 from ...interpreter.store import read_stored
-from ..agents.spending import Spending
 from ..compare.statistics import Paired, paired
 from .rollouts import Rollout
 from .search import Rejection, Search

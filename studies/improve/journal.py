@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -10,11 +10,11 @@ from typing import TypeVar
 from ...dsl.model import Scenario
 from ...interpreter.receipt import Play
 from ...interpreter.records import dumps
+from ...interpreter.spending import Charge, Spending
 from ...interpreter.store import read_stored, write_whole
 from ...interpreter.world import in_thread
 from ..agents.roles import Agent
-from ..agents.spending import Spending
-from ..agents.studio import Broken, Studio
+from ..agents.studio import Studio
 
 T = TypeVar("T")
 
@@ -31,44 +31,48 @@ class Done:
     crashed: bool
     unplayable: str | None
     """Why the scenario was skipped or inconclusive. For the user alone."""
-    spending: Spending
 
 
 @dataclass(frozen=True)
-class Lost:
-    """`lost.json`: what was spent on runs that an error cut off, which a resumed study makes again."""
+class _OldDone:
+    """What `done.json` says of money in a study that is older than ledgers."""
 
-    format: int = field(default=1, kw_only=True)
+    role: str
+    spending: Spending = field(default_factory=Spending)
+
+
+@dataclass(frozen=True)
+class _OldLost:
+    """Such a study's `lost.json`: what was spent on runs that an error cut off."""
+
     spending: dict[str, Spending]
     """By role."""
 
 
+def recorded_charges(study: Path) -> Iterator[Charge]:
+    """What a study that is older than ledgers has spent."""
+    for path in study.glob("tasks/*/*/*/*/done.json"):
+        done = read_stored(path, _OldDone)
+        yield Charge(done.spending, done.role)
+    for path in study.glob("lost.json"):
+        yield from (Charge(spending, role) for role, spending in read_stored(path, _OldLost).spending.items())
+
+
 class Journal:
-    def __init__(self, studio: Studio, folder: Path) -> None:
-        self._studio, self._lost_path = studio, folder / "lost.json"
-        self._lost = read_stored(self._lost_path, Lost).spending if self._lost_path.exists() else {}
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
         self.runs: list[Done] = []
         """Those asked for so far, made now or before, without any that gave the agent no prompt."""
-        earlier = [read_stored(path, Done).spending for path in folder.glob("tasks/*/*/*/*/done.json")]
-        studio.budget.spent += sum(part.cost or 0.0 for part in (*earlier, *self._lost.values()))
-
-    def spending(self, role: str) -> Spending:
-        return sum((run.spending for run in self.runs if run.role == role), self._lost.get(role, Spending()))
 
     async def run(self, agent: Agent, scenario: Scenario, folder: Path, keep: Callable[[Play, Path], None]) -> Done:
         """`keep` takes what is wanted from the workspace, which is then removed. Raises Broken."""
         record, workspace = folder / "done.json", folder / "workspace"
         if not record.exists():
-            try:
-                play, spending = await self._studio.play(agent, scenario, folder)
-            except Broken as problem:
-                self._lost[agent.role] = self._lost.get(agent.role, Spending()) + problem.spending
-                write_whole(self._lost_path, dumps(Lost(self._lost), indent=1))
-                raise
+            play = await self._studio.play(agent, scenario, folder)
             workspace.mkdir(exist_ok=True)
             await in_thread(lambda: keep(play, workspace))
             shutil.rmtree(workspace, ignore_errors=True)
-            write_whole(record, dumps(_done(agent, play, spending), indent=1))
+            write_whole(record, dumps(_done(agent, play), indent=1))
         done = read_stored(record, Done)
         self.runs += [done] if done.prompts else []
         return done
@@ -81,11 +85,11 @@ async def to_their_ends(work: Iterable[Awaitable[T]]) -> list[T]:
     return [task.result() for task in tasks]
 
 
-def _done(agent: Agent, play: Play, spending: Spending) -> Done:
+def _done(agent: Agent, play: Play) -> Done:
     replies = [e.reply.say for run in play.runs for e in run.exchanges if e.kind == "main" and e.reply and e.reply.say]
     said = [(run.at, run.stimulus.prompt or "") for run in play.runs if run.stimulus]
     said += [(step.sent.at, step.sent.text) for step in play.steps if step.sent and step.sent.text]
     # A session that is still open at the end has no exit code, and has not crashed.
     crashed = not play.runs or play.hurried or any(run.facts.exit not in (0, None) for run in play.runs)
     unplayable = play.reason if play.verdict in ("skipped", "inconclusive") else None
-    return Done(agent.role, "".join(replies[-1:]), [text for _, text in sorted(said)], crashed, unplayable, spending)
+    return Done(agent.role, "".join(replies[-1:]), [text for _, text in sorted(said)], crashed, unplayable)

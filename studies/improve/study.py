@@ -7,14 +7,14 @@ from pathlib import Path
 from ...interpreter.options import Options
 from ...interpreter.records import dumps
 from ...interpreter.scheduling import together
+from ...interpreter.spending import Budget, total
 from ...interpreter.store import file_name, write_whole
 from ...reports.summary import grouped
-from ..agents.spending import Spending
 from ..agents.studio import Broken, Studio
 from .briefings import Briefing
 from .grading import Report, Row, Status, gain, graded
 from .guard import Guard
-from .journal import Journal, to_their_ends
+from .journal import Journal, recorded_charges, to_their_ends
 from .library import add_lesson, read_lessons
 from .plan import Plan, Task
 from .rollouts import Attempts, Rollout
@@ -22,20 +22,21 @@ from .search import Search
 from .trees import write_tree
 
 
-async def check(plan: Plan, options: Options, notice: Callable[[str], None]) -> Studio:
+async def check(plan: Plan, options: Options, notice: Callable[[str], None]) -> None:
     """Raises Broken, SandboxError or UsageError unless the study can begin."""
-    return await Studio.open(plan.agents, plan.judges, options, notice)
+    studio = await Studio.open(plan.agents, plan.judges, options, notice)
+    await studio.check_models()
 
 
 async def run_study(plan: Plan, tasks: Sequence[Task], options: Options, notice: Callable[[str], None]) -> Report:
     """Raises as `check` does, and StoreError."""
-    studio, beginning = await check(plan, options, notice), plan.beginning()
+    studio, beginning = await Studio.open(plan.agents, plan.judges, options, notice), plan.beginning()
     folder = beginning.folder(options)
-    async with studio.working_in(folder, beginning):
-        study = _Study(plan, folder, Journal(studio, folder), Guard(plan, studio, folder / "guard"), notice)
+    async with studio.working_in(folder, beginning, recorded_charges(folder)):
+        study = _Study(plan, folder, Journal(studio), Guard(plan, studio, folder / "guard"), notice)
         await study.guard.require_useful()
         await together(map(study.run_domain, grouped(tasks, lambda task: task.domain).values()))
-        report = study.report(tasks)
+        report = study.report(tasks, studio.budget)
         write_whole(folder / "report.json", dumps(report, indent=1))
     return report
 
@@ -88,7 +89,7 @@ class _Study:
             add_lesson(library, domain, mode, search.lesson)
         return search
 
-    def report(self, tasks: Sequence[Task]) -> Report:
+    def report(self, tasks: Sequence[Task], budget: Budget) -> Report:
         rows: list[Row] = []
         for task in tasks:
             if stopped := self._stopped.get(task.name):
@@ -96,11 +97,11 @@ class _Study:
             else:
                 rows += map(graded, self._searches[task.name])
         roles = [agent.role for agent in self.plan.agents]
-        spending = {role: self.journal.spending(role) for role in roles}
+        spending = {role: budget.spent_on(role) for role in roles}
         return Report(
             str(self.folder),
             rows,
             {mode: gain([row for row in rows if row.mode == mode]) for mode in self.plan.modes},
             {role: sum(run.role == role for run in self.journal.runs) for role in roles},
-            spending | {"total": sum(spending.values(), Spending())},
+            spending | {"total": total(budget.charges)},
         )

@@ -7,7 +7,6 @@ from pathlib import Path
 from ...dsl.actions import SeedFile, Stimulus
 from ...dsl.git import ignored_by_git
 from ...dsl.secret_files import find_secrets, left_out_notice, unnamed
-from ...gateway import check_upstream
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
 from ...interpreter.baseline import KEPT_FILE_BYTES, KEPT_FILES
@@ -17,15 +16,16 @@ from ...interpreter.live import live_models
 from ...interpreter.options import Options
 from ...interpreter.performance import Conditions
 from ...interpreter.receipt import Play
+from ...interpreter.spending import total
 from ...sandbox import choose_backend
-from ..agents.spending import Spending
+from ..agents.folder import Beginning
 from ..agents.studio import require_heard
 from ..composing import one_run, play_alone, scenario_of
 
 
 async def run_live(
     harness: Harness, stimulus: Stimulus, paths: Sequence[Path], options: Options, notice: Callable[[str], None]
-) -> tuple[Play, Spending]:
+) -> Play:
     """Raises UsageError, SandboxError, or HarnessError if the harness or the endpoint cannot be used."""
     (live,) = live_models(options).values()
     files = _seeds(paths)
@@ -38,14 +38,21 @@ async def run_live(
     not_copied = unnamed((secret for path in paths for secret in find_secrets(path.absolute())), paths)
     for line in left_out_notice([*hidden, *not_copied], "to pass one on, name it with --file or --mount"):
         notice(line)
-    if problem := await check_upstream(live.upstream, harness.protocol):
-        raise HarnessError(problem)
-    scenario = scenario_of("recording", one_run(stimulus, files))
-    play = await play_alone(Conditions(scenario, harness, backend, options.timeout, live))
+    beginning = Beginning("record", {})
+    folder = beginning.folder(options)
+    beginning.write(folder)
+    live.budget.keep_in(folder, [])
+    try:
+        if problem := await live.check(harness.protocol):
+            raise HarnessError(problem)
+        scenario = scenario_of("recording", one_run(stimulus, files))
+        play = await play_alone(Conditions(scenario, harness, backend, options.timeout, live))
+    finally:
+        notice(str(total(live.budget.charges)))
     if play.verdict in ("error", "skipped"):
         raise (HarnessError if play.verdict == "error" else UsageError)(play.reason)
     require_heard(harness.label, play)
-    return play, Spending.of(*live.bill([exchange for run in play.runs for exchange in run.exchanges]))
+    return play
 
 
 def _seeds(paths: Sequence[Path]) -> list[SeedFile]:

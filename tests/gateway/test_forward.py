@@ -113,7 +113,7 @@ async def test_a_refused_key_is_a_problem_and_its_echo_is_blanked(protocol):
     assert protocol == "gemini" or limited.value.response.headers["retry-after"] == "2"
     assert "refused the key" in outcomes[0][2]
     assert KEY not in str(outcomes)
-    assert (outcomes[1][0].error.status, outcomes[1][2]) == (429, None)
+    assert outcomes[1][0].error.status == 429 and "answered with HTTP 429" in outcomes[1][2]
 
 
 async def test_a_redirect_is_not_followed():

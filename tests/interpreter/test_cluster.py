@@ -3,14 +3,16 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 from distributed import Client, Security
 
+from support.billing import HANG, PRICES, billing, shell, stop_when_it_hangs
 from support.certificates import issue
 from support.running import BENCH, PUPPET, execute, results, sandbox_name
 from support.serving import serving
@@ -20,10 +22,9 @@ ROLES = ("SCHEDULER", "WORKER", "CLIENT")
 pytestmark = pytest.mark.xdist_group("cluster")
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """Its address, and its workers by name. Every process of these tests has the settings of docs/scale.md."""
-    folder = tmp_path_factory.mktemp("cluster")
+@contextmanager
+def started_cluster(folder, names):
+    """Its address, and its processes by name. Every process of these tests has the settings of docs/scale.md."""
     authority, own = issue(folder)
     with ExitStack() as stack:
         patch = stack.enter_context(pytest.MonkeyPatch.context())
@@ -41,12 +42,19 @@ def cluster(tmp_path_factory):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
-        workers = {name: start("worker", "--no-nanny", "--nthreads", "1", "--name", name) for name in "ab"}
+        scheduler = start("scheduler", "--port", "0")
+        workers = {name: start("worker", "--no-nanny", "--nthreads", "1", "--name", name) for name in names}
         security = Security(require_encryption=True, tls_ca_file=authority, tls_client_cert=own, tls_client_key=own)
         with Client(scheduler_file=str(folder / "at"), security=security, timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-            yield client.scheduler.address, workers
+            client.wait_for_workers(len(names), timeout=120)
+            address = client.scheduler.address
+        yield address, {**workers, "scheduler": scheduler}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started_cluster(tmp_path_factory.mktemp("cluster"), "ab") as started:
+        yield started
 
 
 def test_workers_get_the_pack_and_profile_and_read_their_own_key(cluster, tmp_path):
@@ -67,6 +75,19 @@ steps:
     assert refused["verdict"] == "error" and "variable is not set" in refused["reason"]
 
 
+def test_workers_share_one_cap_and_their_replies_outlive_a_kill(cluster, tmp_path):
+    score = "{modules: {made: {weight: 1, assert: file('a').exists}}}"
+    (tmp_path / "task.yaml").write_text(f"steps: [{{stimulus: agent()}}, {{score: {score}}}]")
+    (tmp_path / "prices.yaml").write_text(PRICES)
+    words = ["task.yaml", "-H", PUPPET, "--cluster", cluster[0], "--out", "run", "--repeat", "2", "--format", "json"]
+    with billing(shell("true"), shell("true"), HANG, shell("true")) as endpoint:
+        words += ["--model", "real", "--model-url", endpoint.url, "--prices", "prices.yaml", "--max-cost", "8"]
+        run = subprocess.Popen([*BENCH, "exec", *words, "-j", "1", "--sandbox", sandbox_name()], cwd=tmp_path)
+        stop_when_it_hangs(run, endpoint, signal.SIGKILL)
+        spending = json.loads(execute(*words, "--resume", cwd=tmp_path).stdout)["spending"]
+    assert spending["cost"] == endpoint.paid and 8 <= endpoint.paid < 10
+
+
 def test_a_plain_address_is_refused_where_encryption_is_required(cluster, tmp_path):
     done = execute("@demo", "--cluster", cluster[0].replace("tls://", "tcp://"), cwd=tmp_path)
     assert done.returncode == 3 and done.stderr.startswith("Error: cannot reach the scheduler"), done.stderr
@@ -81,3 +102,18 @@ def test_a_lost_workers_scenarios_run_elsewhere(cluster, tmp_path):
         assert "16 cases: 16 pass" in run.communicate()[0]
     receipts = [json.loads(path.read_text()) for path in tmp_path.glob("run/receipts/*/*/*.json")]
     assert len(receipts) == 16 and all(receipt["plays"][0]["runs"] for receipt in receipts)
+
+
+def test_losing_every_worker_or_the_scheduler_ends_the_run_in_plain_words(tmp_path):
+    impatient = "import bench.interpreter.cluster.client as c; c.PATIENCE = 5; import bench.__main__ as m; m.main()"
+    for victim, said in (("a", "every worker of the cluster was lost"), ("scheduler", "scheduler was lost")):
+        (folder := tmp_path / victim).mkdir()
+        with started_cluster(folder, "a") as (address, processes):
+            words = ["exec", "@demo", "--repeat", "50", "--cluster", address, "--sandbox", sandbox_name()]
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+            with subprocess.Popen([sys.executable, "-P", "-c", impatient, *words], cwd=folder, **pipes) as run:
+                assert run.stdout.readline().startswith("pass"), run.communicate()
+                processes[victim].kill()
+                errors = run.communicate(timeout=120)[1]
+        assert run.returncode == 3 and said in errors, errors
+        assert all(line.startswith(("note: ", "Error: ")) for line in errors.splitlines()), errors

@@ -1,0 +1,9 @@
+"""What stored runs have spent on live models."""
+
+from ..interpreter.spending import Spending, charges_of_run, total
+from .runs import Runs
+
+
+def spending_of(runs: Runs) -> Spending:
+    """It counts attempts that were cut off or run again, so it can be more than the results' costs."""
+    return total(charge for run in runs.stored for charge in charges_of_run(run.folder.path, run.results))
