@@ -16,6 +16,7 @@ from typing import Literal, Protocol, TypeVar
 
 from ..dsl.actions import SeedFile
 from ..dsl.model import Limits
+from ..dsl.secret_files import find_secrets, unnamed
 from .channel import Channel, Guest
 from .errors import SandboxError
 from .sandbox import Sandbox
@@ -56,7 +57,7 @@ class Spec:
     private_root: bool = False
     """Make `dirs["harness"]` a writable private copy instead."""
     mounts: tuple[Path, ...] = ()
-    """Read-only at their host paths."""
+    """Read-only at their host paths. A secret file in a folder is shown empty, unless it is itself one of them."""
     limits: Limits = field(default_factory=Limits)
 
 
@@ -116,7 +117,9 @@ class Backend(ABC):
             sandbox, channel = await self._connect(spec, launch, ours)
             await self._greet(channel)
             if spec.root and spec.private_root:
-                await sandbox.put([SeedFile(sandbox.dirs["harness"], "copy", source=spec.root)])
+                root = spec.root.resolve()
+                secrets = frozenset(unnamed(await asyncio.to_thread(find_secrets, root), spec.mounts))
+                await sandbox.put([SeedFile(sandbox.dirs["harness"], "copy", source=root, left_out=secrets)])
             yield sandbox
         finally:
             if sandbox:
