@@ -13,6 +13,8 @@ _REMOVING = ("rm", "rmdir", "unlink")
 _COPYING = ("cp", "ln", "install", "mv")
 _ALTERING = ("chmod", "truncate")
 _SEPARATORS = ";&|()\n"
+_LONGEST_SCRIPT = 10_000
+"""Characters. `shlex` is slow on more, and a longer script is seldom plain commands."""
 
 
 @frozen
@@ -29,6 +31,8 @@ def effects_of(call: ScriptedCall) -> list[Effect]:
 
 def script_effects(script: str) -> list[Effect]:
     """Of redirections and the common file commands, up to any `cd` or here-document."""
+    if len(script) > _LONGEST_SCRIPT:
+        return []
     lexer = shlex.shlex(script, posix=True, punctuation_chars=f"{_SEPARATORS}<>")
     lexer.whitespace, lexer.whitespace_split = " \t\r", True
     try:

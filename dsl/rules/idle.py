@@ -38,6 +38,8 @@ _CONTENTS: dict[str, Callable[[bytes], Any]] = {
     "size": len,
     "sha256": lambda content: sha256(content).hexdigest(),
 }
+_MOST_COMPARISONS = 200_000
+"""Of a check with a path. Past this nothing is told, so that a huge scenario still loads quickly."""
 
 
 class _Unknown(Exception):
@@ -51,6 +53,8 @@ class IdleRun:
         self._outline = outline
         self._files: dict[str, SeedFile] = {}
         self._scripts: list[str] = []
+        self._scripted: list[Effect] = []
+        self._room = _MOST_COMPARISONS
         self._reseeded: set[str] = set()
         """Paths that were seeded again in the middle of a run, which is a test of its own kind."""
         self._kept: dict[str, Expression] = {}
@@ -73,18 +77,18 @@ class IdleRun:
             if self._started and path in self._files:
                 self._reseeded.add(path)
             self._files[path] = file
-        if seed and seed.git:
-            self._scripts.append("mkdir .git")
-        if seed and seed.run:
-            self._scripts.append(seed.run)
+        for script in filter(None, ["mkdir .git" if seed.git else None, seed.run] if seed else ()):
+            self._scripts.append(script)
+            self._scripted += script_effects(script)
 
     def holds(self, check: Expression, node: tree.Node) -> bool:
         """False also where it cannot be told."""
         return self._try(check, node) is True
 
     def _try(self, check: Expression, node: tree.Node) -> object:
+        self._room -= len(self._files) + len(self._scripted) + len(self._effects)
         try:
-            return self._value(check, node)
+            return self._value(check, node) if self._room > 0 else None
         except (_Unknown, BadPattern, ValueError, TypeError, LookupError, RecursionError):
             return None
 
@@ -228,9 +232,7 @@ class IdleRun:
     def _exists(self, path: str) -> bool:
         if not self._seeds_known or any(sign in path for sign in "*$"):
             raise _Unknown
-        scripted = [
-            e for script in self._scripts for e in script_effects(script) if f"{e.path}/".startswith(f"{path}/")
-        ]
+        scripted = [e for e in self._scripted if f"{e.path}/".startswith(f"{path}/")]
         if scripted:
             return not scripted[-1].removes
         for seeded, file in reversed(self._files.items()):
@@ -255,7 +257,7 @@ class IdleRun:
             return fnmatchcase(path, pattern) and ("**" in glob or path.count("/") == glob.count("/"))
 
         opaque = self._scripts or any(file.kind == "copy" for file in self._files.values())
-        made = any(matches(effect.path) for script in self._scripts for effect in script_effects(script))
+        made = any(matches(effect.path) for effect in self._scripted)
         turns_make_one = any(not effect.removes and matches(effect.path) for effect in self._effects)
         in_folder = any(matches(folder) for path in self._files if (folder := posixpath.dirname(path)))
         if not self._seeds_known or made or in_folder or (opaque and not turns_make_one):

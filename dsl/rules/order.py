@@ -13,6 +13,8 @@ from .outline import Outline, checks_of, warning
 
 _SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer")
 _ANY_PATH = "*"
+_MOST_CHANGES = 100
+"""Each is compared with every check, so later ones are passed over."""
 
 
 def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
@@ -39,6 +41,7 @@ def early_checks(outline: Outline) -> Iterator[Diagnostic]:
     steps = outline.scenario.steps
     events = [(step, turn) for step in steps[: _last_judging(steps) + 1] for turn in _turns_or_none(step)]
     changes = [(at, turn, path) for at, (_, turn) in enumerate(events) if turn for path in _changed(outline, turn)]
+    del changes[_MOST_CHANGES:]
     if not changes:
         return
     last_read = {path: at for at, (step, turn) in enumerate(events) for path in _paths_read(outline, step, turn)}
