@@ -50,11 +50,6 @@ class KeptFiles:
     changes: Changes | None = None
 
 
-async def file_records(stage: Stage) -> tuple[tuple[FileRecord, ...], bool]:
-    kept = await kept_files(stage)
-    return kept.records, kept.complete
-
-
 async def kept_files(stage: Stage) -> KeptFiles:
     workspace, baseline = stage.sandbox.dirs["workspace"], stage.baseline
     present = await stage.sandbox.manifest([workspace])

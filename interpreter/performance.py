@@ -16,7 +16,7 @@ from ..oracles.checks import Names, Untellable
 from ..oracles.evidence import Evidence, Unreadable
 from ..sandbox import Backend, GuestLost, Sandbox, SandboxError, SandboxLost, Spec
 from .baseline import SEEDABLE, Baseline
-from .collecting import file_records, named_values, run_record
+from .collecting import KeptFiles, kept_files, named_values, run_record
 from .live import LiveModel as Endpoint
 from .model.live import LiveModel
 from .model.recorder import Recorder
@@ -216,13 +216,12 @@ class Performance:
     async def _finish(self) -> Play:
         """Collects what the receipt keeps, and decides."""
         stage, timeline, sandbox = self._stage, self._timeline, self._stage.sandbox
-        evidence, processes, names, files, files_complete = stage.evidence, (), {}, (), False
+        evidence, processes, names, files = stage.evidence, (), {}, KeptFiles()
         try:
             evidence = await stage.snapshot()
-            processes = tuple(await sandbox.processes())
-            await sandbox.stop_all()
+            processes = tuple(await stage.world.stop())
             names = await in_thread(lambda: named_values(stage))
-            files, files_complete = await file_records(stage)
+            files = await kept_files(stage)
             if self._keep:
                 self._keep.mkdir(parents=True, exist_ok=True)
                 for name in SEEDABLE:
@@ -247,7 +246,9 @@ class Performance:
             runs=tuple(map(run_record, evidence.runs, timeline.starts)),
             fixtures=replace(evidence, runs=[]),
             processes=processes,
-            files=files,
-            files_complete=files_complete,
+            files=files.records,
+            files_complete=files.complete,
+            listing=files.listing,
+            changes=files.changes,
             names=names,
         )

@@ -22,6 +22,7 @@ from .evidence import (
 )
 from .files import FILE_READERS, Files
 from .strings import Strings
+from .unwatched import require_watched
 from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
 
 T = TypeVar("T")
@@ -152,6 +153,7 @@ def _http_requests(evidence: Evidence) -> Value:
 def _mcp_calls(evidence: Evidence) -> Value:
     if not evidence.runs:
         raise Unreadable("no run has started")
+    require_watched(evidence)
     return _records("mcp call", evidence.mcp_calls)
 
 

@@ -107,9 +107,11 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "changed": Member(BOOLEAN, "Whether it differs from what was seeded."),
     },
     "changes": {
-        "created": Member(_TEXTS, "Sorted paths that were not seeded."),
-        "modified": Member(_TEXTS, "Sorted paths that differ from what was seeded."),
-        "deleted": Member(_TEXTS, "Sorted paths that were seeded and are gone."),
+        "created": Member(_TEXTS, "Sorted paths that were not seeded. A folder is listed only if it is empty."),
+        "modified": Member(_TEXTS, "Sorted paths whose content, kind or mode differs from what was seeded."),
+        "deleted": Member(
+            _TEXTS, "Sorted paths that were seeded and are gone. A folder is listed only if it was empty."
+        ),
     },
     "process": {
         "pid": Member(NUMBER, "Its id in the sandbox."),
@@ -129,7 +131,12 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "path": Member(TEXT, "What was asked for, with its query; for a proxy request, the whole address."),
         "headers": _HEADERS,
     },
-    "mcp fixture": {"calls": Member(list_of(Type("mcp call")), "The tool calls that reached the seeded servers.")},
+    "mcp fixture": {
+        "calls": Member(
+            list_of(Type("mcp call")),
+            "The tool calls that reached the seeded servers. Unreadable after a call to another.",
+        )
+    },
     "mcp call": {
         "server": Member(TEXT, "The server's name."),
         "tool": Member(TEXT, "The tool's name."),
@@ -223,10 +230,12 @@ FUNCTIONS = {
     ),
     "has": Function({"x": _ANY}, BOOLEAN, "Whether `x` can be read."),
     "file": Function({"path": _TEXT}, FILE, "What is at the path, if anything."),
-    "files": Function({"glob": _TEXT}, list_of(FILE), "What matches the glob, sorted by path."),
+    "files": Function(
+        {"glob": _TEXT}, list_of(FILE), "What matches the glob, sorted by path. `**` follows links that lead out."
+    ),
     "sh": Function(
         {"command": _TEXT},
         Type("shell result"),
-        "Runs it in the workspace, with the system's `PATH`, an empty home and a 30 s limit.",
+        "Runs it in the workspace, with the system's `PATH`, an empty home and 30 s, or `score.timeout`.",
     ),
 }
