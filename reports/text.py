@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from . import diagnostics, summary, terminal
+from . import summary, terminal
 from .rulings import Rulings
 from .spending import spending_of
 from .style import Painter, counted, one_line, without_command
@@ -19,7 +19,11 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
     news = [result for result in runs.results if rulings.of(result) != "known"]
     for folder, results in summary.grouped(news, lambda result: runs.folder_of(result.key)).items():
         yield from terminal.failures(results, runs.receipt, paint, folder)
-    yield from diagnostics.as_text(rulings.warnings, paint, source=lambda path: [])
+    if rulings.warnings:
+        from . import diagnostics  # A run with no warning never needs it.
+
+        # No source line is shown, since the file may have changed since the run.
+        yield from diagnostics.as_text(rulings.warnings, paint, source=lambda path: [])
     if runs.results:
         yield from terminal.score_table(runs.results, paint, runs.silent).split("\n")
         yield ""
