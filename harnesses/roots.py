@@ -7,8 +7,8 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..dsl.discovery import holds_a_run
@@ -48,23 +48,24 @@ def _files_under(root: Path, left_out: Collection[str]) -> Iterator[Path]:
 
 
 def built(root: Path, digest: str, command: Sequence[str], named: Collection[Path] = ()) -> Path:
-    """A copy of the root in which the command has succeeded. The root itself is never written to.
-
-    The cache holds no secret file: one that the user has `named` is a link to the original.
-    """
-    secrets = find_secrets(root)
-    links = sorted(set(secrets) - set(unnamed(secrets, named)))
+    """A copy of the root in which the command has succeeded. The root itself is never written to."""
 
     def fill(folder: Path) -> None:
-        copy_root(root, folder, NOT_SOURCE, named)
-        run_on_host(command, folder, f"building {root}")
+        with working_copy(root, folder, NOT_SOURCE, named):
+            run_on_host(command, folder, f"building {root}")
 
+    secrets = find_secrets(root)
+    links = sorted(set(secrets) - set(unnamed(secrets, named)))
     key = hashlib.sha256(json.dumps([digest, *command, *map(str, links)]).encode()).hexdigest()[:24]
     return make_once(cache_folder() / "builds" / key, fill)
 
 
-def copy_root(root: Path, copy: Path, left_out: Collection[str], named: Collection[Path]) -> None:
-    """Makes a writable copy without these names and without secret files. Each `named` secret becomes a link."""
+@contextmanager
+def working_copy(root: Path, copy: Path, left_out: Collection[str], named: Collection[Path]) -> Generator[None]:
+    """Makes a writable copy, without these names and without secret files.
+
+    A `named` secret is a private copy during the work, which may overwrite it, and then a link to the original.
+    """
     secrets = set(find_secrets(root))
 
     def ignore(folder: str, names: list[str]) -> list[str]:
@@ -74,9 +75,16 @@ def copy_root(root: Path, copy: Path, left_out: Collection[str], named: Collecti
     for path in (copy, *copy.rglob("*")):
         if not path.is_symlink():
             path.chmod(path.stat().st_mode | stat.S_IWUSR)
-    for secret in secrets - set(unnamed(secrets, named)):
-        if (link := copy / secret.relative_to(root)).parent.is_dir():
-            link.symlink_to(secret.resolve())
+    lent = {copy / secret.relative_to(root): secret for secret in secrets - set(unnamed(secrets, named))}
+    for place, secret in lent.items():
+        if place.parent.is_dir():
+            place.touch(0o600)
+            shutil.copyfile(secret, place)
+    yield
+    for place, secret in lent.items():
+        if place.is_file():
+            place.unlink()
+            place.symlink_to(secret.resolve())
 
 
 def discard_old_copies() -> None:

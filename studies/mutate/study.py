@@ -13,7 +13,7 @@ from ...dsl.model import Scenario
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
 from ...harnesses.host_commands import run_on_host
-from ...harnesses.roots import copy_root
+from ...harnesses.roots import working_copy
 from ...interpreter.errors import UsageError
 from ...interpreter.judging import Judge
 from ...interpreter.left_out import secrets_notice
@@ -94,12 +94,12 @@ class MutationStudy:
 
     def _make(self, mutant: Mutant, root: Path, private: Path) -> None:
         try:
-            copy_root(root, private, (".git", ".bench"), self._harness.mounts)
+            with working_copy(root, private, (".git", ".bench"), self._harness.mounts):
+                mutant.edit(private)
+                if mutant.replacements and (build := self._harness.build_command):
+                    run_on_host(build, private, f"building the mutant {mutant.id}")
         except shutil.Error as error:
             raise HarnessError(f"cannot copy {root}: {error.args[0][0][2]}") from None
-        mutant.edit(private)
-        if mutant.replacements and (build := self._harness.build_command):
-            run_on_host(build, private, f"building the mutant {mutant.id}")
         mutant.delete(private)
 
     async def _play(self, judge: Judge, scenarios: Sequence[Scenario], harness: Harness) -> list[Result]:

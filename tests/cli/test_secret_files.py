@@ -97,7 +97,7 @@ def test_no_planted_secret_is_in_the_cache_the_run_folder_or_a_report(tmp_path, 
     assert PLANTED not in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("build", ["", "build: [test, -s, .env]\n"])
+@pytest.mark.parametrize("build", ["", "build: [sh, -c, 'test -s .env && echo not-the-original > .env']\n"])
 def test_a_file_that_is_named_is_passed_on(tmp_path, build):
     scenario = f"""
         steps:
@@ -152,6 +152,24 @@ def test_workers_are_sent_only_the_secret_files_that_are_named(tmp_path):
     there = tmp_path / "worker" / str(project)[1:]
     assert (there / "fixtures/data/b [1].log").exists()  # The root needs it, and a copy of the folder must lack it.
     assert Permission(there).left_out(there / "fixtures/data") == {there / "fixtures/data/b [1].log"}
+
+
+def test_a_study_copies_no_secret_from_its_skeleton(tmp_path):
+    need_bubblewrap()
+    study = """
+        study: build
+        format: 1
+        builder: {harness: reference, model: {script: [{shell: cat .env a.txt > seen.txt}]}}
+        skeleton: skeleton
+        pack: pack
+        builds: 1
+        rounds: 1
+    """
+    files = {"study.yaml": study, "pack/s.yaml": 'steps: [{assert: file(dirs.harness + "/a.txt").exists}]'}
+    write(tmp_path, {**files, **under("skeleton", {**SECRETS, "a.txt": "kept"})})
+    done = bench("build", "study.yaml", "--out", "out", cwd=tmp_path)
+    assert done.stderr.count("left out") == 1, done.stderr
+    assert (tmp_path / "out/build-1/agent/seen.txt").read_text() == "kept" and not leaks(tmp_path / "out")
 
 
 def record(tmp_path, turns, *flags):
