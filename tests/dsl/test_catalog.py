@@ -148,12 +148,13 @@ def test_from_stays_inside_the_pack(tmp_path):
 def test_from_may_name_what_git_tracks(tmp_path):
     if not shutil.which("git"):
         missing("git is not installed")
-    write(tmp_path, {"src/a": "a", "mixed/a": "a", "mixed/.env": "secret", "pack/pack.yaml": ""})
+    write(tmp_path, {"src/a": "a", "mixed/a": "a", "mixed/own": "untracked", "pack/pack.yaml": ""})
     for command in (["init", "-q"], ["add", "src", "mixed/a"]):
         subprocess.run(["git", "-C", tmp_path, *command], check=True)
+    write(tmp_path, {"src/.env": "left out of a copy"})
     for path in ("../src/a", "../src", "../mixed/a"):
         assert rules_of(copying(tmp_path / "pack", path)) == [], path
-    for path in ("../mixed/.env", "../mixed", "../.git/config"):
+    for path in ("../src/.env", "../mixed/own", "../mixed", "../.git/config"):
         assert rules_of(copying(tmp_path / "pack", path)) == ["outside-pack"], path
 
 
