@@ -135,15 +135,18 @@ versions:
     tools: {delegate: {name: spawn_agent, arguments: {message: "{{ prompt }}"}}}
   "<0.131":
     hooks: null
-  "<0.125":
+  "<0.128":
     model: gpt-5.2                            # it gives no `apply_patch` to a model that it does not know
     files: {~/.codex/config.toml: {toml: {notice: {model_migrations: {gpt-5.2: gpt-5.4}}}}}
   "<0.121":
     tools:
       mcp: {name: "mcp__{{ server | replace('-', '_') }}__{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
   "<0.115":
+    entries: {terminal: {ready: "· [~/]|% context left"}}
     tools:
       mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
       delegate: null
   "<0.96":
     tools: {shell: {name: shell_command, arguments: {command: "{{ command }}", timeout_ms: 30000}}}
+  "<0.95":
+    skills: .codex/skills

@@ -113,3 +113,6 @@ versions:
     tools: {delegate: null}
   "<0.28":
     tools: {grep: {name: search_file_content, arguments: {pattern: "{{ pattern }}"}}}
+  "<0.27":                                    # both began as experiments that were off by default
+    hooks: null
+    skills: null
