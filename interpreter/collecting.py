@@ -61,7 +61,9 @@ async def kept_files(stage: Stage) -> KeptFiles:
     }
     files = sorted(path for path, mark in present.items() if not is_folder(mark) and not in_git(path))
     states: dict[str, _State] = {**dict.fromkeys(files, "unchanged"), **changed}
-    first = [path for path in changed if not in_git(path)]
+    # Readers would take the record of a removed folder for a file whose content was lost. `changes` names it.
+    removed_folders = {path for path in changes.deleted if is_folder(baseline.fingerprints[path])}
+    first = [path for path in changed if not in_git(path) and path not in removed_folders]
     read = {posixpath.normpath(path) for path in stage.world.looked_at}
     rest = sorted({*read, *files} - {*first[:KEPT_FILES]}, key=lambda path: (path not in read, path))
     # Each group has its own room, so that neither many changes nor many reads crowd the other out.
@@ -72,7 +74,7 @@ async def kept_files(stage: Stage) -> KeptFiles:
     if all_seen and len(present) <= KEPT_PATHS:
         listing = {posixpath.relpath(path, workspace): _kind(mark) for path, mark in sorted(present.items())}
         kept = replace(kept, listing=listing)
-    if len(first) <= KEPT_PATHS:
+    if len(first) + len(removed_folders) <= KEPT_PATHS:
         with suppress(Unreadable):
             kept = replace(kept, changes=baseline.changes(present, stage.harness.owns))
     return kept
