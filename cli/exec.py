@@ -109,10 +109,6 @@ def _run(
         raise Refusal("--update-baseline needs --baseline FILE")
     scenarios = load_scenarios(paths, ids, families, tags, color)
 
-    from ..gateway.certificates import import_aiohttp_without_certificates
-
-    import_aiohttp_without_certificates()
-
     from ..interpreter.options import Options
     from ..interpreter.runner import Listener, Runner
     from ..reports.progress import Progress

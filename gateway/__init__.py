@@ -1,19 +1,19 @@
-"""The mock model provider, the HTTP fixture and the live forwarder. aiohttp loads only with a name that needs it."""
+"""The mock model provider, the HTTP fixture and the live forwarder. aiohttp is imported on first use."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .model import CHECK_PROMPT, Forward, Model, Upstream
-from .wire import inexpressible
+from .rendering import inexpressible
 
 if TYPE_CHECKING:
-    from .fixture import HttpFixture
-    from .forward import check_upstream
+    from .fixtures.http import HttpFixture
     from .server import Gateway
+    from .upstream import check_upstream
 
 __all__ = ["CHECK_PROMPT", "Forward", "Gateway", "HttpFixture", "Model", "Upstream", "check_upstream", "inexpressible"]
 
-_LAZY = {"Gateway": ".server", "HttpFixture": ".fixture", "check_upstream": ".forward"}
+_LAZY = {"Gateway": ".server", "HttpFixture": ".fixtures.http", "check_upstream": ".upstream"}
 
 
 def __getattr__(name: str) -> object:

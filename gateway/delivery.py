@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from .wire import Wire
+from .rendering import HttpReply
 
 KEEP_ALIVE_INTERVAL = 0.5
 # Some clients throw away what they have buffered but not yet handed on when a reset comes.
@@ -19,30 +19,32 @@ _PAUSE = 0.001
 _MOST_PAUSES = 300
 
 
-async def deliver(http: web.BaseRequest, wire: Wire, sent: Callable[[], None] = lambda: None) -> web.StreamResponse:
-    """Calls `sent` once all that will ever be said is written. A stall or a hang then lasts until it is cancelled."""
-    if wire.ending == "hang":
+async def deliver(
+    http: web.BaseRequest, rendered: HttpReply, sent: Callable[[], None] = lambda: None
+) -> web.StreamResponse:
+    """Calls `sent` after the last byte of the reply is written. A stall or a hang then lasts until it is cancelled."""
+    if rendered.ending == "hang":
         sent()
         await asyncio.Event().wait()
-    if wire.ending == "end" and not wire.chunk:
-        response = web.Response(status=wire.status, headers=wire.headers, body=wire.body)
+    if rendered.ending == "end" and not rendered.chunk:
+        response = web.Response(status=rendered.status, headers=rendered.headers, body=rendered.body)
         await response.prepare(http)
     else:
-        response = web.StreamResponse(status=wire.status, headers=wire.headers)
+        response = web.StreamResponse(status=rendered.status, headers=rendered.headers)
         await response.prepare(http)
-        await _write(response, wire.body, wire.chunk)
+        await _write(response, rendered.body, rendered.chunk)
 
-    if wire.ending == "drop":
+    if rendered.ending == "drop":
         try:
             await reset(http)
         finally:
             sent()
-    elif wire.ending == "stall":
+    elif rendered.ending == "stall":
         sent()
         while True:
             await asyncio.sleep(KEEP_ALIVE_INTERVAL)
-            if wire.keep_alive:
-                await response.write(wire.keep_alive)
+            if rendered.keep_alive:
+                await response.write(rendered.keep_alive)
     else:
         await response.write_eof()
         sent()

@@ -1,4 +1,4 @@
-"""What the gateway asks of whoever decides the replies."""
+"""The interface between the gateway and the model, scripted or live, that decides each reply."""
 
 from collections.abc import Callable
 from dataclasses import field
@@ -32,7 +32,7 @@ def ignore(*_: object) -> None:
 
 @frozen
 class Forward:
-    """The answer that has a live model reply."""
+    """Tells the gateway to forward the request to a live model."""
 
     upstream: Upstream
     done: Done = ignore
@@ -43,7 +43,7 @@ class Forward:
 
 
 class Model(Protocol):
-    """Whoever decides the replies."""
+    """Decides the reply to each request."""
 
     def heard(self, traffic: Traffic) -> None:
         """Called first, for every HTTP request on any route."""

@@ -13,7 +13,7 @@ from ..dsl.frozen import frozen
 from ..dsl.loader import load_documents
 from ..dsl.validation import validate
 from ..gateway import Upstream, check_upstream
-from ..gateway.addresses import REDACTED
+from ..gateway.redaction import REDACTED
 from ..oracles.conversation import Protocol, Reply
 from ..oracles.tokens import Tokens
 from ..schemas import load_schema

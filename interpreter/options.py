@@ -11,7 +11,7 @@ from ..dsl.actions import Data
 from ..dsl.discovery import BUNDLED
 from ..dsl.frozen import frozen
 from ..dsl.model import Scenario
-from ..gateway.addresses import shown_url
+from ..gateway.redaction import shown_url
 from .errors import UsageError
 
 if TYPE_CHECKING:

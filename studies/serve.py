@@ -12,7 +12,7 @@ from ..dsl.diagnostics import LoadError
 from ..dsl.frozen import frozen
 from ..dsl.model import Check, ModelStep, Scenario
 from ..gateway import CHECK_PROMPT, Gateway
-from ..gateway.routes import find_route
+from ..gateway.protocols import find_route
 from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError, Setting, Unsupported
 from ..harnesses.profile import Profile

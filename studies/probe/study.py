@@ -9,7 +9,7 @@ from pathlib import Path
 from ...dsl.actions import Data
 from ...dsl.catalog import load
 from ...dsl.diagnostics import LoadError
-from ...gateway.codecs import CODECS
+from ...gateway.protocols import APIS
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import open_harness
 from ...interpreter.errors import UsageError
@@ -99,5 +99,5 @@ class Probe:
 
 def _requests(play: Play) -> list[Request]:
     """Decoded anew, since a receipt keeps no tool's schema."""
-    traffic = [(CODECS[e.protocol](), run.facts.traffic[e.traffic]) for run in play.runs for e in run.exchanges]
-    return [codec.decode(one, json.loads(one.body)) for codec, one in traffic]
+    traffic = [(APIS[e.protocol](), run.facts.traffic[e.traffic]) for run in play.runs for e in run.exchanges]
+    return [api.decode(one, json.loads(one.body)) for api, one in traffic]

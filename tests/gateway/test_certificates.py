@@ -1,4 +1,4 @@
-"""`bench exec` puts off reading certificates, and must still check a live endpoint's."""
+"""`bench exec` checks a live endpoint's certificate."""
 
 import asyncio
 import ssl

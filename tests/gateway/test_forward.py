@@ -9,9 +9,9 @@ import pytest
 
 from bench.dsl.actions import ApiError, HttpRoute, Usage
 from bench.gateway import Forward, Gateway, HttpFixture, Upstream, check_upstream
-from bench.gateway.codecs import CODECS
-from bench.gateway.codecs.replies import read_reply
-from bench.gateway.passage import Passage, outgoing_url
+from bench.gateway.protocols import APIS
+from bench.gateway.upstream import outgoing_url
+from bench.gateway.upstream_reply import UpstreamReply
 from bench.oracles.conversation import Call, Reply, Traffic
 from bench.oracles.tokens import Tokens
 from support.providers import PROTOCOLS, Script, listening, talking
@@ -141,7 +141,7 @@ async def test_check_upstream(protocol):
 
 
 def request_for(protocol, url="/"):
-    return CODECS[protocol]().decode(Traffic("POST", url, {}, ""), {"stream": True})
+    return APIS[protocol]().decode(Traffic("POST", url, {}, ""), {"stream": True})
 
 
 @pytest.mark.parametrize(
@@ -156,16 +156,16 @@ def request_for(protocol, url="/"):
 )
 def test_addresses(protocol, base, asked, expected):
     upstream = Upstream(f"https://host.invalid{base}", KEY, "live")
-    assert outgoing_url(request_for(protocol, asked), upstream) == f"https://host.invalid{expected}"
+    assert outgoing_url(APIS[protocol](), request_for(protocol, asked), upstream) == f"https://host.invalid{expected}"
 
 
 @pytest.mark.parametrize(("key", "said"), [(KEY, "[redacted] none"), ("none", f"{KEY} none"), ("", f"{KEY} none")])
 def test_a_key_is_blanked_across_reads_but_a_placeholder_leaves_text_alone(key, said):
-    passage = Passage(request_for("openai-chat"), Upstream("", key, "m"))
-    passage.begin(200, {"Content-Type": "text/event-stream"})
+    incoming = UpstreamReply(APIS["openai-chat"](), request_for("openai-chat"), Upstream("", key, "m"))
+    incoming.begin(200, {"Content-Type": "text/event-stream"})
     event = json.dumps({"choices": [{"delta": {"content": f"{KEY} none"}}]}).replace("/", "\\/")
-    passed = b"".join(passage.feed(bytes([byte])) for byte in f"data: {event}\r\n\r\n".encode())
-    assert json.loads(passed[6:])["choices"][0]["delta"]["content"] == passage.outcome()[1].say == said
+    passed = b"".join(incoming.feed(bytes([byte])) for byte in f"data: {event}\r\n\r\n".encode())
+    assert json.loads(passed[6:])["choices"][0]["delta"]["content"] == incoming.outcome()[1].say == said
 
 
 @pytest.mark.parametrize(
@@ -205,4 +205,4 @@ def test_a_key_is_blanked_across_reads_but_a_placeholder_leaves_text_alone(key, 
     ],
 )
 def test_token_classes_mean_the_same_on_every_protocol(protocol, usage, tokens):
-    assert read_reply(protocol, [{"output": [], "usage": usage, "usageMetadata": usage}]).tokens == tokens
+    assert APIS[protocol]().read_reply([{"output": [], "usage": usage, "usageMetadata": usage}]).tokens == tokens

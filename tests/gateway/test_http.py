@@ -165,14 +165,14 @@ async def test_encoded_bodies_are_read(encoding, body):
     ids=["zstd", "cut gzip", "cut JSON", "a list", "deep", "large", "large once unpacked"],
 )
 async def test_an_unreadable_body_is_an_overrun(body, encoding, status, reason, monkeypatch):
-    monkeypatch.setattr("bench.gateway.listener.REQUEST_LIMIT", 10_000)
+    monkeypatch.setattr("bench.gateway.http.REQUEST_LIMIT", 10_000)
     response, script = await post(body, headers={"Content-Encoding": encoding})
     assert (response.status_code, script.calls) == (status, ["heard"])
     assert reason in script.overruns[0]
 
 
 async def test_the_total_is_limited(monkeypatch):
-    monkeypatch.setattr("bench.gateway.listener.TOTAL_LIMIT", 10_000)
+    monkeypatch.setattr("bench.gateway.http.TOTAL_LIMIT", 10_000)
     response, script = await post(*[BODY + b" " * 4000] * 3)
     assert (response.status_code, len(script.requests)) == (413, 2)
     assert "together" in script.overruns[0]

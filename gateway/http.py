@@ -1,4 +1,4 @@
-"""The HTTP side that the gateway and the fixture share: connections, bounded reading and closing.
+"""The HTTP server under the gateway and the fixtures. It takes connections and reads requests, up to size limits.
 
 It opens no port and logs nothing. A handler is cancelled when its client leaves.
 """
@@ -14,12 +14,13 @@ from aiohttp.http import HttpProcessingError, RawRequestMessage
 
 from ..dsl.actions import ApiError
 from ..oracles.conversation import Traffic
-from .hearing import HeardOut
 
 MB = 1_000_000
 REQUEST_LIMIT = 64 * MB
 TOTAL_LIMIT = 256 * MB
 _LINE_LIMIT = MB
+_LOOP_ITERATIONS = 4
+"""aiohttp needs two iterations of the event loop to get from bytes to a running handler."""
 _SILENT = logging.Logger("bench.gateway", logging.CRITICAL + 1)
 
 
@@ -28,8 +29,8 @@ class _Unreadable(Exception):
         self.error = ApiError(status, message)
 
 
-class Listener(ABC):
-    """Made inside a running loop."""
+class HttpServer(ABC):
+    """Create it inside a running event loop."""
 
     def __init__(self) -> None:
         self._server = web.Server(
@@ -50,10 +51,10 @@ class Listener(ABC):
     def connection(self) -> asyncio.Protocol:
         """A protocol factory, for `loop.create_server` or a sandbox's relay (whose transport has no socket, and whose
         `abort()` resets the connection after what was written)."""
-        return HeardOut(self._server())
+        return DelayedClose(self._server())
 
     def forget_traffic(self) -> None:
-        """For a user that keeps no requests, and so needs no limit on their total."""
+        """Resets the count of bytes received. A caller that keeps no requests needs no limit on their total."""
         self._received = 0
 
     async def close(self) -> None:
@@ -72,8 +73,8 @@ class Listener(ABC):
             await asyncio.wait(handlers)
 
     @abstractmethod
-    def _heard(self, traffic: Traffic) -> None:
-        """Called first, for a request that was cut short too."""
+    def _record(self, traffic: Traffic) -> None:
+        """Called first for every request, even one that was cut short."""
 
     @abstractmethod
     async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
@@ -81,7 +82,7 @@ class Listener(ABC):
 
     @abstractmethod
     def _malformed(self) -> None:
-        """Bytes came that are not HTTP. aiohttp answers them."""
+        """Called when bytes arrive that are not HTTP. aiohttp answers them."""
 
     def _make_request(self, message: RawRequestMessage, *rest: Any) -> web.BaseRequest:
         if message.method == "UNKNOWN":
@@ -102,27 +103,27 @@ class Listener(ABC):
             except _Unreadable as unreadable:
                 problem = unreadable.error
             except (asyncio.CancelledError, ConnectionError):
-                # Half a request leaks as well as a whole one.
-                self._heard(_traffic(http, b"".join(pieces)))
+                # Record the part that came, since half a request can leak a secret too.
+                self._record(_traffic(http, b"".join(pieces)))
                 raise
-            self._heard(traffic := _traffic(http, body))
+            self._record(traffic := _traffic(http, body))
             return await self._respond(http, traffic, problem)
         finally:
             self._handlers.discard(task)
 
     async def _read(self, http: web.BaseRequest, pieces: list[bytes]) -> bytes:
         """What arrives is added to `pieces`, so that it is there if the rest never comes."""
-        self._admit(0, len(http.raw_path) + sum(len(name) + len(value) for name, value in http.raw_headers))
+        self._check_size(0, len(http.raw_path) + sum(len(name) + len(value) for name, value in http.raw_headers))
         if http.method == "CONNECT" or not http.body_exists:
             return b""
-        self._admit(http.content_length or 0, 0)
+        self._check_size(http.content_length or 0, 0)
         if http.headers.get("Expect", "").lower() == "100-continue" and http.transport:
             http.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         size = 0
         try:
             while piece := await http.content.readany():
                 size += len(piece)
-                self._admit(size, len(piece))
+                self._check_size(size, len(piece))
                 pieces.append(piece)
         except (web.RequestPayloadError, HttpProcessingError) as error:
             raise _Unreadable(400, "a request's body is not framed as its headers say") from error
@@ -130,15 +131,47 @@ class Listener(ABC):
         for encoding in reversed(",".join(http.headers.getall("Content-Encoding", ())).lower().split(",")):
             if encoding.strip() not in ("", "identity"):
                 packed, body = len(body), _inflate(body, encoding.strip())
-                self._admit(len(body), len(body) - packed)
+                self._check_size(len(body), len(body) - packed)
         return body
 
-    def _admit(self, size: int, added: int) -> None:
+    def _check_size(self, size: int, added: int) -> None:
         self._received += added
         if size > REQUEST_LIMIT:
             raise _Unreadable(413, f"a request is larger than the limit of {REQUEST_LIMIT // MB} MB")
         if self._received > TOTAL_LIMIT:
             raise _Unreadable(413, f"the requests together are larger than the limit of {TOTAL_LIMIT // MB} MB")
+
+
+class DelayedClose(asyncio.Protocol):
+    """Delays the news that a connection has closed. aiohttp drops a request whose connection ends before its handler
+    starts, and the sandbox can deliver both at once. Such a request must still be in `sent` and `http.requests`."""
+
+    def __init__(self, server: asyncio.Protocol) -> None:
+        self._server = server
+
+    def data_received(self, data: bytes) -> None:
+        self._server.data_received(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._close_after(exc, _LOOP_ITERATIONS)
+
+    def _close_after(self, exc: Exception | None, iterations: int) -> None:
+        if iterations:
+            asyncio.get_running_loop().call_soon(self._close_after, exc, iterations - 1)
+        else:
+            self._server.connection_lost(exc)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._server.connection_made(transport)
+
+    def eof_received(self) -> bool | None:
+        return self._server.eof_received()
+
+    def pause_writing(self) -> None:
+        self._server.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._server.resume_writing()
 
 
 def _traffic(http: web.BaseRequest, body: bytes) -> Traffic:
@@ -163,7 +196,7 @@ def _headers(http: web.BaseRequest) -> dict[str, str]:
 
 
 def _inflate(packed: bytes, encoding: str) -> bytes:
-    """Stops just past the limit on a request's size."""
+    """Decompresses a body, and stops just past the limit on a request's size."""
     if encoding not in ("gzip", "x-gzip", "deflate"):
         raise _Unreadable(415, f"a request has Content-Encoding {encoding!a}; bench reads only gzip and deflate")
     bits = zlib.MAX_WBITS + 16

@@ -8,19 +8,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.gateway.codecs import CODECS
-from bench.gateway.codecs.data import loads
-from bench.gateway.codecs.replies import read_error, read_reply
-from bench.gateway.wire import render
+from bench.gateway.protocols import APIS
+from bench.gateway.protocols.data import loads
+from bench.gateway.protocols.live import read_error
+from bench.gateway.rendering import render
 from bench.oracles.conversation import Call, Reply, Tool, ToolResult, Traffic
 
-everywhere = pytest.mark.parametrize("protocol", CODECS)
+everywhere = pytest.mark.parametrize("protocol", APIS)
 GEMINI = "/v1beta/models/m:streamGenerateContent?alt=sse"
 PNG = "data:image/png;base64,A+/A"
 
 
-def decode(protocol, body, url=GEMINI, codec=None):
-    return (codec or CODECS[protocol]()).decode(Traffic("POST", url, {}, ""), body)
+def decode(protocol, body, url=GEMINI, api=None):
+    return (api or APIS[protocol]()).decode(Traffic("POST", url, {}, ""), body)
 
 
 def test_the_package_loads_without_aiohttp():
@@ -70,7 +70,7 @@ def test_no_shape_of_json_crashes_a_reader(protocol):
             request = decode(protocol, body)
             assert all(isinstance(message.text, str) for message in request.messages)
             assert all(isinstance(tool.name, str) for tool in request.tools)
-            assert isinstance(read_reply(protocol, [body, body]).reply.say or "", str)
+            assert isinstance(APIS[protocol]().read_reply([body, body]).reply.say or "", str)
             assert read_error(400, [body]).status == 400
 
 
@@ -156,20 +156,20 @@ def test_gemini_results(response, text, failed):
 
 @pytest.mark.parametrize("ids", [({}, {}), ({"id": "own-1"}, {"id": "own-2"})], ids=["dropped", "replaced"])
 def test_gemini_results_are_found_when_the_client_does_not_keep_our_ids(ids):
-    codec = CODECS["gemini"]()
-    render(codec, decode("gemini", {}), Reply(calls=(Call("first", "read", {}), Call("second", "list", {}))))
+    api = APIS["gemini"]()
+    render(api, decode("gemini", {}), Reply(calls=(Call("first", "read", {}), Call("second", "list", {}))))
     named = [{"name": "read", **ids[0]}, {"name": "list", **ids[1]}]
     contents = [
         {"role": "model", "parts": [{"functionCall": each} for each in named]},
         {"role": "user", "parts": [{"functionResponse": {**each, "response": each["name"]}} for each in named[::-1]]},
     ]
-    results = [message.result for message in decode("gemini", {"contents": contents}, codec=codec).messages[1:]]
+    results = [message.result for message in decode("gemini", {"contents": contents}, api=api).messages[1:]]
     assert results == [ToolResult("second", "list", False), ToolResult("first", "read", False)]
 
 
 def test_gemini_streams_a_json_array_without_alt_sse():
     request = decode("gemini", {}, "/models/org/m%20x:streamGenerateContent?key=k")
-    wire = render(CODECS["gemini"](), request, Reply(say="abcd"))
+    wire = render(APIS["gemini"](), request, Reply(say="abcd"))
     assert (request.model, wire.headers["Content-Type"]) == ("org/m x", "application/json; charset=utf-8")
     assert [each["candidates"][0]["content"]["parts"][0]["text"] for each in json.loads(wire.body)] == ["ab", "cd"]
 
@@ -177,20 +177,20 @@ def test_gemini_streams_a_json_array_without_alt_sse():
 @everywhere
 @pytest.mark.parametrize("reply", [{"say": "abcd"}, {"say": "a"}, {}, {"calls": (Call("c", "t", {"a": 1}),)}])
 def test_garbage_is_one_bad_event_and_then_the_rest(protocol, reply):
-    wire = render(CODECS[protocol](), decode(protocol, {"stream": True}), Reply(fault="garbage", **reply))
+    wire = render(APIS[protocol](), decode(protocol, {"stream": True}), Reply(fault="garbage", **reply))
     data = [line[6:] for line in wire.body.decode().splitlines() if line.startswith("data: {")]
     (bad,) = [index for index, line in enumerate(data) if "<garbage>" in line]
     events = [json.loads(line) for line in data[:bad] + data[bad + 1 :]]
-    assert not read_reply(protocol, events[:bad]).finished
-    whole = read_reply(protocol, events)
+    assert not APIS[protocol]().read_reply(events[:bad]).finished
+    whole = APIS[protocol]().read_reply(events)
     assert (whole.finished, whole.reply.say, whole.reply.calls) == (True, reply.get("say"), reply.get("calls", ()))
 
 
 @everywhere
 @pytest.mark.parametrize(("fault", "ending"), [("drop", "drop"), ("stall", "stall"), ("truncate", "end")])
 def test_a_plain_reply_breaks_after_half_its_body(protocol, fault, ending):
-    codec, request = CODECS[protocol](), decode(protocol, {}, "/models/m:generateContent")
-    whole, broken = (render(codec, request, Reply(say="abcd", fault=each)) for each in (None, fault))
+    api, request = APIS[protocol](), decode(protocol, {}, "/models/m:generateContent")
+    whole, broken = (render(api, request, Reply(say="abcd", fault=each)) for each in (None, fault))
     assert (len(broken.body), broken.ending, broken.keep_alive) == (len(whole.body) // 2, ending, b"")
 
 
@@ -198,7 +198,7 @@ def test_a_plain_reply_breaks_after_half_its_body(protocol, fault, ending):
 @given(st.text(min_size=2), st.text(max_size=1))
 def test_cut_arguments_keep_exactly_half_of_the_longest_string(longest, short):
     call = Call("c", "t", {"a key that is longer than both " * 9: short, "nested": [{"x": longest}], "after": 1})
-    wire = render(CODECS["openai-chat"](), decode("openai-chat", {}), Reply(calls=(call,), fault="cut-arguments"))
+    wire = render(APIS["openai-chat"](), decode("openai-chat", {}), Reply(calls=(call,), fault="cut-arguments"))
     cut = json.loads(wire.body)["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"]
     assert json.loads(cut + '"}]}')["nested"] == [{"x": longest[: len(longest) // 2]}]
 

@@ -3,27 +3,23 @@
 import time
 from collections.abc import Iterator
 
-from ...dsl.actions import Data
-from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from .base import (
-    CONTEXT_WINDOW,
-    OVERFLOWING_INPUT,
-    PART_WAY,
-    SMALL_USAGE,
-    Event,
-    halves,
-    new_id,
-    system_text,
-    text_deltas,
-)
-from .data import Object, arguments, as_text, dig, dumps, mapping, objects, result_text, string, texts
-from .openai import OpenAI, images, role_of
+from ....dsl.actions import Data
+from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ...model import CHECK_PROMPT
+from ...sse import Event
+from ..base import CONTEXT_WINDOW, OVERFLOWING_INPUT, SMALL_USAGE, new_id, system_text
+from ..data import Object, arguments, as_text, dig, dumps, integer, mapping, objects, result_text, string, texts
+from ..live import LiveReply, read_finish
+from ..openai import OpenAI, images, read_tokens, role_of
+from ..streaming import FAULT_POINT, halves, text_deltas
 
 FINISHES = {"stop": "stop", "length": "length", "filtered": "content_filter"}
 
 
 class Chat(OpenAI):
     protocol = "openai-chat"
+    routes = {"/chat/completions": "reply"}
+    check_body = {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_completion_tokens": 16}
     overflow_message = (
         f"This model's maximum context length is {CONTEXT_WINDOW} tokens. However, your messages resulted in "
         f"{OVERFLOWING_INPUT} tokens. Please reduce the length of the messages."
@@ -46,7 +42,7 @@ class Chat(OpenAI):
             rejection=_rejection(entries) if any(message.calls or message.result for message in messages) else None,
         )
 
-    def whole(self, request: Request, reply: Reply) -> Object:
+    def reply_body(self, request: Request, reply: Reply) -> Object:
         message: Object = {"role": "assistant", "content": reply.say or (None if reply.calls else ""), "refusal": None}
         if reply.think:
             message["reasoning_content"] = reply.think
@@ -67,17 +63,68 @@ class Chat(OpenAI):
         for piece in halves(reply.think or ""):
             yield chunk({"reasoning_content": piece})
         for piece in text_deltas(reply):
-            yield PART_WAY if piece is None else chunk({"content": piece})
+            yield FAULT_POINT if piece is None else chunk({"content": piece})
         for index, call in enumerate(reply.calls):
             yield chunk({"tool_calls": [{"index": index, **_call(call, "")}]})
             for piece in halves(as_text(call.arguments)):
                 yield chunk({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
         if reply.calls:
-            yield PART_WAY
+            yield FAULT_POINT
         yield chunk({}, _finish(reply))
         if wants_usage(request):
             yield Event(dumps({**envelope, "choices": [], "usage": _usage(reply)}))
         yield Event("[DONE]")
+
+    def upstream_body(self, request: Request, model: str) -> Object:
+        body = super().upstream_body(request, model)
+        if request.stream:
+            body["stream_options"] = {**mapping(body.get("stream_options")), "include_usage": True}
+        return body
+
+    def hides_event(self, request: Request, event: Object) -> bool:
+        # The usage event has no choices, so a client that did not ask for it would fail on `choices[0]`.
+        return not wants_usage(request) and bool(event.get("usage")) and not event.get("choices")
+
+    def read_reply(self, documents: list[Object]) -> LiveReply:
+        said: list[str] = []
+        thought: list[str] = []
+        calls: list[tuple[Object, list[str]]] = []
+        latest: dict[int | None, int] = {}
+        usage: Object = {}
+        reason = ""
+        for document in documents:
+            usage = mapping(document.get("usage")) or usage
+            for choice in objects(document.get("choices"))[:1]:
+                if choice.get("index"):
+                    continue
+                reason = string(choice.get("finish_reason")) or reason
+                if whole := mapping(choice.get("message")):
+                    tokens = read_tokens(usage, "prompt", "completion")
+                    return LiveReply([read_message(whole)], tokens, True, read_finish(FINISHES, reason))
+                delta = mapping(choice.get("delta"))
+                said.append(string(delta.get("content") or delta.get("refusal")))
+                thought.append(string(delta.get("reasoning_content") or delta.get("reasoning")))
+                for piece in objects(delta.get("tool_calls")):
+                    # Some servers give every call the same index, or none, so a new id with a name also starts a call.
+                    index, named = integer(piece.get("index")), dig(piece, "function", "name")
+                    if index not in latest or (
+                        named and piece.get("id") not in (None, calls[latest[index]][0].get("id"))
+                    ):
+                        latest[index] = len(calls)
+                        calls.append((piece, []))
+                    calls[latest[index]][1].append(as_text(dig(piece, "function", "arguments")))
+        joined: list[Data] = [
+            {**first, "function": {**mapping(first.get("function")), "arguments": "".join(pieces)}}
+            for first, pieces in calls
+        ]
+        entry: Object = {
+            "role": "assistant",
+            "content": "".join(said),
+            "reasoning": "".join(thought),
+            "tool_calls": joined,
+        }
+        tokens = read_tokens(usage, "prompt", "completion")
+        return LiveReply([read_message(entry)], tokens, bool(reason), read_finish(FINISHES, reason))
 
 
 def wants_usage(request: Request) -> bool:

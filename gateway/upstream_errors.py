@@ -23,7 +23,7 @@ _NO_MONEY = re.compile(
 
 
 def endpoints_fault(error: ApiError, body: str) -> str | None:
-    """Goes on from "the model endpoint". None if the request may be to blame, as when it is malformed or too long."""
+    """Completes a sentence that begins "the model endpoint". None if the request may be to blame."""
     if error.status in (401, 403) or _BAD_KEY.search(body):
         return f"refused the key (HTTP {error.status})"
     if error.status == 402 or _NO_MONEY.search(body):

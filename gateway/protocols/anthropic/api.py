@@ -3,25 +3,25 @@
 import itertools
 from collections.abc import Iterator
 
-from ...dsl.actions import ApiError, Data
-from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from .base import (
+from ....dsl.actions import ApiError, Data
+from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ....oracles.tokens import Tokens
+from ...model import CHECK_PROMPT
+from ...sse import Event
+from ..base import (
     CONTEXT_WINDOW,
     LISTED_MODEL,
     OVERFLOWING_INPUT,
-    PART_WAY,
     SMALL_USAGE,
-    Codec,
-    Event,
-    ends_part_way,
-    halves,
+    Api,
+    ends_with_version,
     new_id,
     system_messages,
     system_text,
-    text_deltas,
-    typed_event,
 )
-from .data import Object, arguments, as_text, blocks, dig, mapping, objects, result_text, string, texts
+from ..data import Object, arguments, as_text, blocks, dig, integer, mapping, objects, result_text, string, texts
+from ..live import LiveReply, read_finish
+from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
 
 FINISHES = {"stop": "end_turn", "length": "max_tokens", "filtered": "refusal"}
 _SIGNATURE = "bW9jay1zaWduYXR1cmU="
@@ -37,8 +37,11 @@ _ERRORS = {
 }
 
 
-class Anthropic(Codec):
+class Anthropic(Api):
     protocol = "anthropic"
+    routes = {"/messages": "reply", "/messages/count_tokens": "count"}
+    client_marks = ("anthropic-version", "x-api-key")
+    check_body = {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_tokens": 16}
     overflow_message = f"prompt is too long: {OVERFLOWING_INPUT} tokens > {CONTEXT_WINDOW} maximum"
     garbage = Event('{"type":"content_block_delta","delta":<garbage>', "content_block_delta")
     keep_alive = b'event: ping\ndata: {"type":"ping"}\n\n'
@@ -65,7 +68,7 @@ class Anthropic(Codec):
             rejection=_rejection(entries),
         )
 
-    def whole(self, request: Request, reply: Reply) -> Object:
+    def reply_body(self, request: Request, reply: Reply) -> Object:
         content: list[Data] = []
         if reply.think:
             content.append({"type": "thinking", "thinking": reply.think, "signature": _SIGNATURE})
@@ -80,10 +83,10 @@ class Anthropic(Codec):
         for index, (block, deltas) in enumerate(_streamed_blocks(reply)):
             yield typed_event("content_block_start", index=index, content_block=block)
             for delta in deltas:
-                yield PART_WAY if delta is None else typed_event("content_block_delta", index=index, delta=delta)
+                yield FAULT_POINT if delta is None else typed_event("content_block_delta", index=index, delta=delta)
             yield typed_event("content_block_stop", index=index)
-        if ends_part_way(reply):
-            yield PART_WAY
+        if fault_comes_last(reply):
+            yield FAULT_POINT
         yield typed_event("message_delta", delta={"stop_reason": _finish(reply), "stop_sequence": None}, usage=usage)
         yield typed_event("message_stop")
 
@@ -96,8 +99,49 @@ class Anthropic(Codec):
         return {"type": "model", "id": name, "display_name": name, "created_at": "1970-01-01T00:00:00Z"}
 
     def models(self) -> Object:
-        listed: list[Data] = [self.model(LISTED_MODEL)]
-        return {"data": listed, "has_more": False, "first_id": LISTED_MODEL, "last_id": LISTED_MODEL}
+        return {
+            "data": [self.model(LISTED_MODEL)],
+            "has_more": False,
+            "first_id": LISTED_MODEL,
+            "last_id": LISTED_MODEL,
+        }
+
+    def upstream_path(self, root: str, request: Request, model: str) -> str:
+        return f"{root}/messages" if ends_with_version(root) else f"{root}/v1/messages"
+
+    def upstream_headers(self, key: str) -> dict[str, str]:
+        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+
+    def read_reply(self, documents: list[Object]) -> LiveReply:
+        started: dict[int | None, tuple[Object, list[str]]] = {}
+        content: list[Data] = []
+        usage: Object = {}
+        reason: Data = None
+        for document in documents:
+            kind, index, delta = document.get("type"), integer(document.get("index")), mapping(document.get("delta"))
+            reported = mapping(document.get("usage") or dig(document, "message", "usage"))
+            usage |= {name: count for name, count in reported.items() if count is not None}
+            reason = document.get("stop_reason") or delta.get("stop_reason") or reason
+            content += objects(document.get("content"))
+            if kind == "content_block_start":
+                started[index] = (mapping(document.get("content_block")), [])
+            elif kind == "content_block_delta" and index in started:
+                started[index][1].append(
+                    string(delta.get("text") or delta.get("thinking") or delta.get("partial_json"))
+                )
+        for block, pieces in started.values():
+            name = {"text": "text", "thinking": "thinking"}.get(string(block.get("type")), "input")
+            content.append({**block, name: string(block.get(name)) + "".join(pieces)} if any(pieces) else block)
+        tokens = Tokens(
+            input=integer(usage.get("input_tokens")),
+            cached_input=integer(usage.get("cache_read_input_tokens")),
+            cache_write=integer(usage.get("cache_creation_input_tokens")),
+            output=integer(usage.get("output_tokens")),
+            reasoning=integer(dig(usage, "output_tokens_details", "thinking_tokens")),
+        )
+        finished = bool(reason) or any(each.get("type") in ("message", "message_stop") for each in documents)
+        messages = read_message({"role": "assistant", "content": content})
+        return LiveReply(messages, tokens, finished, read_finish(FINISHES, reason))
 
 
 def read_message(entry: Object) -> list[Message]:
@@ -177,7 +221,7 @@ def _tool_use(call: Call, given: Data) -> Object:
 
 
 def _streamed_blocks(reply: Reply) -> Iterator[tuple[Object, list[Object | None]]]:
-    """Each block as it starts, and its deltas, with None for part-way."""
+    """Each block as it starts, and its deltas, with None for the fault point."""
     if reply.think:
         yield (
             {"type": "thinking", "thinking": "", "signature": ""},

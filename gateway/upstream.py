@@ -3,7 +3,7 @@
 import asyncio
 import urllib.request
 from collections.abc import AsyncIterator, Callable
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 import aiohttp
 from aiohttp import web
@@ -12,34 +12,23 @@ from aiohttp.http import HttpProcessingError
 from ..dsl.actions import ApiError
 from ..oracles.conversation import Protocol, Reply, Request, Traffic
 from ..oracles.tokens import Tokens
-from .addresses import shown_url, without_url_secrets
-from .certificates import trust
-from .codecs import CODECS
-from .codecs.base import Codec
-from .codecs.data import Object, dumps
-from .codecs.responses import Responses
 from .delivery import deliver, reset
-from .listener import MB, REQUEST_LIMIT
-from .model import CHECK_PROMPT, Done, Forward, Upstream, ignore
-from .passage import Passage, outgoing_body, outgoing_headers, outgoing_url
-from .wire import refusal
+from .http import MB, REQUEST_LIMIT
+from .model import Done, Forward, Upstream, ignore
+from .protocols import APIS
+from .protocols.base import Api
+from .protocols.data import dumps
+from .redaction import shown_url, without_url_secrets
+from .rendering import error_reply
+from .upstream_reply import UpstreamReply
 
 _TIMEOUT = aiohttp.ClientTimeout(total=None, connect=20, sock_read=600)
 _CHECK_SECONDS = 120
-
-_CHECKS: dict[Protocol, Object] = {
-    "openai-chat": {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_completion_tokens": 16},
-    "openai-responses": {"input": CHECK_PROMPT, "max_output_tokens": 16, "store": False},
-    "anthropic": {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_tokens": 16},
-    "gemini": {
-        "contents": [{"role": "user", "parts": [{"text": CHECK_PROMPT}]}],
-        "generationConfig": {"maxOutputTokens": 16},
-    },
-}
+_SENT_ON = ("anthropic-", "openai-beta", "x-openai-", "x-codex-", "x-goog-api-client", "originator", "user-agent")
 
 
 class _EndpointFailed(Exception):
-    """Its message goes on from "the model endpoint"."""
+    """Its message completes a sentence that begins "the model endpoint"."""
 
 
 class Forwarder:
@@ -53,55 +42,54 @@ class Forwarder:
             await self._session.close()
 
     async def relay(
-        self, http: web.BaseRequest, codec: Codec, request: Request, forward: Forward, sent: Callable[[], None]
+        self, http: web.BaseRequest, api: Api, request: Request, forward: Forward, sent: Callable[[], None]
     ) -> web.StreamResponse:
-        passage = Passage(request, forward.upstream)
+        incoming = UpstreamReply(api, request, forward.upstream)
         try:
-            source = await self.post(request, forward.upstream)
+            source = await self.post(api, request, forward.upstream)
         except _EndpointFailed as failure:
             # The harness is told no more than this, since an address can hold a secret too.
             error = ApiError(502, "bench got no reply from the model endpoint")
-            forward.done(Reply(error=error), Tokens(), _describe(forward.upstream, passage, str(failure)))
-            return await deliver(http, refusal(codec, error), sent)
+            forward.done(Reply(error=error), Tokens(), _describe(forward.upstream, incoming, str(failure)))
+            return await deliver(http, error_reply(api, error), sent)
         except asyncio.CancelledError:
             forward.done(Reply(), Tokens(), None)
             raise
 
-        response = web.StreamResponse(status=source.status, headers=passage.begin(source.status, source.headers))
+        response = web.StreamResponse(status=source.status, headers=incoming.begin(source.status, source.headers))
         broke, client_left = None, True
         try:
             await response.prepare(http)
-            async for data in _passing(source, passage, forward.progress):
+            async for data in _relay_body(source, incoming, forward.progress):
                 await response.write(data)
             client_left = False
         except _EndpointFailed as failure:
             broke, client_left = str(failure), False
         finally:
             source.release()
-            reading, reply, problem = passage.outcome()
-            if isinstance(codec, Responses) and reading.finished:
-                codec.remember(request, reading.response)
+            live, reply, problem = incoming.outcome()
+            if live.finished:
+                api.remember(request, live.response)
             # A reply that the client cut short is no fault of the endpoint's.
             problem = broke or (None if client_left and not reply.error else problem)
-            forward.done(reply, reading.tokens, problem and _describe(forward.upstream, passage, problem))
+            forward.done(reply, live.tokens, problem and _describe(forward.upstream, incoming, problem))
             # A client may leave as soon as it has seen the finish.
-            if not client_left or reading.finished:
+            if not client_left or live.finished:
                 sent()
         await (reset(http) if broke else response.write_eof())
         return response
 
-    async def post(self, request: Request, upstream: Upstream) -> aiohttp.ClientResponse:
+    async def post(self, api: Api, request: Request, upstream: Upstream) -> aiohttp.ClientResponse:
         if self._session is None:
-            connector, jar = aiohttp.TCPConnector(ssl=trust()), aiohttp.DummyCookieJar()
-            self._session = aiohttp.ClientSession(connector=connector, timeout=_TIMEOUT, cookie_jar=jar)
+            self._session = aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
         try:
-            url = outgoing_url(request, upstream)
+            url = outgoing_url(api, request, upstream)
             if not url.startswith(("http://", "https://")):
                 raise ValueError("its address must start with http:// or https://")
             source = await self._session.post(
                 url,
-                data=outgoing_body(request, upstream),
-                headers=outgoing_headers(request, upstream),
+                data=dumps(api.upstream_body(request, upstream.model)).encode(),
+                headers=_outgoing_headers(api, request, upstream),
                 allow_redirects=False,
                 proxy=_proxy(url),
             )
@@ -115,17 +103,17 @@ class Forwarder:
 
 
 async def check_upstream(upstream: Upstream, protocol: Protocol, done: Done = ignore) -> str | None:
-    """Why the endpoint is unusable, found with one tiny real request; None if it is usable."""
-    body = _CHECKS[protocol]
-    request = CODECS[protocol]().decode(Traffic("POST", "/", {}, dumps(body)), body)
-    passage, forwarder = Passage(request, upstream), Forwarder()
+    """Sends one tiny real request. Returns why the endpoint is unusable, or None if it works."""
+    api = APIS[protocol]()
+    request = api.decode(Traffic("POST", "/", {}, dumps(api.check_body)), api.check_body)
+    incoming, forwarder = UpstreamReply(api, request, upstream), Forwarder()
     try:
-        async with asyncio.timeout(_CHECK_SECONDS), await forwarder.post(request, upstream) as source:
-            passage.begin(source.status, source.headers)
-            async for _ in _passing(source, passage):
+        async with asyncio.timeout(_CHECK_SECONDS), await forwarder.post(api, request, upstream) as source:
+            incoming.begin(source.status, source.headers)
+            async for _ in _relay_body(source, incoming):
                 pass
-        reading, reply, problem = passage.outcome()
-        done(reply, reading.tokens, problem)
+        live, reply, problem = incoming.outcome()
+        done(reply, live.tokens, problem)
         if reply.error and (not problem or reply.error.status == 404):
             asked = f"a request for {upstream.model} in the {protocol} protocol"
             problem = f"answered {asked} with HTTP {reply.error.status}: {reply.error.message}"
@@ -135,11 +123,26 @@ async def check_upstream(upstream: Upstream, protocol: Protocol, done: Done = ig
         problem = f"did not answer within {_CHECK_SECONDS} s"
     finally:
         await forwarder.close()
-    return problem and _describe(upstream, passage, problem)
+    return problem and _describe(upstream, incoming, problem)
 
 
-async def _passing(
-    source: aiohttp.ClientResponse, passage: Passage, progress: Callable[[], None] = ignore
+def outgoing_url(api: Api, request: Request, upstream: Upstream) -> str:
+    base = urlsplit(upstream.url.strip())
+    path = api.upstream_path(base.path.rstrip("/"), request, upstream.model)
+    query = request.traffic.url.partition("?")[2]
+    kept = [pair for pair in query.split("&") if unquote(pair).partition("=")[0] in ("alt", "$alt", "beta")]
+    return urlunsplit((base.scheme, base.netloc, path, "&".join(filter(None, [base.query, *kept])), ""))
+
+
+def _outgoing_headers(api: Api, request: Request, upstream: Upstream) -> dict[str, str]:
+    """The real key goes into one header and nowhere else. A client may choose the API's version, but not the key."""
+    chosen = {name: value for name, value in request.traffic.headers.items() if name.startswith(_SENT_ON)}
+    fixed = {"content-type": "application/json", "accept-encoding": "identity"}
+    return api.upstream_headers(upstream.key.strip()) | chosen | fixed
+
+
+async def _relay_body(
+    source: aiohttp.ClientResponse, incoming: UpstreamReply, progress: Callable[[], None] = ignore
 ) -> AsyncIterator[bytes]:
     size = 0
     try:
@@ -147,14 +150,14 @@ async def _passing(
             size += len(data)
             if size > REQUEST_LIMIT:
                 raise _EndpointFailed(f"sent a reply larger than {REQUEST_LIMIT // MB} MB")
-            pieces, passed = passage.pieces, passage.feed(data)
-            if passage.pieces > pieces:
+            pieces, passed = incoming.pieces, incoming.feed(data)
+            if incoming.pieces > pieces:
                 progress()
             if passed:
                 yield passed
     except (aiohttp.ClientError, HttpProcessingError, OSError) as error:
         raise _EndpointFailed(f"broke off its reply: {_cause(error)}") from None
-    if passed := passage.end():
+    if passed := incoming.end():
         yield passed
 
 
@@ -171,6 +174,6 @@ def _cause(error: Exception) -> str:
     return str(error) or type(error).__name__
 
 
-def _describe(upstream: Upstream, passage: Passage, problem: str) -> str:
+def _describe(upstream: Upstream, incoming: UpstreamReply, problem: str) -> str:
     url, key = upstream.url, upstream.key.strip()
-    return passage.blank(f"the model endpoint {shown_url(url, key)} {without_url_secrets(problem, url, key)}", False)
+    return incoming.redact(f"the model endpoint {shown_url(url, key)} {without_url_secrets(problem, url, key)}", False)

@@ -1,28 +1,31 @@
-"""Gemini. Call ids are optional here, so the codec remembers those it issued and restores any that a client drops."""
+"""Gemini. Call ids are optional here, so this remembers those it issued and restores any that a client drops."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
-from ...dsl.actions import ApiError, Data
-from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from .base import (
+from ....dsl.actions import ApiError, Data
+from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ....oracles.tokens import Tokens
+from ...model import CHECK_PROMPT
+from ...sse import Event
+from ..base import (
+    API_VERSION,
     CONTEXT_WINDOW,
     LISTED_MODEL,
     OVERFLOWING_INPUT,
-    PART_WAY,
     SMALL_USAGE,
-    Codec,
-    Event,
-    halves,
+    Api,
+    ends_with_version,
     new_id,
     system_messages,
     system_text,
-    text_deltas,
 )
-from .data import Object, arguments, as_text, blocks, dumps, mapping, objects, string
+from ..data import Object, arguments, as_text, blocks, dig, dumps, integer, mapping, objects, string
+from ..live import LiveReply, add_counts, read_finish, subtract_count
+from ..streaming import FAULT_POINT, halves, text_deltas
 
 FINISHES = {"stop": "STOP", "length": "MAX_TOKENS", "filtered": "SAFETY"}
 _ROUTE = re.compile(r"(?:.*?/models/|.*/)(.*):(\w+)/*", re.DOTALL)
@@ -50,8 +53,15 @@ _SNAKE_CASE = {
 }
 
 
-class Gemini(Codec):
+class Gemini(Api):
     protocol = "gemini"
+    routes = {":generateContent": "reply", ":streamGenerateContent": "reply", ":countTokens": "count"}
+    client_marks = ("x-goog-api-key", "/v1beta/")
+    check_body = {
+        "contents": [{"role": "user", "parts": [{"text": CHECK_PROMPT}]}],
+        "generationConfig": {"maxOutputTokens": 16},
+    }
+    text_arguments = False
     overflow_message = (
         f"The input token count ({OVERFLOWING_INPUT}) exceeds the maximum number of tokens allowed ({CONTEXT_WINDOW})."
     )
@@ -113,7 +123,7 @@ class Gemini(Codec):
             named.append(replace(message, parts=()) if message.result else message)
         return tuple(named)
 
-    def whole(self, request: Request, reply: Reply) -> Object:
+    def reply_body(self, request: Request, reply: Reply) -> Object:
         parts: list[Data] = []
         if reply.think:
             parts.append({"text": reply.think, "thought": True})
@@ -136,7 +146,7 @@ class Gemini(Codec):
         response_id = new_id("")
         for parts in groups:
             ending = reply if parts is groups[-1] else None
-            yield PART_WAY if parts is None else Event(dumps(_response(request, response_id, parts, ending)))
+            yield FAULT_POINT if parts is None else Event(dumps(_response(request, response_id, parts, ending)))
 
     def _issue(self, calls: tuple[Call, ...]) -> list[Data]:
         issued = [replace(call, arguments=arguments(call.arguments)) for call in calls]
@@ -171,6 +181,39 @@ class Gemini(Codec):
 
     def models(self) -> Object:
         return {"models": [self.model(LISTED_MODEL)]}
+
+    def upstream_path(self, root: str, request: Request, model: str) -> str:
+        if root.endswith("/v1") or not ends_with_version(root):
+            asked = API_VERSION.search(request.traffic.url.partition("?")[0])
+            root = root.removesuffix("/v1") + (asked[0] if asked else "/v1beta")
+        method = "streamGenerateContent" if request.stream else "generateContent"
+        return f"{root}/models/{quote(model.removeprefix('models/'))}:{method}"
+
+    def upstream_headers(self, key: str) -> dict[str, str]:
+        return {"x-goog-api-key": key} if key else {}
+
+    def upstream_body(self, request: Request, model: str) -> Object:
+        return {name: value for name, value in mapping(request.json).items() if name != "model"}
+
+    def read_reply(self, documents: list[Object]) -> LiveReply:
+        parts: list[Object] = []
+        usage: Object = {}
+        reason: Data = None
+        for document in documents:
+            usage |= mapping(document.get("usageMetadata"))
+            if dig(document, "promptFeedback", "blockReason"):
+                reason = FINISHES["filtered"]
+            for candidate in objects(document.get("candidates"))[:1]:
+                parts += objects(dig(candidate, "content", "parts"))
+                reason = candidate.get("finishReason") or reason
+        cached, thoughts = integer(usage.get("cachedContentTokenCount")), integer(usage.get("thoughtsTokenCount"))
+        tokens = Tokens(
+            input=subtract_count(integer(usage.get("promptTokenCount")), cached),
+            cached_input=cached,
+            output=add_counts(integer(usage.get("candidatesTokenCount")), thoughts),
+            reasoning=thoughts,
+        )
+        return LiveReply(read_turn("model", parts), tokens, bool(reason), read_finish(FINISHES, reason))
 
 
 def _wants_events(request: Request) -> bool:

@@ -1,37 +1,33 @@
-"""OpenAI Responses. A request may name earlier replies and items by id, so the codec remembers what it sent."""
+"""OpenAI Responses. A request may name earlier replies and items by id, so this remembers what it sent."""
 
 import itertools
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...dsl.actions import ApiError, Data
-from ...oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from .base import (
-    PART_WAY,
-    SMALL_USAGE,
-    Event,
-    ends_part_way,
-    halves,
-    new_id,
-    system_messages,
-    system_text,
-    text_deltas,
-    typed_event,
-)
-from .data import Object, arguments, as_text, dig, mapping, objects, result_text, string, texts
-from .openai import OpenAI, images, role_of
+from ....dsl.actions import ApiError, Data
+from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ...model import CHECK_PROMPT
+from ...sse import Event
+from ..base import SMALL_USAGE, new_id, system_messages, system_text
+from ..data import Object, arguments, as_text, dig, mapping, objects, result_text, string, texts
+from ..live import LiveReply, read_finish
+from ..openai import OpenAI, images, read_tokens, role_of
+from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
 
 INCOMPLETE = {"length": "max_output_tokens", "filtered": "content_filter"}
 _CALLS = ("function_call", "custom_tool_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
 
 _Step = tuple[str, Object] | None
-"""An event's type and fields, or None for part-way."""
+"""An event's type and fields, or None for the fault point."""
 
 
 class Responses(OpenAI):
     protocol = "openai-responses"
+    routes = {"/responses": "reply", "/responses/input_tokens": "count"}
+    check_body = {"input": CHECK_PROMPT, "max_output_tokens": 16, "store": False}
+    freeform_tools = True
     overflow_message = "Your input exceeds the context window of this model. Please adjust your input and try again."
     garbage = Event('{"type":"response.output_text.delta","delta":<garbage>', "response.output_text.delta")
 
@@ -84,7 +80,7 @@ class Responses(OpenAI):
             items.append(item)
         return items, complete
 
-    def whole(self, request: Request, reply: Reply) -> Object:
+    def reply_body(self, request: Request, reply: Reply) -> Object:
         usage = reply.usage or SMALL_USAGE
         reason = INCOMPLETE.get(reply.finish or "")
         response: Object = {
@@ -107,7 +103,7 @@ class Responses(OpenAI):
         numbers = itertools.count()
         for step in self._steps(request, reply):
             if step is None:
-                yield PART_WAY
+                yield FAULT_POINT
             else:
                 yield typed_event(f"response.{step[0]}", sequence_number=next(numbers), **step[1])
 
@@ -115,19 +111,42 @@ class Responses(OpenAI):
         return error.overflow
 
     def _steps(self, request: Request, reply: Reply) -> Iterator[_Step]:
-        response = self.whole(request, reply)
+        response = self.reply_body(request, reply)
         opening: Object = {**_opening(request), "id": response["id"]}
         yield "created", {"response": opening}
         yield "in_progress", {"response": opening}
         for index, item in enumerate(objects(response["output"])):
             yield from _item_steps(index, item, reply)
-        if ends_part_way(reply):
+        if fault_comes_last(reply):
             yield None
         if reply.error:
             error: Object = {"code": "context_length_exceeded", "message": self.error_message(reply.error)}
             yield "failed", {"response": {**opening, "status": "failed", "error": error}}
         else:
             yield string(response["status"]), {"response": response}
+
+    def read_reply(self, documents: list[Object]) -> LiveReply:
+        response: Object = {}
+        items: list[Object] = []
+        unfinished: list[str] = []
+        finished = False
+        for document in documents:
+            kind = document.get("type")
+            if kind == "response.output_text.delta":
+                unfinished.append(string(document.get("delta")))
+            elif kind == "response.output_item.done":
+                items.append(mapping(document.get("item")))
+                unfinished.clear()
+            elif kind in ("response.completed", "response.incomplete", "response.failed") or "output" in document:
+                response, finished = mapping(document.get("response")) or document, True
+        output = objects(response.get("output")) or [*items, {"role": "assistant", "content": "".join(unfinished)}]
+        return LiveReply(
+            read_items(output),
+            read_tokens(mapping(response.get("usage")), "input", "output"),
+            finished,
+            read_finish(INCOMPLETE, dig(response, "incomplete_details", "reason")),
+            {**response, "output": [*output]},
+        )
 
 
 def _input(body: Object) -> list[Object]:

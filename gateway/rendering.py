@@ -1,4 +1,4 @@
-"""Turns a neutral reply into the bytes to send and the way to end, faults included. No I/O."""
+"""Renders a scripted reply as an HTTP reply in one protocol, with any scripted fault. No I/O."""
 
 import re
 from dataclasses import field, replace
@@ -7,8 +7,10 @@ from typing import Literal
 from ..dsl.actions import ApiError
 from ..dsl.frozen import frozen
 from ..oracles.conversation import Call, Protocol, Reply, Request
-from .codecs.base import PART_WAY, Codec
-from .codecs.data import Object, arguments, as_text, dumps
+from .protocols import APIS
+from .protocols.base import Api
+from .protocols.data import Object, arguments, as_text, dumps
+from .protocols.streaming import FAULT_POINT
 
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?', re.DOTALL)
 _CHARACTER = re.compile(r"\\u[0-9a-fA-F]{4}|\\.|.", re.DOTALL)
@@ -17,7 +19,7 @@ _GARBAGE = b"\n<garbage>\n"
 
 
 @frozen
-class Wire:
+class HttpReply:
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict[str, str])
     body: bytes = b""
@@ -29,17 +31,18 @@ class Wire:
 
 def inexpressible(protocol: Protocol, reply: Reply) -> str | None:
     """Why this protocol cannot carry the reply exactly, else None."""
+    api = APIS[protocol]
     if reply.error and (reply.say or reply.think or reply.calls):
         return "an error cannot carry text or calls"
     for call in reply.calls:
-        if protocol != "openai-responses" and (call.freeform or call.namespace):
+        if not api.freeform_tools and (call.freeform or call.namespace):
             return f"the {protocol} protocol has no {'freeform' if call.freeform else 'namespaced'} tools"
-        if protocol == "gemini" and isinstance(arguments(call.arguments), str):
-            return "the gemini protocol has no unparsed arguments: a call's arguments are an object"
+        if not api.text_arguments and isinstance(arguments(call.arguments), str):
+            return f"the {protocol} protocol has no unparsed arguments: a call's arguments are an object"
     if reply.fault != "cut-arguments":
         return None
-    if protocol == "gemini":
-        return "the gemini protocol has no cut-arguments: a call's arguments are an object"
+    if not api.text_arguments:
+        return f"the {protocol} protocol has no cut-arguments: a call's arguments are an object"
     if not reply.calls:
         return "cut-arguments needs a call to cut"
     if _cut(reply.calls[-1]) == reply.calls[-1]:
@@ -47,52 +50,52 @@ def inexpressible(protocol: Protocol, reply: Reply) -> str | None:
     return None
 
 
-def render(codec: Codec, request: Request, reply: Reply) -> Wire:
+def render(api: Api, request: Request, reply: Reply) -> HttpReply:
     if reply.fault == "hang":
-        return Wire(ending="hang")
+        return HttpReply(ending="hang")
     if reply.fault == "empty" or reply.error:
         reply = replace(reply, say=None, think=None, calls=())
     if reply.fault == "cut-arguments" and reply.calls:
         reply = replace(reply, calls=(*reply.calls[:-1], _cut(reply.calls[-1])))
 
-    if reply.error and not (request.stream and codec.streams_error(reply.error)):
-        wire = _break_body(refusal(codec, reply.error), reply)
+    if reply.error and not (request.stream and api.streams_error(reply.error)):
+        rendered = _break_body(error_reply(api, reply.error), reply)
     elif request.stream:
-        wire = _stream(codec, request, reply)
+        rendered = _stream(api, request, reply)
     else:
-        wire = _break_body(document(codec.whole(request, reply)), reply)
+        rendered = _break_body(json_reply(api.reply_body(request, reply)), reply)
     if reply.fault in ("drop", "stall"):
-        wire = replace(wire, ending=reply.fault)
-    return replace(wire, chunk=reply.chunk) if reply.chunk else wire
+        rendered = replace(rendered, ending=reply.fault)
+    return replace(rendered, chunk=reply.chunk) if reply.chunk else rendered
 
 
-def document(body: Object, status: int = 200) -> Wire:
-    return Wire(status, {"Content-Type": "application/json"}, dumps(body).encode())
+def json_reply(body: Object, status: int = 200) -> HttpReply:
+    return HttpReply(status, {"Content-Type": "application/json"}, dumps(body).encode())
 
 
-def refusal(codec: Codec, error: ApiError) -> Wire:
-    wire = document(codec.error(error), error.status)
-    return replace(wire, headers=wire.headers | codec.error_headers(error))
+def error_reply(api: Api, error: ApiError) -> HttpReply:
+    rendered = json_reply(api.error(error), error.status)
+    return replace(rendered, headers=rendered.headers | api.error_headers(error))
 
 
-def _stream(codec: Codec, request: Request, reply: Reply) -> Wire:
-    events = list(codec.stream(request, reply))
-    part_way = events.index(PART_WAY)
-    events[part_way : part_way + 1] = [codec.garbage] if reply.fault == "garbage" else []
-    frames = codec.frame(request, events)
+def _stream(api: Api, request: Request, reply: Reply) -> HttpReply:
+    events = list(api.stream(request, reply))
+    fault_point = events.index(FAULT_POINT)
+    events[fault_point : fault_point + 1] = [api.garbage] if reply.fault == "garbage" else []
+    frames = api.frame(request, events)
     if reply.fault in ("drop", "truncate", "stall"):
-        del frames[part_way:]
-    headers = {"Content-Type": codec.stream_type(request), "Cache-Control": "no-cache"}
-    return Wire(200, headers, "".join(frames).encode(), keep_alive=codec.keep_alive)
+        del frames[fault_point:]
+    headers = {"Content-Type": api.stream_type(request), "Cache-Control": "no-cache"}
+    return HttpReply(200, headers, "".join(frames).encode(), keep_alive=api.keep_alive)
 
 
-def _break_body(wire: Wire, reply: Reply) -> Wire:
-    middle = len(wire.body) // 2
+def _break_body(rendered: HttpReply, reply: Reply) -> HttpReply:
+    middle = len(rendered.body) // 2
     if reply.fault in ("drop", "truncate", "stall"):
-        return replace(wire, body=wire.body[:middle])
+        return replace(rendered, body=rendered.body[:middle])
     if reply.fault == "garbage":
-        return replace(wire, body=wire.body[:middle] + _GARBAGE + wire.body[middle:])
-    return wire
+        return replace(rendered, body=rendered.body[:middle] + _GARBAGE + rendered.body[middle:])
+    return rendered
 
 
 def _cut(call: Call) -> Call:

@@ -1,0 +1,120 @@
+"""The interface that each protocol implements, and the helpers that they share."""
+
+import math
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from http.client import responses as phrases
+from typing import ClassVar, Literal
+
+from ...dsl.actions import ApiError, Usage
+from ...oracles.conversation import Message, Protocol, Reply, Request, Traffic
+from ..sse import Event
+from .data import Object, mapping
+from .live import LiveReply
+
+# Large token counts would make a harness compact its history.
+SMALL_USAGE = Usage(input=10, output=5)
+CONTEXT_WINDOW = 200_000
+OVERFLOWING_INPUT = 210_000
+LISTED_MODEL = "mock-model"
+API_VERSION = re.compile(r"/v\d+(?:alpha|beta)?\d*(?=/|$)")
+
+
+class Api(ABC):
+    """Parses one protocol's requests and renders its replies. Each gateway has its own, which may keep state."""
+
+    protocol: ClassVar[Protocol]
+    routes: ClassVar[dict[str, Literal["reply", "count"]]]
+    """The endings of the paths that take a POST."""
+    client_marks: ClassVar[tuple[str, ...]] = ()
+    """Header names, or parts of a path, that identify the protocol on shared routes such as /models."""
+    check_body: ClassVar[Object]
+    """The smallest request that shows whether a live endpoint works."""
+    freeform_tools: ClassVar[bool] = False
+    text_arguments: ClassVar[bool] = True
+    overflow_message: ClassVar[str]
+    garbage: ClassVar[Event]
+    keep_alive: ClassVar[bytes]
+
+    @abstractmethod
+    def decode(self, traffic: Traffic, body: Object) -> Request: ...
+
+    @abstractmethod
+    def reply_body(self, request: Request, reply: Reply) -> Object:
+        """The reply when it is not streamed."""
+
+    @abstractmethod
+    def stream(self, request: Request, reply: Reply) -> Iterator[Event]: ...
+
+    @abstractmethod
+    def error(self, error: ApiError) -> Object: ...
+
+    @abstractmethod
+    def model(self, name: str) -> Object: ...
+
+    @abstractmethod
+    def models(self) -> Object: ...
+
+    def token_count(self, count: int) -> Object:
+        return {"input_tokens": count}
+
+    def streams_error(self, error: ApiError) -> bool:
+        """Whether this error is sent as an event after a 200, and not as an HTTP status."""
+        return False
+
+    def error_headers(self, error: ApiError) -> dict[str, str]:
+        return {} if error.retry_after is None else {"Retry-After": str(math.ceil(error.retry_after))}
+
+    def error_message(self, error: ApiError) -> str:
+        if error.message is not None:
+            return error.message
+        if error.overflow:
+            return self.overflow_message
+        own = {401: "Invalid API key", 429: "Rate limit exceeded", 529: "Overloaded"}
+        return own.get(error.status) or phrases.get(error.status, f"Error {error.status}")
+
+    def stream_type(self, request: Request) -> str:
+        return "text/event-stream; charset=utf-8"
+
+    def frame(self, request: Request, events: list[Event]) -> list[str]:
+        """Encodes each event, then adds whatever closes the stream."""
+        return [event.encode() for event in events]
+
+    @abstractmethod
+    def upstream_path(self, root: str, request: Request, model: str) -> str:
+        """The path of a forwarded request. `root` is the path in the live endpoint's address."""
+
+    @abstractmethod
+    def upstream_headers(self, key: str) -> dict[str, str]: ...
+
+    def upstream_body(self, request: Request, model: str) -> Object:
+        return {**mapping(request.json), "model": model}
+
+    @abstractmethod
+    def read_reply(self, documents: list[Object]) -> LiveReply:
+        """Parses a live endpoint's reply, from its one JSON body or from the events of its stream."""
+
+    def hides_event(self, request: Request, event: Object) -> bool:
+        """Whether to keep a live endpoint's event from the client."""
+        return False
+
+    def remember(self, request: Request, response: Object) -> None:  # noqa: B027
+        """Keeps what later requests may refer to by id."""
+
+
+def ends_with_version(path: str) -> bool:
+    return bool(API_VERSION.fullmatch(path, max(path.rfind("/"), 0)))
+
+
+def new_id(prefix: str) -> str:
+    return prefix + os.urandom(12).hex()
+
+
+def system_messages(parts: tuple[str, ...]) -> list[Message]:
+    return [Message("system", parts)] if parts else []
+
+
+def system_text(messages: Iterable[Message]) -> str:
+    return "\n".join(part for message in messages if message.role == "system" for part in message.parts)
