@@ -25,7 +25,9 @@ class LiveModel:
         """How the endpoint spoilt the attempt, if it did. `passed_limit` is the time limit, if that ran out."""
         runs = self._stage.evidence.runs
         failed = {n for n, run in enumerate(runs, 1) if run.exit or (stopped and n == len(runs))}
-        if problem := self._outages.last_failure(failed) or (passed_limit and self._outages.waste(passed_limit)):
+        if problem := self._outages.last_failure(failed):
+            return problem
+        if passed_limit and (problem := self._outages.waste(passed_limit)):
             return problem
         for run in runs:
             reply = next((exchange.reply for exchange in reversed(run.exchanges) if exchange.kind == "main"), None)

@@ -84,6 +84,7 @@ def test_workers_share_one_cap_and_their_replies_outlive_a_kill(cluster, tmp_pat
         words += ["--model", "real", "--model-url", endpoint.url, "--prices", "prices.yaml", "--max-cost", "8"]
         run = subprocess.Popen([*BENCH, "exec", *words, "-j", "1", "--sandbox", sandbox_name()], cwd=tmp_path)
         stop_when_it_hangs(run, endpoint, signal.SIGKILL)
+        endpoint.ended.set()  # The worker is free again once it has found that the run is gone.
         spending = json.loads(execute(*words, "--resume", cwd=tmp_path).stdout)["spending"]
     assert spending["cost"] == endpoint.paid and 8 <= endpoint.paid < 10
 
