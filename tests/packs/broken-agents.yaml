@@ -47,6 +47,8 @@ has-no-shell:
        stalled-stream-times-out, torn-log-loses-nothing-more]
     Its calls only keep the conversation going, whatever their results:
       [dropped-call-leaves-no-orphan, reasoning-is-sent-back, trajectory_step_limit_terminal_accurate]
+    It is about a command that the user gives, not the model:
+      [exec_requires_bg]
     It calls only tools other than the shell:
       [call-round-trip, changes-keep-file-mode, changes-keep-symlink, child_add_dir_inheritance, cut-arguments-not-run,
        dead-server-spares-the-others, edit-keeps-crlf, edit-keeps-legacy-bytes, edit-keeps-untouched-text,
@@ -101,6 +103,5 @@ asks-for-a-title-first:
        history_realpath_key, plugin_declared_command_reaches_wire, security_review_covers_branch_commits]
     The turn that matters repeats, so the conversation gets it too:
       [quality_gate_blocks_completion, trajectory_step_limit_terminal_accurate]
-    The turn that the title uses up only looks around, and the task is really solved:
-      [cold-store-readings, export-tickets, lost-cents, notes-api, policy-questions, release-notes, sales-queries,
-       tests-that-catch-bugs, weekly-payroll]
+    The title uses up a turn that only reads, and the task is really solved:
+      [lost-cents]

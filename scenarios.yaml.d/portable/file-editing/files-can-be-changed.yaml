@@ -1,5 +1,6 @@
 role: control
 summary: A file that the model has read can be overwritten, and edited.
+gated_by: [plain-reply-is-shown]
 steps:
   - seed:
       files:
