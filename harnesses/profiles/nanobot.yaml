@@ -64,4 +64,4 @@ side_requests:
   other: {when: [{tools: false, last: ^The tool-call budget for this turn is exhausted}]}
 notes: ['^\[Runtime Context', '^The previous assistant response was cut off', '^Please provide your response to the user based']
 failure: '\A(Error|Warning: old_text appears)|\A\{"error":|Exit code: -?[1-9][0-9]*\s*\z|\[Analyze the error above and try a different approach\.\]\s*\z'
-owns: [AGENTS.md, HEARTBEAT.md, SOUL.md, USER.md, .gitignore, .nanobot, cron/jobs.json, memory/MEMORY.md, memory/history.jsonl, memory/.*, prompts/README.md]
+owns: [AGENTS.md, HEARTBEAT.md, SOUL.md, USER.md, .gitignore, .nanobot, cron/jobs.json, memory/MEMORY.md, memory/history.jsonl, memory/.*, prompts/README.md, skills]
