@@ -1,6 +1,7 @@
 """What live models have cost. Each request is added to the folder's `spending.jsonl` as soon as its reply ends."""
 
 import json
+import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import field
@@ -46,7 +47,7 @@ class Charge:
 
 def total(charges: Iterable[Charge]) -> Spending:
     parts = [charge.spending for charge in charges]
-    cost, unreported = round(sum(part.cost or 0.0 for part in parts), 8), sum(part.unreported for part in parts)
+    cost, unreported = round(math.fsum(part.cost or 0 for part in parts), 8), sum(part.unreported for part in parts)
     unknown = any(part.cost is None for part in parts) or (unreported and not cost)
     return Spending(sum(part.requests for part in parts), None if unknown else cost, unreported)
 

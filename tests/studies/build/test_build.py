@@ -153,11 +153,12 @@ def test_a_build_that_reaches_max_cost_resumes_from_its_last_whole_round(tmp_pat
         assert outcome(9, "--resume", code=0) == outcome(0, "--resume", code=0) == finished
         assert not list(tmp_path.glob("out/*/*/workspace"))
 
+        again = ("--resume", "--prices", "prices.yaml")
         (tmp_path / "out/build-1/agent/two").write_text("by hand")
-        assert "agent has changed since it was frozen" in build(tmp_path, "--resume", code=2)
+        assert "agent has changed since it was frozen" in build(tmp_path, *again, code=2)
         record = tmp_path / "out/build-1/build.json"
         record.write_text(record.read_text().replace('"format": 1', '"format": 2'))
-        assert "build.json has format 2" in build(tmp_path, "--resume", code=2)
+        assert "build.json has format 2" in build(tmp_path, *again, code=2)
 
 
 def test_a_build_on_docker(tmp_path):
