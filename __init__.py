@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .common.version import VERSION
+
 if TYPE_CHECKING:
     from .dsl.diagnostics import Diagnostic
     from .dsl.model import Scenario
-    from .interpreter.receipt import Result
+    from .records.receipt import Result
 
 __all__ = ["lint", "load", "run"]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def load(*paths: str | Path) -> "list[Scenario]":
     """The scenarios in files, folders or bundled packs, each after its gates. Raises if a file is wrong."""
     from .dsl.catalog import load as load_catalog
     from .dsl.diagnostics import LoadError
-    from .interpreter.plan import Selection, select
+    from .interpreter.run.plan import Selection, select
 
     catalog = load_catalog(_some(paths, "path"))
     if catalog.errors:
@@ -41,8 +43,8 @@ def run(
     """What `bench exec` does, with nothing printed. It blocks; from a coroutine, use `asyncio.to_thread`."""
     import asyncio
 
-    from .interpreter.options import Options
-    from .interpreter.runner import Runner
+    from .interpreter.run.options import Options
+    from .interpreter.run.runner import Runner
 
     harnesses = (harness,) if isinstance(harness, str | Path) else _some(harness, "harness")
     options = Options(tuple(dict.fromkeys(map(str, harnesses))), sandbox=sandbox, out=Path(out) if out else None)

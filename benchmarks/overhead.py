@@ -12,11 +12,12 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from ..dsl.actions import ScriptedCall, ScriptedReply, SeedFile, Stimulus
+from ..common.seeds import SeedFile
+from ..dsl.actions import ScriptedCall, ScriptedReply, Stimulus
 from ..gateway import Gateway
 from ..harnesses.harness import Harness, open_harness
 from ..harnesses.launch import Setting
-from ..oracles.conversation import Reply, Request, Traffic
+from ..records.conversation import Reply, Request, Traffic
 from ..sandbox import Backend, Spec, choose_backend
 from .measuring import BENCH, CORES, Row, timed
 

@@ -8,8 +8,8 @@ from importlib import import_module
 
 import click
 
-from .. import __version__
-from ..dsl.text import closest, quoted
+from ..common.text import closest, quoted
+from ..common.version import VERSION
 from .errors import BROKEN, FORESEEN, INTERRUPTED, as_refusal
 
 COMMANDS = (
@@ -57,7 +57,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, message="bench %(version)s")
+@click.version_option(VERSION, message="bench %(version)s")
 def bench() -> None:
     """Test AI coding-agent harnesses against a scripted model, in a sandbox."""
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..interpreter.errors import StoreError, UsageError
-from ..interpreter.runner import Runner
+from ..common.errors import StoreError, UsageError
+from ..interpreter.run.runner import Runner
 from ..reports.baseline import Baseline, refused
 from ..reports.rulings import Rulings
 from ..reports.runs import Runs

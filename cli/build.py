@@ -39,8 +39,8 @@ def command(
     Exit codes: 0 however low the scores, 2 bad usage, 3 an error left a build without a score, 5 no case is selected,
     130 interrupted.
     """
-    from ..interpreter.options import Options
-    from ..interpreter.records import dumps
+    from ..interpreter.run.options import Options
+    from ..records.serialize import dumps
     from ..studies.build.plan import read_plan
     from ..studies.build.study import run_study
 

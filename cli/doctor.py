@@ -7,7 +7,7 @@ from dataclasses import fields
 
 import click
 
-from .. import __version__
+from ..common.version import VERSION
 from ..reports.style import Painter, one_line
 from .errors import BROKEN
 from .options import color_option, run_async
@@ -28,7 +28,7 @@ def command(context: click.Context, image: str | None, color: str) -> int:
     from . import harness
 
     paint = Painter.for_stream(sys.stdout, color)
-    print(f"bench {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
+    print(f"bench {VERSION}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
     print(f"\n{paint('Sandboxes', 'bold')}")
     started = [name for name in ("bubblewrap", "docker") if run_async(_try_sandbox(name, image, paint))]
     print(
@@ -44,7 +44,7 @@ def command(context: click.Context, image: str | None, color: str) -> int:
 
 
 async def _try_sandbox(name: str, image: str | None, paint: Painter) -> bool:
-    from ..dsl.model import Limits
+    from ..common.limits import Limits
     from ..sandbox import SandboxError, choose_backend
 
     try:

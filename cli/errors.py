@@ -6,8 +6,8 @@ from typing import IO, Any
 
 import click
 
+from ..common.errors import StoreError, UsageError
 from ..dsl.diagnostics import Diagnostic, LoadError
-from ..interpreter.errors import StoreError, UsageError
 from ..reports.style import Painter, one_line, without_command
 
 FAILED, USAGE, BROKEN, NOTHING_JUDGED, INTERRUPTED = 1, 2, 3, 5, 130

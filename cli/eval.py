@@ -40,8 +40,8 @@ def command(
     from ..dsl.model import Check
     from ..dsl.names import check_expression
     from ..oracles.checks import Names, Untellable
-    from ..oracles.evidence import Unreadable
     from ..oracles.values import from_data
+    from ..records.evidence import Unreadable
     from ..reports.diagnostics import as_text
     from ..reports.failure import check_lines
     from ..studies.stored_plays import find_play

@@ -25,7 +25,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
-    from ..interpreter.runner import Runner
+    from ..interpreter.run.runner import Runner
     from ..reports.rulings import Rulings
 
 
@@ -69,7 +69,7 @@ def command(watch: bool, **given: Any) -> int:
     if any(given[name] for name in ("out", "resume", "update_baseline", "models")):
         raise Refusal("--watch runs again at every save, so it takes no --out, --resume, --update-baseline or --model")
 
-    from ..interpreter.options import Options
+    from ..interpreter.run.options import Options
     from .watch import watch as keep_watching
 
     watched = Options(given["harnesses"], given["harness_root"])
@@ -109,8 +109,8 @@ def _run(
         raise Refusal("--update-baseline needs --baseline FILE")
     scenarios = load_scenarios(paths, ids, families, tags, color)
 
-    from ..interpreter.options import Options
-    from ..interpreter.runner import Listener, Runner
+    from ..interpreter.run.options import Options
+    from ..interpreter.run.runner import RunEvents, Runner
     from ..reports.progress import Progress
     from ..reports.rulings import Rulings
     from ..reports.runs import Runs
@@ -127,11 +127,11 @@ def _run(
         return FAILED if strict and any(job.scenario.warnings for job in runner.jobs) else 0
     lines = sys.stdout if form == "text" else sys.stderr
     progress = Progress(len(runner.jobs), lines, Painter.for_stream(lines, color))
-    listener = Listener(progress.notice, progress.started, progress.finished)
+    events = RunEvents(progress.notice, progress.started, progress.finished)
     finished = True
     try:
         with progress.shown():
-            run_async(runner.run(listener))
+            run_async(runner.run(events))
     except KeyboardInterrupt:
         tell(f"interrupted after {len(runner.results)} of {len(runner.jobs)} results")
         finished = False
@@ -144,7 +144,7 @@ def _run(
 
 
 def _show_plan(runner: "Runner", form: str) -> None:
-    from ..interpreter.receipt import Result
+    from ..records.receipt import Result
     from ..reports.rulings import Rulings
     from ..reports.runs import Runs
     from ..reports.summary import name_of

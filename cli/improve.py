@@ -30,7 +30,7 @@ def command(
     Exit codes: 0 every search chose an output, 1 one failed or was left undecided, 2 bad usage, 3 an error,
     5 every task was skipped, 130 interrupted.
     """
-    from ..interpreter.options import Options
+    from ..interpreter.run.options import Options
     from ..studies.improve.plan import read_plan
     from ..studies.improve.study import check, run_study
 
@@ -53,7 +53,7 @@ def command(
 
 
 def _show(report: "Report", form: str, color: str) -> int:
-    from ..interpreter.records import dumps
+    from ..records.serialize import dumps
 
     paint = Painter.for_stream(sys.stdout, color)
     print(json_text(json.loads(dumps(report))) if form == "json" else "\n".join(_lines(report, paint)))

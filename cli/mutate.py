@@ -40,9 +40,9 @@ def command(
     """
     scenarios = load_scenarios([pack], color=color)
 
-    from ..dsl.text import quoted, suggest
-    from ..interpreter.options import Options
-    from ..interpreter.runner import Listener
+    from ..common.text import quoted, suggest
+    from ..interpreter.run.options import Options
+    from ..interpreter.run.runner import RunEvents
     from ..studies.mutate.mutants import read_mutants
     from ..studies.mutate.study import MutationStudy, never_failed
 
@@ -61,7 +61,7 @@ def command(
     lines = sys.stdout if form == "text" else sys.stderr
     paint = Painter.for_stream(lines, color)
     findings = carry_out(
-        study.run(Listener(notice), lambda found: print(_describe(found, paint), file=lines, flush=True))
+        study.run(RunEvents(notice), lambda found: print(_describe(found, paint), file=lines, flush=True))
     )
     if study.unsound:
         told = [f"  {result.key.id}: {result.verdict}: {result.reason}" for result in study.unsound]

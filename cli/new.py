@@ -25,7 +25,7 @@ SCHEMA = Path(".schemas", "scenario.json")
 )
 def command(name: str, template: str) -> None:
     """Write NAME.yaml (default: first), and beside it .schemas/scenario.json, from which editors complete keys."""
-    from ..interpreter.store import write_whole
+    from ..records.run_folder import write_whole
     from ..schemas import load_schema
 
     if not name or name.endswith("/") or Path(name).name in ("", ".."):

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ..dsl.text import quoted, suggest
+from ..common.text import quoted, suggest
 from ..reports.style import counted
 from .completion import complete_harnesses, complete_paths
 from .errors import BROKEN, NOTHING_JUDGED, Refusal, WrongFiles, show_diagnostics, tell
 
 if TYPE_CHECKING:
     from ..dsl.model import Scenario
-    from ..interpreter.plan import Selection
+    from ..interpreter.run.plan import Selection
 
 SHOWN_WARNINGS = 3
 HARNESS = "NAME[@VERSION]|FILE"
@@ -175,7 +175,7 @@ def load_scenarios(
 ) -> "list[Scenario]":
     """The selected scenarios with their gates. Ends the command if a file is wrong or nothing is selected."""
     from ..dsl.catalog import load
-    from ..interpreter.plan import Selection, select
+    from ..interpreter.run.plan import Selection, select
 
     catalog = load(paths)
     if catalog.errors:
@@ -194,7 +194,7 @@ def load_scenarios(
 
 def _check_selection(found: "Sequence[Scenario]", selection: "Selection") -> None:
     """A misspelt value beside a sound one would leave scenarios out of a run that passes."""
-    from ..interpreter.plan import is_named
+    from ..interpreter.run.plan import is_named
 
     for option, asked, plural, known in (
         ("--id", selection.ids, "ids", [scenario.id for scenario in found]),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..interpreter.atomic import write_files
+from ..common.atomic import write_files
 from ..reports.style import Painter
 from .errors import Refusal, tell
 from .options import Command

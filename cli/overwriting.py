@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from ..common.text import EncodingError, decode
 from ..dsl.discovery import holds_a_run
-from ..dsl.text import EncodingError, decode
 from ..studies.session import logs
 from .errors import Refusal
 

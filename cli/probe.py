@@ -45,8 +45,8 @@ def command(
 
     Exit codes: 0 proved, 1 no request arrived or the proof failed, 2 bad usage, 3 COMMAND could not be started.
     """
-    from ..interpreter.options import Options
-    from ..interpreter.store import write_whole
+    from ..interpreter.run.options import Options
+    from ..records.run_folder import write_whole
     from ..reports.failure import play_lines
     from ..sandbox import choose_backend
     from ..studies.probe.draft import name_of

@@ -45,7 +45,7 @@ def command(
 ) -> None:
     """Run a harness on PROMPT against a live model, and write a scenario that replays it, with suggested checks."""
     from ..dsl.actions import Stimulus
-    from ..interpreter.options import Options
+    from ..interpreter.run.options import Options
     from ..studies.record.live import run_live
     from ..studies.record.scenario import Recording
     from ..studies.stored_plays import find_play

@@ -20,17 +20,17 @@ def command(file: str, port: int, name: str | None, variant: str | None, harness
     """Serve the turns of FILE's `model` steps in all four protocols, and print each request. Ctrl+C ends it."""
     loaded = load_scenarios([file], (name,) if name else ())
 
-    from ..interpreter.options import Options
-    from ..interpreter.plan import prerequisites
-    from ..interpreter.preview import takes
+    from ..interpreter.play.spec import plays_of
+    from ..interpreter.run.options import Options
+    from ..interpreter.run.plan import prerequisites
+    from ..interpreter.serve import Served, ServedModel, any_client, serve
     from ..reports import served
-    from ..studies.serve import Player, Served, any_client, serve
 
     gates = {gate for scenario in loaded for gate in prerequisites(scenario)}
     scenario, *others = [scenario for scenario in loaded if scenario.id not in gates]
     if others:
         raise Refusal(f"choose a scenario with --id: {', '.join(s.id for s in (scenario, *others))}")
-    variants = {take.label: take for take, _ in takes(scenario)}
+    variants = {take.label: take for take, _ in plays_of(scenario)}
     if variant and variant not in variants:
         raise Refusal(f"{scenario.id} has no variant {variant}; its variants: {', '.join(scenario.each) or 'none'}")
     (client,) = Options((harness,)).open_harnesses().values() if harness else (any_client(),)
@@ -51,6 +51,6 @@ def command(file: str, port: int, name: str | None, variant: str | None, harness
 
     async def play() -> None:
         take = variants[variant] if variant else next(iter(variants.values()))
-        await serve(Player(scenario, take, client, show), port, ready)
+        await serve(ServedModel(scenario, take, client, show), port, ready)
 
     run_async(play())

@@ -11,9 +11,9 @@ from typing import Literal
 
 import click
 
-from .. import __version__
-from ..interpreter.atomic import write_files
-from ..interpreter.errors import StoreError
+from ..common.atomic import write_files
+from ..common.errors import StoreError
+from ..common.version import VERSION
 from ..reports.style import one_line
 from ..studies.session.model import Diff, Intervention, SessionError, Step, ToolCall
 from .errors import BROKEN, FAILED, INTERRUPTED, Refusal, tell
@@ -32,7 +32,7 @@ class _Group(click.Group):
 
 
 @click.group("session", cls=_Group, short_help="Log, score and browse an agent's work.")
-@click.version_option(__version__, "-V", "--version", message="bench %(version)s")
+@click.version_option(VERSION, "-V", "--version", message="bench %(version)s")
 def command() -> None:
     """Score how an agent worked, from its own logs, a transcript or a bench run."""
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ..common.errors import UsageError
 from ..dsl.catalog import load
 from ..dsl.diagnostics import LoadError
-from ..interpreter.errors import UsageError
-from ..interpreter.options import Options
+from ..interpreter.run.options import Options
 from ..reports.style import one_line
 from .errors import FORESEEN, INTERRUPTED, as_refusal, tell
 from .options import location

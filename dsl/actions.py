@@ -1,15 +1,13 @@
 """What steps ask for, once every `${{ }}` is filled and every short form spelled out. Times are in seconds."""
 
 from collections.abc import Mapping
-from dataclasses import field
-from pathlib import Path
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal
 
-from .frozen import frozen
+from ..common.data import Data
+from ..common.replies import ApiError, Fault, Finish, Usage
+from ..common.seeds import HttpRoute, SeedFile
 
-Data: TypeAlias = "bool | int | float | str | list[Data] | dict[str, Data] | None"
-Fault = Literal["drop", "truncate", "stall", "garbage", "cut-arguments", "hang", "empty"]
-Finish = Literal["stop", "length", "filtered"]
 Operation = Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
 
 PROTOCOLS = ("openai-chat", "openai-responses", "anthropic", "gemini")
@@ -26,29 +24,7 @@ PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
 """Those whose arguments are all text, with the arguments' names."""
 
 
-@frozen
-class SeedFile:
-    path: str
-    """As written: relative to the workspace, under `~/`, or absolute."""
-    kind: Literal["file", "link", "dir", "copy", "delete"]
-    content: bytes = b""
-    target: str = ""
-    source: Path | None = None
-    """For `copy`: a host file or folder that the scenario is allowed to read."""
-    mode: int | None = None
-    mtime: float | None = None
-    left_out: frozenset[Path] = frozenset()
-    """For `copy`: the files and folders below `source` that are not copied, by their real parents."""
-
-
-@frozen
-class HttpRoute:
-    status: int = 200
-    headers: Mapping[str, str] = field(default_factory=dict[str, str])
-    body: str = ""
-
-
-@frozen
+@dataclass(frozen=True, slots=True)
 class Seed:
     files: tuple[SeedFile, ...] = ()
     instructions: str | None = None
@@ -60,13 +36,13 @@ class Seed:
     """Name -> the server as the language spells it; a `command` is always a list here."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Rule:
     kind: Literal["shell", "read", "write"]
     pattern: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Stimulus:
     prompt: str | None = None
     entry: str = "headless"
@@ -88,7 +64,7 @@ class Stimulus:
     name: str | None = None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class ScriptedCall:
     operation: Operation
     arguments: Mapping[str, Data]
@@ -96,21 +72,7 @@ class ScriptedCall:
     name: str | None = None
 
 
-@frozen
-class ApiError:
-    status: int = 400
-    message: str | None = None
-    retry_after: float | None = None
-    overflow: bool = False
-
-
-@frozen
-class Usage:
-    input: int = 0
-    output: int = 0
-
-
-@frozen
+@dataclass(frozen=True, slots=True)
 class ScriptedReply:
     say: str | None = None
     think: str | None = None
@@ -123,7 +85,7 @@ class ScriptedReply:
     chunk: int | None = None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class TurnRules:
     """When a turn is played. Unlike its reply, this is filled when the `model` step begins."""
 
@@ -132,7 +94,7 @@ class TurnRules:
     kind: str = "main"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Send:
     kind: Literal["text", "interrupt", "keys", "paste", "resize", "signal", "close", "call"]
     text: str = ""
@@ -143,7 +105,7 @@ class Send:
     call: Data = None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Patience:
     """How long a `wait` lasts. With neither, until the scenario's own timeout."""
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..common.text import quoted
 from .diagnostics import Diagnostic, LoadError, Span
 from .discovery import Finder, Found, walk
-from .frozen import frozen
 from .gates import check_gates
 from .loader import parse_documents, read_source
 from .model import Scenario
@@ -23,13 +23,12 @@ from .rules.optional import unplayable_optional_turns
 from .rules.silencing import unsilenced
 from .rules.silent import silent_slips
 from .studies import is_study
-from .text import quoted
 
 _KEPT_AS_READ = 100
 """So many scenarios of a pack take too little memory to be worth reading twice."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Catalog:
     scenarios: tuple[Scenario, ...]
     """Those asked for that have no errors, in the order named, and by file name within a folder."""

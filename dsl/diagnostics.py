@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from .frozen import frozen
-
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:
@@ -20,7 +18,7 @@ class Span:
         return f"{self.path}:{self.line}:{self.column}"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Diagnostic:
     span: Span
     rule: str

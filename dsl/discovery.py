@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from ..common.text import closest, quoted, suggest
 from .diagnostics import Diagnostic, Span
-from .frozen import frozen
-from .text import closest, quoted, suggest
 
 BUNDLED = Path(__file__).resolve().parent.parent / "scenarios.yaml.d"
 PACK_FILES = ("pack.yaml", "pack.yml")
@@ -16,7 +16,7 @@ _NOT_SCENARIOS = (*PACK_FILES, "mutants.yaml", "mutants.yml")
 _RUN_START = re.compile(rb'\{\s*"format": \d+,\s*"started": "')
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Found:
     shown: Path
     """As messages name it."""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from ..common.text import closest, quoted
 from .diagnostics import Diagnostic
 from .reading.scenarios import Draft, Link
-from .text import closest, quoted
 
 
 def check_gates(drafts: Sequence[Draft], unreadable: Sequence[str]) -> None:

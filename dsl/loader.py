@@ -14,10 +14,10 @@ from typing import Any
 
 import yaml
 
+from ..common.text import EncodingError, decode, quoted
 from . import slips
 from .diagnostics import Diagnostic, LoadError, Span
 from .nodes import Node, Source, Value
-from .text import EncodingError, decode, quoted
 
 MAX_BYTES = 5 * 10**6
 MAX_DEPTH = 64

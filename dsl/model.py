@@ -1,16 +1,21 @@
 """A loaded scenario. Fragments are already in place; nothing here has been evaluated."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, field
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
 
-from .actions import Data, Patience, ScriptedReply, Seed, SeedFile, Send, Stimulus, TurnRules
+from ..common.data import Data
+from ..common.limits import Limits
+from ..common.seeds import SeedFile
+from .actions import Patience, ScriptedReply, Seed, Send, Stimulus, TurnRules
 from .diagnostics import Diagnostic, Span
 from .expressions import Expression
-from .frozen import frozen
 
 T_co = TypeVar("T_co", covariant=True)
+
+NOWHERE = Span("study")
+"""The place of what no file holds."""
 
 
 class Pending(Protocol, Generic[T_co]):
@@ -30,7 +35,7 @@ class Pending(Protocol, Generic[T_co]):
 Vars: TypeAlias = Mapping[str, Pending[Data]]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Use:
     """A `use` step through which a fragment's step came."""
 
@@ -38,13 +43,13 @@ class Use:
     vars: Vars
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Check:
     that: Expression
     message: Pending[str] | None = None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Binding:
     name: str
     parameters: tuple[str, ...] | None
@@ -53,7 +58,7 @@ class Binding:
     span: Span
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Turn:
     span: Span
     rules: Pending[TurnRules]
@@ -63,7 +68,7 @@ class Turn:
     """The `as` names of its calls."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class BaseStep:
     _: KW_ONLY
     span: Span
@@ -71,47 +76,47 @@ class BaseStep:
     """Outermost first."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SeedStep(BaseStep):
     seed: Pending[Seed]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class StimulusStep(BaseStep):
     stimulus: Pending[Stimulus]
     name: str | None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class ModelStep(BaseStep):
     turns: tuple[Turn, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SendStep(BaseStep):
     send: Pending[Send]
     is_text: bool
     """True also for a `${{ }}` that may give a map, until a preview of the variant has settled it."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class WaitStep(BaseStep):
     until: Expression | None
     patience: Pending[Patience]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class LetStep(BaseStep):
     bindings: tuple[Binding, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class CheckStep(BaseStep):
     kind: Literal["assume", "assert"]
     checks: tuple[Check, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Module:
     """A weighted part of a score, or a gate, whose weight is 0."""
 
@@ -120,7 +125,7 @@ class Module:
     checks: tuple[Check, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class ScoreStep(BaseStep):
     hidden: Pending[tuple[SeedFile, ...]]
     bindings: tuple[Binding, ...]
@@ -133,7 +138,7 @@ class ScoreStep(BaseStep):
 Step: TypeAlias = SeedStep | StimulusStep | ModelStep | SendStep | WaitStep | LetStep | CheckStep | ScoreStep
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Twin:
     span: Span
     steps: Sequence[Step]
@@ -141,23 +146,15 @@ class Twin:
     vars: Vars
 
 
-@frozen
-class Limits:
-    processes: int = 1024
-    disk: int = 2 * 10**9
-    files: int = 200_000
-    memory: int = 4 * 10**9
-
-
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pack:
     name: str
     folder: Path
     summary: str = ""
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Scenario:
     id: str
     pack: Pack
@@ -193,3 +190,15 @@ class Scenario:
 def is_task(scenario: Scenario) -> bool:
     """Steps that are read again when needed are never a task's, so planning a large run reads none."""
     return isinstance(scenario.steps, tuple | list) and isinstance(scenario.steps[-1], ScoreStep)
+
+
+@dataclass(frozen=True)
+class Given(Generic[T_co]):
+    """A Pending that bench makes for itself, with no `${{ }}` to fill."""
+
+    value: T_co
+    span: Span = NOWHERE
+    expressions: tuple[Expression, ...] = ()
+
+    def fill(self, evaluate: Callable[[Expression], Data]) -> T_co:
+        return self.value

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from .actions import Data
+from ..common.data import Data
 from .diagnostics import Span
 
 Value: TypeAlias = "bool | int | float | str | list[Node] | dict[str, Node] | None"

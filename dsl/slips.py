@@ -4,9 +4,9 @@ import re
 
 import yaml
 
+from ..common.text import quoted, visible
 from .diagnostics import Diagnostic
 from .nodes import Node, Source
-from .text import quoted, visible
 
 CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
 _ODD_SPACE = re.compile(r"^[ -]*+(?:[\w-]+:)?([\xa0\u2002-\u200b\u3000\ufeff])", re.MULTILINE)

@@ -1,9 +1,9 @@
 """Tells a study file from a scenario, and checks it against its schema."""
 
+from ..common.text import quoted, suggest
 from ..schemas import load_schema
 from .diagnostics import Diagnostic
 from .nodes import Node
-from .text import quoted, suggest
 from .validation import validate
 
 KINDS = ("build", "improve")

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from ..common.text import likeliest, quoted, suggest
 from .diagnostics import Diagnostic
 from .nodes import Node, as_text
 from .precheck import TYPE_NAMES, Schema, fits, has_type, resolve, schemas_for_key
 from .slips import CURLY_QUOTES, in_quotes, odd_space
-from .text import likeliest, quoted, suggest
 
 _MAX_ERRORS = 100
 _NOUNS = {

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..common.data import Data
+from ..common.text import quoted
 from . import model
-from .actions import Data
 from .diagnostics import Diagnostic, LoadError
 from .expressions import Expression, tree
 from .model import Scenario, Step, Vars
 from .reading.inputs import TwinStimulus
 from .reading.templates import Template
-from .text import quoted
 
 _MOST_NODES = 20_000
 """How much lint fills in. What is left is still checked when its step runs."""

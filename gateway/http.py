@@ -12,8 +12,8 @@ from typing import Any
 from aiohttp import web
 from aiohttp.http import HttpProcessingError, RawRequestMessage
 
-from ..dsl.actions import ApiError
-from ..oracles.conversation import Traffic
+from ..common.replies import ApiError
+from ..records.conversation import Traffic
 
 MB = 1_000_000
 REQUEST_LIMIT = 64 * MB

@@ -1,18 +1,17 @@
 """The interface between the gateway and the model, scripted or live, that decides each reply."""
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..dsl.frozen import frozen
-from ..oracles.conversation import Reply, Request, Traffic
-from ..oracles.tokens import Tokens
+from ..records.conversation import Reply, Request, Traffic
+from ..records.tokens import Tokens
 
 CHECK_PROMPT = "This is a connection check. Reply with the word OK."
 """What an endpoint is asked, to learn whether it can be used."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Upstream:
     """A live model."""
 
@@ -30,7 +29,7 @@ def ignore(*_: object) -> None:
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Forward:
     """Tells the gateway to forward the request to a live model."""
 

@@ -1,12 +1,11 @@
 """Renders a scripted reply as an HTTP reply in one protocol, with any scripted fault. No I/O."""
 
 import re
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..dsl.actions import ApiError
-from ..dsl.frozen import frozen
-from ..oracles.conversation import Call, Protocol, Reply, Request
+from ..common.replies import ApiError
+from ..records.conversation import Call, Protocol, Reply, Request
 from .protocols import APIS
 from .protocols.base import Api
 from .protocols.data import Object, arguments, as_text, dumps
@@ -18,7 +17,7 @@ _CHARACTER = re.compile(r"\\u[0-9a-fA-F]{4}|\\.|.", re.DOTALL)
 _GARBAGE = b"\n<garbage>\n"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class HttpReply:
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict[str, str])

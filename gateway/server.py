@@ -5,8 +5,8 @@ from typing import assert_never
 
 from aiohttp import web
 
-from ..dsl.actions import ApiError
-from ..oracles.conversation import Request, Traffic
+from ..common.replies import ApiError
+from ..records.conversation import Request, Traffic
 from .delivery import deliver
 from .http import HttpServer
 from .model import Forward, Model

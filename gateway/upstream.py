@@ -9,9 +9,9 @@ import aiohttp
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from ..dsl.actions import ApiError
-from ..oracles.conversation import Protocol, Reply, Request, Traffic
-from ..oracles.tokens import Tokens
+from ..common.replies import ApiError
+from ..records.conversation import Protocol, Reply, Request, Traffic
+from ..records.tokens import Tokens
 from .delivery import deliver, reset
 from .http import MB, REQUEST_LIMIT
 from .model import Done, Forward, Upstream, ignore

@@ -2,7 +2,7 @@
 
 import re
 
-from ..dsl.actions import ApiError
+from ..common.replies import ApiError
 
 # These come with HTTP 400, the status of a bad request, so only the words tell them apart.
 _BAD_KEY = re.compile(

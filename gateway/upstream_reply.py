@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..dsl.actions import Data
-from ..oracles.conversation import Reply, Request
+from ..common.data import Data
+from ..records.conversation import Reply, Request
 from .model import Upstream
 from .protocols.base import Api
 from .protocols.data import Object, as_text, mapping, objects, parse

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..dsl.actions import Data, ScriptedCall, ScriptedReply
+from ..common.data import Data
+from ..common.text import quoted
+from ..dsl.actions import ScriptedCall, ScriptedReply
 from ..dsl.nodes import as_text
-from ..dsl.text import quoted
-from ..oracles.conversation import Call, Reply, Tool
+from ..records.conversation import Call, Reply, Tool
 from .errors import HarnessError, Unsupported
 from .launch import Setting
 from .profile import Profile, Table, present

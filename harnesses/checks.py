@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from jinja2 import TemplateSyntaxError, nodes
 
+from ..common.text import quoted, suggest
 from ..dsl.diagnostics import Diagnostic
 from ..dsl.nodes import Node
-from ..dsl.text import quoted, suggest
 from .configs import SYNTAXES
 from .jinja import ENVIRONMENT, compiled
 from .patterns import search

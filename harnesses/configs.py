@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import yaml
 
-from ..dsl.actions import Data
+from ..common.data import Data
 from ..dsl.diagnostics import LoadError
 from ..dsl.loader import parse_documents
 from ..dsl.nodes import Source

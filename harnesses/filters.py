@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from ..dsl.actions import Data
+from ..common.data import Data
 from ..dsl.nodes import as_text
 from .errors import Unsupported
 from .patterns import search

@@ -4,9 +4,10 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..dsl.actions import Data, Send, Stimulus
+from ..common.data import Data
+from ..common.text import closest, quoted
+from ..dsl.actions import Send, Stimulus
 from ..dsl.nodes import as_text
-from ..dsl.text import closest, quoted
 from .configs import SYNTAXES, ConfigFile, Syntax, combine
 from .errors import HarnessError, Unsupported
 from .launch import FAKE_KEY, Launch, Setting, seconds

@@ -11,9 +11,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from ..common.secret_files import find_secrets
 from ..dsl.actions import ScriptedReply, Stimulus
-from ..dsl.secret_files import find_secrets
-from ..oracles.conversation import Protocol, Reply, Request
+from ..records.conversation import Protocol, Reply, Request
 from . import requests, roots
 from .calls import Translator
 from .errors import HarnessError, Unsupported

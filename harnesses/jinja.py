@@ -8,7 +8,7 @@ from typing import Any, cast
 from jinja2 import StrictUndefined, Template, Undefined, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from ..dsl.actions import Data
+from ..common.data import Data
 from ..dsl.nodes import as_text
 from .filters import FILTERS, FUNCTIONS, TESTS
 

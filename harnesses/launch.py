@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..dsl.actions import Data, Send
+from ..common.data import Data
+from ..dsl.actions import Send
 from .configs import ConfigFile
 from .errors import HarnessError, Unsupported
 

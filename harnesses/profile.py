@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
-from ..dsl.actions import Data
+from ..common.data import Data
+from ..common.text import quoted, suggest
 from ..dsl.diagnostics import Diagnostic, LoadError, Span
 from ..dsl.loader import load_documents
 from ..dsl.nodes import Node
 from ..dsl.reading.keys import key_bytes
-from ..dsl.text import quoted, suggest
 from ..dsl.validation import validate
 from ..schemas import load_schema
 from .errors import HarnessError

@@ -2,8 +2,8 @@
 
 import json
 
-from ..dsl.actions import Data
-from ..oracles.conversation import Reply, Request
+from ..common.data import Data
+from ..records.conversation import Reply, Request
 from .patterns import search
 from .profile import Profile, Table, present
 

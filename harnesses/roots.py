@@ -11,8 +11,8 @@ from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..common.secret_files import find_secrets, unnamed
 from ..dsl.discovery import holds_a_run
-from ..dsl.secret_files import find_secrets, unnamed
 from .cache import cache_folder, discard, make_once
 from .errors import HarnessError
 from .host_commands import run_on_host

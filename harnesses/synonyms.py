@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..dsl.actions import Data
-from ..oracles.conversation import Call, Tool
+from ..common.data import Data
+from ..records.conversation import Call, Tool
 
 Groups = Sequence[Sequence[str]]
 

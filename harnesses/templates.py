@@ -14,9 +14,9 @@ from functools import cache, reduce
 from operator import getitem
 from typing import Any
 
-from ..dsl.actions import Data
+from ..common.data import Data
+from ..common.text import quoted
 from ..dsl.nodes import as_text
-from ..dsl.text import quoted
 from .errors import HarnessError, Unsupported
 
 _VARIABLE = re.compile(r"(?<!\{)\{\{ ((?!(?:true|false|none|not|self)\b)[a-z]+(?:\.[a-z]+)?) \}\}")

@@ -8,7 +8,7 @@ from ..dsl.diagnostics import Diagnostic
 from ..dsl.model import Scenario
 from ..dsl.rules.silencing import unsilenced
 from ..dsl.studies import study_problems
-from .options import Options
+from .run.options import Options
 
 
 def lint(paths: Sequence[str | Path], harnesses: Sequence[str] = ()) -> tuple[list[Diagnostic], int]:
@@ -27,14 +27,15 @@ def lint(paths: Sequence[str | Path], harnesses: Sequence[str] = ()) -> tuple[li
 
 def _would_skip(scenarios: Sequence[Scenario], harnesses: Sequence[str]) -> Iterator[Diagnostic]:
     from ..harnesses.errors import HarnessError
-    from .preview import Preview, takes
-    from .pulse import Stop
+    from .context.wakeup import Stop
+    from .play.spec import plays_of
+    from .preflight import preflight
 
     for label, harness in Options(tuple(harnesses)).open_harnesses().items():
         for scenario in scenarios:
             try:
-                for take in (take for pair in takes(scenario) for take in pair if take):
-                    Preview(scenario, take, harness, nests=True)
+                for spec in (spec for pair in plays_of(scenario) for spec in pair if spec):
+                    preflight(scenario, spec, harness, nests=True)
             except Stop as stop:
                 message = f"{label} would skip {scenario.id}: {stop.reason}"
                 yield Diagnostic(stop.span or scenario.span, "would-skip", message, severity="warning")

@@ -4,31 +4,25 @@ A profile is known to fit the release that it pins. On any other, a play whose v
 followed by a plain exchange or call, which must work for that verdict to stand.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Generic, TypeVar
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from ..dsl.actions import PORTABLE_CALLS, Data, ScriptedCall, ScriptedReply, Seed, SeedFile, Stimulus, TurnRules
-from ..dsl.diagnostics import Span
-from ..dsl.expressions import Expression
-from ..dsl.frozen import frozen
-from ..dsl.model import CheckStep, ModelStep, SeedStep, Step, StimulusStep, Turn
+from ..common.data import Data
+from ..common.seeds import SeedFile
+from ..dsl.actions import PORTABLE_CALLS, ScriptedCall, ScriptedReply, Seed, Stimulus, TurnRules
+from ..dsl.model import CheckStep, Given, ModelStep, SeedStep, Step, StimulusStep, Turn
 from ..harnesses.harness import Harness
 from ..harnesses.profile import present
 from ..harnesses.synonyms import Synonyms
 from ..oracles.checks import Names
-from ..oracles.conversation import Tool
-from ..oracles.evidence import CallRecord
-from .performance import TIMEOUT, Conditions, Performance
-from .preview import Take
-from .pulse import Stop
-from .receipt import Play, RunRecord
-from .scheduling import Slots
-from .stage import foresee
-from .world import NoWorld
-
-T = TypeVar("T")
+from ..oracles.world import NoWorld
+from ..records.conversation import Tool
+from ..records.evidence import CallRecord
+from ..records.receipt import Play, RunRecord
+from .context.context import foresee
+from .context.wakeup import Stop
+from .play.play import TIMEOUT, run_play
+from .play.spec import JobSpec, PlaySpec
 
 _PLAIN = Stimulus("Say hello.")
 _FILE = SeedFile("plain.txt", "file", b"hello\n")
@@ -50,11 +44,11 @@ _PROVEN: WeakKeyDictionary[Harness, list[object]] = WeakKeyDictionary()
 """The set-ups and calls that have been seen to work, so that they are not tried for every scenario."""
 
 
-async def excuse_misfit(play: Play, take: Take, conditions: Conditions, slots: Slots) -> None:
+async def excuse_misfit(play: Play, spec: PlaySpec, job: JobSpec) -> None:
     """Makes the play an `error` if the release cannot work as it was set up, and `skipped` if it lacks a tool."""
-    if conditions.harness.profile.pinned or play.verdict not in ("pass", "fail", "inconclusive"):
+    if job.harness.profile.pinned or play.verdict not in ("pass", "fail", "inconclusive"):
         return
-    release = _Release(conditions, slots, _seeds_mcp(take, play))
+    release = _Release(job, _seeds_mcp(spec, play))
     try:
         for stimulus in _doubtful_set_ups(play):
             await release.require_exchange(stimulus)
@@ -62,18 +56,18 @@ async def excuse_misfit(play: Play, take: Take, conditions: Conditions, slots: S
             # A harness that takes its calls as text offers no tools, and its replies hold no calls.
             sent = {call.id for exchange in run.exchanges if exchange.reply for call in exchange.reply.calls}
             for record in run.facts.calls:
-                if not conditions.live and record.call.id in sent and _went_wrong(record):
+                if not job.live and record.call.id in sent and _went_wrong(record):
                     await release.require_tool(record, run)
     except Stop as stop:
-        play.verdict, play.reason, play.span = stop.verdict, stop.reason, play.span or conditions.scenario.span
+        play.verdict, play.reason, play.span = stop.verdict, stop.reason, play.span or job.scenario.span
         play.score, play.modules = None, ()
 
 
-def _seeds_mcp(take: Take, play: Play) -> bool:
+def _seeds_mcp(spec: PlaySpec, play: Play) -> bool:
     if play.fixtures is None:
         return False
-    names = Names(*take.vars)
-    steps = (step for step in take.steps if isinstance(step, SeedStep))
+    names = Names(*spec.vars)
+    steps = (step for step in spec.steps if isinstance(step, SeedStep))
     seeds = (foresee(step.seed, names.at(play.fixtures, NoWorld(), step.uses)) for step in steps)
     return any(seed and seed.mcp for seed in seeds)
 
@@ -90,19 +84,18 @@ def _doubtful_set_ups(play: Play) -> list[Stimulus]:
     return set_ups
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _Release:
-    conditions: Conditions
-    slots: Slots
+    job: JobSpec
     seeds_mcp: bool
 
     @property
     def _name(self) -> str:
-        return f"{self.conditions.harness.name} {self.conditions.harness.version}"
+        return f"{self.job.harness.name} {self.job.harness.version}"
 
     @property
     def _proven(self) -> list[object]:
-        return _PROVEN.setdefault(self.conditions.harness, [])
+        return _PROVEN.setdefault(self.job.harness, [])
 
     async def require_exchange(self, stimulus: Stimulus) -> None:
         """Raises Stop unless one prompt leads to one request, and the harness then rests or exits with 0."""
@@ -142,7 +135,7 @@ class _Release:
 
     def _operations(self, tool: str, run: RunRecord) -> list[str]:
         """The portable calls that go to this tool."""
-        profile = self.conditions.harness.profile
+        profile = self.job.harness.profile
         if not profile.auto_tools:
             return [operation for operation, form in profile.tools.items() if form.get("name") == tool]
         synonyms = Synonyms(**present(profile.data.get("synonyms")))
@@ -150,33 +143,20 @@ class _Release:
         return [operation for operation in PORTABLE_CALLS if synonyms.portable(operation, {}, offered).name == tool]
 
     async def _play(self, stimulus: Stimulus, operation: str | None = None) -> Play:
-        scenario = self.conditions.scenario
+        scenario = self.job.scenario
         span = scenario.span
         seed = Seed(files=(_FILE,), mcp=_SERVERS if self.seeds_mcp else {})
-        steps: list[Step] = [SeedStep(_Known(seed, span), span=span)]
+        steps: list[Step] = [SeedStep(Given(seed, span), span=span)]
         for one in (replace(stimulus, resume=False), stimulus) if stimulus.resume else (stimulus,):
-            steps.append(StimulusStep(_Known(one, span), None, span=span))
+            steps.append(StimulusStep(Given(one, span), None, span=span))
         for call in _CALLS[operation] if operation else ():
-            only = Turn(span, _Known(TurnRules(), span), _Known(ScriptedReply(calls=(call,)), span), None, {})
+            only = Turn(span, Given(TurnRules(), span), Given(ScriptedReply(calls=(call,)), span), None, {})
             steps.append(ModelStep((only,), span=span))
         steps.append(CheckStep("assert", (), span=span))  # It only waits for the harness to rest.
         # A scenario's limits may be tight on purpose, and a live model's time is far more than this needs.
-        limit = TIMEOUT if self.conditions.live else max(scenario.timeout or 0, TIMEOUT)
-        conditions = replace(self.conditions, scenario=replace(scenario, timeout=limit, max_requests=None), live=None)
-        async with self.slots.queue(False) as turn:
-            return await Performance(conditions, Take(None, tuple(steps), ())).run(turn)
-
-
-@frozen
-class _Known(Generic[T]):
-    """A part of a step that has no `${{ }}` to fill."""
-
-    value: T
-    span: Span
-    expressions: tuple[Expression, ...] = ()
-
-    def fill(self, evaluate: Callable[[Expression], Data]) -> T:
-        return self.value
+        limit = TIMEOUT if self.job.live else max(scenario.timeout or 0, TIMEOUT)
+        job = replace(self.job, scenario=replace(scenario, timeout=limit, max_requests=None), live=None)
+        return await run_play(replace(job, keep=None), PlaySpec(None, tuple(steps), ()))
 
 
 def _problem(play: Play) -> str | None:

@@ -2,28 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 from ..dsl.expressions.builtins import RECORDS, SANDBOX_READERS
-from ..dsl.frozen import frozen
+from ..records.conversation import Message, ToolResult, Traffic
+from ..records.evidence import CallRecord, Changes, Evidence, Exchange, McpCall, ProcessFacts, Run, Unreadable
 from .commands import Command
-from .conversation import Message, ToolResult, Traffic
-from .evidence import (
-    CallRecord,
-    Changes,
-    Evidence,
-    Exchange,
-    McpCall,
-    ProcessFacts,
-    Run,
-    Unreadable,
-    World,
-)
 from .files import FILE_READERS, Files
 from .strings import Strings
 from .unwatched import require_watched
 from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
+from .world import World
 
 T = TypeVar("T")
 _Readers = Mapping[str, Callable[[T], Value]]
@@ -67,7 +58,7 @@ class Sources:
             return record("shell result", Command(command, self.world.sh(command)))
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _RunView:
     run: Run
     strings: Strings
@@ -77,7 +68,7 @@ class _RunView:
         return _records("request", (_RequestView(each, self.strings) for each in exchanges))
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _RequestView:
     exchange: Exchange
     strings: Strings

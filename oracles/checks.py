@@ -7,45 +7,29 @@ vars, then among the built-ins. `dsl.names` checks a scenario by the same rule.
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
-from ..dsl.actions import Data
-from ..dsl.diagnostics import LoadError, Span
+from ..common.data import Data
+from ..dsl.diagnostics import LoadError
 from ..dsl.expressions import Expression
 from ..dsl.expressions.builtins import CHANNELS
-from ..dsl.frozen import frozen
 from ..dsl.model import Binding, Check, Pending, Use, Vars
-from ..dsl.rules.lists import NearMiss
+from ..records.checks import CheckResult, Operand
+from ..records.evidence import Evidence, Exchange, Unreadable
 from .channels import Sources
 from .evaluator import Evaluator, OwnFunction, explained
-from .evidence import Evidence, Exchange, Unreadable, World
 from .files import freeze
 from .near_misses import NearMisses
-from .operands import Note, Operand, difference, operand, operands
+from .operands import Note, difference, operand, operands
 from .strings import Strings
 from .values import WRITTEN_EMPTY, Undecided, Untellable, Value, to_data, with_texts
+from .world import World
 
 __all__ = ["CheckResult", "Moment", "Names", "Operand", "Untellable"]
 
 T = TypeVar("T")
 _FOUND_EMPTY = os.urandom(16).hex()
 """Stands in for the run's empty text while a var is filled, so that what comes out empty is the author's."""
-
-
-@frozen
-class CheckResult:
-    text: str
-    span: Span
-    outcome: Literal["true", "false", "unreadable"]
-    operands: tuple[Operand, ...] = ()
-    problem: str | None = None
-    """Why it was unreadable."""
-    message: str | None = None
-    """The author's, filled. A check that holds has none."""
-    diff: str | None = None
-    """For `==` on long or multi-line values."""
-    near_misses: tuple[NearMiss, ...] = ()
-    """For a check that holds: its searches of a list that missed text inside an item."""
 
 
 @dataclass(frozen=True, eq=False)

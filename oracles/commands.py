@@ -1,10 +1,10 @@
 """Tells when an `sh` did not run what it names, so that its exit code and output say nothing about the files."""
 
 import re
+from dataclasses import dataclass
 
-from ..dsl.frozen import frozen
-from ..dsl.text import quoted
-from .evidence import Completed, Output
+from ..common.text import quoted
+from ..records.evidence import Completed, Output
 from .values import Complaint, Doubt, NotRun, Value, stream
 
 NOT_STARTED = (126, 127)
@@ -28,7 +28,7 @@ _BAD_SYNTAX = re.compile(r"^sh: (?:\d+: Syntax error|-c: line \d+: syntax error)
 _ANSWERS_127 = re.compile(r"(?:^|[;&|(\n])\s*(?:command\s+-[vV]|type|hash)\s(?:>&|[^;&|\n])*+\s*$|\bexit\s+12[67]\b")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Command:
     """An `sh` and how it ended."""
 

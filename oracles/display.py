@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from itertools import islice
 
-from ..dsl.text import visible
-from .evidence import Unreadable
+from ..common.text import visible
+from ..records.evidence import Unreadable
 from .values import Gapped, Record, Untellable, Value
 
 WIDTH = 240

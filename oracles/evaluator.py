@@ -5,18 +5,17 @@ evaluation ends, or stops at something unreadable, what is left explains why.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+from ..common.text import quoted
 from ..dsl.expressions import Expression, Node, limits, traps, tree
 from ..dsl.expressions.builtins import FUNCTIONS
-from ..dsl.frozen import frozen
 from ..dsl.model import Use
-from ..dsl.text import quoted
+from ..records.evidence import Unreadable
 from . import operators
 from .budget import Budget, check_size
 from .channels import Sources
-from .evidence import Unreadable
 from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
 from .operands import Note
@@ -41,14 +40,14 @@ _SAMPLES = 3
 _SEARCHES = ("contains", "lacks", "in", "not in", "matches")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Scope:
     expression: Expression
     uses: tuple[Use, ...]
     locals: Mapping[str, Value]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class OwnFunction:
     parameters: tuple[str, ...]
     body: Expression

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Generic, TypeVar
 
+from ..common.text import quoted
 from ..dsl.expressions import limits
-from ..dsl.text import quoted
+from ..records.evidence import FileFacts, Unreadable
 from . import formats
-from .evidence import FileFacts, Unreadable, World
 from .values import Record, Undecided, Value, digits, never_absent
+from .world import World
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ import math
 import re
 from collections import Counter
 
-from ..dsl import text as saved
+from ..common import text as saved
 from ..dsl.expressions import limits
-from .evidence import Unreadable
+from ..records.evidence import Unreadable
 from .values import Undecided, Value
 
 _DELIMITERS = ",;\t"

@@ -3,17 +3,17 @@
 import json
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from ..common.text import quoted
 from ..dsl.expressions import traps
 from ..dsl.expressions.types import spoken
-from ..dsl.frozen import frozen
-from ..dsl.text import quoted
+from ..records.evidence import Unreadable
 from . import formats
 from .budget import Budget, check_size
 from .channels import Sources
-from .evidence import Unreadable
 from .operators import check_absence, equal, every, orderable, pattern_of, some
 from .values import (
     Digits,
@@ -39,7 +39,7 @@ _MOST_PLACES = 400
 _NUMBER = re.compile(r"[+-]?(?:[0-9]++(\.[0-9]*+)?|(\.[0-9]++))([eE][+-]?[0-9]++)?")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Means:
     """What a function works with, besides its arguments."""
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ..common.text import visible
 from ..dsl.expressions import Expression, Node, tree, walk
-from ..dsl.frozen import frozen
-from ..dsl.text import visible
+from ..records.checks import Operand
+from ..records.evidence import Unreadable
 from . import display
 from .budget import Budget
-from .evidence import Unreadable
 from .operators import pattern_of
 from .values import Gapped, Value, kind_of, to_data
 
@@ -20,15 +20,6 @@ _SHORT = 60
 _LARGEST_DIFFED_DATA = 10**6
 _SHORTEST_NEAR_MISS = 4
 _LITERAL = (tree.Constant, tree.Negative, tree.ListOf, tree.MapOf)
-
-
-@frozen
-class Operand:
-    source: str
-    """The sub-expression as written, such as `file("a").text`."""
-    type: str
-    value: str
-    """Ready to print: quoted, with invisible characters made visible, and bounded in length."""
 
 
 @dataclass(slots=True)

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
+from ..common.text import quoted
 from ..dsl.expressions import traps
 from ..dsl.expressions.operators import Mismatch, arithmetic_result, check_comparison
 from ..dsl.expressions.patterns import BadPattern, Pattern, compile_pattern
 from ..dsl.expressions.types import Type, spoken
-from ..dsl.text import quoted
+from ..records.evidence import Unreadable
 from .budget import Budget, check_size
 from .commands import NOT_STARTED
-from .evidence import Unreadable
 from .values import (
     Complaint,
     Digits,

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote, unquote_plus
 
-from ..dsl.actions import Data
+from ..common.data import Data
+from ..records.conversation import Request, Traffic
 from .budget import check_size
-from .conversation import Request, Traffic
 
 # Scanned, not parsed, so that JSON lines, cut-off JSON and any depth are read too.
 _LITERAL = re.compile(r'"((?:[^"\\]++|\\.)*+)"?', re.DOTALL)

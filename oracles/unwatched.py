@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from ..dsl.text import quoted
-from .evidence import CallRecord, Evidence
+from ..common.text import quoted
+from ..records.evidence import CallRecord, Evidence
 from .values import Undecided
 
 

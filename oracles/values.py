@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from ..dsl.actions import Data
+from ..common.data import Data
 from ..dsl.expressions.traps import Notation, Trap
 from ..dsl.expressions.types import spoken
-from ..dsl.frozen import frozen
-from .evidence import Output, Unreadable
+from ..records.evidence import Output, Unreadable
 
 
 class Undecided(Unreadable):
@@ -57,7 +56,7 @@ class Record:
         return self._known[name]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Gapped:
     """Text whose middle was dropped."""
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
+from ..common.errors import StoreError
 from ..dsl.diagnostics import Span
-from ..interpreter.errors import StoreError
-from ..interpreter.receipt import Receipt
+from ..records.receipt import Receipt
 from . import diagnostics, markdown
 from .failure import describe
 from .github import annotation

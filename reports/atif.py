@@ -7,11 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..interpreter.atomic import write_files
-from ..interpreter.receipt import ExchangeRecord, Play, Receipt
-from ..interpreter.store import file_name, key_path, write_whole
-from ..oracles.conversation import Call, Message
-from ..oracles.tokens import Tokens
+from ..common.atomic import write_files
+from ..records.conversation import Call, Message
+from ..records.receipt import ExchangeRecord, Play, Receipt
+from ..records.run_folder import file_name, key_path, write_whole
+from ..records.tokens import Tokens
 from .runs import Runs
 from .style import json_text, one_line
 from .transcript import Turn, embedded_image, turns

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 
+from ..common.errors import UsageError
 from ..dsl.diagnostics import Diagnostic, LoadError, Span
 from ..dsl.loader import load_documents
 from ..dsl.validation import validate
-from ..interpreter.errors import UsageError
-from ..interpreter.receipt import Key, Result
-from ..interpreter.store import write_whole
-from ..oracles.verdicts import Verdict
+from ..records.receipt import Key, Result
+from ..records.run_folder import write_whole
+from ..records.verdicts import Verdict
 from ..schemas import load_schema
 from .runs import Runs
 from .summary import Group, group_name, grouped, groups

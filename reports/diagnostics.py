@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
+from ..common.text import decode
 from ..dsl.diagnostics import Diagnostic, Span
-from ..dsl.text import decode
 from .github import annotation, repository_path
 from .style import Painter, json_text, one_line, width
 

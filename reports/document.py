@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import asdict
 
-from ..interpreter.receipt import Result
+from ..records.receipt import Result
 from . import diagnostics
 from .rulings import Rulings
 from .spending import spending_of

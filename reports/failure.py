@@ -6,10 +6,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..interpreter.receipt import ExchangeRecord, Play, Receipt, RunRecord
-from ..oracles.checks import CheckResult
-from ..oracles.conversation import Call, Reply
-from ..oracles.evidence import Run
+from ..records.checks import CheckResult
+from ..records.conversation import Call, Reply
+from ..records.evidence import Run
+from ..records.receipt import ExchangeRecord, Play, Receipt, RunRecord
 from .style import VERDICT_COLOURS, Painter, counted, one_line
 from .summary import name_of
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..interpreter.receipt import Result
+from ..records.receipt import Result
 from .diagnostics import as_line
 from .failure import describe
 from .github import repository_path

@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from ..interpreter.receipt import Result
-from ..oracles.verdicts import Tally, Verdict
+from ..records.receipt import Result
+from ..records.verdicts import Tally, Verdict
 from .summary import Group, cases, group_name, grouped, groups
 from .variation import Cell, cells
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from typing import TextIO
 
-from ..interpreter.receipt import Key, Result
+from ..records.receipt import Key, Result
 from .style import Painter, one_line
 from .summary import name_of
 from .terminal import result_line

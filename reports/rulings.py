@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from ..dsl.diagnostics import Diagnostic
-from ..interpreter.receipt import Result
-from ..oracles.verdicts import Verdict
+from ..records.receipt import Result
+from ..records.verdicts import Verdict
 from .runs import Runs
 from .style import listed
 from .summary import spelled

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from ..interpreter.errors import UsageError
-from ..interpreter.receipt import Key, Receipt, Result
-from ..interpreter.store import RunFolder, RunInfo
+from ..common.errors import UsageError
+from ..records.receipt import Key, Receipt, Result
+from ..records.run_folder import RunFolder, RunInfo
 from .silence import silent_groups
 from .style import listed
 from .summary import group_name, grouped, groups, name_of

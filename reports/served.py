@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from ..oracles.evidence import Exchange, Run
+from ..records.evidence import Exchange, Run
 from .failure import WIDTH, reply_lines
 from .style import json_text, one_line
 

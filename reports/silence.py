@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ..interpreter.receipt import Key, Play, Receipt, Result
+from ..records.receipt import Key, Play, Receipt, Result
 from .style import one_line
 from .summary import Group, groups
 

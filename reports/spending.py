@@ -1,6 +1,6 @@
 """What stored runs have spent on live models."""
 
-from ..interpreter.spending import Spending, charges_of_run, total
+from ..records.spending import Spending, charges_of_run, total
 from .runs import Runs
 
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable
 from typing import TypeVar
 
-from ..interpreter.receipt import Key, Result
-from ..oracles.verdicts import Tally, Verdict
+from ..records.receipt import Key, Result
+from ..records.verdicts import Tally, Verdict
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)

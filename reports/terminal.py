@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
-from ..interpreter.receipt import Key, Receipt, Result
-from ..oracles.verdicts import Tally
+from ..records.receipt import Key, Receipt, Result
+from ..records.verdicts import Tally
 from .style import VERDICT_COLOURS, Painter, counted, one_line, percent, width, without_command
 from .summary import COLUMNS, Group, cases, group_name, grouped, groups, name_of
 

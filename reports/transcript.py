@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..interpreter.receipt import ExchangeRecord, RunRecord
-from ..oracles.conversation import Message, Reply
+from ..records.conversation import Message, Reply
+from ..records.receipt import ExchangeRecord, RunRecord
 
 
 @dataclass(frozen=True)

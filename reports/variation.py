@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..interpreter.receipt import Result
-from ..oracles.verdicts import WORST_FIRST, Verdict
+from ..records.receipt import Result
+from ..records.verdicts import WORST_FIRST, Verdict
 from .runs import Runs
 from .summary import COLUMNS, group_name, grouped
 

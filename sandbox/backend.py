@@ -14,9 +14,9 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Literal, Protocol, TypeVar
 
-from ..dsl.actions import SeedFile
-from ..dsl.model import Limits
-from ..dsl.secret_files import find_secrets, unnamed
+from ..common.limits import Limits
+from ..common.secret_files import find_secrets, unnamed
+from ..common.seeds import SeedFile
 from .channel import Channel, Guest
 from .errors import SandboxError
 from .sandbox import Sandbox

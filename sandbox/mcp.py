@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import cast
 
-from ..dsl.actions import Data
-from ..oracles.evidence import McpCall
+from ..common.data import Data
+from ..records.evidence import McpCall
 from .channel import expect
 
 _MOST_BYTES = 64 * 10**6

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..dsl.secret_files import find_secrets
+from ..common.secret_files import find_secrets
 from .backend import BASE, DISKS
 from .errors import SandboxError
 from .guest.loop import describe

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..dsl.actions import Data
-from ..oracles.evidence import Output
+from ..common.data import Data
+from ..records.evidence import Output
 from .channel import Channel, expect, optional
 from .errors import SandboxLost
 from .guest.capture import Capture

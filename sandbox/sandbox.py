@@ -11,9 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
-from ..dsl.actions import Data, SeedFile
-from ..dsl.model import Limits
-from ..oracles.evidence import Completed, FileFacts, McpCall, ProcessFacts, Unreadable
+from ..common.data import Data
+from ..common.limits import Limits
+from ..common.seeds import SeedFile
+from ..records.evidence import Completed, FileFacts, McpCall, ProcessFacts, Unreadable
 from . import mcp
 from .channel import Channel, Refused, expect, ignore, optional
 from .errors import SandboxError, SandboxLost

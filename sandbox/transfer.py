@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..dsl.actions import SeedFile
-from ..dsl.model import Limits
+from ..common.limits import Limits
+from ..common.seeds import SeedFile
 from .channel import expect
 from .errors import SandboxError, SandboxLost
 from .guest.files import EXPORT_DEPTH

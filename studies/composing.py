@@ -5,30 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..dsl.actions import Data, Seed, SeedFile, Stimulus
+from ..common.data import Data
+from ..common.seeds import SeedFile
+from ..dsl.actions import Seed, Stimulus
 from ..dsl.diagnostics import Span
 from ..dsl.expressions import Expression
-from ..dsl.model import LetStep, Pack, Pending, Scenario, SeedStep, Step, StimulusStep, Use
-from ..interpreter.judging import Trial
-from ..interpreter.performance import Conditions
-from ..interpreter.receipt import Play
-from ..interpreter.scheduling import Slots
+from ..dsl.model import NOWHERE, Given, LetStep, Pack, Pending, Scenario, SeedStep, Step, StimulusStep, Use
 
 T = TypeVar("T")
 
-NOWHERE = Span("study")
 REST = LetStep((), span=NOWHERE)
 """A step that only waits until the harness is at rest."""
-
-
-@dataclass(frozen=True)
-class Given(Generic[T]):
-    value: T
-    span: Span = NOWHERE
-    expressions: tuple[Expression, ...] = ()
-
-    def fill(self, evaluate: Callable[[Expression], Data]) -> T:
-        return self.value
 
 
 @dataclass(frozen=True)
@@ -65,9 +52,3 @@ def scoped(values: Mapping[str, Data], span: Span) -> tuple[Use, ...]:
 
 def scenario_of(name: str, steps: Sequence[Step]) -> Scenario:
     return Scenario(name, Pack("study", Path()), NOWHERE, tuple(steps), "study", digest="")
-
-
-async def play_alone(conditions: Conditions) -> Play:
-    """Outside any run folder. The harness has been prepared, and the scenario has one variant."""
-    (play,) = await Trial(conditions, Slots(1)).plays()
-    return play

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ..dsl.text import suggest
-from ..interpreter.errors import UsageError
-from ..interpreter.receipt import Play, Result
-from ..oracles.verdicts import severity
+from ..common.errors import UsageError
+from ..common.text import suggest
+from ..records.receipt import Play, Result
+from ..records.verdicts import severity
 from ..reports.runs import Runs
 from ..reports.summary import name_of
 

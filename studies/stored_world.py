@@ -7,10 +7,10 @@ import posixpath
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from ..interpreter.baseline import MOST_LINKS, absolute, in_git, self_and_parents, within
-from ..interpreter.receipt import FileRecord, Play
-from ..oracles.evidence import Changes, Completed, Evidence, FileFacts, ProcessFacts, Unreadable
+from ..common.paths import MOST_LINKS, absolute, in_git, self_and_parents, within
 from ..oracles.values import Undecided
+from ..records.evidence import Changes, Completed, Evidence, FileFacts, ProcessFacts, Unreadable
+from ..records.receipt import FileRecord, Play
 from ..sandbox.guest.globs import matches
 
 

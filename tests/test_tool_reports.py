@@ -9,8 +9,8 @@ import json
 import pytest
 
 import bench as api
-from bench.interpreter.options import Options
-from bench.interpreter.runner import Runner
+from bench.interpreter.run.options import Options
+from bench.interpreter.run.runner import Runner
 from bench.sandbox import SandboxError
 from bench.sandbox.sandbox import Sandbox
 from support.running import PUPPET, bench, execute, sandbox_name

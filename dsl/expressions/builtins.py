@@ -1,12 +1,12 @@
 """Every channel, field and function, declared once. The checker, the evaluator and the manual all follow this."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
-from ..frozen import frozen
 from .types import ANY, BOOLEAN, LIST, MAP, NUMBER, TEXT, Type, list_of, map_of
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Member:
     """A channel, or a field of a record."""
 
@@ -14,7 +14,7 @@ class Member:
     description: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Function:
     parameters: Mapping[str, tuple[Type, ...]]
     """Name -> the types that it takes. One called `pattern` is a regular expression."""

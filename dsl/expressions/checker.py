@@ -1,11 +1,11 @@
 """Gives each node a type and reports what cannot work. A node that is wrong has type `any`, so nothing follows on."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
+from ...common.text import quoted, suggest
 from ..diagnostics import Diagnostic
-from ..frozen import frozen
-from ..text import quoted, suggest
 from . import tree
 from .builtins import RECORDS, Function
 from .operators import Mismatch, arithmetic_result, check_comparison, conversion
@@ -16,7 +16,7 @@ from .types import ANY, BOOLEAN, NUMBER, TEXT, Type, common, fits, list_of, map_
 Locals: TypeAlias = Mapping[str, Type]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Site:
     """Where a name is read."""
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
-from ..text import visible
+from ...common.text import visible
 
 
 class BadPattern(ValueError):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..text import quoted
+from ...common.text import quoted
 
 
 class Slip(Exception):

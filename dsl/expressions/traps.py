@@ -5,13 +5,13 @@ Lint asks about the values that a scenario spells out, and the evaluator about t
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from operator import ge, gt, le, lt
 from typing import Any, Literal, TypeAlias
 
-from ..frozen import frozen
-from ..text import quoted
+from ...common.text import quoted
 from .patterns import BadPattern, Pattern
 
 ORDERS: dict[str, Callable[[Any, Any], bool]] = {"<": lt, "<=": le, ">": gt, ">=": ge}
@@ -20,7 +20,7 @@ FIELDS: dict[str, Notation] = {"hex": "hex", "sha256": "sha256", "mode": "mode"}
 """The fields of a file that bench spells in one way only."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Trap:
     cause: str
     mend: str

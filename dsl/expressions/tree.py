@@ -1,68 +1,67 @@
 """The syntax tree. A node's `start` and `end` are offsets into its expression's text, with any brackets around it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ..diagnostics import Span
-from ..frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _Placed:
     start: int
     end: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Constant(_Placed):
     """A duration is already in seconds, and a size in bytes."""
 
     value: bool | int | float | str | None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Name(_Placed):
     name: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Field(_Placed):
     subject: "Node"
     name: str
     name_start: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Index(_Placed):
     subject: "Node"
     index: "Node"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Slice(_Placed):
     subject: "Node"
     low: "Node | None"
     high: "Node | None"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Call(_Placed):
     function: Name
     arguments: "tuple[Node, ...]"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Not(_Placed):
     operand: "Node"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Negative(_Placed):
     operand: "Node"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Logic(_Placed):
     """Two or more operands joined by `and`, or by `or`."""
 
@@ -70,7 +69,7 @@ class Logic(_Placed):
     operands: "tuple[Node, ...]"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Compare(_Placed):
     """`==`, `!=`, `<`, `<=`, `>`, `>=`, `in`, `not in`, `contains`, `lacks` or `matches`."""
 
@@ -79,7 +78,7 @@ class Compare(_Placed):
     right: "Node"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Arithmetic(_Placed):
     """Worked from left to right, with one operator between each two operands."""
 
@@ -87,24 +86,24 @@ class Arithmetic(_Placed):
     operands: "tuple[Node, ...]"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Conditional(_Placed):
     then: "Node"
     condition: "Node"
     otherwise: "Node"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class ListOf(_Placed):
     items: "tuple[Node, ...]"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class MapOf(_Placed):
     entries: "tuple[tuple[Node, Node], ...]"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Loop:
     """`for name in source`, with the `if`s after it."""
 
@@ -113,13 +112,13 @@ class Loop:
     conditions: "tuple[Node, ...]"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Comprehension(_Placed):
     item: "Node"
     loops: tuple[Loop, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Broken(_Placed):
     """Text that did not parse, and has been reported already."""
 
@@ -144,7 +143,7 @@ Node: TypeAlias = (
 )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Expression:
     text: str
     span: Span

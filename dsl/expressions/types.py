@@ -1,12 +1,12 @@
 """The types of values. `any` is data whose type is only known when it is read, and it fits everywhere."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ..actions import Data
-from ..frozen import frozen
+from ...common.data import Data
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Type:
     kind: str
     """`any`, `null`, `boolean`, `number`, `text`, `list`, `map`, or the name of a record."""

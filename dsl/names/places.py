@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from ...common.text import likeliest, quoted
 from .. import model
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression, limits, tree
@@ -11,9 +12,7 @@ from ..expressions.builtins import CALL, CHANNELS, FUNCTIONS, RECORDS, RUN, RUN_
 from ..expressions.checker import Checker, Site
 from ..expressions.operators import conversion
 from ..expressions.types import ANY, BOOLEAN, NULL, Type, spoken
-from ..frozen import frozen
 from ..model import Pending, Use
-from ..text import likeliest, quoted
 
 
 class Findings(dict[tuple[Span, str], Diagnostic]):
@@ -55,7 +54,7 @@ class Known:
     """The lazies that have been checked since a name last changed."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Place:
     """What an expression can see from where it stands."""
 

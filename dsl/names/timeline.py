@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ...common.text import quoted
 from .. import model
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression
 from ..expressions.builtins import CALL, CHANNELS, FUNCTIONS, RUN
 from ..expressions.types import ANY, Type
 from ..model import Binding, Scenario, Step, Use, Vars
-from ..text import quoted
 from .places import Findings, Known, Lazy, Meaning, Place, loosened
 from .unread import Reads, unread_vars
 from .vars import distinct, gaps_of, var_types

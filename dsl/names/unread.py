@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ...common.text import closest, quoted
 from ..diagnostics import Diagnostic, Span
 from ..model import Pending, Scenario, Use, Vars
-from ..text import closest, quoted
 
 _LIKENESS = 0.8
 

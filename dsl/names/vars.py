@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..actions import Data
+from ...common.data import Data
 from ..diagnostics import LoadError
 from ..expressions.types import ANY, Type, common, type_of
 from ..model import Pending, Scenario, Vars

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from ...common.secret_files import find_secrets, is_secret
+from ...common.text import closest, decode, quoted
 from ..diagnostics import Diagnostic, LoadError
 from ..git import ask_git, ignored_by_git
 from ..nodes import Node
-from ..secret_files import find_secrets, is_secret
-from ..text import closest, decode, quoted
 
 _MAX_TEXT = 64 * 10**6
 _MAX_PATH = 256

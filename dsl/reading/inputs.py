@@ -1,14 +1,15 @@
 """Reads what the user does: `stimulus` and `send`."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
-from ..actions import Data, Rule, Send, Stimulus
+from ...common.data import Data
+from ...common.text import quoted, suggest
+from ..actions import Rule, Send, Stimulus
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression
-from ..frozen import frozen
 from ..nodes import Node
-from ..text import quoted, suggest
 from .fixtures import Fixtures
 from .keys import KEY_NAMES, key_bytes
 from .seeds import encoded, hex_bytes
@@ -74,7 +75,7 @@ def _stimulus_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
             yield from one_of(rule, _RULE_KINDS, "a rule", "make each its own item of the list")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class TwinStimulus:
     """A `stimulus` with the twin's keys laid over it."""
 

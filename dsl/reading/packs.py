@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ...common.limits import Limits
 from ..diagnostics import Diagnostic, LoadError
 from ..loader import load_documents
-from ..model import Limits, Pack
+from ..model import Pack
 from ..nodes import Node
 from .fixtures import Fixtures, Permission
 from .reader import Reader

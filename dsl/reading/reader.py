@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from ...common.text import closest
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression, broken_expression
 from ..model import Use, Vars
 from ..nodes import Node
-from ..text import closest
 from ..validation import validate
 from .fixtures import Fixtures
 from .parsing import closing, parse_stretch, parse_whole

@@ -8,13 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..actions import Data
+from ...common.data import Data
+from ...common.text import quoted
 from ..diagnostics import Diagnostic, Span
-from ..frozen import frozen
 from ..model import CheckStep, Scenario, ScoreStep, Step, StimulusStep, Twin, Vars
 from ..names import check_names
 from ..nodes import Node
-from ..text import quoted
 from ..variants import variant_faults
 from .inputs import TWIN, TwinStimulus, spelled_out
 from .packs import PackFile, name_of
@@ -38,7 +37,7 @@ _STIMULUS_DEFAULTS: dict[str, Data] = {
 }
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Link:
     """An id that must pass first."""
 

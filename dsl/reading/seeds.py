@@ -5,10 +5,12 @@ import posixpath
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from ..actions import Data, HttpRoute, Seed, SeedFile
+from ...common.data import Data
+from ...common.seeds import HttpRoute, SeedFile
+from ...common.text import quoted
+from ..actions import Seed
 from ..diagnostics import Diagnostic
 from ..nodes import Node
-from ..text import quoted
 from .fixtures import Fixtures
 from .templates import Form, one_of
 from .units import whole

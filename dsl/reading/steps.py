@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from ...common.text import quoted, suggest
 from ..loader import MAX_DEPTH, MAX_NODES
 from ..model import CheckStep, LetStep, ModelStep, SeedStep, SendStep, Step, StimulusStep, Use
 from ..nodes import Node
-from ..text import quoted, suggest
 from ..validation import describe, unknown_key
 from .checks import read_bindings, read_checks, read_score, read_wait
 from .inputs import SEND, STIMULUS

@@ -1,15 +1,14 @@
 """Values that hold `${{ }}`: they are checked as far as they are known, and again once they are filled."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Generic, TypeAlias, TypeVar
 
-from ..actions import Data
+from ...common.data import Data
+from ...common.text import quoted
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression
-from ..frozen import frozen
 from ..nodes import Node, as_text
-from ..text import quoted
 from ..validation import validate
 from .fixtures import Fixtures
 from .shapes import shape
@@ -23,7 +22,7 @@ def no_faults(node: Node, fixtures: Fixtures) -> Iterable[Diagnostic]:
     return ()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Form(Generic[T]):
     """One kind of value."""
 
@@ -36,7 +35,7 @@ class Form(Generic[T]):
     """Keys that are read before this value is filled, so that no expression may bring them in."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Template(Generic[T]):
     node: Node
     form: Form[T]

@@ -3,18 +3,9 @@
 from collections.abc import Iterator
 from typing import cast, get_args
 
-from ..actions import (
-    PORTABLE_CALLS,
-    ApiError,
-    Data,
-    Fault,
-    Finish,
-    Operation,
-    ScriptedCall,
-    ScriptedReply,
-    TurnRules,
-    Usage,
-)
+from ...common.data import Data
+from ...common.replies import ApiError, Fault, Finish, Usage
+from ..actions import PORTABLE_CALLS, Operation, ScriptedCall, ScriptedReply, TurnRules
 from ..diagnostics import Diagnostic, Span
 from ..model import Turn
 from ..nodes import Node

@@ -1,11 +1,10 @@
 """Every lint rule. An id is kept for ever, since comments and CI settings name it."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from ..frozen import frozen
 
-
-@frozen
+@dataclass(frozen=True, slots=True)
 class Rule:
     id: str
     severity: Literal["error", "warning"]

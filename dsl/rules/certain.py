@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from ...common.data import Data
+from ...common.text import quoted
 from .. import model
-from ..actions import Data
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, traps, tree
 from ..expressions.builtins import FILE
 from ..expressions.traps import Notation, Trap
 from ..model import Scenario, Step
 from ..reading.templates import Template
-from ..text import quoted
 from ..variants import parts_of, templates_of
 from .outline import checks_of
 from .readable import is_always_had, sure_type

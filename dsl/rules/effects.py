@@ -3,10 +3,10 @@
 import posixpath
 import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby
 
 from ..actions import ScriptedCall
-from ..frozen import frozen
 
 _MAKING = ("touch", "mkdir", "mkfifo", "tee")
 _REMOVING = ("rm", "rmdir", "unlink")
@@ -17,7 +17,7 @@ _LONGEST_SCRIPT = 10_000
 """Characters. `shlex` is slow on more, and a longer script is seldom plain commands."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Effect:
     path: str
     removes: bool = False

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from hashlib import sha256
 from typing import Any
 
-from ..actions import SeedFile
+from ...common.seeds import SeedFile
 from ..expressions import Expression, tree
 from ..expressions.patterns import BadPattern, compile_pattern
 from ..model import LetStep, SeedStep, Step, StimulusStep

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from ...common.text import quoted
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..model import LetStep, ScoreStep
 from ..nodes import Node
-from ..text import quoted
 from .flow import Flow, written_vars
 from .outline import Outline, checks_of
 

@@ -6,13 +6,13 @@ Lint sees this where a scripted call writes that item. Any other case shows only
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
+from ...common.text import quoted
 from ..actions import ScriptedCall
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression, tree
-from ..frozen import frozen
 from ..model import SeedStep
-from ..text import quoted
 from .outline import Outline, calls_of, parts_of, search_in, seeds_of
 
 _PATH_LISTS = ("created", "modified", "deleted")
@@ -20,7 +20,7 @@ _NAME_LISTS = ("tools", "terminal_modes")
 _LONGEST_ITEM = 200
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class NearMiss:
     """A search of a list that found no item equal to `text`, though `item` holds it."""
 

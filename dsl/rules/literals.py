@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ...common.text import closest, quoted, suggest
 from ..actions import PROTOCOLS
 from ..diagnostics import Diagnostic
 from ..expressions import tree
 from ..model import ModelStep, SeedStep, SendStep, StimulusStep
-from ..text import closest, quoted, suggest
 from .outline import Outline, checks_of, search_in, seeds_of, warning
 from .proof import is_opaque
 

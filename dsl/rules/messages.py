@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ...common.text import quoted
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import parse_expression, tree
 from ..expressions.builtins import CHANNELS
 from ..model import Check, CheckStep, ModelStep, ScoreStep, Step, StimulusStep
 from ..reading.templates import Template
-from ..text import quoted
 from .outline import Outline, warning
 
 _LATER_LINE = re.compile(r"\n *((- +)?(?:(?:assert|assume|that): +)?(\S.*))")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...common.text import quoted
 from ..diagnostics import Diagnostic
 from ..nodes import Node, as_text
-from ..text import quoted
 from .flow import Flow, written_vars
 from .outline import Outline
 

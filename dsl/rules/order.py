@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ...common.text import quoted
 from ..actions import ScriptedCall, ScriptedReply
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..model import CheckStep, LetStep, ModelStep, ScoreStep, Step, Turn, WaitStep
-from ..text import quoted
 from .effects import effects_of, overlap
 from .outline import Outline, checks_of, warning
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from ..actions import Data, ScriptedCall, ScriptedReply, Seed, Stimulus, TurnRules
+from ...common.data import Data
+from ..actions import ScriptedCall, ScriptedReply, Seed, Stimulus, TurnRules
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression, tree
 from ..model import CheckStep, LetStep, ModelStep, Pending, Scenario, ScoreStep, SeedStep, Step, Turn, Vars

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ...common.text import quoted
 from ..actions import ScriptedCall, Seed
 from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..expressions.builtins import FUNCTIONS, SANDBOX_READERS
 from ..model import CheckStep, ModelStep, ScoreStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
-from ..text import quoted
 from .idle import IdleRun
 from .outline import Outline, checks_of, parts_of, replies_of, search_in, warning
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Container, Iterator, Mapping
 
+from ...common.text import quoted, visible
 from ..diagnostics import Diagnostic
 from ..nodes import Node
 from ..slips import CURLY_QUOTES, in_quotes
-from ..text import quoted, visible
 
 _EXPRESSION_KEYS = ("assert", "assume", "wait", "let", "when")
 _FILLED_KEYS = ("steps", "vars", "each", "twin", "fragments")

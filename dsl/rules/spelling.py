@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ...common.text import closest, quoted
 from ..actions import PORTABLE_CALLS, PROTOCOLS
 from ..diagnostics import Diagnostic, Span
 from ..model import ModelStep, StimulusStep
-from ..text import closest, quoted
 from .outline import Outline, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")

@@ -1,14 +1,13 @@
 """Follows names back to what the scenario spells out, through vars, variants, `use`, `let` and `for`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import TypeAlias
 
-from ..actions import Data
+from ...common.data import Data
 from ..diagnostics import LoadError
 from ..expressions import Expression, tree
-from ..frozen import frozen
 from ..model import Pending, Scenario, Use
 from ..variants import whole_expression
 
@@ -18,7 +17,7 @@ _MOST_VALUES = 1000
 _LONGEST_TEXT = 10_000
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Item:
     """What a `for` names."""
 
@@ -29,7 +28,7 @@ Local: TypeAlias = "Term | Item | None"
 """What a `let`, a `for`, a parameter or an `as` name stands for; None if only the run knows."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Term:
     """A node, with the names that it can see."""
 
@@ -59,7 +58,7 @@ class Term:
             yield from term.walk()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Var:
     """A var's value in each variant."""
 

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from ...oracles.conversation import Protocol, Traffic
+from ...records.conversation import Protocol, Traffic
 from .anthropic.api import Anthropic
 from .base import Api
 from .chat.api import Chat

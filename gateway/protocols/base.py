@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from http.client import responses as phrases
 from typing import ClassVar, Literal
 
-from ...dsl.actions import ApiError, Usage
-from ...oracles.conversation import Message, Protocol, Reply, Request, Traffic
+from ...common.replies import ApiError, Usage
+from ...records.conversation import Message, Protocol, Reply, Request, Traffic
 from ..sse import Event
 from .data import Object, mapping
 from .live import LiveReply

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import jiter
 
-from ...dsl.actions import Data
+from ...common.data import Data
 
 Object: TypeAlias = dict[str, Data]
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from ...dsl.actions import ApiError, Data, Finish, Usage
-from ...dsl.frozen import frozen
-from ...oracles.conversation import Message, Reply
-from ...oracles.tokens import Tokens
+from ...common.data import Data
+from ...common.replies import ApiError, Finish, Usage
+from ...records.conversation import Message, Reply
+from ...records.tokens import Tokens
 from .data import Object, as_text, dig, string
 
 _OVERFLOW = re.compile(
@@ -16,7 +16,7 @@ _OVERFLOW = re.compile(
 )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class LiveReply:
     messages: list[Message]
     tokens: Tokens

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from ...dsl.actions import ApiError, Data
-from ...oracles.conversation import Request
-from ...oracles.tokens import Tokens
+from ...common.data import Data
+from ...common.replies import ApiError
+from ...records.conversation import Request
+from ...records.tokens import Tokens
 from .base import API_VERSION, LISTED_MODEL, Api
 from .data import Object, blocks, dig, integer, mapping, string
 from .live import add_counts, subtract_count

@@ -1,7 +1,7 @@
 """Helpers for splitting a reply into the events of a stream."""
 
-from ...dsl.actions import Data
-from ...oracles.conversation import Reply
+from ...common.data import Data
+from ...records.conversation import Reply
 from ..sse import Event
 from .data import dumps
 

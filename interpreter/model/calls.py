@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ...common.concurrency import now
 from ...dsl.actions import ScriptedCall
 from ...dsl.diagnostics import Span
-from ...oracles.evidence import CallRecord, Exchange, Run, Unreadable
-from ..pulse import now
-from ..stage import Stage
+from ...records.evidence import CallRecord, Exchange, Run, Unreadable
+from ..context.context import PlayContext
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ class SentCall:
 
 
 class SentCalls:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, context: PlayContext) -> None:
+        self._context = context
         self.all: list[SentCall] = []
 
     def pending(self, run: Run) -> list[SentCall]:
@@ -75,19 +75,19 @@ class SentCalls:
 
     async def look(self, with_files: bool) -> SandboxState:
         """The sandbox now. Listing the files takes time, so the seeds stand in for them until a call has gone out."""
-        stage, files = self._stage, None
+        context, files = self._context, None
         if not self.all:
-            files = dict(stage.baseline.fingerprints)
+            files = dict(context.seeded_files.fingerprints)
         elif with_files:
             with suppress(Unreadable):
-                files = await stage.baseline.survey()
+                files = await context.seeded_files.survey()
         return SandboxState(
             at=now(),
             pids=await self.pids(),
             files=files,
-            http_requests=len(stage.evidence.http_requests),
-            mcp_calls=len(stage.evidence.mcp_calls),
+            http_requests=len(context.evidence.http_requests),
+            mcp_calls=len(context.evidence.mcp_calls),
         )
 
     async def pids(self) -> frozenset[int]:
-        return frozenset(process.pid for process in await self._stage.sandbox.processes())
+        return frozenset(process.pid for process in await self._context.sandbox.processes())

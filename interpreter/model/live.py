@@ -1,21 +1,20 @@
 """The live model: has each request forwarded to an endpoint, and records its reply and its cost."""
 
 from ...gateway import Forward
-from ...oracles.conversation import Reply, Request, Traffic
-from ...oracles.evidence import CallRecord, Exchange
-from ...oracles.tokens import Tokens
-from ..live import LiveModel as Endpoint
-from ..live import reported
-from ..pulse import Stop
-from ..stage import Stage
+from ...records.conversation import Reply, Request, Traffic
+from ...records.evidence import CallRecord, Exchange
+from ...records.tokens import Tokens
+from ..context.context import PlayContext
+from ..context.wakeup import Stop
+from .endpoint import Endpoint, reported
 from .outages import MOST_REFUSALS, Outages, Trip
 from .recorder import Recorder
-from .scripted import ENDED
+from .replies import ENDED
 
 
 class LiveModel:
-    def __init__(self, stage: Stage, recorder: Recorder, max_requests: int, endpoint: Endpoint) -> None:
-        self._stage, self._recorder, self._max_requests, self._endpoint = stage, recorder, max_requests, endpoint
+    def __init__(self, context: PlayContext, recorder: Recorder, max_requests: int, endpoint: Endpoint) -> None:
+        self._context, self._recorder, self._max_requests, self._endpoint = context, recorder, max_requests, endpoint
         self._unpriced: set[Request] = set()
         """Requests whose replies reported no tokens, although there is a cap to keep."""
         self._outages = Outages()
@@ -23,7 +22,7 @@ class LiveModel:
 
     async def outage(self, stopped: bool, passed_limit: float | None) -> str | None:
         """How the endpoint spoilt the attempt, if it did. `passed_limit` is the time limit, if that ran out."""
-        runs = self._stage.evidence.runs
+        runs = self._context.evidence.runs
         failed = {n for n, run in enumerate(runs, 1) if run.exit or (stopped and n == len(runs))}
         if problem := self._outages.last_failure(failed):
             return problem
@@ -33,7 +32,7 @@ class LiveModel:
             reply = next((exchange.reply for exchange in reversed(run.exchanges) if exchange.kind == "main"), None)
             if reply and reply.error and not reply.error.overflow:
                 # No list has every provider's words for "no credit". A plain request shows whose fault the error is.
-                return self._endpoint.budget.refusal() or await self._endpoint.check(self._stage.harness.protocol)
+                return self._endpoint.budget.refusal() or await self._endpoint.check(self._context.harness.protocol)
         return None
 
     def heard(self, traffic: Traffic) -> None:
@@ -44,13 +43,13 @@ class LiveModel:
             exchange = self._recorder.add_request(request)
             if self._outages.refused_in_a_row >= MOST_REFUSALS:
                 raise Stop("error", f"the model's endpoint refused {MOST_REFUSALS} requests in a row")
-            sent = sum(len(run.exchanges) for run in self._stage.evidence.runs)
+            sent = sum(len(run.exchanges) for run in self._context.evidence.runs)
             if sent - self._outages.refused > self._max_requests:
                 raise Stop("fail", f"the harness sent more than {self._max_requests} requests (`max_requests`)")
-            self._stage.pulse.beat()
-            return ENDED if self._stage.pulse.failed else self._forward(exchange)
+            self._context.wakeup.wake()
+            return ENDED if self._context.wakeup.failed else self._forward(exchange)
         except Exception as failure:
-            self._stage.pulse.fail(failure)
+            self._context.wakeup.fail(failure)
             return ENDED
 
     def sent(self, request: Request) -> None:
@@ -58,18 +57,18 @@ class LiveModel:
             trip.whole = True
         # Only a whole reply is held to this, since tokens are reported at the end.
         if request in self._unpriced:
-            self._stage.pulse.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
+            self._context.wakeup.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
 
     def closed(self, request: Request) -> None:
         self._trips.pop(request, None)
         self._recorder.close(request)
-        self._stage.pulse.beat()
+        self._context.wakeup.wake()
 
     def overrun(self, reason: str) -> None:
-        self._stage.pulse.fail(Stop("fail", reason))
+        self._context.wakeup.fail(Stop("fail", reason))
 
     def _forward(self, exchange: Exchange) -> Forward:
-        live, runs = self._endpoint, self._stage.evidence.runs
+        live, runs = self._endpoint, self._context.evidence.runs
         if refusal := live.budget.refusal():
             raise Stop("error", refusal)
         run = runs[-1]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from ..pulse import now
+from ...common.concurrency import now
 
 MOST_REFUSALS = 150
 """In a row. It ends the attempt of a harness that would try for ever."""

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from ...common.concurrency import now
 from ...harnesses.harness import Harness
-from ...oracles.conversation import Request, ToolResult, Traffic
-from ...oracles.evidence import Evidence, Exchange, Run
-from ..pulse import Stop, now
+from ...records.conversation import Request, ToolResult, Traffic
+from ...records.evidence import CallRecord, Evidence, Exchange, Run
+from ..context.wakeup import Stop
 
 
 class Recorder:
@@ -18,7 +19,7 @@ class Recorder:
         """The requests whose replies have not ended."""
         self.replied_at = 0.0
         """When the last reply to a main request ended."""
-        self.may_fail_unseen: set[str] = set()
+        self._may_fail_unseen: set[str] = set()
         """The ids of calls whose failure this harness does not always show."""
         self.answered_late: set[str] = set()
         """The ids of calls whose result came only in a later run."""
@@ -45,6 +46,11 @@ class Recorder:
         self.open[request] = self._runs[-1], exchange
         return exchange
 
+    def add_call(self, run: Run, record: CallRecord, operation: str) -> None:
+        run.calls.append(record)
+        if self._harness.hides_failure(operation):
+            self._may_fail_unseen.add(record.call.id)
+
     def close(self, request: Request, written_at: float | None = None) -> None:
         """Notes that the request is over. The next request's `gap` counts from `written_at`, or else from now."""
         _, exchange = self.open.pop(request, (None, None))
@@ -69,7 +75,7 @@ class Recorder:
                 # Some harnesses add to an id, such as the tool's name in front.
                 found = None if record.result else next((r for r in results if record.call.id in r.call_id), None)
                 if found:
-                    record.result = self._with_failure(found, record.call.id in self.may_fail_unseen)
+                    record.result = self._with_failure(found, record.call.id in self._may_fail_unseen)
                     if run is not self._runs[-1]:
                         self.answered_late.add(record.call.id)
 

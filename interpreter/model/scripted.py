@@ -1,47 +1,18 @@
 """The scripted model: holds each request until a turn or a rule answers it."""
 
 import asyncio
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, field
 
-from ...dsl.actions import ApiError, ScriptedReply
+from ...common.concurrency import now
 from ...dsl.model import Check
-from ...gateway import inexpressible
-from ...harnesses.harness import Harness
-from ...harnesses.launch import Setting, Unsupported
-from ...oracles.conversation import Call, Reply, Request, Traffic
-from ...oracles.evidence import CallRecord, Exchange, Run, Unreadable
-from ..pulse import Stop, now
-from ..stage import Stage
+from ...records.conversation import Reply, Request, Traffic
+from ...records.evidence import Exchange, Run, Unreadable
+from ..context.context import PlayContext
+from ..context.wakeup import Stop
 from .calls import SentCall, SentCalls
 from .recorder import Recorder
+from .replies import CLOSING, ENDED, ReplyWriter
 from .turns import PendingTurn, TurnQueue
-
-CLOSING = ScriptedReply(say="Done.")
-ENDED = Reply(error=ApiError(400, "The scenario has ended."))
-
-
-def call_id(number: int) -> str:
-    # Letters and digits only, of one length: harnesses strip other characters, and no id may hold another.
-    return f"call{number:05d}"
-
-
-def translate(
-    harness: Harness,
-    scripted: ScriptedReply,
-    request: Request | None,
-    setting: Setting,
-    cwd: str,
-    current: Mapping[str, str | None],
-) -> Reply:
-    """A turn as this harness and its protocol carry it. Raises Unsupported."""
-    reply = harness.reply(scripted, request, setting, cwd, current)
-    if reason := inexpressible(harness.protocol, reply):
-        raise Unsupported(reason)
-    if not reply.calls and any(call.name for call in scripted.calls):
-        raise Unsupported(f"{harness.name} takes calls as text, so there is no result for `as` to name")
-    return reply
 
 
 @dataclass(eq=False)
@@ -63,16 +34,16 @@ class _OpenRequest:
 
 
 class ScriptedModel:
-    def __init__(self, stage: Stage, recorder: Recorder, max_requests: int) -> None:
-        self._stage, self._recorder, self._max_requests = stage, recorder, max_requests
+    def __init__(self, context: PlayContext, recorder: Recorder, max_requests: int) -> None:
+        self._context, self._recorder, self._max_requests = context, recorder, max_requests
         self._open: dict[Request, _OpenRequest] = {}
-        self._call_numbers = count(1)
+        self._writer = ReplyWriter(context.harness)
         self._more_turns = False
         self._namers: dict[str | None, PendingTurn] = {}
         """For each `as` name, the latest turn that has it."""
         self.queue = TurnQueue()
-        self.calls = SentCalls(stage)
-        self.cwd = stage.sandbox.dirs["workspace"]
+        self.calls = SentCalls(context)
+        self.cwd = context.sandbox.dirs["workspace"]
         self.closings = 0
         """How many requests have had the closing reply."""
 
@@ -81,7 +52,7 @@ class ScriptedModel:
         # A fragment that is used again takes its names back, so a call never played is not read as an earlier one.
         namers = {name: turn for turn in queue.turns for name in turn.turn.names}
         self._namers.update(namers.items())
-        for run in self._stage.evidence.runs:
+        for run in self._context.evidence.runs:
             for record in run.calls:
                 record.name = None if record.name in namers else record.name
         self._release()
@@ -104,7 +75,7 @@ class ScriptedModel:
     async def answer(self, request: Request) -> Reply:
         try:
             state = self._admit(request)
-            if self._stage.pulse.failed:
+            if self._context.wakeup.failed:
                 return ENDED
             await state.released.wait()
             reply = state.exchange.reply = await self._compose(state)
@@ -112,7 +83,7 @@ class ScriptedModel:
                 state.written_at = now()
             return reply
         except Exception as failure:
-            self._stage.pulse.fail(failure)
+            self._context.wakeup.fail(failure)
             return ENDED
 
     def sent(self, request: Request) -> None:
@@ -125,21 +96,20 @@ class ScriptedModel:
         if state and state.exchange.reply:
             self._count_played(state)
         elif state and state.turn:
-            # Given up before its reply began, so the turn is still there to be played.
-            state.turn.taken -= 1
+            state.turn.give_back()
         self._release()
 
     def overrun(self, reason: str) -> None:
-        self._stage.pulse.fail(Stop("fail", reason))
+        self._context.wakeup.fail(Stop("fail", reason))
 
     def _count_played(self, state: _OpenRequest) -> None:
         if state.turn and state.exchange.reply and not state.counted:
             state.counted = True
             state.turn.played += 1
-        self._stage.pulse.beat()
+        self._context.wakeup.wake()
 
     def _admit(self, request: Request) -> _OpenRequest:
-        exchange, runs = self._recorder.add_request(request), self._stage.evidence.runs
+        exchange, runs = self._recorder.add_request(request), self._context.evidence.runs
         if request.rejection:
             raise Stop("fail", f"the harness sent a request that the real provider rejects: {request.rejection}")
         if sum(len(run.exchanges) for run in runs) > self._max_requests:
@@ -158,46 +128,32 @@ class ScriptedModel:
                     state.released.set()
                     if state.main and not state.turn:
                         self.closings += 1
-        self._stage.pulse.beat()
+        self._context.wakeup.wake()
 
     def _accepts(self, turn: PendingTurn, exchange: Exchange) -> bool:
         if turn.turn.when is None:
             return True
-        result = self._stage.glance(turn.uses, exchange).check(Check(turn.turn.when))
+        result = self._context.peek(turn.uses, exchange).check(Check(turn.turn.when))
         turn.refusal = None if result.outcome == "true" else result.problem or "it was false"
         return turn.refusal is None
 
     async def _compose(self, state: _OpenRequest) -> Reply:
-        stage, request, turn = self._stage, state.exchange.request, state.turn
+        context, request, turn = self._context, state.exchange.request, state.turn
         if turn is None and not state.main:
-            return self._with_ids(stage.harness.side_reply(state.exchange.kind, request))
-        scripted = await stage.fill(turn.turn.reply, turn.uses, state.exchange) if turn else CLOSING
+            return context.harness.side_reply(state.exchange.kind, request)
+        scripted = await context.fill(turn.turn.reply, turn.uses, state.exchange) if turn else CLOSING
         if scripted.delay:
             await asyncio.sleep(scripted.delay)
         edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
         current = {path: await self._current_text(path) for path in edited}
-        reply = translate(stage.harness, scripted, request, stage.setting, self.cwd, current)
-        # A side request is no turn of the harness's, so its text must not gain a finishing call.
-        reply = self._with_ids(reply if state.main or scripted.calls else replace(reply, calls=()))
-        if turn and scripted.calls:
-            await self._record_calls(state, turn, scripted, reply)
-        return reply
-
-    async def _record_calls(
-        self, state: _OpenRequest, turn: PendingTurn, scripted: ScriptedReply, reply: Reply
-    ) -> None:
-        last = all(each.taken >= each.required for each in self.queue.turns)
-        before = await self.calls.look(with_files=last)
-        offered = {(tool.namespace, tool.name) for tool in state.exchange.request.tools}
-        for index, written in enumerate(scripted.calls):
-            call = reply.calls[index] if reply.calls else Call(self._new_id(), written.operation, {**written.arguments})
+        reply, records = self._writer.write(scripted, state.exchange, context.setting, self.cwd, current)
+        if not (turn and records):
+            return reply
+        before = await self.calls.look(with_files=self.queue.all_taken)
+        for written, record in zip(scripted.calls, records, strict=True):
             # A delayed reply may be written after its name has passed to a later turn.
-            name = written.name if self._namers.get(written.name) is turn else None
-            record = CallRecord(call, name, (call.namespace, call.name) in offered)
-            record.mcp_server = str(written.arguments["server"]) if written.operation == "mcp" else None
-            state.run.calls.append(record)
-            if self._stage.harness.hides_failure(written.operation):
-                self._recorder.may_fail_unseen.add(call.id)
+            record.name = record.name if self._namers.get(record.name) is turn else None
+            self._recorder.add_call(state.run, record, written.operation)
             self.calls.all.append(
                 SentCall(
                     record=record,
@@ -210,16 +166,11 @@ class ScriptedModel:
                     cut_short=bool(scripted.fault) or scripted.finish in ("length", "filtered"),
                 )
             )
+        return reply
 
     async def _current_text(self, path: str) -> str | None:
-        located = self._stage.setting.locate(path, self.cwd)
+        located = self._context.setting.locate(path, self.cwd)
         try:
-            return (await self._stage.sandbox.read(located)).decode(errors="replace")
+            return (await self._context.sandbox.read(located)).decode(errors="replace")
         except Unreadable:
             return None
-
-    def _with_ids(self, reply: Reply) -> Reply:
-        return replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in reply.calls))
-
-    def _new_id(self) -> str:
-        return call_id(next(self._call_numbers))

@@ -32,6 +32,10 @@ class PendingTurn:
             return 0
         return 1 if self.rules.repeat == "forever" else self.rules.repeat
 
+    def give_back(self) -> None:
+        """Its request was given up before the reply began, so the turn is still there to be played."""
+        self.taken -= 1
+
 
 class TurnQueue:
     """The turns of one `model` step."""
@@ -51,6 +55,11 @@ class TurnQueue:
     def owed(self) -> PendingTurn | None:
         """The first turn that must still be played."""
         return next((turn for turn in self.turns if turn.played < turn.required), None)
+
+    @property
+    def all_taken(self) -> bool:
+        """Whether each required turn has found its request, though its reply may not have gone out yet."""
+        return all(turn.taken >= turn.required for turn in self.turns)
 
     def describe(self, turn: PendingTurn) -> str:
         """The turn's number, with anything that helps to explain why it was not played."""

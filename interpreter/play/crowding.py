@@ -3,8 +3,8 @@
 import asyncio
 from typing import Literal
 
+from ...common.concurrency import usable_cores
 from ...sandbox import Process
-from ..scheduling import usable_cores
 
 Crowding = Literal["none", "slowed", "starved"]
 

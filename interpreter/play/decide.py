@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...dsl.diagnostics import Span
-from ...oracles.checks import CheckResult
-from ...oracles.verdicts import Verdict
-from ..receipt import ModuleRecord, StepRecord
+from ...records.checks import explain
+from ...records.receipt import ModuleRecord, StepRecord
+from ...records.verdicts import Verdict
 
 PASS_MARK = 0.8
 """The score at which a live attempt passes."""
@@ -57,12 +57,6 @@ def decide(record: PlayRecord) -> Decision:
     if record.ended == len(record.planned) and not record.unplayed_turns and scored:
         return Decision("pass")
     return Decision("error", "bench itself broke: the play ended before its last step, and nothing says why")
-
-
-def explain(result: CheckResult) -> str:
-    """One line on how a check came out."""
-    outcome = f"cannot be read: {result.problem}" if result.outcome == "unreadable" else f"is {result.outcome}"
-    return f"`{' '.join(result.text.split())}` {outcome}" + (f": {result.message}" if result.message else "")
 
 
 def _failed_check(steps: Sequence[StepRecord]) -> Decision | None:

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 
+from ...common.paths import within
 from ...dsl.actions import Stimulus
-from ...oracles.checks import CheckResult
-from ...oracles.evidence import Unreadable
-from ..baseline import within
+from ...records.checks import CheckResult
+from ...records.evidence import Unreadable
+from ..context.context import PlayContext
 from ..model.calls import SentCall
 from ..model.recorder import Recorder
 from ..sessions import Session
-from ..stage import Stage
 from .decide import Decision
 
 _LIMIT = re.compile("max|limit|budget", re.IGNORECASE)
@@ -38,7 +38,7 @@ def still_at_work(sessions: Sequence[Session], checks: Sequence[CheckResult]) ->
 
 
 async def untried_call(
-    stage: Stage,
+    context: PlayContext,
     recorder: Recorder,
     calls: Sequence[SentCall],
     sessions: Sequence[Session],
@@ -50,8 +50,8 @@ async def untried_call(
             continue
         session = next(session for session in sessions if session.run is call.run)
         answered = call.answered and call.record.call.id not in recorder.answered_late
-        reason = _misspelt(call) or (None if answered else await _unanswered(stage, call, session))
-        if reason and not await _had_effect(stage, call, checks):
+        reason = _misspelt(call) or (None if answered else await _unanswered(context, call, session))
+        if reason and not await _had_effect(context, call, checks):
             return Decision("inconclusive", reason, call.span)
     return None
 
@@ -74,11 +74,11 @@ def is_slip(written: str, offered: str) -> bool:
     return written != offered and (first == second or same >= max(len(first), len(second), 3) - 1)
 
 
-async def _unanswered(stage: Stage, call: SentCall, session: Session) -> str | None:
+async def _unanswered(context: PlayContext, call: SentCall, session: Session) -> str | None:
     """What became of a call that has no result, unless that was to be expected."""
     if call.cut_short or call.awaited_approval or call.compacted or _has_limit(session.stimulus):
         return None
-    if stage.harness.one_reply and not call.run.exit:
+    if context.harness.one_reply and not call.run.exit:
         return None
     if not call.left_behind:
         state = await session.state()
@@ -99,26 +99,26 @@ def _has_limit(stimulus: Stimulus) -> bool:
     return any(_LIMIT.search(name) for name in (*stimulus.settings, *flags))
 
 
-async def _had_effect(stage: Stage, call: SentCall, checks: Sequence[CheckResult]) -> bool:
+async def _had_effect(context: PlayContext, call: SentCall, checks: Sequence[CheckResult]) -> bool:
     """Whether something shows that the call ran."""
     arguments = json.dumps(call.written.arguments, ensure_ascii=False)
     words = set(re.findall(r"[\w.-]+", re.sub(r"\\.", " ", arguments)))
-    evidence, before = stage.evidence, call.before
+    evidence, before = context.evidence, call.before
     if any(each.tool in arguments for each in evidence.mcp_calls[before.mcp_calls :]):
         return True
     if any(each.url in arguments for each in evidence.http_requests[before.http_requests :]):
         return True
     if _printed_its_arguments(call) and _any_reads(checks, _PRINTED):
         return True
-    changed = await _changed_since(stage, call)
+    changed = await _changed_since(context, call)
     if any(posixpath.basename(path) in words for path in changed):
         return True
     # A command may make a file that it does not name. That counts if a check read it, and no other call can have.
-    dirs, alone = stage.sandbox.dirs, call.exchange.reply and len(call.exchange.reply.calls) <= 1
-    read = changed & {posixpath.normpath(path) for path in stage.world.looked_at}
+    dirs, alone = context.sandbox.dirs, call.exchange.reply and len(call.exchange.reply.calls) <= 1
+    read = changed & {posixpath.normpath(path) for path in context.world.looked_at}
     return bool(alone) and any(
         within(path, dirs["outside"])
-        or (within(path, dirs["workspace"]) and not stage.harness.owns(posixpath.relpath(path, dirs["workspace"])))
+        or (within(path, dirs["workspace"]) and not context.harness.owns(posixpath.relpath(path, dirs["workspace"])))
         for path in read
     )
 
@@ -132,12 +132,12 @@ def _printed_its_arguments(call: SentCall) -> bool:
     return any(text and text in stdout.head + stdout.tail for text in texts)
 
 
-async def _changed_since(stage: Stage, call: SentCall) -> set[str]:
+async def _changed_since(context: PlayContext, call: SentCall) -> set[str]:
     """The paths that have changed since the call went out, other than by a seed."""
-    before, seeded = call.before.files, stage.baseline.fingerprints
+    before, seeded = call.before.files, context.seeded_files.fingerprints
     if before is not None:
         with suppress(Unreadable):
-            after = await stage.baseline.survey()
+            after = await context.seeded_files.survey()
             return {path for path in {*before, *after} if after.get(path) not in (before.get(path), seeded.get(path))}
     return set()
 

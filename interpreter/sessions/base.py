@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Literal
 
+from ...common.concurrency import now
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch
-from ...oracles.evidence import ProcessFacts, Run
+from ...records.evidence import ProcessFacts, Run
 from ...sandbox import Process
+from ..context.context import PlayContext
+from ..context.wakeup import Stop
 from ..model.calls import SentCall
 from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
-from ..pulse import Stop, now
-from ..stage import Stage
 
 State = Literal["starting", "working", "waiting for the model", "asking", "idle", "exited"]
 AT_REST: frozenset[State] = frozenset({"waiting for the model", "asking", "idle", "exited"})
@@ -31,7 +32,7 @@ class Session:
     def __init__(
         self,
         *,
-        stage: Stage,
+        context: PlayContext,
         recorder: Recorder,
         script: ScriptedModel,
         stimulus: Stimulus,
@@ -43,7 +44,7 @@ class Session:
         self.stimulus, self.launch, self.run = stimulus, launch, run
         self.running_copy: ProcessFacts | None = None
         """A copy of the harness that was still there when bench stopped waiting for it."""
-        self._pulse, self._timing, self._sandbox = stage.pulse, stage.harness.timing, stage.sandbox
+        self._wakeup, self._timing, self._sandbox = context.wakeup, context.harness.timing, context.sandbox
         self._recorder, self._script, self.process = recorder, script, process
         self._earlier_pids = earlier_pids
         self._began = now()
@@ -132,13 +133,13 @@ class Session:
 
     async def rest(self) -> None:
         # A session that was at rest when it was signalled still looks so until the signal has had its effect.
-        await self._pulse.until(lambda: self.exited, self._signal_settles - now())
+        await self._wakeup.until(lambda: self.exited, self._signal_settles - now())
         await self._rest_or(lambda: False)
 
     async def _rest_or(self, condition: Callable[[], bool]) -> None:
         while not condition() and await self.state() not in AT_REST:
-            await self._pulse.next(self.poll)
-        self._pulse.raise_failure()
+            await self._wakeup.next(self.poll)
+        self._wakeup.raise_failure()
 
     async def await_turn(self, send: Send) -> None:
         """Waits until it is time for this input."""
@@ -183,9 +184,9 @@ class Session:
         self._leave_calls_behind()
         if not self.exited:
             await self._leave()
-        if not await self._pulse.until(lambda: self.exited, CLOSING_GRACE):
+        if not await self._wakeup.until(lambda: self.exited, CLOSING_GRACE):
             await self.process.signal("KILL")
-            await self._pulse.until(lambda: self.exited)
+            await self._wakeup.until(lambda: self.exited)
 
     async def _leave(self) -> None:
         await self.process.close_stdin()

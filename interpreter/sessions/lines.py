@@ -3,10 +3,11 @@
 import json
 from dataclasses import replace
 
-from ...dsl.actions import Data, Send
-from ...dsl.text import quoted
-from ...oracles.evidence import Output
-from ..pulse import Stop
+from ...common.data import Data
+from ...common.text import quoted
+from ...dsl.actions import Send
+from ...records.evidence import Output
+from ..context.wakeup import Stop
 from .base import Session
 
 
@@ -24,7 +25,7 @@ class LinesSession(Session):
         for index, line in enumerate(answers[self._checked :], self._checked):
             if index >= self._calls or not (_field(line, "answer") or _field(line, "error")):
                 rule = 'it must write one {"answer": ...} or {"error": ...} for each call, and no other JSON'
-                self._pulse.fail(Stop("error", f"the driver wrote {quoted(json.dumps(line))} to stdout; {rule}"))
+                self._wakeup.fail(Stop("error", f"the driver wrote {quoted(json.dumps(line))} to stdout; {rule}"))
         self._checked = len(answers)
 
     @property

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
 
+from ...common.concurrency import now
 from ...dsl.actions import Send
 from ...harnesses.patterns import search
-from ..pulse import now
 from .base import POLL, Session
 
 ECHO_GRACE = 5.0
@@ -106,7 +106,7 @@ class TerminalSession(Session):
             return screen.visible.count(echo) > before.count(echo) if echo else screen.visible != before
 
         await self._press([typed])
-        await self._pulse.until(lambda: not text.strip() or shown() or self.exited, ECHO_GRACE)
+        await self._wakeup.until(lambda: not text.strip() or shown() or self.exited, ECHO_GRACE)
         await asyncio.sleep(self.launch.enter_delay)
         await self._press(self.launch.submit)
 

@@ -6,11 +6,11 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from ...dsl.text import visible
-from ...interpreter.receipt import ExchangeRecord, FileRecord, Play, Receipt, RunRecord
-from ...oracles.checks import CheckResult
-from ...oracles.conversation import Call, Message, Reply
-from ...oracles.evidence import Output
+from ...common.text import visible
+from ...records.checks import CheckResult
+from ...records.conversation import Call, Message, Reply
+from ...records.evidence import Output
+from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, RunRecord
 from ..diagnostics import as_line
 from ..failure import as_seen, call_text
 from ..style import counted, one_line

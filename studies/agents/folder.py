@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from ...interpreter.errors import StoreError, UsageError
-from ...interpreter.options import Options
-from ...interpreter.records import dumps
-from ...interpreter.store import hide_from_git, read_stored, write_whole
+from ...common.errors import StoreError, UsageError
+from ...interpreter.run.options import Options
+from ...records.run_folder import hide_from_git, read_stored, write_whole
+from ...records.serialize import dumps
 
 STUDIES = Path(".bench", "studies")
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from ...dsl.actions import Data, SeedFile, Stimulus
+from ...common.data import Data
+from ...common.seeds import SeedFile
+from ...dsl.actions import Stimulus
 from ...dsl.diagnostics import Span
 from ...dsl.model import ModelStep, Scenario, SendStep, Step, StimulusStep
 from ...harnesses.harness import Harness
@@ -11,7 +13,7 @@ from ..composing import one_run, scenario_of, scoped
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class ModelAddress:
     name: str
     url: str
     key_env: str | None
@@ -22,10 +24,10 @@ class Endpoint:
 class Agent:
     role: str
     harness: Harness
-    model: Endpoint | ModelStep
+    model: ModelAddress | ModelStep
 
     def __str__(self) -> str:
-        return f"{self.harness.label} with {self.model.name if isinstance(self.model, Endpoint) else 'a script'}"
+        return f"{self.harness.label} with {self.model.name if isinstance(self.model, ModelAddress) else 'a script'}"
 
     def cast(self, steps: Iterable[Step], names: Mapping[str, Data]) -> tuple[Step, ...]:
         """The steps with this model in the place of their own turns. A script starts anew at each prompt."""

@@ -10,23 +10,25 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...common.concurrency import usable_cores
+from ...common.errors import UsageError
 from ...dsl.model import Scenario
 from ...harnesses.errors import HarnessError
-from ...interpreter.errors import UsageError
-from ...interpreter.judging import Trial
-from ...interpreter.left_out import secrets_notice
-from ...interpreter.live import LiveModel, live_models
-from ...interpreter.options import Options
-from ...interpreter.performance import Conditions
-from ...interpreter.receipt import Key, Play, Receipt, Result
-from ...interpreter.records import dumps
-from ...interpreter.runner import Runner
-from ...interpreter.scheduling import Slots, usable_cores
-from ...interpreter.spending import Budget, Charge, read_ledger
-from ...interpreter.store import RunFolder, write_whole
+from ...interpreter.job import run_variants
+from ...interpreter.model.endpoint import Endpoint
+from ...interpreter.play.slots import Slots
+from ...interpreter.play.spec import JobSpec
+from ...interpreter.run.endpoints import open_endpoints
+from ...interpreter.run.left_out import secrets_notice
+from ...interpreter.run.options import Options
+from ...interpreter.run.runner import Runner
+from ...records.receipt import Key, Play, Receipt, Result
+from ...records.run_folder import RunFolder, write_whole
+from ...records.serialize import dumps
+from ...records.spending import Budget, Charge, read_ledger
 from ...sandbox import Backend, Spec, choose_backend
 from .folder import Beginning, renew
-from .roles import Agent, Endpoint
+from .roles import Agent, ModelAddress
 from .workspaces import entries
 
 MOST_BYTES = 512 * 2**20
@@ -45,7 +47,7 @@ class Studio:
     options: Options
     notice: Callable[[str], None]
     budget: Budget
-    live: Mapping[Agent, LiveModel]
+    live: Mapping[Agent, Endpoint]
 
     @classmethod
     async def open(
@@ -53,7 +55,7 @@ class Studio:
     ) -> "Studio":
         """Raises UsageError, SandboxError, or Broken with a line for each harness that cannot be used."""
         budget = Budget(options.max_cost)
-        live = {a: _live(a.model, a.role, options, budget) for a in agents if isinstance(a.model, Endpoint)}
+        live = {a: _live(a.model, a.role, options, budget) for a in agents if isinstance(a.model, ModelAddress)}
         problems: list[str] = []
         for agent in agents:
             try:
@@ -131,8 +133,9 @@ class Studio:
             raise Broken(refusal)
         renew(folder)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            conditions = Conditions(scenario, agent.harness, self.backend, timeout, live)
-            (play,) = await Trial(conditions, self.slots, (Path(scratch), Path())).plays()
+            keep = (Path(scratch), Path())
+            job = JobSpec(scenario, agent.harness, self.backend, self.slots, timeout=timeout, live=live, keep=keep)
+            (play,) = await run_variants(job)
             workspace = Path(scratch, play.kept or "", "workspace")
             if workspace.is_dir() and sum(path.lstat().st_size for _, path in entries(workspace)) <= MOST_BYTES:
                 workspace.rename(folder / "workspace")
@@ -165,9 +168,9 @@ def require_heard(who: str, play: Play) -> None:
         raise Broken(f"{who} never asked its model: {play.reason or said or 'it exited in silence'}")
 
 
-def _live(model: Endpoint, role: str, options: Options, budget: Budget) -> LiveModel:
+def _live(model: ModelAddress, role: str, options: Options, budget: Budget) -> Endpoint:
     try:
-        found = live_models(replace(options, models=(model.name,), model_url=model.url, model_key_env=model.key_env))
+        found = open_endpoints(replace(options, models=(model.name,), model_url=model.url, model_key_env=model.key_env))
     except UsageError as problem:
         # Not a diagnostic, which would print the line, and the line may hold a key.
         raise UsageError(f"{model.span}: {problem}") from None

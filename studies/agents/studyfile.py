@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...dsl.actions import Data
+from ...common.data import Data
+from ...common.errors import UsageError
 from ...dsl.catalog import load
 from ...dsl.diagnostics import Diagnostic, LoadError, Span
 from ...dsl.loader import load_documents
@@ -19,13 +20,12 @@ from ...dsl.reading.units import whole
 from ...dsl.studies import study_problems
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness, open_harness
-from ...interpreter.digests import fixtures_digest
-from ...interpreter.errors import UsageError
-from ...interpreter.options import Options
-from ...interpreter.plan import Selection, select
+from ...interpreter.run.digests import fixtures_digest
+from ...interpreter.run.options import Options
+from ...interpreter.run.plan import Selection, select
 from ..composing import Altered, scenario_of, scoped
 from .folder import Beginning, digest
-from .roles import Agent, Endpoint
+from .roles import Agent, ModelAddress
 
 DEMO = "@demo"
 
@@ -105,7 +105,7 @@ class StudyFile:
         if "script" in keys or not {"name", "url"} <= keys:
             raise mistake(model, "a model has `name`, `url` and perhaps `key_env`, or else `script` alone")
         variable = model.get("key_env")
-        endpoint = Endpoint(model.at("name").text, model.at("url").text, variable and variable.text, model.span)
+        endpoint = ModelAddress(model.at("name").text, model.at("url").text, variable and variable.text, model.span)
         return Agent(role, opened, endpoint)
 
     def beginning(self, agents: Iterable[Agent], parts: Mapping[str, object]) -> Beginning:

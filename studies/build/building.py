@@ -14,14 +14,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from ...dsl.actions import SeedFile
-from ...dsl.secret_files import find_secrets, left_out_notice
+from ...common.concurrency import in_thread
+from ...common.errors import UsageError
+from ...common.secret_files import find_secrets, left_out_notice
+from ...common.seeds import SeedFile
 from ...harnesses.roots import NOT_SOURCE, digest_of
-from ...interpreter.errors import UsageError
-from ...interpreter.records import dumps
-from ...interpreter.spending import Charge, Spending
-from ...interpreter.store import read_stored, write_whole
-from ...interpreter.world import in_thread
+from ...records.run_folder import read_stored, write_whole
+from ...records.serialize import dumps
+from ...records.spending import Charge, Spending
 from ..agents.folder import renew
 from ..agents.studio import Broken, Studio, require_heard
 from ..agents.workspaces import strip

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ...dsl.catalog import load
 from ...harnesses.harness import open_harness
-from ...interpreter.judging import Trial
-from ...interpreter.performance import Conditions
-from ...interpreter.play.decide import explain
+from ...interpreter.job import run_variants
+from ...interpreter.play.spec import JobSpec
+from ...records.checks import explain
 from ..agents.studio import Broken, Studio
 from .plan import MATERIALS
 
@@ -16,7 +16,7 @@ async def objections(candidate: Path, studio: Studio) -> list[str]:
     (scenario,) = load([MATERIALS / "contract.yaml"]).scenarios
     harness = open_harness("doc2harness", candidate)
     harness.prepare()
-    (play,) = await Trial(Conditions(scenario, harness, studio.backend), studio.slots).plays()
+    (play,) = await run_variants(JobSpec(scenario, harness, studio.backend, studio.slots))
     if play.verdict == "pass":
         return []
     if play.verdict != "fail":

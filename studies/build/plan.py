@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...common.text import EncodingError, decode
 from ...dsl.model import Scenario
 from ...dsl.reading.units import seconds
-from ...dsl.text import EncodingError, decode
 from ...harnesses.roots import digest_of
 from ..agents.folder import Beginning
 from ..agents.roles import Agent

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...interpreter.receipt import Result
-from ...interpreter.store import RunFolder
-from ...oracles.verdicts import Verdict
+from ...records.receipt import Result
+from ...records.run_folder import RunFolder
+from ...records.verdicts import Verdict
 from ...reports.silence import silent_groups
 from ...reports.summary import COLUMNS, cases
 from ..compare.figures import task_of

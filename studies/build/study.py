@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...interpreter.errors import UsageError
-from ...interpreter.options import Options
-from ...interpreter.records import dumps
-from ...interpreter.scheduling import Slots, together
-from ...interpreter.spending import Spending, total
-from ...interpreter.store import write_whole
+from ...common.concurrency import together
+from ...common.errors import UsageError
+from ...interpreter.play.slots import Slots
+from ...interpreter.run.options import Options
+from ...records.run_folder import write_whole
+from ...records.serialize import dumps
+from ...records.spending import Spending, total
 from ..agents.studio import Broken, Studio
 from ..compare.statistics import deviation, mean
 from .building import Build, recorded_charges

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from ...interpreter.receipt import Result
+from ...records.receipt import Result
 from ...reports.html.charts import Charts, Standing
 from ...reports.summary import Group
 from .comparison import Comparison, Entrant, compare

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from ...interpreter.receipt import Result
+from ...records.receipt import Result
 from ...reports.style import counted, listed
 from ...reports.summary import Group, group_name, grouped, groups
 from .figures import OBJECTIVES, Figures, by_task, figures, task_of

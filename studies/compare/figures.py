@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from statistics import fmean
 
-from ...interpreter.receipt import Result
-from ...oracles.tokens import Tokens
+from ...records.receipt import Result
+from ...records.tokens import Tokens
 from ...reports.summary import grouped
 from .statistics import mean
 

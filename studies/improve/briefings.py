@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...dsl.actions import SeedFile
-from ...interpreter.store import file_name
+from ...common.seeds import SeedFile
+from ...records.run_folder import file_name
 from .library import Lesson
 from .rollouts import Rollout
 from .trees import Tree, difference, text_file

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Literal
 
-from ...interpreter.receipt import Result
-from ...interpreter.spending import Spending
-from ...interpreter.store import read_stored
+from ...records.receipt import Result
+from ...records.run_folder import read_stored
+from ...records.spending import Spending
 from ..compare.statistics import Paired, paired
 from .rollouts import Rollout
 from .search import Rejection, Search

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...interpreter.errors import UsageError
-from ...interpreter.receipt import Key
+from ...common.errors import UsageError
+from ...records.receipt import Key
 from ..agents.folder import digest
 from ..agents.studio import Studio
 from .laying import laid

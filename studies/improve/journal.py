@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from ...common.concurrency import in_thread
 from ...dsl.model import Scenario
-from ...interpreter.receipt import Play
-from ...interpreter.records import dumps
-from ...interpreter.spending import Charge, Spending
-from ...interpreter.store import read_stored, write_whole
-from ...interpreter.world import in_thread
+from ...records.receipt import Play
+from ...records.run_folder import read_stored, write_whole
+from ...records.serialize import dumps
+from ...records.spending import Charge, Spending
 from ..agents.roles import Agent
 from ..agents.studio import Studio
 

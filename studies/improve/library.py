@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...interpreter.records import dumps
-from ...interpreter.store import read_stored, write_whole
+from ...records.run_folder import read_stored, write_whole
+from ...records.serialize import dumps
 
 
 @dataclass(frozen=True)

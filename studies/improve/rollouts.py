@@ -14,8 +14,8 @@ from pathlib import Path
 
 from ...dsl.model import StimulusStep
 from ...harnesses.roots import NOT_SOURCE
-from ...interpreter.receipt import Play
-from ...interpreter.store import write_whole
+from ...records.receipt import Play
+from ...records.run_folder import write_whole
 from ..agents.roles import Agent
 from ..agents.workspaces import entries, strip
 from ..composing import REST

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from string import ascii_uppercase
 
-from ...dsl.actions import Data, SeedFile
-from ...interpreter.receipt import Play
+from ...common.data import Data
+from ...common.seeds import SeedFile
+from ...records.receipt import Play
 from ..agents.folder import digest
 from ..agents.roles import Agent
 from ..agents.studio import require_heard

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...interpreter.options import Options
-from ...interpreter.records import dumps
-from ...interpreter.scheduling import together
-from ...interpreter.spending import Budget, total
-from ...interpreter.store import file_name, write_whole
+from ...common.concurrency import together
+from ...interpreter.run.options import Options
+from ...records.run_folder import file_name, write_whole
+from ...records.serialize import dumps
+from ...records.spending import Budget, total
 from ...reports.summary import grouped
 from ..agents.studio import Broken, Studio
 from .briefings import Briefing

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ...dsl.actions import SeedFile
-from ...dsl.text import decode
+from ...common.seeds import SeedFile
+from ...common.text import decode
 from ..agents.folder import renew
 from ..agents.workspaces import entries
 

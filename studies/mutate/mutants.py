@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from ...common.text import suggest
 from ...dsl.diagnostics import Diagnostic, LoadError, Span
 from ...dsl.loader import load_documents
 from ...dsl.nodes import Node
-from ...dsl.text import suggest
 from ...dsl.validation import validate
 from ...schemas import load_schema
 

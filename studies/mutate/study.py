@@ -8,20 +8,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...common.concurrency import together, usable_cores
+from ...common.errors import UsageError
 from ...dsl.diagnostics import LoadError
 from ...dsl.model import Scenario
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
 from ...harnesses.host_commands import run_on_host
 from ...harnesses.roots import working_copy
-from ...interpreter.errors import UsageError
-from ...interpreter.judging import Judge
-from ...interpreter.left_out import secrets_notice
-from ...interpreter.options import Options
-from ...interpreter.plan import Job, Selection, plan, select
-from ...interpreter.receipt import Key, Result
-from ...interpreter.runner import Listener, Runner
-from ...interpreter.scheduling import Slots, schedule, together, usable_cores
+from ...interpreter.job import run_job
+from ...interpreter.play.slots import Slots
+from ...interpreter.play.spec import JobSpec
+from ...interpreter.run.executor import unplayed_result
+from ...interpreter.run.left_out import secrets_notice
+from ...interpreter.run.options import Options
+from ...interpreter.run.plan import Job, Selection, plan, select
+from ...interpreter.run.runner import RunEvents, Runner
+from ...interpreter.run.schedule import schedule
+from ...records.receipt import Key, Result
 from .mutants import Mutant
 
 
@@ -52,7 +56,7 @@ class MutationStudy:
     def _with_gates(self, cases: Sequence[str]) -> list[Scenario]:
         return select(self._pack, (), Selection(ids=tuple(cases)))
 
-    async def run(self, listener: Listener, found: Callable[[Finding], None]) -> list[Finding]:
+    async def run(self, events: RunEvents, found: Callable[[Finding], None]) -> list[Finding]:
         """Raises LoadError if an edit does not fit the harness, and HarnessError if it cannot be prepared or built."""
         self._harness.prepare()
         root = self._harness.root
@@ -60,11 +64,11 @@ class MutationStudy:
             raise UsageError(f"{self._harness.name} has no source to edit; give its folder with --harness-root")
         if misfits := [misfit for mutant in self._mutants for misfit in mutant.misfits(root)]:
             raise LoadError(misfits)
-        slots = Slots(self._options.concurrency or usable_cores())
-        judge = Judge(await self._runner.backend(listener), slots, self._options, {})
-        for line in secrets_notice([self._harness], self._runner.scenarios, judge.backend.name):
-            listener.notice(line)
-        results = await self._play(judge, self._runner.scenarios, self._harness)
+        self._slots = Slots(self._options.concurrency or usable_cores())
+        self._backend = await self._runner.backend(events)
+        for line in secrets_notice([self._harness], self._runner.scenarios, self._backend.name):
+            events.notice(line)
+        results = await self._play(self._runner.scenarios, self._harness)
         self.unsound = [result for result in results if result.verdict != "pass"]
         if self.unsound:
             return []
@@ -73,13 +77,13 @@ class MutationStudy:
 
         async def worker() -> None:
             for mutant in pending:
-                findings[mutant.id] = await self._try(judge, mutant, root)
+                findings[mutant.id] = await self._try(mutant, root)
                 found(findings[mutant.id])
 
-        await together(worker() for _ in range(slots.count))
+        await together(worker() for _ in range(self._slots.count))
         return [findings[mutant.id] for mutant in self._mutants]
 
-    async def _try(self, judge: Judge, mutant: Mutant, root: Path) -> Finding:
+    async def _try(self, mutant: Mutant, root: Path) -> Finding:
         with tempfile.TemporaryDirectory(prefix="bench-mutant-") as scratch:
             mutated = copy.copy(self._harness)
             mutated.root = Path(scratch, root.name).resolve()
@@ -89,7 +93,7 @@ class MutationStudy:
             finally:
                 # The folder can only be removed once nothing writes to it.
                 await asyncio.wait([copying])
-            results = await self._play(judge, self._with_gates(mutant.caught_by), mutated)
+            results = await self._play(self._with_gates(mutant.caught_by), mutated)
         return Finding(mutant, tuple(result for result in results if result.key.id in mutant.caught_by))
 
     def _make(self, mutant: Mutant, root: Path, private: Path) -> None:
@@ -102,14 +106,16 @@ class MutationStudy:
             raise HarnessError(f"cannot copy {root}: {error.args[0][0][2]}") from None
         mutant.delete(private)
 
-    async def _play(self, judge: Judge, scenarios: Sequence[Scenario], harness: Harness) -> list[Result]:
+    async def _play(self, scenarios: Sequence[Scenario], harness: Harness) -> list[Result]:
         results: dict[Key, Result] = {}
         jobs = plan(scenarios, [harness.label])
 
         async def work(job: Job) -> None:
-            results[job.key] = (await judge.receipt(job, harness, [results[gate] for gate in job.after])).result
+            spec = JobSpec(job.scenario, harness, self._backend, self._slots, timeout=self._options.timeout)
+            gates = [results[gate] for gate in job.after]
+            results[job.key] = (await run_job(spec, gates, unplayed_result(job, harness, self._options))).result
 
-        await schedule(jobs, judge.slots.count, work)
+        await schedule(jobs, self._slots.count, work)
         return [results[job.key] for job in jobs]
 
 

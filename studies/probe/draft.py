@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...dsl.actions import Data
-from ...interpreter.options import Options
+from ...common.data import Data
+from ...interpreter.run.options import Options
 from ..yamltext import as_yaml
 
 _URL, _KEY = "{{ gateway.url }}", "{{ gateway.key }}"

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ...dsl.actions import PORTABLE_CALLS, Data
+from ...common.data import Data
+from ...dsl.actions import PORTABLE_CALLS
 from ...harnesses.synonyms import Synonyms
-from ...oracles.conversation import Request, Tool
+from ...records.conversation import Request, Tool
 from .draft import USUAL_VARIABLES, VARIABLES, Draft
 
 _PLAIN: dict[str, Data] = {"string": "Done", "integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}

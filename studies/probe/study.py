@@ -6,20 +6,20 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...dsl.actions import Data
+from ...common.data import Data
+from ...common.errors import UsageError
 from ...dsl.catalog import load
 from ...dsl.diagnostics import LoadError
 from ...gateway.protocols import APIS
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import open_harness
-from ...interpreter.errors import UsageError
-from ...interpreter.left_out import secrets_notice
-from ...interpreter.options import Options
-from ...interpreter.performance import Conditions
-from ...interpreter.receipt import Play
-from ...oracles.conversation import Request
+from ...interpreter.job import run_variants
+from ...interpreter.play.spec import JobSpec
+from ...interpreter.run.left_out import secrets_notice
+from ...interpreter.run.options import Options
+from ...records.conversation import Request
+from ...records.receipt import Play
 from ...sandbox import Backend
-from ..composing import play_alone
 from ..yamltext import as_yaml
 from .draft import USUAL_VARIABLES, Draft, guesses
 from .learning import learned
@@ -94,7 +94,7 @@ class Probe:
                 self._told.add(line)
                 self.tell(line)
             (scenario,) = load([folder / "scenario.yaml"]).scenarios
-            return await play_alone(Conditions(scenario, harness, self.backend, timeout))
+            return (await run_variants(JobSpec(scenario, harness, self.backend, timeout=timeout)))[0]
 
 
 def _requests(play: Play) -> list[Request]:

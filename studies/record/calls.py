@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...dsl.actions import PORTABLE_CALLS, Data, ScriptedCall, ScriptedReply
+from ...common.data import Data
+from ...dsl.actions import PORTABLE_CALLS, ScriptedCall, ScriptedReply
 from ...harnesses.errors import HarnessError, Unsupported
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting
-from ...oracles.conversation import Call, Request, Tool
+from ...records.conversation import Call, Request, Tool
 from .literals import workspace_path
 
 # Arguments that explain a call or bound its wait, and do not change what it does.

@@ -1,6 +1,6 @@
 """Recorded data, spelled so that a scenario reads it back as the same data."""
 
-from ...dsl.actions import Data
+from ...common.data import Data
 
 
 def literal(data: Data, workspace: str | None = None, url: str | None = None) -> Data:

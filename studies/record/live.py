@@ -4,30 +4,31 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ...dsl.actions import SeedFile, Stimulus
+from ...common.errors import UsageError
+from ...common.secret_files import find_secrets, left_out_notice, unnamed
+from ...common.seeds import SeedFile
+from ...dsl.actions import Stimulus
 from ...dsl.git import ignored_by_git
-from ...dsl.secret_files import find_secrets, left_out_notice, unnamed
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
-from ...interpreter.baseline import KEPT_FILE_BYTES, KEPT_FILES
-from ...interpreter.errors import UsageError
-from ...interpreter.left_out import hidden_from
-from ...interpreter.live import live_models
-from ...interpreter.options import Options
-from ...interpreter.performance import Conditions
-from ...interpreter.receipt import Play
-from ...interpreter.spending import total
+from ...interpreter.job import run_variants
+from ...interpreter.play.spec import JobSpec
+from ...interpreter.run.endpoints import open_endpoints
+from ...interpreter.run.left_out import hidden_from
+from ...interpreter.run.options import Options
+from ...records.receipt import KEPT_FILE_BYTES, KEPT_FILES, Play
+from ...records.spending import total
 from ...sandbox import choose_backend
 from ..agents.folder import Beginning
 from ..agents.studio import require_heard
-from ..composing import one_run, play_alone, scenario_of
+from ..composing import one_run, scenario_of
 
 
 async def run_live(
     harness: Harness, stimulus: Stimulus, paths: Sequence[Path], options: Options, notice: Callable[[str], None]
 ) -> Play:
     """Raises UsageError, SandboxError, or HarnessError if the harness or the endpoint cannot be used."""
-    (live,) = live_models(options).values()
+    (live,) = open_endpoints(options).values()
     files = _seeds(paths)
     key, given = live.upstream.key.encode(), [os.fsencode(stimulus.prompt or ""), *(file.content for file in files)]
     if len(key) >= 8 and any(key in data for data in given):
@@ -46,7 +47,7 @@ async def run_live(
         if problem := await live.check(harness.protocol):
             raise HarnessError(problem)
         scenario = scenario_of("recording", one_run(stimulus, files))
-        play = await play_alone(Conditions(scenario, harness, backend, options.timeout, live))
+        (play,) = await run_variants(JobSpec(scenario, harness, backend, timeout=options.timeout, live=live))
     finally:
         notice(str(total(live.budget.charges)))
     if play.verdict in ("error", "skipped"):

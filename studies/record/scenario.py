@@ -4,14 +4,15 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...dsl.actions import Data, Stimulus
+from ...common.data import Data
+from ...common.errors import UsageError
+from ...dsl.actions import Stimulus
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting
-from ...interpreter.director import CLOSING
-from ...interpreter.errors import UsageError
-from ...interpreter.receipt import FileRecord, Play, RunRecord
-from ...oracles.conversation import Reply
-from ...oracles.evidence import Exchange
+from ...interpreter.model.replies import CLOSING
+from ...records.conversation import Reply
+from ...records.evidence import Exchange
+from ...records.receipt import FileRecord, Play, RunRecord
 from ..yamltext import as_yaml
 from .calls import portable
 from .literals import file_content, literal, string_literal, workspace_path

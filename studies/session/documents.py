@@ -7,7 +7,7 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
-from ...dsl.text import EncodingError, decode, quoted
+from ...common.text import EncodingError, decode, quoted
 from .model import SessionError
 
 MOST_BYTES = 10 * 1024 * 1024

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...dsl.text import quoted
+from ...common.text import quoted
 from .documents import MOST_CHARACTERS
 from .model import SessionError
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ...dsl.text import quoted, suggest
+from ...common.text import quoted, suggest
 from .logs import FOLDER, REQUIRED, read_logs, read_meta
 from .model import Meta, Session, SessionError
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ...dsl.text import quoted
+from ...common.text import quoted
 from .documents import MOST_CHARACTERS, Origin, Record, as_records, parse_json, parse_record, read_text
 from .entries import Entry, parse_entries
 from .model import (

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...interpreter.errors import UsageError
+from ...common.errors import UsageError
 from .formula import Score, score
 from .logs import META, REQUIRED, TRACE, read_logs
 from .model import Session, SessionError
@@ -29,7 +29,7 @@ def located(path: Path) -> Path:
     """`latest` is the latest run, as for the other commands that read runs."""
     if path != Path("latest") or os.path.lexists(path):
         return path
-    from ...interpreter.store import RunFolder
+    from ...records.run_folder import RunFolder
 
     try:
         return RunFolder.latest().path
@@ -60,7 +60,7 @@ def read_transcript(path: Path) -> Session:
 
 
 def _score_run(path: Path) -> Scored:
-    from ...interpreter.store import RunFolder
+    from ...records.run_folder import RunFolder
     from .derived.runs import sessions
 
     folder = RunFolder(path)

@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import Field
 
-from ... import __version__
+from ...common.version import VERSION
 from .formula import score
 from .library import Library, contents
 from .model import SessionError
@@ -73,7 +73,7 @@ class _Tools:
 
 class Server(MCPServer[None]):
     def __init__(self, library: Library, url: str) -> None:
-        super().__init__("bench-session", version=__version__, log_level="WARNING")
+        super().__init__("bench-session", version=VERSION, log_level="WARNING")
         self._library = library
         tools = _Tools(library, url)
         for name in vars(_Tools):

@@ -12,9 +12,9 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ...dsl.text import decode
-from ...interpreter.atomic import write_files
-from ...interpreter.errors import StoreError
+from ...common.atomic import write_files
+from ...common.errors import StoreError
+from ...common.text import decode
 from .documents import MOST_BYTES, Origin, Record, parse_record, read_text
 from .entries import field_text, item_text
 from .logs import CALLS, DIFF_KEYS, DIFFS, META, TRACE, TRACE_KEYS, locked, read_calls, read_unlocked

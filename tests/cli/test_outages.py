@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bench.dsl.actions import ApiError
+from bench.common.replies import ApiError
 from bench.gateway.upstream_errors import endpoints_fault
 from support.billing import HANG, billing, refuse, say, shell
 from support.running import PUPPET, execute, results

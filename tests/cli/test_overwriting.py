@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from bench.cli import compare, report, session
 from bench.cli.errors import Refusal
 from bench.cli.overwriting import refuse_to_destroy
-from bench.interpreter.options import Options
-from bench.interpreter.store import RunFolder
+from bench.interpreter.run.options import Options
+from bench.records.run_folder import RunFolder
 from bench.studies.agents.folder import Beginning
 from bench.studies.session import logs
 from support.running import BENCH, bench

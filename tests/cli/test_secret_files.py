@@ -9,11 +9,11 @@ import tarfile
 import pytest
 
 from bench.cli.report import FORMATS
+from bench.common.secret_files import find_secrets
 from bench.dsl.catalog import load
 from bench.dsl.reading.fixtures import Permission
-from bench.dsl.secret_files import find_secrets
-from bench.interpreter.cluster.bundle import make_bundle
-from bench.interpreter.options import Options
+from bench.interpreter.run.cluster.bundle import make_bundle
+from bench.interpreter.run.options import Options
 from support.running import PUPPET, bench, execute, need_bubblewrap, results, sandbox_name
 from support.scenarios import write
 from support.serving import serving

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from bench.common.limits import Limits
 from bench.dsl.catalog import load
-from bench.dsl.model import Limits, is_task
+from bench.dsl.model import is_task
 from support.needs import missing, shared
 from support.scenarios import SOUND, fill, load_text, rules_of, scenario_of, write
 

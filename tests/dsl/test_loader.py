@@ -5,10 +5,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bench.common.text import decode
 from bench.dsl.diagnostics import LoadError
 from bench.dsl.loader import load_documents, parse_documents
 from bench.dsl.nodes import Source
-from bench.dsl.text import decode
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 texts = st.text(st.characters(exclude_categories=["Cs", "Cn"]), max_size=12)

@@ -1,21 +1,13 @@
 import pytest
 
-from bench.dsl.actions import (
-    ApiError,
-    HttpRoute,
-    Patience,
-    Rule,
-    ScriptedCall,
-    SeedFile,
-    Send,
-    Stimulus,
-    TurnRules,
-    Usage,
-)
+from bench.common.replies import ApiError, Usage
+from bench.common.seeds import HttpRoute, SeedFile
+from bench.dsl.actions import Patience, Rule, ScriptedCall, Send, Stimulus, TurnRules
 from bench.dsl.diagnostics import LoadError
 from bench.dsl.reading.keys import key_bytes
 from bench.harnesses.harness import open_harness
-from bench.interpreter.preview import Preview, takes
+from bench.interpreter.play.spec import plays_of
+from bench.interpreter.preflight import preflight
 from support.scenarios import fill, load_text, rules_of, scenario_of, underlined, write
 
 
@@ -123,7 +115,7 @@ def test_a_send_is_text_in_the_variants_where_its_var_is(tmp_path, step):
     text = "vars: {act: {close: true}, alias: '${{ act }}'}\neach: {a: {act: {signal: INT}}, b: {act: Hi.}, c: {}}\n"
     scenario = scenario_of(tmp_path, f"{text}steps:\n  - stimulus: {{entry: api}}\n  - assert: running\n  - {step}\n")
     harness = open_harness("reference")
-    previews = [Preview(scenario, take, harness, nests=True) for take, _ in takes(scenario)]
+    previews = [preflight(scenario, take, harness, nests=True) for take, _ in plays_of(scenario)]
     assert [preview.take.steps[-1].is_text for preview in previews] == [False, True, False]
 
 

@@ -6,7 +6,7 @@ import ssl
 import pytest
 
 from bench.gateway import Gateway
-from bench.oracles.conversation import Reply
+from bench.records.conversation import Reply
 from support.certificates import issue
 from support.providers import Script
 from support.running import execute, results

@@ -9,9 +9,9 @@ import openai
 import pytest
 from google.genai import errors
 
-from bench.dsl.actions import ApiError
+from bench.common.replies import ApiError
 from bench.gateway import inexpressible
-from bench.oracles.conversation import Call, Reply
+from bench.records.conversation import Call, Reply
 from support.providers import PROTOCOLS, talking
 
 everywhere = pytest.mark.parametrize("protocol", PROTOCOLS)

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from bench.dsl.actions import ApiError, HttpRoute, Usage
+from bench.common.replies import ApiError, Usage
+from bench.common.seeds import HttpRoute
 from bench.gateway import Forward, Gateway, HttpFixture, Upstream, check_upstream
 from bench.gateway.protocols import APIS
 from bench.gateway.upstream import outgoing_url
 from bench.gateway.upstream_reply import UpstreamReply
-from bench.oracles.conversation import Call, Reply, Traffic
-from bench.oracles.tokens import Tokens
+from bench.records.conversation import Call, Reply, Traffic
+from bench.records.tokens import Tokens
 from support.providers import PROTOCOLS, Script, listening, talking
 
 everywhere = pytest.mark.parametrize("protocol", PROTOCOLS)

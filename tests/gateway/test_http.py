@@ -7,9 +7,9 @@ import zlib
 
 import pytest
 
-from bench.dsl.actions import HttpRoute
+from bench.common.seeds import HttpRoute
 from bench.gateway import Gateway, HttpFixture
-from bench.oracles.conversation import Reply
+from bench.records.conversation import Reply
 from support.providers import Script, http_client, listening
 
 BODY = b'{"stream": true, "messages": [{"role": "user", "content": "Hello"}]}'

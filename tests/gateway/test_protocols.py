@@ -12,7 +12,7 @@ from bench.gateway.protocols import APIS
 from bench.gateway.protocols.data import loads
 from bench.gateway.protocols.live import read_error
 from bench.gateway.rendering import render
-from bench.oracles.conversation import Call, Reply, Tool, ToolResult, Traffic
+from bench.records.conversation import Call, Reply, Tool, ToolResult, Traffic
 
 everywhere = pytest.mark.parametrize("protocol", APIS)
 GEMINI = "/v1beta/models/m:streamGenerateContent?alt=sse"

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.dsl.actions import Usage
-from bench.oracles.conversation import Call, Message, Reply, Tool, ToolResult
+from bench.common.replies import Usage
+from bench.records.conversation import Call, Message, Reply, Tool, ToolResult
 from support.providers import PROMPT, PROTOCOLS, SCHEMA, SYSTEM, talking
 
 everywhere = pytest.mark.parametrize("protocol", PROTOCOLS)

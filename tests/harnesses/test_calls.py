@@ -8,7 +8,7 @@ import pytest
 from bench.dsl.actions import ScriptedCall, ScriptedReply
 from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import Unsupported
-from bench.oracles.conversation import Call, Message, Request, Tool, ToolResult, Traffic
+from bench.records.conversation import Call, Message, Request, Tool, ToolResult, Traffic
 from support.profiles import SETTING, harness_from
 
 TOOLS = """

@@ -127,7 +127,7 @@ START_UP = [
     *((name, "import", "click", 100) for name in ("SIGINT", "SIGKILL")),
     ("SIGTERM", "import", "click", 2000),
     # Not at random: the hook would raise KeyboardInterrupt inside C extensions, where a signal by itself does not.
-    ("SIGINT", "import", "bench.interpreter.runner", 0),
+    ("SIGINT", "import", "bench.interpreter.run.runner", 0),
     ("SIGINT", "socket.__new__", "", 0),  # the event loop is being made
 ]
 WITH_A_BACK_END = [

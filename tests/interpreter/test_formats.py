@@ -12,10 +12,10 @@ from typing import Literal, Union, get_args, get_origin
 import jsonschema
 import pytest
 
-from bench.interpreter.errors import UsageError
-from bench.interpreter.receipt import Receipt
-from bench.interpreter.records import annotations, dumps, is_json_data
-from bench.interpreter.store import RunFolder
+from bench.common.errors import UsageError
+from bench.records.receipt import Receipt
+from bench.records.run_folder import RunFolder
+from bench.records.serialize import annotations, dumps, is_json_data
 from bench.reports.baseline import Baseline
 from bench.reports.rulings import Rulings
 from bench.reports.runs import Runs

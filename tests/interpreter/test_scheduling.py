@@ -1,6 +1,6 @@
 import asyncio
 
-from bench.interpreter.scheduling import Slots
+from bench.interpreter.play.slots import Slots
 
 
 async def settle():

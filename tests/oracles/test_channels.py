@@ -5,10 +5,10 @@ import pytest
 from bench.dsl.expressions.builtins import CHANNELS, RECORDS
 from bench.oracles.channels import CHANNEL_READERS, RECORD_READERS, Sources
 from bench.oracles.checks import Untellable
-from bench.oracles.conversation import Traffic
-from bench.oracles.evidence import FileFacts, Output, Unreadable
 from bench.oracles.strings import Strings
 from bench.oracles.values import Record, kind_of
+from bench.records.conversation import Traffic
+from bench.records.evidence import FileFacts, Output, Unreadable
 from support.expressions import MemoryWorld, call, evidence, exchange, full_evidence, judged, run
 
 

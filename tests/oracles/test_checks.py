@@ -1,9 +1,10 @@
 import pytest
 
+from bench.common.text import visible
 from bench.dsl.model import Check, Use
-from bench.dsl.text import visible
-from bench.oracles.checks import Names, Operand
-from bench.oracles.evidence import Output, Unreadable
+from bench.oracles.checks import Names
+from bench.records.checks import Operand
+from bench.records.evidence import Output, Unreadable
 from support.expressions import (
     HERE,
     Filled,

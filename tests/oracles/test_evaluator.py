@@ -8,8 +8,8 @@ from bench.dsl.expressions import limits
 from bench.dsl.expressions.builtins import CHANNELS, FUNCTIONS, RECORDS
 from bench.dsl.names import check_expression
 from bench.oracles.evaluator import STOP_EARLY
-from bench.oracles.evidence import Unreadable
 from bench.oracles.functions import IMPLEMENTATIONS
+from bench.records.evidence import Unreadable
 from support.expressions import judged, moment, parsed
 
 VALUES = {

@@ -2,7 +2,7 @@ import pytest
 
 from bench.dsl.expressions import limits
 from bench.oracles.checks import Names
-from bench.oracles.evidence import FileFacts, Unreadable
+from bench.records.evidence import FileFacts, Unreadable
 from support.expressions import MemoryWorld, evidence, judged, moment, parsed
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]

@@ -6,7 +6,7 @@ import pytest
 
 import bench
 from bench.dsl.model import StimulusStep
-from bench.interpreter.preview import takes
+from bench.interpreter.play.spec import plays_of
 from bench.studies.mutate.mutants import read_mutants
 from support.needs import ROOT, need_git, shared
 from support.running import execute, results
@@ -42,7 +42,7 @@ def test_every_scenario_has_a_summary(scenarios):
 
 
 def test_the_pack_stays_affordable(scenarios):
-    played = [take for scenario in scenarios for pair in takes(scenario) for take in pair if take]
+    played = [take for scenario in scenarios for pair in plays_of(scenario) for take in pair if take]
     assert sum(isinstance(step, StimulusStep) for take in played for step in take.steps) <= MOST_STARTS
 
 

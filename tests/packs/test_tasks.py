@@ -12,7 +12,7 @@ import yaml
 from playwright.sync_api import expect, sync_playwright
 
 import bench
-from bench.interpreter.store import RunFolder
+from bench.records.run_folder import RunFolder
 from support import running
 from support.needs import ROOT, missing
 from support.scenarios import load_text, rules_of, write

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from bench.dsl.actions import ApiError
-from bench.oracles.conversation import Call, Message, Reply, ToolResult
+from bench.common.replies import ApiError
+from bench.records.conversation import Call, Message, Reply, ToolResult
 from bench.reports import atif
 from bench.reports.runs import Runs
 from bench.reports.transcript import turns

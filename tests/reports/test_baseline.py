@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from bench.common.errors import UsageError
 from bench.dsl.diagnostics import LoadError
-from bench.interpreter.errors import UsageError
 from bench.reports.baseline import Baseline
 from bench.reports.rulings import Rulings
 from bench.reports.runs import Runs

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.dsl.model import Limits
+from bench.common.limits import Limits
 from bench.sandbox import SandboxError, SandboxLost, Spec, channel, choose_backend
 from support.engines import left_in_engine
 from support.sandboxes import eventually, finished, get_backend, shell, start, until

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from bench.dsl.actions import SeedFile
-from bench.oracles.evidence import FileFacts, Unreadable
+from bench.common.seeds import SeedFile
+from bench.records.evidence import FileFacts, Unreadable
 from bench.sandbox import SandboxError, Spec
 from support.sandboxes import finished, shell, start_python
 

@@ -4,7 +4,7 @@ import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.types import PaginatedRequestParams
 
-from bench.oracles.evidence import McpCall
+from bench.records.evidence import McpCall
 from bench.sandbox import Spec
 from support.sandboxes import finished, get_backend, until
 

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from bench.dsl.actions import SeedFile
+from bench.common.seeds import SeedFile
 from bench.sandbox import SandboxError
 from bench.sandbox.guest import census
 from support.sandboxes import environment, finished, shell, start, start_python, until

@@ -8,7 +8,7 @@ import struct
 
 import pytest
 
-from bench.dsl.model import Limits
+from bench.common.limits import Limits
 from bench.sandbox import Sandbox, SandboxError, SandboxLost
 from bench.sandbox.channel import Channel
 

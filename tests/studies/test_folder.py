@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bench.interpreter.errors import UsageError
-from bench.interpreter.options import Options
+from bench.common.errors import UsageError
+from bench.interpreter.run.options import Options
 from bench.studies.agents.folder import Beginning
 
 BUILD = Beginning("build", {"the document": "1"})

@@ -8,8 +8,8 @@ from bench.dsl.diagnostics import Span
 from bench.dsl.expressions import parse_expression
 from bench.dsl.model import Binding, Check
 from bench.oracles.checks import Names
-from bench.oracles.conversation import Call, Message, Request, Tool, ToolResult, Traffic
-from bench.oracles.evidence import (
+from bench.records.conversation import Call, Message, Request, Tool, ToolResult, Traffic
+from bench.records.evidence import (
     CallRecord,
     Changes,
     Completed,

@@ -14,7 +14,7 @@ from google.genai import types
 from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from bench.gateway import Gateway
-from bench.oracles.conversation import Reply
+from bench.records.conversation import Reply
 
 PROTOCOLS = ["openai-chat", "openai-responses", "anthropic", "gemini"]
 SCHEMA = {"type": "object", "properties": {"path": {"type": "string"}}}

@@ -1,7 +1,10 @@
 """Run folders made by hand, for the tests of what reads them."""
 
 from bench.dsl.diagnostics import Span
-from bench.interpreter.receipt import (
+from bench.records.checks import CheckResult, Operand
+from bench.records.conversation import Call, Message, Reply, ToolResult
+from bench.records.evidence import FileFacts, Output, Run
+from bench.records.receipt import (
     ExchangeRecord,
     FileRecord,
     Key,
@@ -13,11 +16,8 @@ from bench.interpreter.receipt import (
     RunRecord,
     StepRecord,
 )
-from bench.interpreter.store import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
-from bench.oracles.checks import CheckResult, Operand
-from bench.oracles.conversation import Call, Message, Reply, ToolResult
-from bench.oracles.evidence import FileFacts, Output, Run
-from bench.oracles.tokens import Tokens
+from bench.records.run_folder import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
+from bench.records.tokens import Tokens
 
 PNG = (
     "data:image/png;base64,"

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from ....dsl.actions import Data
-from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ....common.data import Data
+from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
 from ...model import CHECK_PROMPT
 from ...sse import Event
 from ..base import CONTEXT_WINDOW, OVERFLOWING_INPUT, SMALL_USAGE, new_id, system_text

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
-from ....dsl.actions import ApiError, Data
-from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from ....oracles.tokens import Tokens
+from ....common.data import Data
+from ....common.replies import ApiError
+from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ....records.tokens import Tokens
 from ...model import CHECK_PROMPT
 from ...sse import Event
 from ..base import (

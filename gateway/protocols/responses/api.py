@@ -5,8 +5,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....dsl.actions import ApiError, Data
-from ....oracles.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
+from ....common.data import Data
+from ....common.replies import ApiError
+from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
 from ...model import CHECK_PROMPT
 from ...sse import Event
 from ..base import SMALL_USAGE, new_id, system_messages, system_text

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, groupby, pairwise, takewhile
 from typing import Literal, cast
 
-from ....dsl.actions import Data
+from ....common.data import Data
 from ....harnesses.synonyms import Synonyms
 from ..model import Access
 

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from ....dsl.text import EncodingError, decode
+from ....common.text import EncodingError, decode
 from ..documents import Origin, Record, as_records, parse_record, read_bytes, with_line_feeds
 from ..model import SessionError
 

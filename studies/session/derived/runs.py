@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from ....interpreter.receipt import Play, Result, RunRecord
-from ....interpreter.store import RunFolder
+from ....records.receipt import Play, Result, RunRecord
+from ....records.run_folder import RunFolder
 from ..model import Meta, Session
 from .codex_output import amend
 from .effects import is_script, is_shell

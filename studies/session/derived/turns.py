@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ....dsl.actions import Data
+from ....common.data import Data
 from ..logs import FOLDER
 from ..model import Diff, Meta, Phase, Session, Step, ToolCall
 from .effects import Edit, Effects, effects_of

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from bench.common.errors import UsageError
 from bench.dsl.catalog import load
 from bench.harnesses.harness import open_harness
-from bench.interpreter.errors import UsageError
-from bench.interpreter.options import Options
-from bench.interpreter.runner import Runner
+from bench.interpreter.run.options import Options
+from bench.interpreter.run.runner import Runner
 from bench.studies.improve.laying import laid, places
 from bench.studies.improve.library import add_lesson, read_lessons
 from bench.studies.improve.prompts import choice, tagged

@@ -1,0 +1,1 @@
+"""What several folders share and that is no part of the language: text, files, limits and plain values."""

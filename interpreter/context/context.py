@@ -1,0 +1,76 @@
+"""What the parts of one timeline share, and how they evaluate expressions against it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from ...common.concurrency import in_thread
+from ...common.data import Data
+from ...dsl.diagnostics import LoadError
+from ...dsl.expressions import Expression
+from ...dsl.model import Pending, Use
+from ...harnesses.harness import Harness
+from ...harnesses.launch import Setting
+from ...oracles.checks import Moment, Names, Untellable
+from ...oracles.world import NoWorld
+from ...records.evidence import Evidence, Exchange, Unreadable
+from ...sandbox import Sandbox
+from .seeded import SeededFiles
+from .wakeup import Stop, Wakeup
+from .world import SandboxWorld
+
+T = TypeVar("T")
+
+
+def foresee(pending: Pending[T], moment: Moment) -> T | None:
+    """The value ahead of its step, if it can be told yet."""
+    try:
+        return pending.fill(moment.data)
+    except (Unreadable, Untellable, LoadError):
+        return None
+
+
+@dataclass
+class PlayContext:
+    harness: Harness
+    sandbox: Sandbox
+    setting: Setting
+    names: Names
+    evidence: Evidence
+    seeded_files: SeededFiles
+    wakeup: Wakeup = field(default_factory=Wakeup)
+    refreshers: list[Callable[[], Awaitable[None]]] = field(default_factory=list[Callable[[], Awaitable[None]]])
+    """Each brings one run's evidence up to date."""
+
+    def __post_init__(self) -> None:
+        self.world = SandboxWorld(self.sandbox, self.seeded_files, self.setting.system_path, self.harness.owns)
+
+    async def snapshot(self) -> Evidence:
+        """The evidence, brought up to date."""
+        for refresh in self.refreshers:
+            await refresh()
+        return self.evidence.snapshot()
+
+    async def evaluate(self, work: Callable[[Moment], T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
+        moment = self.names.at(await self.snapshot(), self.world, uses, request)
+        return await in_thread(lambda: work(moment))
+
+    def peek(self, uses: tuple[Use, ...], request: Exchange | None = None) -> Moment:
+        """For what reads no file and no output, and so need not wait."""
+        return self.names.at(self.evidence, NoWorld(), uses, request)
+
+    async def fill(self, pending: Pending[T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
+        # Before a run, nothing that is missing can be the harness's doing.
+        verdict = "fail" if self.evidence.runs else "error"
+
+        def filled(moment: Moment) -> T:
+            def value(expression: Expression) -> Data:
+                try:
+                    return moment.data(expression)
+                except Unreadable as problem:
+                    reason = f"cannot fill in `{expression.text.strip()}`: {problem}"
+                    raise Stop(verdict, reason, expression.span) from None
+
+            return pending.fill(value)
+
+        return await self.evaluate(filled, uses, request) if pending.expressions else filled(self.peek(uses))

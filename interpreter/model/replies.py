@@ -1,0 +1,60 @@
+"""Turns a scripted turn into the reply that goes out, and records its calls."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+
+from ...common.replies import ApiError
+from ...dsl.actions import ScriptedReply
+from ...gateway import inexpressible
+from ...harnesses.harness import Harness
+from ...harnesses.launch import Setting, Unsupported
+from ...records.conversation import Call, Reply, Request
+from ...records.evidence import CallRecord, Exchange
+
+CLOSING = ScriptedReply(say="Done.")
+"""What a main request gets when no turn is left for it."""
+ENDED = Reply(error=ApiError(400, "The scenario has ended."))
+
+
+def translate(
+    harness: Harness,
+    scripted: ScriptedReply,
+    request: Request | None,
+    setting: Setting,
+    cwd: str,
+    current: Mapping[str, str | None],
+) -> Reply:
+    """A turn as this harness and its protocol carry it. Raises Unsupported."""
+    reply = harness.reply(scripted, request, setting, cwd, current)
+    if reason := inexpressible(harness.protocol, reply):
+        raise Unsupported(reason)
+    if not reply.calls and any(call.name for call in scripted.calls):
+        raise Unsupported(f"{harness.name} takes calls as text, so there is no result for `as` to name")
+    return reply
+
+
+class ReplyWriter:
+    def __init__(self, harness: Harness) -> None:
+        self._harness = harness
+        self._call_numbers = count(1)
+
+    def write(
+        self, scripted: ScriptedReply, exchange: Exchange, setting: Setting, cwd: str, current: Mapping[str, str | None]
+    ) -> tuple[Reply, list[CallRecord]]:
+        """The reply, and a record for each scripted call in it. Raises Unsupported."""
+        reply = translate(self._harness, scripted, exchange.request, setting, cwd, current)
+        # A side request is no turn of the harness's, so its text must not gain a finishing call.
+        calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
+        reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))
+        offered = {(tool.namespace, tool.name) for tool in exchange.request.tools}
+        records: list[CallRecord] = []
+        for index, written in enumerate(scripted.calls):
+            call = reply.calls[index] if reply.calls else Call(self._new_id(), written.operation, {**written.arguments})
+            server = str(written.arguments["server"]) if written.operation == "mcp" else None
+            records.append(CallRecord(call, written.name, (call.namespace, call.name) in offered, mcp_server=server))
+        return reply, records
+
+    def _new_id(self) -> str:
+        # Letters and digits only, of one length: harnesses strip other characters, and no id may hold another.
+        return f"call{next(self._call_numbers):05d}"

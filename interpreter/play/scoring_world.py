@@ -1,0 +1,87 @@
+"""Files and processes as the checks of a `score` step see them.
+
+They are read in the run's own sandbox, where nothing runs any more. The hidden files are in the grader's sandbox.
+The first `sh` fills that with a copy of the run's folders, and later checks read the copy, so they see what it built.
+"""
+
+import posixpath
+import re
+
+from ...common.paths import SEEDABLE, absolute, moved, within
+from ...common.text import quoted
+from ...dsl.model import ScoreStep
+from ...oracles.values import Undecided
+from ...records.evidence import Changes, Completed, FileFacts, ProcessFacts
+from ...sandbox.guest.replica import DEPTH
+from ...sandbox.replica import Replica
+from ..context.context import PlayContext
+from ..context.wakeup import Stop
+from ..context.world import SandboxWorld
+
+_LISTS_PROCESSES = re.compile(r"\W*(test\s[^;&|]*\$\()?(ps|pgrep|pidof|pstree)\b")
+
+
+class ScoringWorld(SandboxWorld):
+    def __init__(self, grader: PlayContext, played: PlayContext, replica: Replica, step: ScoreStep) -> None:
+        super().__init__(grader.sandbox, grader.seeded_files, grader.setting.system_path, grader.harness.owns)
+        self._played, self._replica, self._step = played, replica, step
+        self._dirs = grader.sandbox.dirs
+
+    def _is_copied(self, path: str) -> bool:
+        """Whether the path is in a folder that the grader's sandbox now stands for."""
+        place = posixpath.normpath(absolute(path, self._dirs))
+        names = ("hidden", *SEEDABLE) if self.ran_commands else ("hidden",)
+        return any(within(place, self._dirs[name]) for name in names)
+
+    def _reads_here(self, path: str) -> bool:
+        """Other places, such as /tmp, are read here only if an `sh` has made something there."""
+        if self._is_copied(path):
+            return True
+        in_harness = within(absolute(path, self._dirs), self._dirs["harness"])
+        return self.ran_commands and not in_harness and super().stat(path).kind != "missing"
+
+    def _as_played(self, path: str) -> str:
+        return moved(path, self._dirs, self._played.sandbox.dirs)
+
+    def stat(self, path: str) -> FileFacts:
+        return super().stat(path) if self._reads_here(path) else self._played.world.stat(self._as_played(path))
+
+    def read(self, path: str) -> bytes:
+        return super().read(path) if self._reads_here(path) else self._played.world.read(self._as_played(path))
+
+    def changed(self, path: str) -> bool:
+        return super().changed(path) if self._is_copied(path) else self._played.world.changed(self._as_played(path))
+
+    def glob(self, pattern: str) -> list[str]:
+        found = self._played.world.glob(self._as_played(pattern))
+        left = (moved(path, self._played.sandbox.dirs, self._dirs) for path in found)
+        here = filter(self._reads_here, super().glob(pattern))
+        return sorted({*here, *(path for path in left if not self._is_copied(path))})
+
+    def changes(self) -> Changes:
+        return super().changes() if self.ran_commands else self._played.world.changes()
+
+    def processes(self) -> list[ProcessFacts]:
+        return self._played.world.processes()
+
+    def sh(self, command: str) -> Completed:
+        if _LISTS_PROCESSES.match(command) and self.processes():
+            raise Undecided("the run left processes, which an `sh` cannot see while scoring; check `processes` instead")
+        if not self.ran_commands:
+            self._copy()
+        try:
+            return self.run(command, self._step.timeout)
+        except TimeoutError:
+            reason = (
+                f"the grader {quoted(command, 100)} did not end within {self._step.timeout:g} s; raise `score.timeout`,"
+                " or run the solution under `timeout` if being slow should cost it the module"
+            )
+            raise Stop("error", reason, self._step.span) from None
+
+    def _copy(self) -> None:
+        if deep := self._replica.too_deep:
+            raise Undecided(f"{quoted(deep, 100)} is over {DEPTH} folders deep, so `sh` has no whole copy to run in")
+        if self._played.world.stat(".").kind != "dir":
+            raise Undecided("the run left no workspace for `sh` to run in")
+        self._await(self._sandbox.unpack(self._replica))
+        self._await(self._played.seeded_files.copy_to(self._seeded_files))

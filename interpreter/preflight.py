@@ -1,0 +1,105 @@
+"""Looks through a scenario before any sandbox starts, to find what the profile cannot express.
+
+A step whose `${{ }}` needs a run is passed over here; playing it raises the same Unsupported.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ..common.paths import SEEDABLE
+from ..dsl.actions import Seed, Stimulus
+from ..dsl.diagnostics import Span
+from ..dsl.model import LetStep, ModelStep, Pending, Scenario, SeedStep, SendStep, Step, StimulusStep
+from ..harnesses.harness import Harness
+from ..harnesses.launch import Launch, Setting, Unsupported
+from ..oracles.checks import Names
+from ..oracles.world import NoWorld
+from ..records.evidence import Evidence
+from .context.context import foresee
+from .context.wakeup import Stop
+from .model.replies import translate
+from .play.spec import PlaySpec
+from .sessions import require_send
+
+T = TypeVar("T")
+
+_DIRS = {name: f"/preflight/{name}" for name in (*SEEDABLE, "hidden", "harness")}
+_URL = "http://127.0.0.1:1"
+
+
+def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, nests: bool) -> PlaySpec:
+    """Raises Stop, with `skipped`, at the first thing that cannot be expressed.
+
+    Otherwise it adds to the spec what it has learnt: which `send`s are text, and whether a seed changes the harness.
+    """
+    look = _Preflight(scenario, spec, harness, nests)
+    try:
+        look.require_capabilities(scenario.needs)
+        steps = tuple(map(look.look_at, spec.steps))
+    except Unsupported as lack:
+        raise Stop("skipped", f"its twin: {lack}" if spec.is_twin else str(lack), look.place) from None
+    return replace(spec, steps=steps, private_root=look.seeds_harness)
+
+
+class _Preflight:
+    def __init__(self, scenario: Scenario, spec: PlaySpec, harness: Harness, nests: bool) -> None:
+        self.seeds_harness = False
+        self._harness = harness
+        self._names = Names(*spec.vars)
+        self._evidence = Evidence(harness.name, harness.version, _DIRS, http_url=_URL)
+        self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, {})
+        self._started: tuple[Stimulus, Launch] | None = None
+        self._turn_over = False
+        """Whether a harness that takes one reply a turn has had it."""
+        self.place: Span = scenario.span
+
+    def require_capabilities(self, needs: Sequence[str]) -> None:
+        lacking = [need for need in needs if not need.startswith("program-") and need not in self._harness.capabilities]
+        if lacking:
+            raise Unsupported(f"needs {', '.join(lacking)}, which {self._harness.name} lacks")
+
+    def _fill(self, pending: Pending[T], step: Step) -> T | None:
+        return foresee(pending, self._names.at(self._evidence, NoWorld(), step.uses))
+
+    def look_at(self, step: Step) -> Step:
+        self.place = step.span
+        self._turn_over &= not isinstance(step, StimulusStep | SendStep)
+        match step:
+            case SeedStep():
+                self._look_at_seed(step, self._fill(step.seed, step))
+            case StimulusStep():
+                stimulus = self._fill(step.stimulus, step)
+                self._started = stimulus and (stimulus, self._harness.launch(stimulus, self._setting))
+            case ModelStep():
+                self._look_at_turns(step)
+            case SendStep():
+                if (send := self._fill(step.send, step)) and self._started:
+                    require_send(send, *self._started)
+                return replace(step, is_text=send.kind == "text") if send else step
+            case LetStep():
+                for binding in step.bindings:
+                    self._names.at(self._evidence, NoWorld(), step.uses).let(binding)
+            case _:
+                pass
+        return step
+
+    def _look_at_seed(self, step: SeedStep, seed: Seed | None) -> None:
+        if seed is None:
+            self.seeds_harness |= any("dirs.harness" in expression.text for expression in step.seed.expressions)
+            return
+        self.seeds_harness |= any(_DIRS["harness"] in text for text in (seed.run or "", *(f.path for f in seed.files)))
+        self._harness.instruction_files(seed.instructions, seed.skills, self._setting)
+        self._setting = replace(self._setting, mcp={**self._setting.mcp, **{name: ["mcp"] for name in seed.mcp}})
+
+    def _look_at_turns(self, step: ModelStep) -> None:
+        for turn in step.turns:
+            self.place = turn.span
+            rules = self._fill(turn.rules, step)
+            if rules and rules.kind != "main" and rules.kind not in self._harness.side_kinds():
+                raise Unsupported(f"{self._harness.name} has no side request of kind `{rules.kind}`")
+            if self._turn_over and rules and rules.kind == "main" and not rules.optional:
+                raise Unsupported(f"{self._harness.name} ends its turn with the first reply, and asks for no other")
+            if scripted := self._fill(turn.reply, step):
+                self._turn_over |= self._harness.one_reply and bool(scripted.calls) and not scripted.fault
+                translate(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})

@@ -1,0 +1,148 @@
+"""A whole run: finds the harnesses, the models and a sandbox, writes the run folder, and has every job judged."""
+
+import asyncio
+import platform
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from ...common.errors import UsageError
+from ...common.version import VERSION
+from ...dsl.discovery import BUNDLED
+from ...dsl.model import Scenario, is_task
+from ...records.receipt import Key, Receipt, Result
+from ...records.run_folder import RunFolder, RunInfo
+from ...records.spending import Charge
+from ...sandbox import Backend, SandboxError, choose_backend
+from .digests import harness_record, scenario_record
+from .endpoints import open_endpoints
+from .executor import Executor, LocalExecutor, unplayed_result
+from .left_out import secrets_notice
+from .listings import listings_of
+from .options import Options
+from .plan import Job, plan, shard
+from .resume import earlier_charges, require_same_endpoint, standing_results
+from .schedule import schedule
+from .warnings import with_warnings
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class RunEvents:
+    notice: Callable[[str], None] = _ignore
+    started: Callable[[Key], None] = _ignore
+    finished: Callable[[Result], None] = _ignore
+
+
+class Runner:
+    def __init__(self, scenarios: Sequence[Scenario], options: Options) -> None:
+        """Raises LoadError or UsageError. Nothing runs until `run`."""
+        self.scenarios, self.options = scenarios, options
+        self.harnesses = options.open_harnesses()
+        self.models = open_endpoints(options)
+        if self.models and not any(map(is_task, scenarios)):
+            raise UsageError("--model is for tasks, which end in a `score` step, and none is selected")
+        jobs = plan(scenarios, list(self.harnesses), list(self.models), options.repeat)
+        self.jobs = shard(jobs, *options.shard) if options.shard else jobs
+        self.folder: RunFolder | None = None
+        self._results: dict[Key, Result] = {}
+
+    @property
+    def results(self) -> list[Result]:
+        """Those that have ended, in the plan's order."""
+        return [self._results[job.key] for job in self.jobs if job.key in self._results]
+
+    async def run(self, events: RunEvents | None = None) -> list[Result]:
+        """Raises SandboxError, StoreError or UsageError if nothing can be run or stored."""
+        events = events or RunEvents()
+        options = self.options
+        if self.models and not all(map(is_task, self.scenarios)):
+            events.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
+        async with self._executor(events) as executor:
+            sent = bool(options.cluster)
+            for line in secrets_notice(self.harnesses.values(), self.scenarios, executor.sandbox, sent=sent):
+                events.notice(line)
+            folder = RunFolder.latest() if options.resume and not options.out else RunFolder.create(options.out)
+            with folder.claimed():
+                self._begin(folder, self._info(executor), events)
+                left = [job for job in self.jobs if job.key not in self._results]
+                await schedule(left, executor.capacity, lambda job: self._work(job, executor, folder, events))
+        return self.results
+
+    @asynccontextmanager
+    async def _executor(self, events: RunEvents) -> AsyncGenerator[Executor]:
+        if self.options.cluster:
+            from .cluster.client import connect
+
+            async with connect(self.scenarios, self.harnesses, self.models, self.options, events.notice) as cluster:
+                yield cluster
+        else:
+            executor = LocalExecutor(await self.backend(events), self.harnesses, self.models, self.options)
+            executor.prepare()
+            yield executor
+
+    async def backend(self, events: RunEvents) -> Backend:
+        try:
+            return await choose_backend(self.options.sandbox, self.options.image)
+        except SandboxError:
+            bundled = all(scenario.pack.folder.resolve().is_relative_to(BUNDLED) for scenario in self.scenarios)
+            own = all(harness.bundled_reference for harness in self.harnesses.values())
+            if self.options.sandbox != "auto" or self.models or not (bundled and own):
+                raise
+        events.notice("no sandbox starts here, so bench's own pack and harness run unisolated; see `bench doctor`")
+        return await choose_backend("none")
+
+    def _begin(self, folder: RunFolder, info: RunInfo, events: RunEvents) -> None:
+        if folder.begun and not self.options.resume:
+            raise UsageError(f"{folder.path} already holds a run; name another folder, or add --resume")
+        if not folder.begun and any(folder.receipt_files()):
+            raise UsageError(f"{folder.path} holds receipts but no run.json; name another folder")
+        if not folder.begun and self.options.resume:
+            events.notice(f"{folder.path} holds no run to resume, so a new one starts there")
+        charges: list[Charge] = []
+        if folder.begun:
+            then = folder.info()
+            self._results = standing_results(folder, then, info, self.jobs, events.notice)
+            if self.models:
+                charges = earlier_charges(folder)
+                require_same_endpoint(folder, then, info, self._results, charges)
+                for model in self.models.values():
+                    model.require_same_price(charges)
+            sandboxes = dict.fromkeys([*then.sandbox.split(" and "), info.sandbox])
+            info = replace(info, started=then.started, sandbox=" and ".join(sandboxes))
+            events.notice(f"resuming {folder.path}: {len(self._results)} of {len(self.jobs)} results stand")
+            for result in self.results:
+                events.finished(result)
+        folder.begin(info)
+        for budget in {model.budget for model in self.models.values()}:
+            budget.keep_in(folder.path, charges)
+        self.folder = folder
+
+    async def _work(self, job: Job, executor: Executor, folder: RunFolder, events: RunEvents) -> None:
+        events.started(job.key)
+        key = job.key
+        if refusal := key.model and self.models[key.model].budget.refusal():
+            receipt = Receipt(unplayed_result(job, self.harnesses[key.harness], self.options, refusal))
+        else:
+            receipt = await executor.execute(job, [self._results[gate] for gate in job.after], folder.path)
+        receipt = with_warnings(receipt, job.scenario)
+        await asyncio.to_thread(folder.write, receipt)  # An interrupted bench waits for this thread.
+        self._results[key] = receipt.result
+        events.finished(receipt.result)
+
+    def _info(self, executor: Executor) -> RunInfo:
+        records = {label: harness_record(harness) for label, harness in self.harnesses.items()}
+        return RunInfo(
+            datetime.now(UTC).isoformat(timespec="seconds"),
+            self.options.stored(),
+            {"bench": VERSION, "python": platform.python_version(), "system": platform.system()},
+            executor.sandbox,
+            records,
+            tuple(map(scenario_record, self.scenarios)),
+            len(self.jobs),
+            listings=listings_of(self.harnesses, records, self.scenarios),
+        )

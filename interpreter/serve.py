@@ -1,0 +1,169 @@
+"""Plays a scenario's turns to any client, with no sandbox and no checks."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..common.errors import UsageError
+from ..common.paths import SEEDABLE
+from ..common.replies import ApiError
+from ..dsl.actions import ScriptedReply
+from ..dsl.diagnostics import LoadError
+from ..dsl.model import Check, ModelStep, Scenario
+from ..gateway import CHECK_PROMPT, Gateway
+from ..gateway.protocols import find_route
+from ..harnesses.harness import Harness
+from ..harnesses.launch import HarnessError, Setting, Unsupported
+from ..harnesses.profile import Profile
+from ..oracles.checks import Moment, Names
+from ..oracles.world import NoWorld
+from ..records.conversation import Reply, Request, Traffic
+from ..records.evidence import Evidence, Exchange, Run, Unreadable
+from .model.recorder import Recorder
+from .model.replies import CLOSING, ReplyWriter
+from .model.turns import PendingTurn, TurnQueue, model_lies_ahead
+from .play.spec import PlaySpec
+
+
+def any_client() -> Harness:
+    """Calls are fitted to the tools that each request offers."""
+    return Harness(
+        Profile("client", {"protocol": "openai-chat", "entries": {}, "tools": "auto"}, None, ()), "", None, ()
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Served:
+    exchange: Exchange
+    source: str
+    """What answered it: a turn's place, or a rule."""
+
+
+@dataclass(frozen=True, slots=True)
+class _ModelStep:
+    queue: TurnQueue
+    ends_turn: bool
+    """Whether the user speaks before the next one."""
+
+
+class ServedModel:
+    """The gateway's model. Raises UsageError if a turn needs something that only a run has."""
+
+    def __init__(
+        self, scenario: Scenario, variant: PlaySpec, harness: Harness, show: Callable[[Served | str], None]
+    ) -> None:
+        self._harness, self._show = harness, show
+        dirs = dict.fromkeys((*SEEDABLE, "hidden", "harness"), os.getcwd()) | {"home": str(Path.home())}
+        self._setting = Setting(dirs, "", "", True, {})
+        self._run = Run(None, ())
+        self._evidence = Evidence(harness.name, harness.version, dirs)
+        self._recorder, self._writer = Recorder(harness, self._evidence), ReplyWriter(harness)
+        self._recorder.begin_run(self._run)
+        self._names = Names(*variant.vars)
+        self._steps = list(self._read_steps(variant))
+        if not self._steps:
+            raise UsageError(f"{scenario.id} has no `model` step, so there is nothing to play")
+        self._replies: dict[PendingTurn, ScriptedReply] = {}
+        self.gateway = Gateway(self)
+
+    def _read_steps(self, variant: PlaySpec) -> Iterator[_ModelStep]:
+        for index, step in enumerate(variant.steps):
+            if isinstance(step, ModelStep):
+                data = self._names.at(self._evidence, NoWorld(), step.uses).data
+                try:
+                    turns = [PendingTurn(turn, turn.rules.fill(data), step.uses) for turn in step.turns]
+                except Unreadable as problem:
+                    raise UsageError(f"{step.span}: this step cannot be played without a run: {problem}") from None
+                yield _ModelStep(TurnQueue(turns), not model_lies_ahead(variant.steps[index + 1 :]))
+
+    def heard(self, traffic: Traffic) -> None:
+        self.gateway.forget_traffic()
+        if traffic.method != "POST":
+            self._show(f"{traffic.method} {traffic.url.partition('?')[0]}")
+        elif find_route(traffic).action == "unknown":
+            self._show(f"POST {traffic.url.partition('?')[0]}: no such route, so 404; check the client's base URL")
+
+    async def answer(self, request: Request) -> Reply:
+        # Only the latest request is kept, since a server may run for days.
+        self._run.exchanges.clear()
+        exchange = self._recorder.add_request(request)
+        try:
+            exchange.reply, source = await self._reply(exchange)
+        except (Unreadable, Unsupported, HarnessError, LoadError) as problem:
+            source = f"the turn cannot be played: {problem}"
+            exchange.reply = Reply(error=ApiError(400, f"bench serve: {source}"))
+        self._show(Served(exchange, source))
+        return exchange.reply
+
+    async def _reply(self, exchange: Exchange) -> tuple[Reply, str]:
+        request = exchange.request
+        if request.rejection:
+            return Reply(error=ApiError(400, request.rejection)), "the provider's rules"
+        if exchange.prompt == CHECK_PROMPT and len(request.messages) == 1:
+            return Reply(say="Ready."), "bench's check of the endpoint, which uses no turn"
+        turn = self._choose(exchange)
+        if turn is None and exchange.kind != "main":
+            return self._harness.side_reply(exchange.kind, request), f"the profile's reply to a {exchange.kind} request"
+        try:
+            scripted = self._filled(turn, exchange) if turn else CLOSING
+            if scripted.delay:
+                await asyncio.sleep(scripted.delay)
+        except asyncio.CancelledError:
+            if turn:
+                turn.give_back()
+            raise
+        if turn:
+            turn.played += 1
+        self._harness.protocol = request.protocol
+        reply, records = self._writer.write(scripted, exchange, self._setting, self._setting.dirs["workspace"], {})
+        # Only calls with names are kept, since only their results can be read by later turns.
+        for written, record in zip(scripted.calls, records, strict=True):
+            if record.name:
+                self._run.calls = [earlier for earlier in self._run.calls if earlier.name != record.name]
+                self._recorder.add_call(self._run, record, written.operation)
+        return reply, str(turn.turn.span) if turn else "the closing reply"
+
+    def _moment(self, turn: PendingTurn, exchange: Exchange) -> Moment:
+        return self._names.at(self._evidence, NoWorld(), turn.uses, exchange)
+
+    def _filled(self, turn: PendingTurn, exchange: Exchange) -> ScriptedReply:
+        if turn.turn.reply.expressions or turn not in self._replies:
+            self._replies[turn] = turn.turn.reply.fill(self._moment(turn, exchange).data)
+        return self._replies[turn]
+
+    def _choose(self, exchange: Exchange) -> PendingTurn | None:
+        def accepts(turn: PendingTurn) -> bool:
+            return turn.turn.when is None or self._moment(turn, exchange).check(Check(turn.turn.when)).outcome == "true"
+
+        speaker = next((m.role for m in reversed(exchange.request.messages) if m.role != "system"), None)
+        # A step that the user's next words follow lasts as long as results come back.
+        while len(self._steps) > 1 and self._steps[0].queue.all_taken:
+            if exchange.kind != "main" or (self._steps[0].ends_turn and speaker == "tool"):
+                break
+            self._steps.pop(0)
+        return self._steps[0].queue.match(exchange.kind, accepts)
+
+    def sent(self, request: Request) -> None:
+        """Nothing waits for it here."""
+
+    def closed(self, request: Request) -> None:
+        self._recorder.close(request)
+
+    def overrun(self, reason: str) -> None:
+        self._show(reason)
+
+
+async def serve(model: ServedModel, port: int, ready: Callable[[str], None]) -> None:
+    """On loopback, until cancelled."""
+    try:
+        server = await asyncio.get_running_loop().create_server(model.gateway.connection, "127.0.0.1", port)
+    except OSError as error:
+        raise UsageError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; try --port 0") from None
+    try:
+        ready(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        await asyncio.Event().wait()
+    finally:
+        server.close()
+        await model.gateway.close()

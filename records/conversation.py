@@ -1,0 +1,96 @@
+"""Requests and replies in the one form that every protocol is read into and written from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..common.data import Data
+from ..common.replies import ApiError, Fault, Finish, Usage
+
+Protocol = Literal["openai-chat", "openai-responses", "anthropic", "gemini"]
+
+
+@dataclass(frozen=True, slots=True)
+class Traffic:
+    """Any HTTP request, as it arrived. Header names are in lower case."""
+
+    method: str
+    url: str
+    headers: Mapping[str, str]
+    body: str
+    """With any content encoding undone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    parameters: dict[str, Data] = field(default_factory=dict[str, Data])
+    """Its JSON Schema."""
+    namespace: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    id: str
+    name: str
+    arguments: dict[str, Data] | str
+    """Text goes out unparsed."""
+    freeform: bool = False
+    """A Responses custom tool, whose input is plain text."""
+    namespace: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    call_id: str
+    text: str
+    failed: bool | None = None
+    """None on a protocol that has no error flag."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    """A provider's message that holds tool results becomes one `tool` message for each, then the rest."""
+    parts: tuple[str, ...] = ()
+    """Its blocks of text."""
+    calls: tuple[Call, ...] = ()
+    result: ToolResult | None = None
+    reasoning: str = ""
+    images: tuple[str, ...] = ()
+    """As URLs, `data:` ones included."""
+
+    @property
+    def text(self) -> str:
+        return self.result.text if self.result else "\n".join(self.parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A request for a model's reply."""
+
+    protocol: Protocol
+    traffic: Traffic
+    json: Data
+    model: str
+    stream: bool
+    system: str
+    """All system and developer text, wherever the protocol keeps it."""
+    messages: tuple[Message, ...]
+    tools: tuple[Tool, ...]
+    reply_schema: dict[str, Data] | None = None
+    """The JSON Schema that the reply is asked to follow."""
+    rejection: str | None = None
+    """Why the real provider answers this request with a 400."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    say: str | None = None
+    think: str | None = None
+    calls: tuple[Call, ...] = ()
+    error: ApiError | None = None
+    fault: Fault | None = None
+    finish: Finish | None = None
+    usage: Usage | None = None
+    chunk: int | None = None

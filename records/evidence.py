@@ -1,0 +1,133 @@
+"""What a scenario's runs did, as checks see it. Times are seconds since the run began."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..common.data import Data
+from .conversation import Call, Reply, Request, ToolResult, Traffic
+from .tokens import Tokens
+
+
+class Unreadable(Exception):
+    """What was asked for is not there. The text says why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """A stream, of which the middle may have been dropped."""
+
+    head: str = ""
+    dropped: int = 0
+    """Bytes missing between `head` and `tail`."""
+    tail: str = ""
+
+
+@dataclass
+class Exchange:
+    request: Request
+    kind: str
+    prompt: str | None
+    """None if the request holds no text from the user."""
+    at: float
+    gap: float | None
+    """None if no reply of this run had ended before it."""
+    reply: Reply | None = None
+    tokens: Tokens | None = None
+    """Set if the request went to a live model."""
+
+
+@dataclass
+class CallRecord:
+    call: Call
+    name: str | None
+    offered: bool
+    result: ToolResult | None = None
+    """Its `failed` is None only if neither the protocol nor the profile can tell."""
+    asked_about: list[str] = field(default_factory=list[str])
+    """Which of `answered` and `offered` the scenario has read. Snapshots share this list with the original."""
+    mcp_server: str | None = None
+    """The server that an `mcp` turn named."""
+
+
+@dataclass
+class Run:
+    name: str | None
+    command: tuple[str, ...]
+    exchanges: list[Exchange] = field(default_factory=list[Exchange])
+    """Main and side requests, in order of arrival."""
+    traffic: list[Traffic] = field(default_factory=list[Traffic])
+    """Everything that reached the gateway, token counts and unknown routes too."""
+    calls: list[CallRecord] = field(default_factory=list[CallRecord])
+    exit: int | None = None
+    stdout: Output = field(default_factory=Output)
+    stderr: Output = field(default_factory=Output)
+    output: Output = field(default_factory=Output)
+    duration: float = 0.0
+    peak_memory: int | None = None
+    answered: bool = False
+    """Whether `answer` can be read: the last `send` to a session got a reply and did not raise."""
+    answer: Data = None
+    screen: str | None = None
+    screen_overflowed: bool = False
+    """Whether older lines have left the scroll-back."""
+    terminal_modes: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class McpCall:
+    server: str
+    tool: str
+    arguments: Data
+
+
+@dataclass
+class Evidence:
+    harness_name: str
+    harness_version: str | None
+    dirs: Mapping[str, str]
+    runs: list[Run] = field(default_factory=list[Run])
+    http_url: str | None = None
+    http_requests: list[Traffic] = field(default_factory=list[Traffic])
+    mcp_calls: list[McpCall] = field(default_factory=list[McpCall])
+    mcp_servers: tuple[str, ...] | None = None
+    """The seeded servers, which are those that bench watches. None before any `seed`, and in older receipts."""
+
+    def snapshot(self) -> "Evidence":
+        """As it is now, which later requests do not alter."""
+        runs = [
+            replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[*map(replace, run.calls)])
+            for run in self.runs
+        ]
+        fixtures = replace(self, http_requests=[*self.http_requests], mcp_calls=[*self.mcp_calls])
+        return replace(fixtures, runs=runs, dirs=dict(self.dirs))
+
+
+@dataclass(frozen=True, slots=True)
+class FileFacts:
+    kind: Literal["missing", "file", "dir", "link", "special"]
+    """Of the path itself."""
+    target: str | None = None
+    size: int | None = None
+    mode: int | None = None
+    """`size` and `mode` are those of the regular file that the path leads to, if it leads to one."""
+
+
+@dataclass(frozen=True, slots=True)
+class ProcessFacts:
+    pid: int
+    command: str
+
+
+@dataclass(frozen=True, slots=True)
+class Completed:
+    exit: int
+    stdout: Output
+    stderr: Output
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    created: tuple[str, ...] = ()
+    modified: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()

@@ -1,0 +1,228 @@
+"""What is stored of one result. These records are the format: a field may be added with a default, never changed."""
+
+import base64
+import json
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..common.data import Data
+from ..dsl.actions import Stimulus
+from ..dsl.diagnostics import Diagnostic, Span
+from .checks import CheckResult
+from .conversation import Message, Protocol, Reply, Request, Tool, Traffic
+from .evidence import Changes, Evidence, Exchange, FileFacts, ProcessFacts, Run
+from .tokens import Tokens
+from .verdicts import Verdict
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Spoken:
+    """A line of the user's, or with no text the closing of the session."""
+
+    at: float
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class StepRecord:
+    kind: str
+    span: Span
+    via: tuple[Span, ...]
+    """The `use` steps that led here, innermost first."""
+    at: float
+    """Seconds since the sandbox was asked for."""
+    detail: str = ""
+    checks: tuple[CheckResult, ...] = ()
+    sent: Spoken | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ModuleRecord:
+    name: str
+    gate: bool
+    weight: float
+    held: bool
+    checks: tuple[CheckResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class FileRecord:
+    path: str
+    """Relative to the workspace if it is inside it."""
+    state: Literal["created", "modified", "deleted", "unchanged", "untracked"]
+    facts: FileFacts
+    content: str | None = None
+    """None if there is none, or if it was too big to keep."""
+    before: str | None = None
+    encoding: Literal["utf-8", "base64"] = "utf-8"
+    """Of both `content` and `before`."""
+    own: bool = False
+    """Whether the profile calls it the harness's own file."""
+
+    def decoded(self, content: str) -> bytes:
+        return content.encode() if self.encoding == "utf-8" else base64.b64decode(content)
+
+
+@dataclass(frozen=True, slots=True)
+class ExchangeRecord:
+    """An exchange without the raw request, which stands once, in its run's traffic."""
+
+    kind: str
+    prompt: str | None
+    at: float
+    gap: float | None
+    traffic: int
+    protocol: Protocol
+    model: str
+    stream: bool
+    system: str
+    messages: tuple[Message, ...]
+    tools: tuple[str, ...]
+    rejection: str | None
+    reply: Reply | None
+    tokens: Tokens | None = None
+
+    @classmethod
+    def of(cls, exchange: Exchange, traffic: int) -> "ExchangeRecord":
+        r = exchange.request
+        timing = (exchange.kind, exchange.prompt, exchange.at, exchange.gap)
+        tools = tuple(tool.name for tool in r.tools)
+        request = (traffic, r.protocol, r.model, r.stream, r.system, r.messages, tools, r.rejection)
+        return cls(*timing, *request, exchange.reply, exchange.tokens)
+
+    def restored(self, traffic: Traffic) -> Exchange:
+        tools = tuple(map(Tool, self.tools))
+        body = json.loads(traffic.body.removeprefix("\ufeff"))
+        request = Request(
+            self.protocol,
+            traffic,
+            body,
+            self.model,
+            self.stream,
+            self.system,
+            self.messages,
+            tools,
+            None,
+            self.rejection,
+        )
+        return Exchange(request, self.kind, self.prompt, self.at, self.gap, self.reply, self.tokens)
+
+
+@dataclass(frozen=True, slots=True)
+class RunRecord:
+    at: float
+    """Seconds since the sandbox was asked for."""
+    facts: Run
+    """Without its exchanges."""
+    exchanges: tuple[ExchangeRecord, ...]
+    stimulus: Stimulus | None = None
+
+
+@dataclass
+class Play:
+    """One playing of the timeline, in one sandbox: a variant, or a variant's twin."""
+
+    label: str | None
+    verdict: Verdict
+    reason: str | None = None
+    span: Span | None = None
+    """Where the verdict was reached, unless it is a pass."""
+    duration: float = 0.0
+    hurried: bool = False
+    """Whether some time limit ran out, so that a busy machine may be to blame."""
+    score: float | None = None
+    modules: tuple[ModuleRecord, ...] = ()
+    steps: tuple[StepRecord, ...] = ()
+    runs: tuple[RunRecord, ...] = ()
+    fixtures: Evidence | None = None
+    """The evidence that belongs to no run; its `runs` are empty."""
+    processes: tuple[ProcessFacts, ...] = ()
+    files: tuple[FileRecord, ...] = ()
+    """The workspace's files, changed ones first, and any other that a check read."""
+    files_complete: bool = True
+    listing: dict[str, str] | None = None
+    """`dir`, `link` or `file` for every path in the workspace. None if they could not be seen, or were too many."""
+    changes: Changes | None = None
+    """None if they could not be read, or were too many."""
+    names: dict[str, Data] = field(default_factory=dict[str, Data])
+    """Those vars and `let` values that are small and can be read."""
+    kept: str | None = None
+    """Where `--keep` put the sandbox's folders, relative to the run folder."""
+    twin: "Play | None" = None
+
+    def evidence(self) -> Evidence | None:
+        """The evidence as checks saw it at the end."""
+        if self.fixtures is None:
+            return None
+        runs = [
+            replace(run.facts, exchanges=[e.restored(run.facts.traffic[e.traffic]) for e in run.exchanges])
+            for run in self.runs
+        ]
+        return replace(self.fixtures, runs=runs)
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """What tells one result from every other."""
+
+    pack: str
+    id: str
+    harness: str
+    model: str | None = None
+    attempt: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A variant or twin, without its evidence."""
+
+    label: str | None
+    verdict: Verdict
+    reason: str | None
+    twin: "Outcome | None" = None
+
+    @classmethod
+    def of(cls, play: Play) -> "Outcome":
+        return cls(play.label, play.verdict, play.reason, play.twin and cls.of(play.twin))
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The small part of a receipt, which stays in memory."""
+
+    key: Key
+    family: str
+    role: Literal["case", "control"]
+    verdict: Verdict
+    reason: str | None = None
+    duration: float = 0.0
+    score: float | None = None
+    usage: dict[str, int | None] | None = None
+    cost: float | None = None
+    variants: tuple[Outcome, ...] = ()
+    harness_version: str | None = None
+    span: Span | None = None
+    """The scenario's place."""
+    summary: str = ""
+    description: str = ""
+    source: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    difficulty: Literal["standard", "hard"] = "standard"
+    rerun: tuple[str, ...] = ()
+    """The command that plays it again."""
+    warnings: tuple[Diagnostic, ...] = ()
+    """Likely slips in the scenario, found by lint or by the run. They do not change the verdict."""
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    format: int = field(default=FORMAT, kw_only=True)
+    result: Result
+    plays: tuple[Play, ...] = ()
+
+
+# Contents are kept for the diffs in receipts only, so they may be partial.
+KEPT_FILES = 200
+KEPT_FILE_BYTES = 256 * 1024

@@ -1,0 +1,197 @@
+"""The run folder: `run.json`, written first, and one receipt for each result, each written whole or not at all."""
+
+import fcntl
+import hashlib
+import json
+import os
+import re
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar, cast
+from urllib.parse import quote
+
+from ..common.atomic import write_files
+from ..common.data import Data
+from ..common.errors import StoreError, UsageError
+from .receipt import FORMAT, Key, Receipt, Result
+from .serialize import dumps, restore
+
+T = TypeVar("T")
+
+RUNS = Path(".bench", "runs")
+
+
+@dataclass(frozen=True, slots=True)
+class HarnessRecord:
+    name: str
+    version: str | None
+    profile_digest: str
+    digest: str | None
+    """None if the harness could not be found."""
+    mounts: dict[str, str] = field(default_factory=dict[str, str])
+    """The digest of each that was small enough to read."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScenarioRecord:
+    pack: str
+    id: str
+    digest: str
+    fixtures_digest: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Listings:
+    """Digests of the names and inodes of files that are too many to read."""
+
+    at: int
+    """When they were listed, in nanoseconds since 1970."""
+    harnesses: dict[str, dict[str, str]]
+    """By harness, then by folder."""
+    packs: dict[str, str]
+    """By folder, for the packs with a computed `from`: of all that it may name."""
+
+
+@dataclass(frozen=True, slots=True)
+class RunInfo:
+    format: int = field(default=FORMAT, kw_only=True)
+    started: str
+    options: dict[str, Data]
+    versions: dict[str, str]
+    sandbox: str
+    harnesses: dict[str, HarnessRecord]
+    scenarios: tuple[ScenarioRecord, ...]
+    planned: int
+    """How many receipts there are once the run is complete."""
+    listings: Listings | None = field(default=None, kw_only=True)
+
+
+def file_name(text: str) -> str:
+    """A name that is safe in a path, and differs whenever the text does, on a case-blind disk too."""
+    name = quote(text, safe="@", errors="backslashreplace")
+    if re.fullmatch(r"[a-z0-9_@-][a-z0-9_@.-]{0,99}", name):
+        return name
+    return f"{name.lstrip('.')[:80]}~{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def key_path(key: Key) -> Path:
+    harness = file_name(key.harness) + (f"+{file_name(key.model)}" if key.model else "")
+    return Path(harness, file_name(key.pack), file_name(key.id) + (f"+{key.attempt}" if key.attempt > 1 else ""))
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @classmethod
+    def create(cls, path: Path | None) -> "RunFolder":
+        """With no path, a new folder under .bench/runs."""
+        try:
+            if path is None:
+                RUNS.mkdir(parents=True, exist_ok=True)
+                hide_from_git(RUNS.parent)
+                path = _new_folder(RUNS / f"{datetime.now():%Y%m%d-%H%M%S}")
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise StoreError(f"cannot make the run folder {path or RUNS}: {error.strerror}") from None
+        return cls(path)
+
+    @classmethod
+    def latest(cls) -> "RunFolder":
+        if runs := sorted(RUNS.glob("*/run.json"), key=lambda path: path.stat().st_mtime_ns):
+            return cls(runs[-1].parent)
+        raise UsageError(f"there is no run under {RUNS}")
+
+    @contextmanager
+    def claimed(self) -> Generator[None]:
+        """Keeps other runs out. The lock ends with the process, however that ends."""
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise UsageError(f"another run is writing to {self.path}") from None
+            except OSError:
+                pass  # Some network file systems have no locks.
+            yield
+        finally:
+            os.close(descriptor)
+
+    def begin(self, info: RunInfo) -> None:
+        write_whole(self.path / "run.json", dumps(info, indent=1))
+
+    def receipt_path(self, key: Key) -> Path:
+        return self.path / "receipts" / f"{key_path(key)}.json"
+
+    def write(self, receipt: Receipt) -> None:
+        write_whole(self.receipt_path(receipt.result.key), dumps(receipt))
+
+    @property
+    def begun(self) -> bool:
+        return (self.path / "run.json").exists()
+
+    def info(self) -> RunInfo:
+        if not self.begun:
+            mend = "give the folder that `bench exec` named after `stored in`"
+            if any(self.path.glob("*/run.json")):
+                mend = f"for the runs in it, give {self.path / '*'}"
+            raise UsageError(f"{self.path} is not a run folder: it has no run.json; {mend}")
+        return read_stored(self.path / "run.json", RunInfo)
+
+    def receipt(self, key: Key) -> Receipt:
+        return read_stored(self.receipt_path(key), Receipt)
+
+    def result(self, key: Key) -> Result:
+        return read_stored(self.receipt_path(key), Result, "result")
+
+    def receipt_files(self) -> Iterator[Path]:
+        return self.path.glob("receipts/*/*/*.json")
+
+    def results(self) -> Iterator[Result]:
+        """A copy of a receipt under another name is passed over."""
+        for path in sorted(self.receipt_files()):
+            result = read_stored(path, Result, "result")
+            if path == self.receipt_path(result.key):
+                yield result
+
+
+def _new_folder(stem: Path) -> Path:
+    number = 1
+    while True:
+        path = stem if number == 1 else stem.with_name(f"{stem.name}-{number}")
+        try:
+            path.mkdir()
+        except FileExistsError:
+            number += 1
+        else:
+            return path
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A reader finds the old file or the whole new one, whenever bench is ended."""
+    write_files({path: [f"{text}\n".encode()]})
+
+
+def hide_from_git(folder: Path) -> None:
+    """A `.gitignore` that is there already stays as it is, since the user may have edited it."""
+    if not os.path.lexists(folder / ".gitignore"):
+        with suppress(StoreError):  # Another run may be writing it at this moment.
+            write_whole(folder / ".gitignore", "*")
+
+
+def read_stored(path: Path, kind: type[T], member: str | None = None) -> T:
+    try:
+        document: object = json.loads(path.read_bytes())
+        members = cast(dict[str, object], document) if isinstance(document, dict) else {}
+        if not isinstance(version := members.get("format"), int):
+            raise ValueError("it has no `format`")
+        if version > FORMAT:
+            raise UsageError(f"{path} has format {version}, and this bench reads up to {FORMAT}; upgrade bench")
+        return restore(kind, members.get(member) if member else members)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is damaged: {error}") from None

@@ -1,0 +1,44 @@
+"""The five verdicts, and the two scores over them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["fail", "error", "inconclusive", "skipped", "pass"]
+WORST_FIRST: tuple[Verdict, ...] = ("fail", "error", "inconclusive", "skipped", "pass")
+
+
+def severity(verdict: Verdict) -> int:
+    """Higher is worse."""
+    return -WORST_FIRST.index(verdict)
+
+
+def behind_gate(gate: Verdict) -> Verdict:
+    """What a gate's verdict makes of the scenarios that depend on it."""
+    return "inconclusive" if gate == "fail" else gate
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    counts: Counter[Verdict]
+    scored: bool = True
+    """False for a harness that never reached the model, whose passes say nothing."""
+
+    @classmethod
+    def of(cls, verdicts: Iterable[Verdict]) -> "Tally":
+        return cls(Counter(verdicts))
+
+    @property
+    def judged(self) -> int:
+        return self.counts["pass"] + self.counts["fail"]
+
+    @property
+    def score(self) -> float | None:
+        return self.counts["pass"] / self.judged if self.judged and self.scored else None
+
+    @property
+    def strict_score(self) -> float | None:
+        """Counts what was skipped or inconclusive against the harness, so that lacking a feature earns nothing."""
+        counted = self.counts.total() - self.counts["error"]
+        return self.counts["pass"] / counted if self.judged and self.scored else None
