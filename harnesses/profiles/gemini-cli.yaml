@@ -105,6 +105,9 @@ failure: '(?m)^Exit Code: -?[1-9]|Command was automatically cancelled'
 versions:
   "<0.39":
     tools: {delegate: {name: generalist, arguments: {request: "{{ prompt }}"}}}
+  "<0.36":                                    # the input box may have a frame all around it
+    entries:
+      terminal: {ready: '(?ms)^ {0,20}[^\s─╭].*^╭?─+╮? *$.*(Type your message|^│? [>*] *│?$)'}
   "<0.33":
     modes: {read-only: null}
     tools:

@@ -99,7 +99,7 @@ side_requests:
   compaction: {when: [{tools: false, last: <conversation>}]}
 notes: ['^\s*<system-reminder>']
 # A command's exit code is not in its result, so one that fails does not count as failed.
-failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(File (not found|.* not found)|Could not find oldString|\
+failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(Error: )?(File (not found|.* not found)|Could not find oldString|\
   Found multiple matches|No changes to apply|Cannot read binary|\\w+: FileSystem\\.|The arguments provided to the tool are invalid|\
   The \\S+ tool was called with invalid|The user (rejected|has specified a rule)|Tool execution aborted)"
 
@@ -112,3 +112,5 @@ versions:
       unrestricted:                           # without `--auto`, allow each thing that it asks about by default
         args: null
         files: {~/.config/opencode/bench.json: {json: {permission: {external_directory: allow, doom_loop: allow, read: {"*": allow}}}}}
+  "<1.1.53":
+    skills: .claude/skills
