@@ -1,0 +1,3 @@
+"""bench's own version."""
+
+VERSION = "0.1.0"
