@@ -14,11 +14,13 @@ import sys
 import threading
 from typing import Any
 
-PROTOCOL_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+STATELESS_VERSIONS = ("2026-07-28",)
+"""These have no `initialize`. Each request names its version in `_meta`."""
 
 
 class Failure(Exception):
-    """A JSON-RPC error: code and message."""
+    """A JSON-RPC error: its code, its message, and perhaps data."""
 
 
 class Bench:
@@ -44,14 +46,27 @@ def _messages(line: bytes) -> list[dict[str, Any]]:
 
 
 def _respond(name: str, server: dict[str, Any], method: str, params: dict[str, Any]) -> Any:
-    tools = {tool: _map(details) for tool, details in _map(server.get("tools")).items()}
+    """Answers in the revision of the protocol that the request is in."""
+    info = {"name": name, "version": "1.0.0"}
     if method == "initialize":
         asked = params.get("protocolVersion")
-        return {
-            "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[0],
-            "capabilities": {"tools": {}},
-            "serverInfo": {"name": name, "version": "1.0.0"},
-        }
+        agreed = asked if asked in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[0]
+        return {"protocolVersion": agreed, "capabilities": {"tools": {}}, "serverInfo": info}
+    version = _map(params.get("_meta")).get("io.modelcontextprotocol/protocolVersion")
+    if version is None or version in HANDSHAKE_VERSIONS:
+        return _result(server, method, params)
+    if version not in STATELESS_VERSIONS:
+        raise Failure(-32022, "Unsupported protocol version", {"supported": STATELESS_VERSIONS, "requested": version})
+    common = {"resultType": "complete", "_meta": {"io.modelcontextprotocol/serverInfo": info}}
+    if method in ("server/discover", "tools/list"):
+        common = {**common, "ttlMs": 0, "cacheScope": "private"}
+    if method == "server/discover":
+        return {**common, "supportedVersions": STATELESS_VERSIONS, "capabilities": {"tools": {}}}
+    return {**common, **_result(server, method, params)}
+
+
+def _result(server: dict[str, Any], method: str, params: dict[str, Any]) -> Any:
+    tools = {tool: _map(details) for tool, details in _map(server.get("tools")).items()}
     if method == "ping":
         return {}
     if method == "tools/list":
@@ -98,7 +113,7 @@ def serve_script(bench: Bench) -> None:
                 result = _respond(bench.name, bench.server, message["method"], _map(message.get("params")))
                 _send(message["id"], result=result)
             except Failure as failure:
-                _send(message["id"], error={"code": failure.args[0], "message": failure.args[1]})
+                _send(message["id"], error=dict(zip(("code", "message", "data"), failure.args)))  # noqa: B905
 
 
 def serve_command(bench: Bench) -> None:

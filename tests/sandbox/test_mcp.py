@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp import Client, ClientSession, StdioServerParameters, stdio_client
 from mcp.types import PaginatedRequestParams
 
 from bench.records.evidence import McpCall
@@ -36,6 +36,31 @@ async def test_the_sdk_is_served(relayed):
             assert sandbox.mcp_calls[0] == McpCall("own" if relayed else "demo", "echo", {"any": [1, None]})
             assert (result.content[0].text, result.is_error) == ("héllo", False)
             assert (await session.call_tool("raw")).is_error
+
+
+@pytest.mark.parametrize("mode", ["auto", "2026-07-28"])
+@pytest.mark.parametrize("relayed", [False, True])
+async def test_the_sdk_is_served_without_a_handshake(relayed, mode):
+    async with (await get_backend("none")).open(Spec()) as sandbox:
+        command = await sandbox.mcp_command("demo", SERVER)
+        if relayed:
+            command = await sandbox.mcp_command("own", {"command": command})
+        async with Client(
+            stdio_client(StdioServerParameters(command=command[0], args=command[1:])), mode=mode
+        ) as client:
+            assert client.protocol_version == "2026-07-28"
+            assert [tool.name for tool in (await client.list_tools()).tools] == ["echo", "raw"]
+            assert (await client.call_tool("echo", {"a": 1})).content[0].text == "héllo"
+            assert (await client.call_tool("raw")).is_error
+        assert sandbox.mcp_calls[0] == McpCall("own" if relayed else "demo", "echo", {"a": 1})
+
+
+async def test_an_unknown_revision_is_refused_with_the_known_one(sandbox):
+    process = await sandbox.start(await sandbox.mcp_command("demo", SERVER), {}, "/", io="lines")
+    await process.write(request("tools/list", _meta={"io.modelcontextprotocol/protocolVersion": "2099-01-01"}))
+    await until(sandbox, lambda: process.answers)
+    error = process.answers[0]["error"]
+    assert (error["code"], error["data"]) == (-32022, {"supported": ["2026-07-28"], "requested": "2099-01-01"})
 
 
 def request(method, **params):
