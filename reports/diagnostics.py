@@ -1,5 +1,6 @@
 """Lint findings as text, JSON, SARIF and GitHub annotations."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -13,6 +14,7 @@ from .github import annotation, repository_path
 from .style import Painter, json_text, one_line, width
 
 SHOWN_AROUND = 80
+_LINK = re.compile(r"\[([^][]*)\](?=\()")
 
 
 def as_text(
@@ -76,7 +78,7 @@ def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
             "ruleId": found.rule,
             "ruleIndex": rules.index(found.rule),
             "level": found.severity,
-            "message": {"text": _with_mend(found)},
+            "message": {"text": _sarif_text(_with_mend(found))},
             "locations": [_sarif_location(found.span)],
             "relatedLocations": [_sarif_location(span) for span in dict.fromkeys(found.via)],
         }
@@ -86,6 +88,11 @@ def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json_text({"$schema": schema, "version": "2.1.0", "runs": [run]})
+
+
+def _sarif_text(text: str) -> str:
+    """In a SARIF message `{0}` is a placeholder and `[a](b)` is a link, so both are escaped (3.11.5 and 3.11.6)."""
+    return _LINK.sub(r"\\[\1\\]", text).replace("{", "{{").replace("}", "}}")
 
 
 def _sarif_location(span: Span) -> dict[str, object]:

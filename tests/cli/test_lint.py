@@ -39,6 +39,11 @@ def test_machine_forms_name_the_same_place(tmp_path):
     assert len(lines) == 3 and lines[-1].startswith("::error file=a%2C b.yaml,line=5,col=13,title=unknown-name::")
 
 
+def test_sarif_messages_hold_no_placeholder_or_link(tmp_path):
+    done = lint(tmp_path, "'{0} [a](1)': 1\nsteps: [stimulus: go, assert: exit == 0]\n", "--format", "sarif")
+    assert "`{{0}} \\[a\\](1)`" in json.loads(done.stdout)["runs"][0]["results"][0]["message"]["text"]
+
+
 def test_with_a_harness_it_says_what_would_be_skipped(tmp_path):
     scenario = "steps:\n  - stimulus: {prompt: go, resume: true}\n  - assert: exit == 0\n"
     done = lint(tmp_path, scenario, "-H", PUPPET)
