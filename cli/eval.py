@@ -44,12 +44,11 @@ def command(
     from ..records.evidence import Unreadable
     from ..reports.diagnostics import as_text
     from ..reports.failure import check_lines
-    from ..studies.stored_plays import find_play
+    from ..studies.stored_plays import find_play, stored_evidence
     from ..studies.stored_world import StoredWorld
 
     _, play = find_play(run, name, harness, model, variant, twin)
-    evidence = play.evidence()
-    assert evidence
+    evidence = stored_evidence(play)
     labels = [run.name for run in evidence.runs] + [call.name for run in evidence.runs for call in run.calls]
     try:
         expression = parse_expression(text, lambda offset, length: Span("expression", 1, offset + 1, length))

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from .http import sendable
 from .rendering import HttpReply
 
 KEEP_ALIVE_INTERVAL = 0.5
@@ -26,11 +27,12 @@ async def deliver(
     if rendered.ending == "hang":
         sent()
         await asyncio.Event().wait()
+    headers = sendable(rendered.headers)
     if rendered.ending == "end" and not rendered.chunk:
-        response = web.Response(status=rendered.status, headers=rendered.headers, body=rendered.body)
+        response = web.Response(status=rendered.status, headers=headers, body=rendered.body)
         await response.prepare(http)
     else:
-        response = web.StreamResponse(status=rendered.status, headers=rendered.headers)
+        response = web.StreamResponse(status=rendered.status, headers=headers)
         await response.prepare(http)
         await _write(response, rendered.body, rendered.chunk)
 

@@ -5,8 +5,11 @@ It opens no port and logs nothing. A handler is cancelled when its client leaves
 
 import asyncio
 import logging
+import re
+import sys
 import zlib
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 from aiohttp import web
@@ -15,6 +18,11 @@ from aiohttp.http import HttpProcessingError, RawRequestMessage
 from ..common.replies import ApiError
 from ..records.conversation import Traffic
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 MB = 1_000_000
 REQUEST_LIMIT = 64 * MB
 TOTAL_LIMIT = 256 * MB
@@ -22,6 +30,9 @@ _LINE_LIMIT = MB
 _LOOP_ITERATIONS = 4
 """aiohttp needs two iterations of the event loop to get from bytes to a running handler."""
 _SILENT = logging.Logger("bench.gateway", logging.CRITICAL + 1)
+_NOT_IN_A_NAME = re.compile(r"[^!#$%&'*+.^_`|~0-9A-Za-z-]")
+_NOT_IN_A_VALUE = re.compile("[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]+")
+_FRAMING = ("content-length", "transfer-encoding")
 
 
 class _Unreadable(Exception):
@@ -174,6 +185,15 @@ class DelayedClose(asyncio.Protocol):
         self._server.resume_writing()
 
 
+def sendable(headers: Mapping[str, str]) -> dict[str, str]:
+    """A scenario's headers, without whatever would break the reply."""
+    return {
+        _NOT_IN_A_NAME.sub("-", name): _NOT_IN_A_VALUE.sub(" ", value).strip()
+        for name, value in headers.items()
+        if name and name.lower() not in _FRAMING
+    }
+
+
 def _traffic(http: web.BaseRequest, body: bytes) -> Traffic:
     url = _header_text(http.raw_path.encode(errors="surrogateescape"))
     return Traffic(http.method, url, _headers(http), body.decode(errors="replace"))
@@ -197,8 +217,8 @@ def _headers(http: web.BaseRequest) -> dict[str, str]:
 
 def _inflate(packed: bytes, encoding: str) -> bytes:
     """Decompresses a body, and stops just past the limit on a request's size."""
-    if encoding not in ("gzip", "x-gzip", "deflate"):
-        raise _Unreadable(415, f"a request has Content-Encoding {encoding!a}; bench reads only gzip and deflate")
+    if encoding not in ("gzip", "x-gzip", "deflate", "zstd"):
+        raise _Unreadable(415, f"a request has Content-Encoding {encoding!a}; bench reads gzip, deflate and zstd")
     bits = zlib.MAX_WBITS + 16
     if encoding == "deflate":
         # Clients send it with and without the zlib header.
@@ -206,12 +226,12 @@ def _inflate(packed: bytes, encoding: str) -> bytes:
         bits = zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS
     body = bytearray()
     try:
-        for _ in range(100):  # A gzip body may have several members.
-            inflater = zlib.decompressobj(bits)
+        for _ in range(100):  # A gzip or zstd body may have several members.
+            inflater = zstd.ZstdDecompressor() if encoding == "zstd" else zlib.decompressobj(bits)
             body += inflater.decompress(packed, REQUEST_LIMIT + 1 - len(body))
             packed = inflater.unused_data
             if len(body) > REQUEST_LIMIT or (inflater.eof and not packed):
                 return bytes(body)
-    except zlib.error:
+    except (zlib.error, zstd.ZstdError):
         pass
     raise _Unreadable(400, f"a request's body is not valid {encoding}")

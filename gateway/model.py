@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
+from urllib.parse import urlsplit
 
 from ..records.conversation import Reply, Request, Traffic
 from ..records.tokens import Tokens
@@ -20,6 +21,11 @@ class Upstream:
     key: str = field(repr=False)
     """Empty for an endpoint that needs none."""
     model: str
+
+    @property
+    def root(self) -> str:
+        """The path in its address."""
+        return urlsplit(self.url.strip()).path.rstrip("/")
 
 
 Done = Callable[[Reply, Tokens, str | None], None]

@@ -8,6 +8,8 @@ from urllib.parse import quote, unquote, urlsplit
 REDACTED = "[redacted]"
 SHORTEST_KEY = 8
 """A shorter key is a placeholder such as "none", which a model may well say for reasons of its own."""
+HARMLESS_QUERY = re.compile(r"api-version=(?:\d{4}-\d\d-\d\d(?:-preview)?|preview|latest|v?\d{1,2})")
+"""Azure's, which can hold no key."""
 _SHORTEST_TOKEN = 16
 """A part of the path that is this long may be a key that bench was not told of."""
 
@@ -15,7 +17,8 @@ _SHORTEST_TOKEN = 16
 def shown_url(url: str, key: str) -> str:
     """The URL without its fragment, and with whatever may be a key replaced."""
     parts = urlsplit(url.strip())
-    address = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+    query = parts.query if HARMLESS_QUERY.fullmatch(parts.query) else ""
+    address = parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query, fragment="").geturl()
     return without_url_secrets(address, url, key)
 
 

@@ -1,14 +1,15 @@
 """Renders a scripted reply as an HTTP reply in one protocol, with any scripted fault. No I/O."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..common.replies import ApiError
 from ..records.conversation import Call, Protocol, Reply, Request
 from .protocols import APIS
-from .protocols.base import Api
-from .protocols.data import Object, arguments, as_text, dumps
+from .protocols.base import Api, new_id
+from .protocols.data import Object, arguments, as_text, dumps, string
 from .protocols.streaming import FAULT_POINT
 
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?', re.DOTALL)
@@ -31,7 +32,7 @@ class HttpReply:
 def inexpressible(protocol: Protocol, reply: Reply) -> str | None:
     """Why this protocol cannot carry the reply exactly, else None."""
     api = APIS[protocol]
-    if reply.error and (reply.say or reply.think or reply.calls):
+    if reply.error and not reply.error.midway and (reply.say or reply.think or reply.calls):
         return "an error cannot carry text or calls"
     for call in reply.calls:
         if not api.freeform_tools and (call.freeform or call.namespace):
@@ -52,7 +53,7 @@ def inexpressible(protocol: Protocol, reply: Reply) -> str | None:
 def render(api: Api, request: Request, reply: Reply) -> HttpReply:
     if reply.fault == "hang":
         return HttpReply(ending="hang")
-    if reply.fault == "empty" or reply.error:
+    if reply.fault == "empty" or (reply.error and not reply.error.midway):
         reply = replace(reply, say=None, think=None, calls=())
     if reply.fault == "cut-arguments" and reply.calls:
         reply = replace(reply, calls=(*reply.calls[:-1], _cut(reply.calls[-1])))
@@ -62,29 +63,47 @@ def render(api: Api, request: Request, reply: Reply) -> HttpReply:
     elif request.stream:
         rendered = _stream(api, request, reply)
     else:
-        rendered = _break_body(json_reply(api.reply_body(request, reply)), reply)
+        rendered = _break_body(json_reply(api, api.reply_body(request, reply)), reply)
     if reply.fault in ("drop", "stall"):
         rendered = replace(rendered, ending=reply.fault)
     return replace(rendered, chunk=reply.chunk) if reply.chunk else rendered
 
 
-def json_reply(body: Object, status: int = 200) -> HttpReply:
-    return HttpReply(status, {"Content-Type": "application/json"}, dumps(body).encode())
+def json_reply(api: Api, body: Object, status: int = 200) -> HttpReply:
+    headers = _headers(api, "application/json", string(body.get("request_id")))
+    return HttpReply(status, headers, dumps(body).encode())
 
 
 def error_reply(api: Api, error: ApiError) -> HttpReply:
-    rendered = json_reply(api.error(error), error.status)
-    return replace(rendered, headers=rendered.headers | api.error_headers(error))
+    rendered = json_reply(api, api.error(error), error.status)
+    return replace(rendered, headers=_overlaid(rendered.headers | api.error_headers(error), error.headers))
+
+
+def _headers(api: Api, content_type: str, request_id: str = "") -> dict[str, str]:
+    headers = {"Content-Type": content_type}
+    if api.request_id_header:
+        headers[api.request_id_header] = request_id or new_id("req_")
+    return headers
+
+
+def _overlaid(headers: dict[str, str], scripted: Mapping[str, str]) -> dict[str, str]:
+    replaced = {name.lower() for name in scripted}
+    return {name: value for name, value in headers.items() if name.lower() not in replaced} | {**scripted}
 
 
 def _stream(api: Api, request: Request, reply: Reply) -> HttpReply:
     events = list(api.stream(request, reply))
     fault_point = events.index(FAULT_POINT)
-    events[fault_point : fault_point + 1] = [api.garbage] if reply.fault == "garbage" else []
+    if reply.error:
+        events[fault_point:] = [api.error_event(reply.error, events[:fault_point])]
+    else:
+        events[fault_point : fault_point + 1] = [api.garbage] if reply.fault == "garbage" else []
     frames = api.frame(request, events)
     if reply.fault in ("drop", "truncate", "stall"):
         del frames[fault_point:]
-    headers = {"Content-Type": api.stream_type(request), "Cache-Control": "no-cache"}
+    headers = _headers(api, api.stream_type(request)) | {"Cache-Control": "no-cache"}
+    if reply.error:
+        headers = _overlaid(headers, reply.error.headers)
     return HttpReply(200, headers, "".join(frames).encode(), keep_alive=api.keep_alive)
 
 

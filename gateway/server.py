@@ -12,11 +12,10 @@ from .http import HttpServer
 from .model import Forward, Model
 from .protocols import APIS, find_route
 from .protocols.base import Api
+from .protocols.counting import input_tokens
 from .protocols.data import loads
 from .rendering import error_reply, json_reply, render
 from .upstream import Forwarder
-
-_CHARACTERS_PER_TOKEN = 4
 
 
 class Gateway(HttpServer):
@@ -48,15 +47,18 @@ class Gateway(HttpServer):
             message = f"bench's mock provider has no route for {traffic.method} {traffic.url.partition('?')[0]}"
             return await deliver(http, error_reply(api, ApiError(404, message)))
         if route.action in ("models", "model"):
-            return await deliver(http, json_reply(api.model(route.model) if route.model else api.models()))
+            return await deliver(http, json_reply(api, api.model(route.name) if route.name else api.models()))
+        if route.action == "stored":
+            stored = api.stored_reply(route.name)
+            missing = ApiError(404, f"Response with id '{route.name}' not found.")
+            return await deliver(http, json_reply(api, stored) if stored else error_reply(api, missing))
         try:
             request = _decode(api, traffic)
         except (ValueError, RecursionError) as error:
             message = f"the body of a request to {traffic.url.partition('?')[0]} is not a JSON object: {error}"
             return await self._give_up(http, api, ApiError(400, message))
         if route.action == "count":
-            characters = sum(len(message.text) for message in request.messages)
-            return await deliver(http, json_reply(api.token_count(characters // _CHARACTERS_PER_TOKEN + 1)))
+            return await deliver(http, json_reply(api, api.token_count(input_tokens(request))))
         if route.action != "reply":
             assert_never(route.action)
         try:

@@ -88,7 +88,7 @@ class Forwarder:
                 raise ValueError("its address must start with http:// or https://")
             source = await self._session.post(
                 url,
-                data=dumps(api.upstream_body(request, upstream.model)).encode(),
+                data=dumps(api.upstream_body(request, upstream)).encode(),
                 headers=_outgoing_headers(api, request, upstream),
                 allow_redirects=False,
                 proxy=_proxy(url),
@@ -128,7 +128,7 @@ async def check_upstream(upstream: Upstream, protocol: Protocol, done: Done = ig
 
 def outgoing_url(api: Api, request: Request, upstream: Upstream) -> str:
     base = urlsplit(upstream.url.strip())
-    path = api.upstream_path(base.path.rstrip("/"), request, upstream.model)
+    path = api.upstream_path(request, upstream)
     query = request.traffic.url.partition("?")[2]
     kept = [pair for pair in query.split("&") if unquote(pair).partition("=")[0] in ("alt", "$alt", "beta")]
     return urlunsplit((base.scheme, base.netloc, path, "&".join(filter(None, [base.query, *kept])), ""))
@@ -138,7 +138,7 @@ def _outgoing_headers(api: Api, request: Request, upstream: Upstream) -> dict[st
     """The real key goes into one header and nowhere else. A client may choose the API's version, but not the key."""
     chosen = {name: value for name, value in request.traffic.headers.items() if name.startswith(_SENT_ON)}
     fixed = {"content-type": "application/json", "accept-encoding": "identity"}
-    return api.upstream_headers(upstream.key.strip()) | chosen | fixed
+    return api.upstream_headers(upstream) | chosen | fixed
 
 
 async def _relay_body(

@@ -11,6 +11,8 @@ _MAX_SCHEMA_DEPTH = 8
 
 
 def kind_of(profile: Profile, request: Request) -> str:
+    if request.compacts:
+        return "compaction"
     for kind, side in present(profile.data.get("side_requests")).items():
         if any(_matches(matcher, request) for matcher in side["when"]):
             return kind
@@ -18,7 +20,7 @@ def kind_of(profile: Profile, request: Request) -> str:
 
 
 def side_reply(profile: Profile, kind: str, request: Request) -> Reply:
-    text = profile.data["side_requests"][kind].get("reply")
+    text = present(profile.data.get("side_requests")).get(kind, {}).get("reply")
     if text is None:
         # Text where JSON was asked for costs some harnesses a retry and a long wait.
         text = json.dumps(_example(request.reply_schema, _MAX_SCHEMA_DEPTH)) if request.reply_schema else "Done."

@@ -101,5 +101,7 @@ class _Preflight:
             if self._turn_over and rules and rules.kind == "main" and not rules.optional:
                 raise Unsupported(f"{self._harness.name} ends its turn with the first reply, and asks for no other")
             if scripted := self._fill(turn.reply, step):
-                self._turn_over |= self._harness.one_reply and bool(scripted.calls) and not scripted.fault
+                self._turn_over |= (
+                    self._harness.one_reply and bool(scripted.calls) and not (scripted.fault or scripted.error)
+                )
                 translate(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})

@@ -24,6 +24,7 @@ from ..records.evidence import Evidence, Exchange, Run, Unreadable
 from .model.recorder import Recorder
 from .model.replies import CLOSING, ReplyWriter
 from .model.turns import PendingTurn, TurnQueue, model_lies_ahead
+from .model.usage import with_scripted_size
 from .play.spec import PlaySpec
 
 
@@ -57,8 +58,8 @@ class ServedModel:
         self._harness, self._show = harness, show
         dirs = dict.fromkeys((*SEEDABLE, "hidden", "harness"), os.getcwd()) | {"home": str(Path.home())}
         self._setting = Setting(dirs, "", "", True, {})
-        self._run = Run(None, ())
-        self._evidence = Evidence(harness.name, harness.version, dirs)
+        self._earlier, self._run = Run(None, ()), Run(None, ())
+        self._evidence = Evidence(harness.name, harness.version, dirs, [self._earlier])
         self._recorder, self._writer = Recorder(harness, self._evidence), ReplyWriter(harness)
         self._recorder.begin_run(self._run)
         self._names = Names(*variant.vars)
@@ -86,11 +87,14 @@ class ServedModel:
             self._show(f"POST {traffic.url.partition('?')[0]}: no such route, so 404; check the client's base URL")
 
     async def answer(self, request: Request) -> Reply:
-        # Only the latest request is kept, since a server may run for days.
+        # Only the latest request and the main one before it are kept, since a server may run for days.
+        if main := [each for each in self._run.exchanges if each.kind == "main"]:
+            self._earlier.exchanges = main
         self._run.exchanges.clear()
         exchange = self._recorder.add_request(request)
         try:
-            exchange.reply, source = await self._reply(exchange)
+            reply, source = await self._reply(exchange)
+            exchange.reply = with_scripted_size(reply, exchange, [self._earlier])
         except (Unreadable, Unsupported, HarnessError, LoadError) as problem:
             source = f"the turn cannot be played: {problem}"
             exchange.reply = Reply(error=ApiError(400, f"bench serve: {source}"))

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from ..dsl.expressions.builtins import RECORDS, SANDBOX_READERS
-from ..records.conversation import Message, ToolResult, Traffic
+from ..records.conversation import Message, Request, ToolResult, Traffic
 from ..records.evidence import CallRecord, Changes, Evidence, Exchange, McpCall, ProcessFacts, Run, Unreadable
 from .commands import Command
 from .files import FILE_READERS, Files
+from .prefixes import PrefixDifference, first_difference
 from .strings import Strings
 from .unwatched import require_watched
 from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
@@ -29,7 +30,7 @@ class Sources:
         self.request = request
         self.strings = strings
         self.files = Files(world)
-        self._runs = [record("run", _RunView(run, strings)) for run in self.evidence.runs]
+        self._runs = [record("run", _RunView(run, self)) for run in self.evidence.runs]
         self._known: dict[str, Value] = {}
 
     def channel(self, name: str) -> Value:
@@ -47,6 +48,16 @@ class Sources:
                 return view
         return None
 
+    @cached_property
+    def previous_main(self) -> dict[Request, Request | None]:
+        """For each request, the last main request before it, in any run."""
+        found: dict[Request, Request | None] = {}
+        last = None
+        for exchange in (each for run in self.evidence.runs for each in run.exchanges):
+            found[exchange.request] = last
+            last = exchange.request if exchange.kind == "main" else last
+        return found
+
     def latest(self, field: str) -> Value:
         return _given(self._runs[-1] if self._runs else None, "no run has started").read(field)
 
@@ -61,17 +72,30 @@ class Sources:
 @dataclass(frozen=True, slots=True)
 class _RunView:
     run: Run
-    strings: Strings
+    sources: Sources
 
     def requests(self, main: bool) -> Value:
         exchanges = (each for each in self.run.exchanges if (each.kind == "main") == main)
-        return _records("request", (_RequestView(each, self.strings) for each in exchanges))
+        return _records("request", (_RequestView(each, self.sources) for each in exchanges))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _RequestView:
     exchange: Exchange
-    strings: Strings
+    sources: Sources
+
+    @cached_property
+    def difference(self) -> PrefixDifference | None:
+        previous = self.sources.previous_main.get(self.exchange.request)
+        reason = "no main request came before this one; leave it out, as in `requests[1:]`"
+        return first_difference(_given(previous, reason), self.exchange.request)
+
+
+def diff_behind(subject: Value, field: str) -> str | None:
+    """The diff that explains a field's value, if it has one. The field has been read."""
+    if field == "extends_previous" and isinstance(subject, Record) and isinstance(subject.subject, _RequestView):
+        return subject.subject.difference and subject.subject.difference.diff()
+    return None
 
 
 class _Call(Record):
@@ -109,6 +133,10 @@ def _sent(runs: Sequence[Run], strings: Strings) -> str:
         raise Unreadable("no request has come")
     everything = (each for run in runs for each in (*run.traffic, *(one.request.traffic for one in run.exchanges)))
     return "\n".join(map(strings.of_traffic, {id(each): each for each in everything}.values()))
+
+
+def _tool_schemas(request: Request) -> Value:
+    return from_data({t.name: {"description": t.description, "parameters": t.parameters} for t in request.tools})
 
 
 def _answer(run: Run) -> Value:
@@ -153,7 +181,7 @@ _NO_TERMINAL = "this run has no terminal"
 _RUN: _Readers[_RunView] = {
     "requests": lambda view: view.requests(main=True),
     "side_requests": lambda view: view.requests(main=False),
-    "sent": lambda view: _sent([view.run], view.strings),
+    "sent": lambda view: _sent([view.run], view.sources.strings),
     "results": lambda view: _records("call", view.run.calls),
     "exit": lambda view: _given(view.run.exit, "the harness is still running"),
     "stdout": lambda view: stream(view.run.stdout),
@@ -168,11 +196,13 @@ _RUN: _Readers[_RunView] = {
     "peak_memory": lambda view: _given(view.run.peak_memory, "this run's memory has not been measured"),
 }
 _REQUEST: _Readers[_RequestView] = {
-    "text": lambda view: view.strings.of_request(view.exchange.request),
+    "text": lambda view: view.sources.strings.of_request(view.exchange.request),
     "system": lambda view: view.exchange.request.system,
     "prompt": lambda view: _given(view.exchange.prompt, "the request holds no text from the user"),
     "messages": lambda view: _records("message", view.exchange.request.messages),
     "tools": lambda view: [tool.name for tool in view.exchange.request.tools],
+    "tool_schemas": lambda view: _tool_schemas(view.exchange.request),
+    "extends_previous": lambda view: view.difference is None,
     "model": lambda view: view.exchange.request.model,
     "kind": lambda view: view.exchange.kind,
     "protocol": lambda view: view.exchange.request.protocol,
@@ -233,7 +263,7 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
 CHANNEL_READERS: _Readers[Sources] = {
     **{name: partial(Sources.latest, field=name) for name in _RUN},
     "sent": lambda now: told(_sent(now.evidence.runs, now.strings)),
-    "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now.strings)),
+    "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now)),
     "changes": lambda now: record("changes", now.world.changes()),
     "processes": lambda now: _records("process", now.world.processes()),
     "http": lambda now: record("http fixture", now.evidence),

@@ -15,7 +15,7 @@ from ..dsl.model import Use
 from ..records.evidence import Unreadable
 from . import operators
 from .budget import Budget, check_size
-from .channels import Sources
+from .channels import Sources, diff_behind
 from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
 from .operands import Note
@@ -168,9 +168,12 @@ class Evaluator:
         try:
             if isinstance(node, tree.Slice):
                 return operators.stretch(subject, low, high, self._budget)
-            return (
-                operators.member(subject, node.name) if isinstance(node, tree.Field) else operators.item(subject, index)
-            )
+            if isinstance(node, tree.Index):
+                return operators.item(subject, index)
+            value = operators.member(subject, node.name)
+            if diff := diff_behind(subject, node.name):
+                self.notes.insert(mark, Note(scope.expression, node.subject, subject, diff=diff))
+            return value
         except Unreadable as error:
             if not isinstance(subject, Record):
                 self.notes.insert(mark, Note(scope.expression, node.subject, subject))

@@ -36,6 +36,8 @@ class Note:
     """Which round of a loop, and of how many."""
     problem: str | None = None
     """Why `has` could not read it."""
+    diff: str | None = None
+    """Explains the field that was read from it."""
 
 
 def operands(notes: Sequence[Note]) -> tuple[Operand, ...]:
@@ -57,8 +59,10 @@ def operand(note: Note) -> Operand:
 
 
 def difference(notes: Sequence[Note]) -> str | None:
-    """A diff for the last `==` that compared long values which differ."""
+    """The last diff that explains a field, or that of the last `==` that compared long values which differ."""
     for note in reversed(notes):
+        if note.diff:
+            return note.diff
         if note.against and note.against[0].operator == "==" and not note.position:
             node, left, right = note.against
             old, new = _as_lines(left), _as_lines(right)

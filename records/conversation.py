@@ -27,6 +27,9 @@ class Tool:
     parameters: dict[str, Data] = field(default_factory=dict[str, Data])
     """Its JSON Schema."""
     namespace: str | None = None
+    description: str = ""
+    deferred: bool = False
+    """Whether the provider keeps it from the model until a tool search finds it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +85,8 @@ class Request:
     """The JSON Schema that the reply is asked to follow."""
     rejection: str | None = None
     """Why the real provider answers this request with a 400."""
+    compacts: bool = False
+    """Whether it asks the provider itself to sum the history up."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,3 +15,5 @@ class Tokens:
     """All output, reasoning included."""
     reasoning: int | None = None
     """The part of `output` that was reasoning."""
+    cache_write_1h: int | None = None
+    """The part of `cache_write` that is kept for an hour, which costs more."""

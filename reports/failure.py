@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..common.replies import ApiError
 from ..records.checks import CheckResult
 from ..records.conversation import Call, Reply
 from ..records.evidence import Run
@@ -135,9 +136,8 @@ def reply_lines(reply: Reply, run: Run) -> Iterator[tuple[str, str]]:
         f" ({name}: {value})" for name, value in (("fault", reply.fault), ("finish", reply.finish)) if value
     )
     if reply.error:
-        wait = f", retry after {reply.error.retry_after:g} s" if reply.error.retry_after else ""
-        yield "model", f"(error: {'overflow' if reply.error.overflow else reply.error.status}{wait})"
-    elif reply.say or notes or not reply.calls:
+        notes = f" (error: {error_text(reply.error)})"
+    if reply.say or notes or not reply.calls:
         yield "model", f"{one_line(reply.say or '', WIDTH - len(notes))}{notes}".strip()
     records = {record.call.id: record for record in run.calls}
     for call in reply.calls:
@@ -145,6 +145,12 @@ def reply_lines(reply: Reply, run: Run) -> Iterator[tuple[str, str]]:
         if record := records.get(call.id):
             result = record.result
             yield "failed" if result and result.failed else "result", result.text if result else "(none was sent)"
+
+
+def error_text(error: ApiError) -> str:
+    name = " ".join(filter(None, ["overflow" if error.overflow else str(error.status), one_line(error.code or "", 40)]))
+    wait = f"retry after {error.retry_after:g} s" if error.retry_after else ""
+    return ", ".join(filter(None, [name, "midway" if error.midway else "", wait]))
 
 
 def call_text(call: Call) -> str:

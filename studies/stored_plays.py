@@ -1,9 +1,13 @@
 """Finds one play in a stored run."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..common.errors import UsageError
 from ..common.text import suggest
+from ..gateway.protocols import APIS
+from ..gateway.protocols.data import mapping
+from ..records.evidence import Evidence
 from ..records.receipt import Play, Result
 from ..records.verdicts import severity
 from ..reports.runs import Runs
@@ -40,3 +44,16 @@ def find_play(
     if play is None or play.fixtures is None:
         raise UsageError(f"{'the twin of ' * twin}{name_of(result.key)} was not played: {result.reason or 'no twin'}")
     return result, play
+
+
+def stored_evidence(play: Play) -> Evidence:
+    """The evidence of a play that `find_play` gave. A receipt may list tools by name only, so they are read again."""
+    evidence = play.evidence()
+    assert evidence
+    for exchange in (each for run in evidence.runs for each in run.exchanges):
+        request = exchange.request
+        read = {
+            tool.name: tool for tool in APIS[request.protocol]().decode(request.traffic, mapping(request.json)).tools
+        }
+        exchange.request = replace(request, tools=tuple(read.get(tool.name, tool) for tool in request.tools))
+    return evidence

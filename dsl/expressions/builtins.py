@@ -72,6 +72,10 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "prompt": Member(TEXT, "The user's last text, without tool results or the harness's notes. It may be wrapped."),
         "messages": Member(list_of(Type("message")), "The conversation."),
         "tools": Member(_TEXTS, "The names of the tools offered, in order."),
+        "tool_schemas": Member(map_of(MAP), "For each tool's name, its `description` and its `parameters` schema."),
+        "extends_previous": Member(
+            BOOLEAN, "Whether a prompt cache could reuse all of the previous main request. Unreadable if there is none."
+        ),
         "model": Member(TEXT, "The model asked for."),
         "kind": Member(TEXT, "`main`, or a side kind such as `title`."),
         "protocol": Member(TEXT, "`openai-chat`, `openai-responses`, `anthropic` or `gemini`."),

@@ -91,12 +91,44 @@ def _call(operation: Operation, node: Node, name: Node | None, fixtures: Fixture
 def _error(node: Node) -> ApiError:
     if node.value == "overflow":
         return ApiError(overflow=True)
-    message, wait = node.get("message"), node.get("retry_after")
-    return ApiError(whole(node.at("status")), message.text if message else None, seconds(wait) if wait else None)
+    message, wait, code, headers = (node.get(key) for key in ("message", "retry_after", "code", "headers"))
+    return ApiError(
+        status=whole(node.at("status")),
+        message=message.text if message else None,
+        retry_after=seconds(wait) if wait else None,
+        code=code.text if code else None,
+        headers={name: value.text for name, value in headers.entries.items()} if headers else {},
+        midway=(midway := node.get("midway")) is not None and midway.value is True,
+    )
 
 
 def _usage(node: Node) -> Usage:
-    return Usage(*(whole(count) if (count := node.get(key)) else 0 for key in ("input", "output")))
+    counts = {key: whole(count) for key, count in node.entries.items() if not key.startswith("x-")}
+    return Usage(**{"output": counts.get("reasoning", 0), **counts})
+
+
+def _error_faults(turn: Node) -> Iterator[Diagnostic]:
+    error = turn.entries["error"]
+    midway = error.get("midway")
+    # Text here is a `${{ }}`, and the turn is checked again once that is filled.
+    is_midway = midway is not None and midway.value is True
+    undecided = any(isinstance(node.value, str) and "${{" in node.value for node in (error, midway) if node)
+    ruled_out = ("fault", "finish", "usage") if is_midway or undecided else (*_CONTENT, "usage")
+    if other := next((key for key in ruled_out if key in turn.entries), None):
+        mend = "an error is the whole reply: make it a turn of its own"
+        yield from one_of(turn, ("error", other), "a turn", "the error ends the reply: keep one" if is_midway else mend)
+    if is_midway and "retry_after" in error.entries:
+        mend = "a stream that began with 200 cannot ask for a wait: keep one"
+        yield from one_of(error, ("midway", "retry_after"), "an error", mend)
+
+
+def _usage_faults(usage: Node) -> Iterator[Diagnostic]:
+    output, reasoning = usage.get("output"), usage.get("reasoning")
+    if output and reasoning and type(output.value) is type(reasoning.value) is int and whole(reasoning) > whole(output):
+        message = "`reasoning` is a part of `output`, so it cannot be larger"
+        yield Diagnostic(
+            reasoning.span, "conflicting-keys", message, f"write `output: {whole(output) + whole(reasoning)}`"
+        )
 
 
 def _reply_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
@@ -114,11 +146,10 @@ def _reply_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
     for call in listed or [node]:
         yield from fixtures.faults(call.get("delegate"))
         yield from fixtures.faults(call.at("write").get("content") if "write" in call.entries else None)
+    if "usage" in keys:
+        yield from _usage_faults(keys["usage"])
     if "error" in keys:
-        if other := next((key for key in (*_CONTENT, "usage") if key in keys), None):
-            yield from one_of(
-                node, ("error", other), "a turn", "an error is the whole reply: make it a turn of its own"
-            )
+        yield from _error_faults(node)
     elif not any(key in keys for key in _CONTENT):
         mend = "add `say`, a call or `error`; for a reply with nothing in it, write `fault: empty`"
         yield Diagnostic(node.span, "missing-key", "this turn has no reply", mend)

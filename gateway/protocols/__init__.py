@@ -15,8 +15,9 @@ APIS: dict[Protocol, type[Api]] = {api.protocol: api for api in (Gemini, Anthrop
 
 class Route(NamedTuple):
     protocol: Protocol
-    action: Literal["reply", "count", "models", "model", "unknown"]
-    model: str = ""
+    action: Literal["reply", "count", "models", "model", "stored", "unknown"]
+    name: str = ""
+    """The model or the stored reply that is asked for."""
 
 
 def find_route(traffic: Traffic) -> Route:
@@ -26,6 +27,9 @@ def find_route(traffic: Traffic) -> Route:
         for ending, action in api.routes.items():
             if traffic.method == "POST" and path.endswith(ending):
                 return Route(api.protocol, action)
+    folder, _, name = path.rpartition("/")
+    if traffic.method == "GET" and folder.endswith("/responses"):
+        return Route(Responses.protocol, "stored", name)
     protocol = _guess_protocol(traffic, path)
     if traffic.method == "GET" and path.endswith("/models"):
         return Route(protocol, "models")

@@ -8,14 +8,13 @@ from collections.abc import Iterable, Iterator
 from http.client import responses as phrases
 from typing import ClassVar, Literal
 
-from ...common.replies import ApiError, Usage
+from ...common.replies import ApiError
 from ...records.conversation import Message, Protocol, Reply, Request, Traffic
+from ..model import Upstream
 from ..sse import Event
-from .data import Object, mapping
+from .data import Object, dumps, mapping
 from .live import LiveReply
 
-# Large token counts would make a harness compact its history.
-SMALL_USAGE = Usage(input=10, output=5)
 CONTEXT_WINDOW = 200_000
 OVERFLOWING_INPUT = 210_000
 LISTED_MODEL = "mock-model"
@@ -37,6 +36,7 @@ class Api(ABC):
     overflow_message: ClassVar[str]
     garbage: ClassVar[Event]
     keep_alive: ClassVar[bytes]
+    request_id_header: ClassVar[str | None] = None
 
     @abstractmethod
     def decode(self, traffic: Traffic, body: Object) -> Request: ...
@@ -62,7 +62,15 @@ class Api(ABC):
 
     def streams_error(self, error: ApiError) -> bool:
         """Whether this error is sent as an event after a 200, and not as an HTTP status."""
-        return False
+        return error.midway
+
+    def error_event(self, error: ApiError, before: list[Event]) -> Event:
+        """The event that ends a stream with an error. `before` is what the stream has held so far."""
+        return Event(dumps(self.error(error)))
+
+    def stored_reply(self, reply_id: str) -> Object | None:
+        """An earlier reply, if the provider would have kept it."""
+        return None
 
     def error_headers(self, error: ApiError) -> dict[str, str]:
         return {} if error.retry_after is None else {"Retry-After": str(math.ceil(error.retry_after))}
@@ -83,14 +91,14 @@ class Api(ABC):
         return [event.encode() for event in events]
 
     @abstractmethod
-    def upstream_path(self, root: str, request: Request, model: str) -> str:
-        """The path of a forwarded request. `root` is the path in the live endpoint's address."""
+    def upstream_path(self, request: Request, upstream: Upstream) -> str:
+        """The path of a forwarded request."""
 
     @abstractmethod
-    def upstream_headers(self, key: str) -> dict[str, str]: ...
+    def upstream_headers(self, upstream: Upstream) -> dict[str, str]: ...
 
-    def upstream_body(self, request: Request, model: str) -> Object:
-        return {**mapping(request.json), "model": model}
+    def upstream_body(self, request: Request, upstream: Upstream) -> Object:
+        return {**mapping(request.json), "model": upstream.model}
 
     @abstractmethod
     def read_reply(self, documents: list[Object]) -> LiveReply:

@@ -1,8 +1,7 @@
 """A live endpoint's reply and errors, in a form that is the same for every protocol."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from ...common.data import Data
 from ...common.replies import ApiError, Finish, Usage
@@ -29,13 +28,13 @@ class LiveReply:
     @property
     def reply(self) -> Reply:
         tokens = self.tokens
-        read = add_counts(tokens.input, tokens.cached_input, tokens.cache_write)
+        counts = {each.name: getattr(tokens, each.name) or 0 for each in fields(Usage)}
         return Reply(
             say="".join(part for message in self.messages for part in message.parts) or None,
             think="".join(message.reasoning for message in self.messages) or None,
             calls=tuple(call for message in self.messages for call in message.calls),
             finish=self.finish,
-            usage=None if read is None or tokens.output is None else Usage(read, tokens.output),
+            usage=None if tokens.input is None or tokens.output is None else Usage(**counts),
         )
 
 
@@ -47,7 +46,9 @@ def read_error(status: int, documents: list[Object], text: str = "") -> ApiError
         return None
     overflow = bool(_OVERFLOW.search(as_text(detail) or text))
     message = string(dig(detail, "message")) or as_text(detail) or text.strip()
-    return ApiError(status if status >= 400 else 400 if overflow else 500, message[:1000], overflow=overflow)
+    if status < 400:
+        return ApiError(400 if overflow else 500, message[:1000], overflow=overflow, midway=True)
+    return ApiError(status, message[:1000], overflow=overflow)
 
 
 def add_counts(*counts: int | None) -> int | None:
@@ -59,8 +60,8 @@ def subtract_count(count: int | None, part: int | None) -> int | None:
     return None if count is None else max(count - (part or 0), 0)
 
 
-def read_finish(names: Mapping[str, str], reason: Data) -> Finish | None:
+def read_finish(reason: Data, *, length: tuple[str, ...], filtered: tuple[str, ...]) -> Finish | None:
     """None for an ordinary end, as in a scripted turn."""
-    if reason == names["length"]:
+    if reason in length:
         return "length"
-    return "filtered" if reason == names["filtered"] else None
+    return "filtered" if reason in filtered else None

@@ -31,7 +31,11 @@ class Endpoint:
         if self.price is None:
             return None
         classes = ("input", "cached_input", "cache_write", "output")
-        return sum((getattr(tokens, name) or 0) * self.price.get(name, self.price["input"]) for name in classes) / 1e6
+        price = {name: self.price.get(name, self.price["input"]) for name in classes}
+        # Anthropic charges twice the input's price for a write to its one-hour cache.
+        for_an_hour = self.price.get("cache_write_1h", max(2 * price["input"], price["cache_write"]))
+        surcharge = (tokens.cache_write_1h or 0) * (for_an_hour - price["cache_write"])
+        return (sum((getattr(tokens, name) or 0) * price[name] for name in classes) + surcharge) / 1e6
 
     def charge(self, reply: Reply, tokens: Tokens) -> None:
         """Adds one request to the budget. An error that reports no tokens is free."""

@@ -13,6 +13,7 @@ from .calls import SentCall, SentCalls
 from .recorder import Recorder
 from .replies import CLOSING, ENDED, ReplyWriter
 from .turns import PendingTurn, TurnQueue
+from .usage import with_scripted_size
 
 
 @dataclass(eq=False)
@@ -78,7 +79,8 @@ class ScriptedModel:
             if self._context.wakeup.failed:
                 return ENDED
             await state.released.wait()
-            reply = state.exchange.reply = await self._compose(state)
+            reply = with_scripted_size(await self._compose(state), state.exchange, self._context.evidence.runs)
+            state.exchange.reply = reply
             if not reply.chunk and reply.fault not in ("hang", "stall"):
                 state.written_at = now()
             return reply
@@ -163,7 +165,7 @@ class ScriptedModel:
                     exchange=state.exchange,
                     before=before,
                     as_text=not reply.calls,
-                    cut_short=bool(scripted.fault) or scripted.finish in ("length", "filtered"),
+                    cut_short=bool(scripted.fault or scripted.error) or scripted.finish in ("length", "filtered"),
                 )
             )
         return reply

@@ -10,7 +10,7 @@ from ...dsl.diagnostics import Diagnostic, LoadError, Span
 from ...dsl.loader import load_documents
 from ...dsl.validation import validate
 from ...gateway import Upstream
-from ...gateway.redaction import REDACTED
+from ...gateway.redaction import HARMLESS_QUERY, REDACTED
 from ...records.spending import Budget
 from ...schemas import load_schema
 from ..model.endpoint import Endpoint, Price
@@ -50,8 +50,11 @@ def upstream(model: str, url: str, key_variable: str | None) -> Upstream:
         raise UsageError("the model's URL cannot be read; it looks like https://host/v1") from None
     if not sound:
         raise UsageError("the model's URL must start with http:// or https:// and name a host")
-    if parts.username or parts.password or parts.query:
-        raise UsageError("the model's URL is stored with the run, so it may hold no credentials and no query")
+    if parts.username or parts.password or (parts.query and not HARMLESS_QUERY.fullmatch(parts.query)):
+        raise UsageError(
+            "the model's URL is stored with the run, so it may hold no credentials and no query "
+            "but Azure's, such as ?api-version=2024-10-21"
+        )
     key = os.environ.get(key_variable, "").strip() if key_variable else ""
     if key_variable and not key:
         raise UsageError("the key's variable is not set or is empty; give the variable's name, not the key")

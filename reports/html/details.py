@@ -12,7 +12,7 @@ from ...records.conversation import Call, Message, Reply
 from ...records.evidence import Output
 from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, RunRecord
 from ..diagnostics import as_line
-from ..failure import as_seen, call_text
+from ..failure import as_seen, call_text, error_text
 from ..style import counted, one_line
 from ..transcript import embedded_image, turns
 
@@ -191,9 +191,7 @@ class Details:
 
 
 def _trouble(reply: Reply) -> str:
-    error = reply.error and (
-        "overflow" if reply.error.overflow else f"{reply.error.status} {reply.error.message or ''}"
-    )
+    error = reply.error and f"{error_text(reply.error)} {reply.error.message or ''}".strip()
     found = {"error": error, "fault": reply.fault, "finish": None if reply.finish == "stop" else reply.finish}
     return ", ".join(f"{name}: {value}" for name, value in found.items() if value)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ...common.data import Data
 from ...common.errors import UsageError
+from ...common.replies import ApiError
 from ...dsl.actions import Stimulus
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting
@@ -101,11 +102,8 @@ class Recording:
                     yield at, {"model": turns}
 
     def _turn(self, exchange: Exchange, reply: Reply, run: RunRecord) -> Data:
-        if error := reply.error:
-            wait: dict[str, Data] = {"retry_after": f"{error.retry_after:g}s"} if error.retry_after else {}
-            return {
-                "error": "overflow" if error.overflow else {"status": error.status, **wait} if wait else error.status
-            }
+        if reply.error and (reply.error.overflow or not reply.error.midway):
+            return {"error": _error(reply.error)}
         # A scripted reply may end in the profile's finishing call, which a replay adds again.
         recorded = {record.call.id for record in run.facts.calls}
         made = [call for call in reply.calls if call.id in recorded or exchange.tokens]
@@ -113,6 +111,8 @@ class Recording:
         self._own_tools |= any("tool" in call for call in calls)
         finish = None if reply.finish == "stop" else reply.finish
         keys: dict[str, Data] = {"think": reply.think, "say": reply.say, "fault": reply.fault, "finish": finish}
+        if reply.error:
+            keys |= {"finish": None, "error": _error(reply.error)}
         turn: dict[str, Data] = {key: value for key, value in keys.items() if value}
         turn |= calls[0] if len(calls) == 1 else {"calls": list[Data](calls)} if calls else {}
         return turn or {"fault": "empty"}
@@ -157,3 +157,17 @@ def _stimulus(run: RunRecord) -> Data:
     }
     keys |= {key: value for key, value in more.items() if value}
     return keys["prompt"] if keys.keys() == {"prompt"} else keys
+
+
+def _error(error: ApiError) -> Data:
+    if error.overflow:
+        return "overflow"
+    wait = error.retry_after and f"{error.retry_after:g}s"
+    keys: dict[str, Data] = {
+        "code": error.code,
+        "retry_after": wait,
+        "headers": {**error.headers},
+        "midway": error.midway,
+    }
+    details = {key: value for key, value in keys.items() if value}
+    return {"status": error.status, **details} if details else error.status

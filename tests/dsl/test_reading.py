@@ -222,6 +222,11 @@ def test_a_twin_replaces_keys_in_every_stimulus(tmp_path):
             (f"seed: {{files: {{{path}: a}}}}", "outside-sandbox")
             for path in ("/a", "../a", "~/../../a", "a/../../../workspace/a")
         ),
+        ("model: [{error: {status: 500, midway: false}, say: a}]", "conflicting-keys"),
+        ("model: [{error: {status: 500, midway: true}, fault: drop}]", "conflicting-keys"),
+        ("model: [error: {status: 429, midway: true, retry_after: 1s}]", "conflicting-keys"),
+        ("model: [error: {status: 429, headers: {a b: c}}]", "bad-value"),
+        ("model: [{say: a, usage: {output: 5, reasoning: 6}}]", "conflicting-keys"),
         ("model: [{sya: a}]", "unknown-key"),
         ("model: []", "bad-value"),
         ("model: {say: a}", "wrong-type"),

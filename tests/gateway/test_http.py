@@ -9,6 +9,7 @@ import pytest
 
 from bench.common.seeds import HttpRoute
 from bench.gateway import Gateway, HttpFixture
+from bench.gateway.http import zstd
 from bench.records.conversation import Reply
 from support.providers import Script, http_client, listening
 
@@ -141,9 +142,11 @@ async def post(*bodies, path="/messages", headers=None):
         ("gzip", gzip.compress(BODY[:9], mtime=0) + gzip.compress(BODY[9:], mtime=0)),
         ("deflate", zlib.compress(BODY)),
         ("deflate", zlib.compress(BODY, wbits=-15)),
+        ("zstd", zstd.compress(BODY)),
+        ("zstd", zstd.compress(BODY[:9]) + zstd.compress(BODY[9:])),
         ("identity", b"\xef\xbb\xbf" + BODY),
     ],
-    ids=["gzip", "two members", "zlib", "raw deflate", "byte-order mark"],
+    ids=["gzip", "two members", "zlib", "raw deflate", "zstd", "two frames", "byte-order mark"],
 )
 async def test_encoded_bodies_are_read(encoding, body):
     _, script = await post(body, headers={"Content-Encoding": encoding})
@@ -154,7 +157,10 @@ async def test_encoded_bodies_are_read(encoding, body):
 @pytest.mark.parametrize(
     ("body", "encoding", "status", "reason"),
     [
-        (BODY, "zstd", 415, "zstd"),
+        (BODY, "br", 415, "'br'"),
+        (BODY, "zstd", 400, "not valid zstd"),
+        (zstd.compress(BODY)[:-3], "zstd", 400, "not valid zstd"),
+        (zstd.compress(b" " * 10**7), "zstd", 413, "a request is larger"),
         (gzip.compress(BODY)[:-9], "gzip", 400, "not valid gzip"),
         (b"{", "", 400, "not a JSON object"),
         (b"[]", "", 400, "not a JSON object"),
@@ -162,7 +168,7 @@ async def test_encoded_bodies_are_read(encoding, body):
         (b" " * 10_001, "", 413, "a request is larger"),
         (gzip.compress(b" " * 10_001), "gzip", 413, "a request is larger"),
     ],
-    ids=["zstd", "cut gzip", "cut JSON", "a list", "deep", "large", "large once unpacked"],
+    ids=["br", "no zstd", "cut zstd", "large zstd", "cut gzip", "cut JSON", "a list", "deep", "large", "large gzip"],
 )
 async def test_an_unreadable_body_is_an_overrun(body, encoding, status, reason, monkeypatch):
     monkeypatch.setattr("bench.gateway.http.REQUEST_LIMIT", 10_000)

@@ -33,7 +33,7 @@ async def test_two_turns(protocol, stream):
 
     assert (seen.say, seen.think, seen.usage) == ("Let me look.", "Which file?", (123, 45))
     assert seen.calls == [(call.id, call.name, call.arguments) for call in CALLS]
-    assert (closing.say, closing.usage) == ("Done.", (10, 5))
+    assert (closing.say, closing.usage) == ("Done.", (47, 2))
     request = script.requests[1]
     failed = None if protocol.startswith("openai") else False
     assert (request.protocol, request.model, request.stream, request.system) == (protocol, "m", stream, SYSTEM)
@@ -146,14 +146,14 @@ async def test_responses_events_are_complete_for_every_kind_of_item():
 async def test_token_counts_and_model_lists():
     text = "x" * 400
     async with talking("openai-responses") as (client, script):
-        assert (await client.sdk.responses.input_tokens.count(model="m", input=text)).input_tokens == 101
+        assert (await client.sdk.responses.input_tokens.count(model="m", input=text)).input_tokens == 103
         assert [model.id async for model in client.sdk.models.list()] == ["mock-model"]
         assert (await client.sdk.models.retrieve("org/any")).id == "org/any"
         assert script.calls == ["heard"] * 3
     async with talking("anthropic") as (client, _):
         count = await client.sdk.messages.count_tokens(model="m", messages=[{"role": "user", "content": text}])
-        assert count.input_tokens == 101
+        assert count.input_tokens == 103
         assert [model.display_name async for model in client.sdk.models.list()] == ["mock-model"]
     async with talking("gemini") as (client, _):
-        assert (await client.sdk.models.count_tokens(model="m", contents=text)).total_tokens == 101
+        assert (await client.sdk.models.count_tokens(model="m", contents=text)).total_tokens == 103
         assert [model.name async for model in await client.sdk.models.list()] == ["models/mock-model"]

@@ -2,35 +2,40 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....common.data import Data
 from ....common.replies import ApiError
 from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from ....records.tokens import Tokens
-from ...model import CHECK_PROMPT
+from ...model import CHECK_PROMPT, Upstream
 from ...sse import Event
 from ..base import (
     CONTEXT_WINDOW,
     LISTED_MODEL,
     OVERFLOWING_INPUT,
-    SMALL_USAGE,
     Api,
     ends_with_version,
     new_id,
     system_messages,
     system_text,
 )
-from ..data import Object, arguments, as_text, blocks, dig, integer, mapping, objects, result_text, string, texts
+from ..clouds import bearer, is_vertex, vertex_path
+from ..counting import usage_of
+from ..data import Object, arguments, as_text, blocks, dig, dumps, integer, mapping, objects, result_text, string, texts
 from ..live import LiveReply, read_finish
 from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
+from .usage import read_usage, write_usage
 
 FINISHES = {"stop": "end_turn", "length": "max_tokens", "filtered": "refusal"}
+_VERSION = "2023-06-01"
+_OUT_OF_ROOM = ("max_tokens", "model_context_window_exceeded")
 _SIGNATURE = "bW9jay1zaWduYXR1cmU="
 _ERRORS = {
     401: "authentication_error",
     402: "billing_error",
     403: "permission_error",
     404: "not_found_error",
+    409: "conflict_error",
     413: "request_too_large",
     429: "rate_limit_error",
     504: "timeout_error",
@@ -46,6 +51,7 @@ class Anthropic(Api):
     overflow_message = f"prompt is too long: {OVERFLOWING_INPUT} tokens > {CONTEXT_WINDOW} maximum"
     garbage = Event('{"type":"content_block_delta","delta":<garbage>', "content_block_delta")
     keep_alive = b'event: ping\ndata: {"type":"ping"}\n\n'
+    request_id_header = "request-id"
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
         entries = objects(body.get("messages"))
@@ -61,10 +67,7 @@ class Anthropic(Api):
             stream=body.get("stream") is True,
             system=system_text(messages),
             messages=tuple(messages),
-            tools=tuple(
-                Tool(string(tool.get("name") or tool.get("type")), mapping(tool.get("input_schema")))
-                for tool in objects(body.get("tools"))
-            ),
+            tools=tuple(map(_read_tool, objects(body.get("tools")))),
             reply_schema=mapping(schema) or None,
             rejection=_rejection(entries),
         )
@@ -76,11 +79,13 @@ class Anthropic(Api):
         if reply.say:
             content.append({"type": "text", "text": reply.say})
         content += [_tool_use(call, arguments(call.arguments)) for call in reply.calls]
-        return {**_opening(request), "content": content, "stop_reason": _finish(reply), "usage": _usage(reply)}
+        usage = write_usage(usage_of(request, reply))
+        return {**_opening(request), "content": content, "stop_reason": _finish(reply), "usage": usage}
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
-        usage = _usage(reply)
-        yield typed_event("message_start", message={**_opening(request), "usage": {**usage, "output_tokens": 0}})
+        counts = usage_of(request, reply)
+        usage, at_first = write_usage(counts), write_usage(replace(counts, output=0, reasoning=0))
+        yield typed_event("message_start", message={**_opening(request), "usage": at_first})
         for index, (block, deltas) in enumerate(_streamed_blocks(reply)):
             yield typed_event("content_block_start", index=index, content_block=block)
             for delta in deltas:
@@ -93,11 +98,15 @@ class Anthropic(Api):
 
     def error(self, error: ApiError) -> Object:
         kind = _ERRORS.get(error.status, "api_error" if error.status >= 500 else "invalid_request_error")
-        detail: Object = {"type": kind, "message": self.error_message(error)}
+        detail: Object = {"type": error.code or kind, "message": self.error_message(error)}
         return {"type": "error", "error": detail, "request_id": new_id("req_")}
 
+    def error_event(self, error: ApiError, before: list[Event]) -> Event:
+        return Event(dumps({"type": "error", "error": self.error(error)["error"]}), "error")
+
     def model(self, name: str) -> Object:
-        return {"type": "model", "id": name, "display_name": name, "created_at": "1970-01-01T00:00:00Z"}
+        dates: Object = {"created_at": "1970-01-01T00:00:00Z", "deprecated_at": None, "retires_at": None}
+        return {"type": "model", "id": name, "display_name": name, "lifecycle": "active", **dates}
 
     def models(self) -> Object:
         return {
@@ -107,11 +116,24 @@ class Anthropic(Api):
             "last_id": LISTED_MODEL,
         }
 
-    def upstream_path(self, root: str, request: Request, model: str) -> str:
-        return f"{root}/messages" if ends_with_version(root) else f"{root}/v1/messages"
+    def upstream_path(self, request: Request, upstream: Upstream) -> str:
+        if is_vertex(upstream):
+            method = "streamRawPredict" if request.stream else "rawPredict"
+            return f"{vertex_path(upstream, 'v1', 'anthropic')}:{method}"
+        return upstream.root + ("/messages" if ends_with_version(upstream.root) else "/v1/messages")
 
-    def upstream_headers(self, key: str) -> dict[str, str]:
-        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+    def upstream_headers(self, upstream: Upstream) -> dict[str, str]:
+        key = upstream.key.strip()
+        return {"anthropic-version": _VERSION} | (bearer(key) if is_vertex(upstream) or not key else {"x-api-key": key})
+
+    def upstream_body(self, request: Request, upstream: Upstream) -> Object:
+        body = super().upstream_body(request, upstream)
+        if is_vertex(upstream):
+            del body["model"]
+            # Vertex takes the version in the body, and has its own name for the first one.
+            version = request.traffic.headers.get("anthropic-version", _VERSION)
+            body["anthropic_version"] = "vertex-2023-10-16" if version == _VERSION else version
+        return body
 
     def read_reply(self, documents: list[Object]) -> LiveReply:
         started: dict[int | None, tuple[Object, list[str]]] = {}
@@ -133,16 +155,19 @@ class Anthropic(Api):
         for block, pieces in started.values():
             name = {"text": "text", "thinking": "thinking"}.get(string(block.get("type")), "input")
             content.append({**block, name: string(block.get(name)) + "".join(pieces)} if any(pieces) else block)
-        tokens = Tokens(
-            input=integer(usage.get("input_tokens")),
-            cached_input=integer(usage.get("cache_read_input_tokens")),
-            cache_write=integer(usage.get("cache_creation_input_tokens")),
-            output=integer(usage.get("output_tokens")),
-            reasoning=integer(dig(usage, "output_tokens_details", "thinking_tokens")),
-        )
         finished = bool(reason) or any(each.get("type") in ("message", "message_stop") for each in documents)
         messages = read_message({"role": "assistant", "content": content})
-        return LiveReply(messages, tokens, finished, read_finish(FINISHES, reason))
+        finish = read_finish(reason, length=_OUT_OF_ROOM, filtered=("refusal",))
+        return LiveReply(messages, read_usage(usage), finished, finish)
+
+
+def _read_tool(tool: Object) -> Tool:
+    return Tool(
+        string(tool.get("name") or tool.get("type")),
+        mapping(tool.get("input_schema")),
+        description=string(tool.get("description")),
+        deferred=tool.get("defer_loading") is True,
+    )
 
 
 def read_message(entry: Object) -> list[Message]:
@@ -243,13 +268,3 @@ def _finish(reply: Reply) -> str:
     if reply.finish:
         return FINISHES[reply.finish]
     return "tool_use" if reply.calls else "end_turn"
-
-
-def _usage(reply: Reply) -> Object:
-    usage = reply.usage or SMALL_USAGE
-    return {
-        "input_tokens": usage.input,
-        "cache_creation_input_tokens": 0,
-        "cache_read_input_tokens": 0,
-        "output_tokens": usage.output,
-    }

@@ -4,10 +4,12 @@ import time
 from collections.abc import Iterator
 
 from ....common.data import Data
+from ....common.replies import Finish
 from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from ...model import CHECK_PROMPT
+from ...model import CHECK_PROMPT, Upstream
 from ...sse import Event
-from ..base import CONTEXT_WINDOW, OVERFLOWING_INPUT, SMALL_USAGE, new_id, system_text
+from ..base import CONTEXT_WINDOW, OVERFLOWING_INPUT, new_id, system_text
+from ..counting import usage_of
 from ..data import Object, arguments, as_text, dig, dumps, integer, mapping, objects, result_text, string, texts
 from ..live import LiveReply, read_finish
 from ..openai import OpenAI, images, read_tokens, role_of
@@ -49,7 +51,7 @@ class Chat(OpenAI):
         if reply.calls:
             message["tool_calls"] = [_call(call, as_text(call.arguments)) for call in reply.calls]
         choice: Object = {"index": 0, "message": message, "logprobs": None, "finish_reason": _finish(reply)}
-        return {**_envelope(request, "chat.completion"), "choices": [choice], "usage": _usage(reply)}
+        return {**_envelope(request, "chat.completion"), "choices": [choice], "usage": _usage(request, reply)}
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
         envelope = _envelope(request, "chat.completion.chunk")
@@ -72,11 +74,11 @@ class Chat(OpenAI):
             yield FAULT_POINT
         yield chunk({}, _finish(reply))
         if wants_usage(request):
-            yield Event(dumps({**envelope, "choices": [], "usage": _usage(reply)}))
+            yield Event(dumps({**envelope, "choices": [], "usage": _usage(request, reply)}))
         yield Event("[DONE]")
 
-    def upstream_body(self, request: Request, model: str) -> Object:
-        body = super().upstream_body(request, model)
+    def upstream_body(self, request: Request, upstream: Upstream) -> Object:
+        body = super().upstream_body(request, upstream)
         if request.stream:
             body["stream_options"] = {**mapping(body.get("stream_options")), "include_usage": True}
         return body
@@ -100,7 +102,7 @@ class Chat(OpenAI):
                 reason = string(choice.get("finish_reason")) or reason
                 if whole := mapping(choice.get("message")):
                     tokens = read_tokens(usage, "prompt", "completion")
-                    return LiveReply([read_message(whole)], tokens, True, read_finish(FINISHES, reason))
+                    return LiveReply([read_message(whole)], tokens, True, _read_finish(reason))
                 delta = mapping(choice.get("delta"))
                 said.append(string(delta.get("content") or delta.get("refusal")))
                 thought.append(string(delta.get("reasoning_content") or delta.get("reasoning")))
@@ -124,7 +126,12 @@ class Chat(OpenAI):
             "tool_calls": joined,
         }
         tokens = read_tokens(usage, "prompt", "completion")
-        return LiveReply([read_message(entry)], tokens, bool(reason), read_finish(FINISHES, reason))
+        return LiveReply([read_message(entry)], tokens, bool(reason), _read_finish(reason))
+
+
+def _read_finish(reason: str) -> Finish | None:
+    # Mistral says `model_length` when the context is full.
+    return read_finish(reason, length=("length", "model_length"), filtered=("content_filter",))
 
 
 def wants_usage(request: Request) -> bool:
@@ -157,7 +164,8 @@ def _read_call(call: Object) -> Call:
 
 def _tool(tool: Object) -> Tool:
     declared = mapping(tool.get("function") or tool.get("custom")) or tool
-    return Tool(string(declared.get("name") or tool.get("type")), mapping(declared.get("parameters")))
+    name = string(declared.get("name") or tool.get("type"))
+    return Tool(name, mapping(declared.get("parameters")), description=string(declared.get("description")))
 
 
 def _rejection(entries: list[Object]) -> str | None:
@@ -196,6 +204,15 @@ def _finish(reply: Reply) -> str:
     return "tool_calls" if reply.calls else "stop"
 
 
-def _usage(reply: Reply) -> Data:
-    usage = reply.usage or SMALL_USAGE
-    return {"prompt_tokens": usage.input, "completion_tokens": usage.output, "total_tokens": usage.input + usage.output}
+def _usage(request: Request, reply: Reply) -> Data:
+    usage = usage_of(request, reply)
+    counts: Object = {
+        "prompt_tokens": usage.all_input,
+        "completion_tokens": usage.output,
+        "total_tokens": usage.all_input + usage.output,
+    }
+    if usage.cached_input or usage.cache_write:
+        counts["prompt_tokens_details"] = {"cached_tokens": usage.cached_input, "cache_write_tokens": usage.cache_write}
+    if usage.reasoning:
+        counts["completion_tokens_details"] = {"reasoning_tokens": usage.reasoning}
+    return counts

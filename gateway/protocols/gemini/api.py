@@ -9,26 +9,32 @@ from urllib.parse import quote, unquote
 from ....common.data import Data
 from ....common.replies import ApiError
 from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from ....records.tokens import Tokens
-from ...model import CHECK_PROMPT
+from ...model import CHECK_PROMPT, Upstream
 from ...sse import Event
 from ..base import (
     API_VERSION,
     CONTEXT_WINDOW,
     LISTED_MODEL,
     OVERFLOWING_INPUT,
-    SMALL_USAGE,
     Api,
     ends_with_version,
     new_id,
     system_messages,
     system_text,
 )
-from ..data import Object, arguments, as_text, blocks, dig, dumps, integer, mapping, objects, string
-from ..live import LiveReply, add_counts, read_finish, subtract_count
+from ..clouds import bearer, is_vertex, takes_access_token, vertex_path
+from ..counting import usage_of
+from ..data import Object, arguments, as_text, blocks, dig, dumps, mapping, objects, string
+from ..live import LiveReply, read_finish
 from ..streaming import FAULT_POINT, halves, text_deltas
+from .usage import read_usage, write_usage
 
 FINISHES = {"stop": "STOP", "length": "MAX_TOKENS", "filtered": "SAFETY"}
+_OUT_OF_ROOM = ("MAX_TOKENS", "CONTINUATION")
+_FILTERED = (
+    *("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION", "MODEL_ARMOR"),
+    *("IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION", "PUP_LIMITED_DISABLED"),
+)
 _ROUTE = re.compile(r"(?:.*?/models/|.*/)(.*):(\w+)/*", re.DOTALL)
 _STATUSES = {
     401: "UNAUTHENTICATED",
@@ -140,7 +146,7 @@ class Gemini(Api):
             groups += [self._issue(reply.calls), None]
         if groups[-1] is None:
             # The finish rides on the last content, unless a fault must come between the two.
-            if reply.fault or len(groups) == 1:
+            if reply.fault or reply.error or len(groups) == 1:
                 groups.append([])
             else:
                 groups.insert(-1, groups.pop())
@@ -164,7 +170,7 @@ class Gemini(Api):
 
     def error(self, error: ApiError) -> Object:
         status = _STATUSES.get(error.status, "INTERNAL" if error.status >= 500 else "INVALID_ARGUMENT")
-        detail: Object = {"code": error.status, "message": self.error_message(error), "status": status}
+        detail: Object = {"code": error.status, "message": self.error_message(error), "status": error.code or status}
         if error.retry_after is not None:
             delay = f"{error.retry_after:.3f}".rstrip("0").rstrip(".")
             detail["details"] = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": f"{delay}s"}]
@@ -183,17 +189,24 @@ class Gemini(Api):
     def models(self) -> Object:
         return {"models": [self.model(LISTED_MODEL)]}
 
-    def upstream_path(self, root: str, request: Request, model: str) -> str:
+    def upstream_path(self, request: Request, upstream: Upstream) -> str:
+        root, method = upstream.root, "streamGenerateContent" if request.stream else "generateContent"
+        if is_vertex(upstream):
+            return f"{vertex_path(upstream, 'v1beta1', 'google')}:{method}"
         if root.endswith("/v1") or not ends_with_version(root):
             asked = API_VERSION.search(request.traffic.url.partition("?")[0])
             root = root.removesuffix("/v1") + (asked[0] if asked else "/v1beta")
-        method = "streamGenerateContent" if request.stream else "generateContent"
-        return f"{root}/models/{quote(model.removeprefix('models/'))}:{method}"
+        return f"{root}/models/{quote(upstream.model.removeprefix('models/'))}:{method}"
 
-    def upstream_headers(self, key: str) -> dict[str, str]:
-        return {"x-goog-api-key": key} if key else {}
+    def upstream_headers(self, upstream: Upstream) -> dict[str, str]:
+        key = upstream.key.strip()
+        return (
+            bearer(key)
+            if not key or (is_vertex(upstream) and takes_access_token(upstream))
+            else {"x-goog-api-key": key}
+        )
 
-    def upstream_body(self, request: Request, model: str) -> Object:
+    def upstream_body(self, request: Request, upstream: Upstream) -> Object:
         return {name: value for name, value in mapping(request.json).items() if name != "model"}
 
     def read_reply(self, documents: list[Object]) -> LiveReply:
@@ -207,14 +220,8 @@ class Gemini(Api):
             for candidate in objects(document.get("candidates"))[:1]:
                 parts += objects(dig(candidate, "content", "parts"))
                 reason = candidate.get("finishReason") or reason
-        cached, thoughts = integer(usage.get("cachedContentTokenCount")), integer(usage.get("thoughtsTokenCount"))
-        tokens = Tokens(
-            input=subtract_count(integer(usage.get("promptTokenCount")), cached),
-            cached_input=cached,
-            output=add_counts(integer(usage.get("candidatesTokenCount")), thoughts),
-            reasoning=thoughts,
-        )
-        return LiveReply(read_turn("model", parts), tokens, bool(reason), read_finish(FINISHES, reason))
+        finish = read_finish(reason, length=_OUT_OF_ROOM, filtered=_FILTERED)
+        return LiveReply(read_turn("model", parts), read_usage(usage), bool(reason), finish)
 
 
 def _wants_events(request: Request) -> bool:
@@ -295,7 +302,8 @@ def _tools(groups: Data) -> Iterator[Tool]:
         for key, value in group.items():
             if key in ("functionDeclarations", "function_declarations"):
                 for tool in objects(value):
-                    yield Tool(string(tool.get("name")), _schema(tool, "parametersJsonSchema", "parameters"))
+                    schema = _schema(tool, "parametersJsonSchema", "parameters")
+                    yield Tool(string(tool.get("name")), schema, description=string(tool.get("description")))
             elif value is not None:
                 yield Tool(key)
 
@@ -332,11 +340,6 @@ def _response(request: Request, response_id: str, parts: list[Data], ending: Rep
     candidate: Object = {"content": {"role": "model", "parts": parts or [{"text": ""}]}, "index": 0}
     response: Object = {"candidates": [candidate], "modelVersion": request.model, "responseId": response_id}
     if ending:
-        usage = ending.usage or SMALL_USAGE
         candidate["finishReason"] = FINISHES[ending.finish or "stop"]
-        response["usageMetadata"] = {
-            "promptTokenCount": usage.input,
-            "candidatesTokenCount": usage.output,
-            "totalTokenCount": usage.input + usage.output,
-        }
+        response["usageMetadata"] = write_usage(usage_of(request, ending))
     return response

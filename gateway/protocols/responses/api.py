@@ -8,15 +8,18 @@ from dataclasses import replace
 from ....common.data import Data
 from ....common.replies import ApiError
 from ....records.conversation import Call, Message, Reply, Request, Tool, ToolResult, Traffic
-from ...model import CHECK_PROMPT
+from ...model import CHECK_PROMPT, Upstream
 from ...sse import Event
-from ..base import SMALL_USAGE, new_id, system_messages, system_text
-from ..data import Object, arguments, as_text, dig, mapping, objects, result_text, string, texts
+from ..base import new_id, system_messages, system_text
+from ..counting import usage_of
+from ..data import Object, arguments, as_text, dig, mapping, objects, parse, result_text, string, texts
 from ..live import LiveReply, read_finish
 from ..openai import OpenAI, images, read_tokens, role_of
 from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
+from .compaction import ROUTE, asks_to_compact, compaction_items, is_compact_route, kept_messages, summary_in
 
 INCOMPLETE = {"length": "max_output_tokens", "filtered": "content_filter"}
+_OUT_OF_ROOM = ("max_output_tokens", "max_messages", "reasoning_deadline_exceeded")
 _CALLS = ("function_call", "custom_tool_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
 
@@ -26,7 +29,7 @@ _Step = tuple[str, Object] | None
 
 class Responses(OpenAI):
     protocol = "openai-responses"
-    routes = {"/responses": "reply", "/responses/input_tokens": "count"}
+    routes = {"/responses": "reply", ROUTE: "reply", "/responses/input_tokens": "count"}
     check_body = {"input": CHECK_PROMPT, "max_output_tokens": 16, "store": False}
     freeform_tools = True
     overflow_message = "Your input exceeds the context window of this model. Please adjust your input and try again."
@@ -35,6 +38,7 @@ class Responses(OpenAI):
     def __init__(self) -> None:
         self._turns: dict[str, tuple[Object, list[Object]]] = {}
         self._items: dict[str, Object] = {}
+        self._stored: dict[str, Object] = {}
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
         items, complete = self._history(body)
@@ -45,12 +49,13 @@ class Responses(OpenAI):
             traffic=traffic,
             json=body,
             model=string(body.get("model")),
-            stream=body.get("stream") is True,
+            stream=body.get("stream") is True and not is_compact_route(traffic),
             system=system_text(messages),
             messages=messages,
             tools=tuple(tool for group in (body.get("tools"), *added) for tool in _tools(group)),
             reply_schema=mapping(dig(body, "text", "format", "schema")) or None,
             rejection=_rejection(items) if complete else None,
+            compacts=asks_to_compact(traffic, items),
         )
 
     def remember(self, request: Request, response: Object) -> None:
@@ -58,10 +63,15 @@ class Responses(OpenAI):
         self._items.update((string(item.get("id")), item) for item in output)
         # A live endpoint may repeat an id. The first use stands, so that no chain of replies can loop.
         body, response_id = mapping(request.json), string(response.get("id"))
+        if body.get("store") is not False:
+            self._stored[response_id] = response
         if response_id not in self._turns:
             previous = string(body.get("previous_response_id"))
             if not previous or previous in self._turns:
                 self._turns[response_id] = (body, output)
+
+    def stored_reply(self, reply_id: str) -> Object | None:
+        return self._stored.get(reply_id)
 
     def _history(self, body: Object) -> tuple[list[Object], bool]:
         """The joined history, and whether all of it is known: only then can its pairing be judged."""
@@ -82,22 +92,24 @@ class Responses(OpenAI):
         return items, complete
 
     def reply_body(self, request: Request, reply: Reply) -> Object:
-        usage = reply.usage or SMALL_USAGE
+        if is_compact_route(request.traffic):
+            items, _ = self._history(mapping(request.json))
+            return {
+                "id": new_id("resp_"),
+                "object": "response.compaction",
+                "created_at": int(time.time()),
+                "output": [*kept_messages(items), *compaction_items(reply)],
+                "usage": _usage(request, reply),
+            }
         reason = INCOMPLETE.get(reply.finish or "")
         response: Object = {
             **_opening(request),
             "status": "incomplete" if reason else "completed",
             "incomplete_details": {"reason": reason} if reason else None,
-            "output": [*_output(reply)],
-            "usage": {
-                "input_tokens": usage.input,
-                "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
-                "output_tokens": usage.output,
-                "output_tokens_details": {"reasoning_tokens": 0},
-                "total_tokens": usage.input + usage.output,
-            },
+            "output": [*(compaction_items(reply) if request.compacts else _output(reply))],
+            "usage": _usage(request, reply),
         }
-        self.remember(request, response)
+        self.remember(request, self._failed(response, reply.error) if reply.error else response)
         return response
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
@@ -108,8 +120,23 @@ class Responses(OpenAI):
             else:
                 yield typed_event(f"response.{step[0]}", sequence_number=next(numbers), **step[1])
 
+    def token_count(self, count: int) -> Object:
+        return {"object": "response.input_tokens", "input_tokens": count}
+
     def streams_error(self, error: ApiError) -> bool:
-        return error.overflow
+        return error.overflow or error.midway
+
+    def error_event(self, error: ApiError, before: list[Event]) -> Event:
+        opening = mapping(dig(parse(before[0].data), "response"))
+        return typed_event("response.failed", sequence_number=len(before), response=self._failed(opening, error))
+
+    def _failed(self, response: Object, error: ApiError) -> Object:
+        code = dig(self.error(error), "error", "code") or ("server_error" if error.status >= 500 else "invalid_prompt")
+        detail: Object = {"code": code, "message": self.error_message(error)}
+        return {**response, "status": "failed", "error": detail, "output": [], "usage": None}
+
+    def upstream_path(self, request: Request, upstream: Upstream) -> str:
+        return super().upstream_path(request, upstream) + ("/compact" if is_compact_route(request.traffic) else "")
 
     def _steps(self, request: Request, reply: Reply) -> Iterator[_Step]:
         response = self.reply_body(request, reply)
@@ -118,13 +145,9 @@ class Responses(OpenAI):
         yield "in_progress", {"response": opening}
         for index, item in enumerate(objects(response["output"])):
             yield from _item_steps(index, item, reply)
-        if fault_comes_last(reply):
+        if fault_comes_last(reply) or request.compacts:
             yield None
-        if reply.error:
-            error: Object = {"code": "context_length_exceeded", "message": self.error_message(reply.error)}
-            yield "failed", {"response": {**opening, "status": "failed", "error": error}}
-        else:
-            yield string(response["status"]), {"response": response}
+        yield string(response["status"]), {"response": response}
 
     def read_reply(self, documents: list[Object]) -> LiveReply:
         response: Object = {}
@@ -142,10 +165,12 @@ class Responses(OpenAI):
                 response, finished = mapping(document.get("response")) or document, True
         output = objects(response.get("output")) or [*items, {"role": "assistant", "content": "".join(unfinished)}]
         return LiveReply(
-            read_items(output),
+            [message for message in read_items(output) if message.role == "assistant"],
             read_tokens(mapping(response.get("usage")), "input", "output"),
             finished,
-            read_finish(INCOMPLETE, dig(response, "incomplete_details", "reason")),
+            read_finish(
+                dig(response, "incomplete_details", "reason"), length=_OUT_OF_ROOM, filtered=("content_filter",)
+            ),
             {**response, "output": [*output]},
         )
 
@@ -182,6 +207,8 @@ def _read_item(item: Object) -> Message | None:
         return Message("tool", result=ToolResult(call_id, result_text(output)), images=images(output))
     if kind == "reasoning":
         return Message("assistant", reasoning="\n".join(texts(item.get("summary")) + texts(item.get("content"))))
+    if kind == "compaction" and (summary := summary_in(item)):
+        return Message("assistant", (summary,))
     if kind == "message" and item:
         return Message(role_of(item), texts(item.get("content")), images=images(item.get("content")))
     return None
@@ -192,7 +219,13 @@ def _tools(group: Data, namespace: str | None = None) -> Iterator[Tool]:
         if tool.get("type") == "namespace":
             yield from _tools(tool.get("tools"), string(tool.get("name")))
         else:
-            yield Tool(string(tool.get("name") or tool.get("type")), mapping(tool.get("parameters")), namespace)
+            yield Tool(
+                string(tool.get("name") or tool.get("type")),
+                mapping(tool.get("parameters")),
+                namespace,
+                description=string(tool.get("description")),
+                deferred=tool.get("defer_loading") is True,
+            )
 
 
 def _rejection(items: list[Object]) -> str | None:
@@ -225,6 +258,17 @@ def _opening(request: Request) -> Object:
     }
 
 
+def _usage(request: Request, reply: Reply) -> Object:
+    usage = usage_of(request, reply)
+    return {
+        "input_tokens": usage.all_input,
+        "input_tokens_details": {"cached_tokens": usage.cached_input, "cache_write_tokens": usage.cache_write},
+        "output_tokens": usage.output,
+        "output_tokens_details": {"reasoning_tokens": usage.reasoning},
+        "total_tokens": usage.all_input + usage.output,
+    }
+
+
 def _output(reply: Reply) -> Iterator[Object]:
     if reply.think:
         yield {"id": new_id("rs_"), "type": "reasoning", "summary": [{"type": "summary_text", "text": reply.think}]}
@@ -246,7 +290,9 @@ def _output(reply: Reply) -> Iterator[Object]:
 
 def _item_steps(index: int, item: Object, reply: Reply) -> Iterator[_Step]:
     place: Object = {"item_id": item["id"], "output_index": index}
-    if item["type"] == "reasoning":
+    if item["type"] == "compaction":
+        yield "output_item.added", {"output_index": index, "item": item}
+    elif item["type"] == "reasoning":
         place["summary_index"] = 0
         part = objects(item["summary"])[0]
         yield "output_item.added", {"output_index": index, "item": {**item, "summary": []}}
