@@ -35,7 +35,7 @@ COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS]  # Here `list` is the module of `bench list`.
+        return [*COMMANDS]  # `list(...)` would not work: here that name is the module of `bench list`.
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
@@ -51,7 +51,8 @@ class _Commands(click.Group):
             sys.stdout.flush()
             return code
         except BrokenPipeError:
-            # Click would exit 1, which reads as a failed scenario. Python flushes stdout again at exit.
+            # Click would exit 1, which looks like a failed scenario. Send stdout to /dev/null too, because Python
+            # flushes it again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return BROKEN
 
@@ -63,14 +64,14 @@ def bench() -> None:
 
 
 def main() -> None:
-    # A stream that was closed, as by `2>&-`, is None.
+    # Python sets a closed stream (as after `2>&-`) to None. Use /dev/null in its place.
     sys.stdout, sys.stderr = (
         stream or io.TextIOWrapper(io.FileIO(os.devnull, "w")) for stream in (sys.stdout, sys.stderr)
     )
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Collecting at Python's usual pace, and once more at exit, is a tenth of a short run's time.
+    # Collect garbage less often, and not at exit. With Python's defaults it takes a tenth of a short run's time.
     gc.set_threshold(100_000)
     code = _exit_code()
     gc.freeze()
@@ -88,6 +89,6 @@ def _exit_code() -> int:
         refusal.show()
         return refusal.exit_code
     except Exception:
-        # A fault of bench's own: Python's exit code 1 would read as a failed scenario.
+        # This is a bug in bench. Python would exit 1, which looks like a failed scenario.
         sys.excepthook(*sys.exc_info())  # pyright: ignore[reportArgumentType]
         return BROKEN

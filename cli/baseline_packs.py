@@ -1,7 +1,7 @@
 """Tells apart, in a baseline, packs that have the same name, such as `a/scenarios` and `b/scenarios`.
 
-The file's `packs` says whose entries stand under each name. The first pack keeps the plain name, and any other is
-filed under its path.
+The file's `packs` key maps each name to a folder. The first pack keeps the plain name, and any other is listed under
+its path.
 """
 
 import os
@@ -18,7 +18,7 @@ from .options import location
 
 
 def with_packs(baseline: Baseline, file: Path, scenarios: Sequence[Scenario], update: bool) -> Baseline:
-    """The baseline, knowing under which name each of these scenarios is filed."""
+    """Returns a copy of the baseline that knows under which pack name each of these scenarios is listed."""
     home = file.resolve().parent
     for members in grouped(scenarios, lambda scenario: scenario.pack.folder).values():
         pack, ids = members[0].pack, {scenario.id for scenario in members}
@@ -41,7 +41,10 @@ def _name_on_record(baseline: Baseline, pack: Pack, folder: str) -> str | None:
 
 
 def _written(folder: Path, home: Path) -> str:
-    """The same in every checkout: `@NAME` for a bundled pack, or else the path from the baseline's folder."""
+    """The folder as the baseline stores it, which is the same in every checkout.
+
+    That is `@NAME` for a bundled pack, and otherwise the path from the baseline's folder.
+    """
     if folder.is_relative_to(BUNDLED):
         return f"@{folder.relative_to(BUNDLED)}"
     path = os.fsencode(os.path.relpath(folder, home)).decode(errors="replace")
@@ -53,7 +56,10 @@ def _path_name(pack: Pack, folder: str) -> str:
 
 
 def _take_own_entries(baseline: Baseline, pack: Pack, running: set[str], home: Path) -> tuple[str, Baseline]:
-    """For a name whose folder is not on record, or has moved. Entries that may be another pack's stay as they are."""
+    """Picks the name for a pack whose folder is not in the baseline or has moved, and moves its entries to that name.
+
+    Entries that may belong to another pack also stay under the old name.
+    """
     recorded = {id_ for name, id_ in baseline.scenarios if name == pack.name}
     if not recorded:
         return pack.name, baseline
@@ -73,7 +79,7 @@ def _take_own_entries(baseline: Baseline, pack: Pack, running: set[str], home: P
 
 
 def _namesakes(pack: Pack, home: Path) -> set[Path]:
-    """The project's other folders that hold YAML files and are named as this pack's folder is."""
+    """The project's other folders that hold YAML files and have the same name as this pack's folder."""
     projects = [top for top in (home, Path.cwd()) if pack.folder.is_relative_to(top)]
     files = walk(min(projects), []) if projects else ()
     return {folder for file in files for folder in file.parents if folder.name == pack.folder.name} - {pack.folder}

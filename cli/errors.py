@@ -1,4 +1,4 @@
-"""Exit codes, what a command says on stderr, and how it gives up."""
+"""Exit codes, messages on stderr, and the exceptions that end a command."""
 
 import sys
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class Refusal(click.ClickException):
 
 
 class WrongFiles(Refusal):
-    """Shown as `bench lint` shows it."""
+    """Ends a command because files do not load. The problems are shown as `bench lint` shows them."""
 
     def __init__(self, diagnostics: Sequence[Diagnostic], color: str = "auto") -> None:
         super().__init__("\n".join(map(str, diagnostics)))
@@ -31,7 +31,7 @@ class WrongFiles(Refusal):
 
 
 FORESEEN = (click.ClickException, LoadError, UsageError, StoreError, OSError)
-"""What the user or the machine can cause. Anything else is a fault of bench's own."""
+"""The errors that the user or the machine can cause. Any other exception is a bug in bench."""
 
 
 def as_refusal(problem: Exception) -> click.ClickException:

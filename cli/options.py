@@ -34,14 +34,14 @@ def duration(text: str) -> float:
 
 
 def amount(text: str) -> float:
-    """`click.FloatRange` would let `nan` through, which no cost ever reaches."""
+    """Parses an amount of money. `click.FloatRange` would accept `nan`, a limit that no cost ever reaches."""
     if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
         raise click.BadParameter(f"{text!r} is not an amount such as 20 or 0.50")
     return float(text)
 
 
 class OutFolder(click.Path):
-    """Refuses an empty name, as from a variable that is not set: it would mean the current folder."""
+    """A folder to write to. An empty name, as from an unset variable, is refused: it would mean the current folder."""
 
     def __init__(self) -> None:
         super().__init__(file_okay=False, path_type=Path)
@@ -74,7 +74,7 @@ def paths_argument(required: bool = True) -> Callable[[Command], Command]:
 
 
 def harness_option(help: str, default: str | None = None, repeatable: bool = False) -> Callable[[Command], Command]:
-    """`-H`. The command gets `harness`, or if it is repeatable a tuple, `harnesses`."""
+    """Adds `-H`. The command receives `harness`, or the tuple `harnesses` if the option is repeatable."""
     return click.option(
         "-H",
         "--harness",
@@ -88,7 +88,7 @@ def harness_option(help: str, default: str | None = None, repeatable: bool = Fal
 
 
 def format_option(*others: str, help: str = "What goes to stdout.") -> Callable[[Command], Command]:
-    """`--format`: text, or one of the others. The command gets `form`."""
+    """Adds `--format`, which takes `text` or one of `others`. The command receives it as `form`."""
     choices = click.Choice(["text", *others])
     return click.option("--format", "form", type=choices, default="text", help=f"{help} Default: text.")
 
@@ -104,7 +104,7 @@ def selection_options(command: Command) -> Command:
 
 
 def sandbox_options(command: Command) -> Command:
-    """Each is named after the field of `Options` that it sets."""
+    """Adds the options for a live model. Each has the name of the `Options` field that it sets."""
     folder = click.Path(exists=True, file_okay=False, path_type=Path)
     return all_of(
         click.option(
@@ -140,7 +140,7 @@ def concurrency_option(command: Command) -> Command:
 
 
 def model_options(command: Command) -> Command:
-    """Each is named after the field of `Options` that it sets."""
+    """Adds the options for a live model. Each has the name of the `Options` field that it sets."""
     return all_of(
         click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks. Repeatable."),
         click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
@@ -193,7 +193,7 @@ def load_scenarios(
 
 
 def _check_selection(found: "Sequence[Scenario]", selection: "Selection") -> None:
-    """A misspelt value beside a sound one would leave scenarios out of a run that passes."""
+    """Reports each --id, --family or --tag that matches nothing. A typo would otherwise skip scenarios unnoticed."""
     from ..interpreter.run.plan import is_named
 
     for option, asked, plural, known in (
@@ -209,14 +209,15 @@ def _check_selection(found: "Sequence[Scenario]", selection: "Selection") -> Non
         for value in unmatched:
             mend = suggest(value, known, plural) or f"there are no {plural}"
             problem = f"{option} {quoted(value)} matches no scenario; {mend}"
-            # One list of families or tags may serve several packs, so a part of it may be idle.
+            # If one family or tag matches nothing but another matches, only warn: the same list may be used for several
+            # packs.
             if option == "--id" or len(unmatched) == len(asked):
                 raise Refusal(problem, NOTHING_JUDGED)
             tell(f"warning: {problem}")
 
 
 def location(path: str) -> Path:
-    """Of a PATH argument, which may name a bundled pack."""
+    """The file or folder that a PATH argument names. `@NAME` is a bundled pack."""
     from ..dsl.discovery import BUNDLED
 
     return BUNDLED / path[1:] if path.startswith("@") else Path(path)
@@ -228,23 +229,24 @@ def refuse_to_replace(path: Path | None) -> None:
 
 
 def run_async(work: Coroutine[Any, Any, T]) -> T:
-    """Runs until done. INT, TERM and HUP cancel it, so that it cleans up, and then raise KeyboardInterrupt."""
+    """Runs a coroutine to its end. On INT, TERM or HUP, cancels it, lets it clean up, and raises KeyboardInterrupt."""
     import asyncio
     import signal
 
     from ..sandbox import SandboxError
 
-    # What was loaded stays to the end, while each scenario's evidence must go soon after it.
+    # Exempt what is loaded from garbage collection, since it lives until exit. Collect the rest more often, so that a
+    # job's evidence is freed soon after the job.
     gc.freeze()
     gc.set_threshold(10_000)
-    # Until the loop stands, Ctrl+C is only noted: a half-made loop prints a traceback when it is collected.
+    # Until the event loop runs, only note a Ctrl+C. Interrupting a half-made loop would print a traceback.
     early: list[int] = []
     before = signal.signal(signal.SIGINT, lambda number, _: early.append(number))
 
     async def guarded() -> T:
         task = asyncio.ensure_future(work)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            # A second signal must not cut the clean-up short; under nohup, HUP stays ignored.
+            # Cancel only once, so that a second signal cannot cut the clean-up short. Under nohup, keep ignoring HUP.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
         if early:

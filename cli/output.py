@@ -31,7 +31,7 @@ def output_option(command: Command) -> Command:
 
 
 def format_for(output: Path | None, offered: Sequence[str]) -> str:
-    """By the file's ending."""
+    """Picks the format from the output file's extension. The default is text."""
     endings = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".json": "json", ".csv": "csv"}
     form = endings.get(output.suffix.lower() if output else "", "text")
     return form if form in offered else "text"
@@ -42,7 +42,10 @@ def painter_for(output: Path | None, color: str) -> Painter:
 
 
 def emit(lines: Iterable[str], output: Path | None) -> None:
-    """In UTF-8 whatever the locale. A file is written whole or not at all, since half a report could read as a pass."""
+    """Writes the lines to the file or to stdout, in UTF-8 whatever the locale.
+
+    A file is written whole or not at all, because half a report could look like a pass.
+    """
     encoded = (f"{line}\n".encode(errors="backslashreplace") for line in lines)
     if output is None:
         sys.stdout.flush()

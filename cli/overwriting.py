@@ -9,7 +9,7 @@ from ..dsl.discovery import holds_a_run
 from ..studies.session import logs
 from .errors import Refusal
 
-# How each format of report starts. The text report has no fixed start, so it is known by its last line.
+# Matches an earlier report by how it starts. The text report has no fixed start, so its last line is matched.
 _REPORT = re.compile(
     r"""\A(<!doctype\ html> | <\?xml | \#\#\ bench: | \#\ Harness\ score: | (\x1b\[1m)?leaderboard\b(?!:) | table, |
         \{\s*"format":\ 1,\s*("complete" | "results" | "sessions"):)
@@ -26,7 +26,7 @@ _ENOUGH_BYTES = 1 << 20
 
 
 def refuse_to_destroy(output: Path) -> None:
-    """An earlier report, an empty file and a file that means nothing to bench may be replaced."""
+    """Refuses if `output` is a file that bench reads. An earlier report, an empty file or any other file is fine."""
     if what := _meaning(Path(os.path.realpath(output))):
         raise Refusal(f"{output} is {what}, which the report would overwrite; give -o another name")
 

@@ -1,4 +1,4 @@
-"""What the commands of the studies share."""
+"""Helpers for the commands that run studies, such as `build` and `improve`."""
 
 import sys
 from collections.abc import Coroutine
@@ -26,7 +26,7 @@ RESUME = "repeat the command with --resume to go on"
 
 
 def study_options(command: Command) -> Command:
-    """Of `build` and `improve`."""
+    """Adds the options that `build` and `improve` share."""
     return all_of(
         backend_options,
         concurrency_option,
@@ -47,7 +47,7 @@ def study_options(command: Command) -> Command:
 
 
 def carry_out(work: Coroutine[Any, Any, T], resumable: bool = False) -> T:
-    """Ends the command if a harness or an endpoint cannot be used."""
+    """Runs a study's coroutine. Ends the command if a harness or an endpoint cannot be used."""
     from ..harnesses.errors import HarnessError
 
     try:

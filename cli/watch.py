@@ -20,7 +20,7 @@ _NOT_SOURCE = ("__pycache__", "node_modules")
 
 
 def watch(paths: Sequence[str], options: Options, run: Callable[[], int]) -> int:
-    """Until interrupted. A file that does not load is reported, and watched like any other."""
+    """Runs again after each change, until interrupted. A file that does not load is reported and still watched."""
     roots: set[Path] = set()
     while True:
         roots.update(_roots(paths, options))
@@ -35,7 +35,7 @@ def watch(paths: Sequence[str], options: Options, run: Callable[[], int]) -> int
         tell("watching for changes; Ctrl+C ends it")
         while (latest := _survey(roots)) == seen:
             time.sleep(PAUSE)
-        # An editor may save in several steps.
+        # Wait a little more, because an editor may save in several steps.
         time.sleep(PAUSE)
         changed = min(path for path, _ in latest.items() ^ seen.items())
         print(f"\n{one_line(os.path.relpath(changed))} has changed\n", file=sys.stderr)
@@ -53,7 +53,10 @@ def _roots(paths: Sequence[str], options: Options) -> Iterator[Path]:
 
 
 def _survey(roots: set[Path]) -> dict[str, tuple[int, int]]:
-    """Hidden files are passed over, and so is bench's own output if it is sent to a watched folder."""
+    """The modification time and size of each watched file.
+
+    Hidden files are skipped. So is a file that bench's own stdout or stderr is redirected to.
+    """
     files = [str(root) for root in roots if not root.is_dir()]
     for folder, inner, names in (step for root in roots for step in os.walk(root)):
         inner[:] = [name for name in inner if not name.startswith(".") and name not in _NOT_SOURCE]

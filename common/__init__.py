@@ -1,1 +1,1 @@
-"""What several folders share and that is no part of the language: text, files, limits and plain values."""
+"""Helpers that several folders use and that are not part of the language: text, files, limits and plain values."""

@@ -10,9 +10,10 @@ from .errors import StoreError
 
 
 def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
-    """Replaces no file until all are written, so a full disk or a kill leaves the old ones. Raises StoreError.
+    """Writes several files. None is replaced until all are written, so a full disk or a kill leaves the old ones.
 
-    A file keeps its mode, and a link to it stays a link. A pipe or a device cannot be replaced, so it is written to.
+    A file keeps its mode, and a link to it stays a link. A pipe or a device cannot be replaced, so it is written to
+    directly. Raises StoreError.
     """
     parts: dict[Path, Path] = {}
     path = None

@@ -30,7 +30,7 @@ def usable_cores() -> int:
 
 
 async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """Runs all at once. The first failure cancels the rest, and is raised as itself once they have ended."""
+    """Runs the coroutines concurrently. If one fails, cancels the rest and raises its error, not an ExceptionGroup."""
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(one) for one in work]

@@ -1,9 +1,9 @@
-"""Why a run cannot start or be stored. Each text is for the user."""
+"""Errors that keep a run from starting or from being stored. Their messages are written for the user."""
 
 
 class UsageError(Exception):
-    """The options do not fit together, or name something that is not there or not what it should be."""
+    """The options contradict each other, or name something that is missing or unusable."""
 
 
 class StoreError(Exception):
-    """A file or folder of bench's cannot be written."""
+    """bench cannot write one of its files or folders."""

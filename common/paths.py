@@ -18,7 +18,10 @@ def absolute(path: str, dirs: Mapping[str, str]) -> str:
 
 
 def moved(path: str, old: Mapping[str, str], new: Mapping[str, str]) -> str:
-    """The same place in another sandbox, given the `dirs` of both. They differ only without isolation."""
+    """Translates a path in one sandbox to the same place in another. `old` and `new` are their `dirs`.
+
+    The two differ only with `--sandbox none`.
+    """
     old_base, new_base = (posixpath.dirname(dirs["workspace"]) for dirs in (old, new))
     return new_base + path.removeprefix(old_base) if within(path, old_base) else path
 

@@ -1,4 +1,4 @@
-"""The parts of a reply that a scenario writes and the gateway sends as they are."""
+"""The parts of a scripted reply that pass unchanged from a scenario to the gateway."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

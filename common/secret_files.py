@@ -11,10 +11,11 @@ _SECRET_NAME = re.compile(
     r"|id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?(\.(bak|old|orig)|~)?",
 )
 _TEMPLATE_NAME = re.compile(r"(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults|schema)([._-]|$)")
-# An SSH key may have any name. A file that ends so, or has a `.pub` beside it, is judged by its first line.
+# An SSH key may have any name. If a file has one of these endings, or a `.pub` beside it, its first line decides.
 _KEY_ENDINGS = ("key", "_rsa", "_dsa", "_ecdsa", "_ed25519", ".pem", ".ppk")
 _KEY_START = re.compile(rb"\s*(-----BEGIN (OPENSSH|RSA|DSA|EC) PRIVATE KEY-----|PuTTY-User-Key-File-)")
-# What installed packages hold is public, they may need it, and they are too many to search at every start.
+# Installed packages are not searched. Their files are public, the packages may need them, and there are too many to
+# search at every start.
 _PACKAGE_FOLDER = re.compile(r"\.git|__pycache__|node_modules|(site|dist)-packages")
 _STANDARD_LIBRARY = re.compile(r".*/lib(64)?/(python|pypy)3\.\d+t?")
 _IN_AN_ENVIRONMENT = ("include", "share", "pkgs", "envs")
@@ -22,7 +23,7 @@ _NAMES_TOLD = 8
 
 
 def find_secrets(top: Path) -> list[Path]:
-    """The secret files below a folder, in order. Links are not followed. A file has none below it."""
+    """Lists the secret files below a folder, sorted, without following links. If `top` is a file, the list is empty."""
     found: list[Path] = []
     pending = [] if _PACKAGE_FOLDER.fullmatch(top.name) else [str(top)]
     while pending:
@@ -60,7 +61,9 @@ def _holds_secrets(path: str, name: str, placed_like_a_key: bool) -> bool:
 
 
 def _with_target(path: Path, top: Path) -> list[Path]:
-    """If `.env` is a link, the file that it leads to holds the secrets, whatever its name."""
+    """The secret file and, if it is a link to a file below `top`, that file too: it holds the secrets, whatever its
+    name.
+    """
     if not path.is_symlink():
         return [path] if path.is_file() else []
     target, real_top = Path(os.path.realpath(path)), os.path.realpath(top)
@@ -70,13 +73,13 @@ def _with_target(path: Path, top: Path) -> list[Path]:
 
 
 def unnamed(secrets: Iterable[Path], named: Collection[Path]) -> list[Path]:
-    """Without those that the user named, directly or through a link."""
+    """The secret files that the user did not name, either directly or through a link."""
     real = {os.path.realpath(path) for path in named}
     return [path for path in secrets if os.path.realpath(path) not in real]
 
 
 def left_out_notice(secrets: Iterable[Path], mend: str) -> list[str]:
-    """The one line that tells the user, or none if nothing was left out."""
+    """A line that tells the user which secret files were left out, or no line if there are none."""
     names = sorted({os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path) for path in secrets})
     more = f" and {len(names) - _NAMES_TOLD} more" if len(names) > _NAMES_TOLD else ""
     return [f"left out, as such files hold secrets: {', '.join(names[:_NAMES_TOLD])}{more}; {mend}"] if names else []

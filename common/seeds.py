@@ -1,4 +1,4 @@
-"""The seeds that a scenario writes and the sandbox or the gateway puts in place as they are."""
+"""The seeds that pass unchanged from a scenario to the sandbox or the gateway."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class SeedFile:
     mode: int | None = None
     mtime: float | None = None
     left_out: frozenset[Path] = frozenset()
-    """For `copy`: the files and folders below `source` that are not copied, by their real parents."""
+    """For `copy`: the files and folders below `source` to skip. Links in their parent folders are resolved."""
 
 
 @dataclass(frozen=True, slots=True)

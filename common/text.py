@@ -1,4 +1,4 @@
-"""Text as people save it, and text as a message may show it."""
+"""Decodes the text of users' files, quotes text for messages, and suggests words for typos."""
 
 import json
 import re
@@ -8,7 +8,7 @@ _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Python calls these printable, but they leave no mark: joiners, fillers, variation selectors, blank Braille.
 _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 
-# What other tools call a thing -> what bench may call it.
+# Maps a word that other tools use to the words that bench may use for the same thing.
 _OTHER_WORDS = {
     **dict.fromkeys(("bash", "command", "run"), ("shell",)),
     **dict.fromkeys(("expect", "check"), ("assert",)),
@@ -40,7 +40,10 @@ class EncodingError(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32. The wide ones need a byte-order mark or an ASCII start. Line ends stay as they are."""
+    """Decodes UTF-8, UTF-16 or UTF-32, and leaves line ends as they are.
+
+    UTF-16 and UTF-32 are recognised by a byte-order mark, or by starting with an ASCII character.
+    """
     try:
         return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
@@ -66,12 +69,12 @@ def _escape(code: int) -> str:
 
 
 def quoted(text: str, width: int = 60) -> str:
-    """A user's text, as a message shows it."""
+    """Puts a user's text in backticks for a message, shortened and with hidden characters escaped."""
     return f"`{visible(text if len(text) <= width else text[: width - 3] + '...')}`"
 
 
 def closest(word: str, choices: Iterable[str], likeness: float = 0.7) -> str | None:
-    """The choice that `word` is most likely a slip for."""
+    """The choice that `word` is most likely a misspelling of."""
     from difflib import get_close_matches
 
     folded = {choice.lower().replace("-", "_"): choice for choice in choices}
@@ -80,13 +83,13 @@ def closest(word: str, choices: Iterable[str], likeness: float = 0.7) -> str | N
 
 
 def likeliest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that `word` is another name for, or else a slip for."""
+    """The choice that `word` is a synonym of, or else a misspelling of."""
     known = list(choices)
     return next((own for own in _OTHER_WORDS.get(word.lower(), ()) if own in known), None) or closest(word, known)
 
 
 def suggest(word: str, choices: Iterable[str], plural: str) -> str | None:
-    """A mend for an unknown word: the likeliest choice, then the list of them."""
+    """A hint for an unknown word: the likeliest choice, then the list of all choices."""
     known = list(choices)
     if not known:
         return None

@@ -1,6 +1,6 @@
-"""bench's cache. A folder in it is made once, under a lock, and counts only when the marker beside it says it is whole.
+"""bench's cache. Each folder is filled once, under a lock, and is used only once a `.done` file stands beside it.
 
-Folders are made in place, not renamed into it, because a virtualenv cannot be moved.
+Folders are filled in place and not renamed afterwards, because a virtualenv cannot be moved.
 """
 
 import fcntl
@@ -26,7 +26,7 @@ def is_made(folder: Path) -> bool:
 
 
 def make_once(folder: Path, fill: Callable[[Path], None]) -> Path:
-    """`fill` is given the empty folder, unless some process has filled it before. Raises HarnessError."""
+    """Creates the folder and has `fill` fill it, unless some process has already done so. Raises HarnessError."""
     if is_made(folder):
         return folder
     try:
@@ -66,7 +66,7 @@ def _make(folder: Path, fill: Callable[[Path], None]) -> None:
 
 
 def _open_to_all(folder: Path) -> None:
-    """The harness runs as another user, whatever the umask was."""
+    """Makes everything readable by all, whatever the umask was, because the harness runs as another user."""
     for path in (folder, *folder.rglob("*")):
         mode = path.lstat().st_mode
         wanted = mode | (0o555 if mode & stat.S_IXUSR else 0o444)

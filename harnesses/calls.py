@@ -1,4 +1,4 @@
-"""Puts a scripted turn in one harness's terms: its tools, or the text that it takes in their place."""
+"""Translates a scripted turn into calls to one harness's tools, or into text if the harness has no tools."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -66,7 +66,7 @@ class Translator:
         return self._synonyms.portable(operation, arguments, self.offered)
 
     def _named(self, name: str, arguments: dict[str, Data] | str) -> Call | str:
-        """A `tool:` turn. Arguments that the profile's templates do not read go out as written."""
+        """Translates a `tool:` turn. Arguments that the profile's templates do not read are sent as written."""
         if self.profile.auto_tools:
             return self._synonyms.fit(name, arguments, self.offered)
         tools = self.profile.tools
@@ -114,7 +114,10 @@ class Translator:
 
 
 def _nulls(form: Table, given: Mapping[str, Data]) -> dict[str, Data]:
-    """The arguments that a turn sets to null. Rendering leaves them out, which would test a missing one instead."""
+    """The arguments that a turn sets to null.
+
+    Rendering drops them, so they are put back: null is not the same as missing.
+    """
     null = {name for name, value in given.items() if value is None}
     null |= {"absolute"} if "path" in null else set[str]()
     written: Data = form.get("arguments")

@@ -1,4 +1,4 @@
-"""What a profile's schema cannot say: templates, patterns, ranges and keys that exclude each other.
+"""Checks what a profile's schema cannot: templates, patterns, version ranges and keys that exclude each other.
 
 `check_file` also runs on a file that the schema has refused, so it assumes nothing about a node's type.
 """
@@ -59,7 +59,7 @@ _PACKAGE = r"(@[\w.-]+/)?\w[\w.-]*(\[[\w,.-]+\])?"
 
 
 def check_file(profile: Node) -> Iterator[Diagnostic]:
-    """What can be told from one file."""
+    """Finds the problems that show in a single file."""
     for layer in (profile, *_at(profile, "versions.*")):
         yield from _check_templates(layer)
         for place in _PATTERNS:
@@ -78,7 +78,7 @@ def check_file(profile: Node) -> Iterator[Diagnostic]:
 
 
 def check_whole(profile: Node) -> list[Diagnostic]:
-    """What can be told only once the files that fit the schema are laid over each other."""
+    """Finds the problems that show only once a profile is merged with those that it extends. All fit the schema."""
     problems = [
         _problem(profile, f"the profile has no `{key}`") for key in ("protocol", "entries") if not _at(profile, key)
     ]
@@ -139,7 +139,7 @@ def _check_templates(layer: Node) -> Iterator[Diagnostic]:
 
 
 def _check_template(node: Node, variables: Collection[str] | None) -> Iterator[Diagnostic]:
-    """With `variables` None, any name may be read."""
+    """Checks that a template parses and reads only `variables`. If that is None, it may read any name."""
 
     def problem(word: str, message: str, mend: str | None = None) -> Diagnostic:
         start = min(node.text.find(mark) for mark in ("{{", "{%") if mark in node.text)
@@ -162,7 +162,7 @@ def _check_template(node: Node, variables: Collection[str] | None) -> Iterator[D
 
 
 def _fragments(profile: Node) -> Iterator[tuple[Node, Sequence[str]]]:
-    """Each entry and fragment, with the variables that are its own."""
+    """Each entry and fragment, with the extra variables that its templates may read."""
     entries = _at(profile, "entries.*")
     yield from ((entry, ()) for entry in entries)
     for holder in (profile, *entries):
@@ -179,7 +179,7 @@ def _texts(node: Node) -> Iterator[Node]:
 
 
 def _at(node: Node, place: str) -> list[Node]:
-    """The values other than null at a dotted place, where `*` is any key or item."""
+    """The non-null values at a dotted path, in which `*` matches any key or item."""
     found = [node]
     for step in place.split("."):
         children = [[*one.entries.values(), *one.items] if step == "*" else [one.get(step)] for one in found]

@@ -22,12 +22,12 @@ SYNTAXES: tuple[Syntax, ...] = ("json", "toml", "yaml", "text")
 @dataclass(frozen=True)
 class ConfigFile:
     path: str
-    """Absolute."""
+    """An absolute path."""
     mode: int | None
     syntax: Syntax
     content: Data
     carries: tuple[str, ...] = ()
-    """What the scenario asked for that reaches the harness through this file."""
+    """The scenario's settings that reach the harness through this file, in words for a message."""
 
     def merged(self, seeded: bytes | None) -> bytes:
         """What to write, given what the scenario itself seeded at this path. Raises Unsupported."""
@@ -58,7 +58,7 @@ class ConfigFile:
 
 
 def combine(earlier: Data, later: Data) -> Data:
-    """The data of two fragments: maps are merged, lists are joined, and otherwise the later one wins."""
+    """Merges the data of two fragments: maps are merged, lists are joined, and otherwise the later one wins."""
     if isinstance(earlier, dict) and isinstance(later, dict):
         return earlier | {key: combine(earlier.get(key), value) for key, value in later.items()}
     if isinstance(earlier, list) and isinstance(later, list):
@@ -75,7 +75,10 @@ def _fill_in(seeded: Data, ours: Data) -> Data:
 
 
 def _parse(syntax: Syntax, data: bytes) -> Data:
-    """None, or an error, for what a rewrite would repair or lose: the harness must meet a broken file as it is."""
+    """Parses a seeded file. Returns None or raises if writing it back would repair or lose something.
+
+    A scenario that seeds a broken file wants the harness to see it broken.
+    """
     text = data.decode()
     if syntax == "text" or text.startswith("\ufeff"):
         return None
@@ -89,7 +92,7 @@ def _parse(syntax: Syntax, data: bytes) -> Data:
     if problems or len(documents) > 1:
         return None
     try:
-        # Read as it will be written, by YAML 1.1, so that a plain `no` is still plain afterwards.
+        # Read it as YAML 1.1, which is how it will be written, so that an unquoted `no` stays unquoted.
         return yaml.safe_load(text) if documents else {}
     except yaml.YAMLError:
         return None

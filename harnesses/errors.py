@@ -6,4 +6,7 @@ class Unsupported(Exception):
 
 
 class HarnessError(Exception):
-    """Not installed, wrong Node, a failed install, a template that fails to render. The text says what to do."""
+    """The harness cannot be used: it is not installed, needs another Node, or has a faulty template.
+
+    The message says what to do.
+    """

@@ -1,4 +1,4 @@
-"""What templates may call, beyond Jinja2's own filters. Each either gives an exact form or raises Unsupported."""
+"""The filters and functions that templates get besides Jinja2's. Each gives an exact result or raises Unsupported."""
 
 import json
 import re
@@ -17,7 +17,7 @@ def unsupported(reason: str) -> NoReturn:
 
 
 def shell(value: Data) -> str:
-    """Text as one shell word, or a list as a command line."""
+    """Quotes text as one shell word, or a list as a command line."""
     return shlex.join(map(as_text, value if isinstance(value, list) else [value]))
 
 
@@ -54,7 +54,7 @@ def milliseconds(seconds: float) -> int:
 
 
 def lines(text: str) -> list[str]:
-    """Without their line feeds."""
+    """Splits text into lines, without their line feeds."""
     return text.removesuffix("\n").split("\n") if text else []
 
 

@@ -1,4 +1,8 @@
-"""Turns a stimulus into a launch. Each thing that it asks for adds a fragment; what has none is refused."""
+"""Turns a stimulus into a Launch: the command, environment and files that start the harness.
+
+For each thing that the stimulus asks for, the profile supplies a fragment of arguments, variables and files. If it has
+no such fragment, Unsupported is raised.
+"""
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +20,7 @@ from .templates import Scope, names_in
 
 _MAX_ARGUMENT = 128 * 1024 - 1  # Linux's limit
 _SIZE = (120, 40)
-# Names from the scenario language: a profile may lack one, but it is no slip for another.
+# Names that the scenario language defines. A profile may lack one, but it is never reported as a typo.
 _PORTABLE = {
     *("unrestricted", "auto-edit", "ask", "read-only"),
     *("max_turns", "retries", "shell_timeout", "stream_timeout", "context_window"),
@@ -25,13 +29,13 @@ _PORTABLE = {
 
 @dataclass(frozen=True)
 class _Choice:
-    """A fragment, with the words for what it stands for and the variables that it is rendered with."""
+    """A fragment that a stimulus needs, its name in messages, and the variables that it is rendered with."""
 
     what: str
     fragment: Table
     variables: Mapping[str, Data] = field(default_factory=dict[str, Data])
     asked: bool = True
-    """False for what every run gets without the scenario's asking."""
+    """False for a fragment that is added although the scenario did not ask for it."""
 
 
 @dataclass
@@ -89,7 +93,7 @@ def base_scope(profile: Profile, setting: Setting, cwd: str) -> Scope:
 
 
 def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Sequence[str]) -> Launch:
-    """`path` is the folders that go between `dirs.bin` and the system's. Raises Unsupported."""
+    """Builds the Launch. `path` goes on PATH between `dirs.bin` and the system's folders. Raises Unsupported."""
     entry = _pick(profile.entries, stimulus.entry, f"{profile.name} has no entry {quoted(stimulus.entry)}")
     io = entry.get("io", "once")
     cwd = posixpath.normpath(setting.locate(stimulus.cwd or "."))
@@ -144,7 +148,10 @@ def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Seque
 
 
 def _choices(profile: Profile, entry: Table, stimulus: Stimulus, setting: Setting, cwd: str) -> Iterator[_Choice]:
-    """In the order in which their arguments go. `resume` is last, since it may be a subcommand."""
+    """The fragments that a stimulus needs, in the order of their arguments.
+
+    `resume` is last: it may be a subcommand.
+    """
     bare = stimulus.entry == "bare"
     options: Table = {key: entry.get(key, None if bare else profile.data.get(key)) for key in OPTIONS}
 
@@ -187,7 +194,7 @@ def _pick(table: Table, key: str, lack: str) -> Table:
 
 
 def _left_over(stimulus: Stimulus, io: str, pipes: bool, read: set[str]) -> str | None:
-    """What the stimulus gives that this entry has no place for."""
+    """Says which part of the stimulus this entry cannot take, if any."""
     has_stdin = stimulus.stdin is not None or stimulus.stdin_open
     if io == "once" and stimulus.prompt is not None and "prompt" not in read:
         return "takes no prompt"

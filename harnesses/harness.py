@@ -29,7 +29,7 @@ _NATIVE = ("read", "write", "edit", "glob", "grep")
 
 
 class Harness:
-    """Only `prepare` and the digests do I/O."""
+    """A harness that can be launched. Only `prepare` and the digests do I/O."""
 
     def __init__(self, profile: Profile, reference: str, root: Path | None, mounts: Sequence[Path]) -> None:
         data = profile.data
@@ -45,7 +45,7 @@ class Harness:
         """The root before any build."""
         self.root = self.source
         self.mounts: tuple[Path, ...] = ()
-        """Like `root`, final only after `prepare`."""
+        """The host paths that the sandbox shows. Like `root`, this is final only after `prepare`."""
         self.bundled_reference = profile.bundled and bool(self.source and self.source.is_relative_to(BUNDLED.parent))
         self.reference = reference
         self.given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
@@ -68,7 +68,7 @@ class Harness:
         return digest.hexdigest()
 
     def digest(self) -> str:
-        """Of the root's files, or else of the package and its version."""
+        """A digest of the root's files or, if there is no root, of the package and its version."""
         return self._source_digest or hashlib.sha256(json.dumps(str(self.package)).encode()).hexdigest()
 
     @property
@@ -89,7 +89,7 @@ class Harness:
         made: list[Path] = []
         if self.source and self.build_command:
             self.root = roots.built(self.source, self.digest(), self.build_command, self.given_mounts)
-            # A `.env` that the build command wrote is meant for the harness, so it counts as named.
+            # Show the harness a secret file that its build command wrote, such as `.env`, since it is meant for it.
             made = [path for path in find_secrets(self.root) if not path.is_symlink()]
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
         if self.profile.bundled and self.build_command:
@@ -97,7 +97,7 @@ class Harness:
         self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts, *made]))
 
     def launch(self, stimulus: Stimulus, setting: Setting) -> Launch:
-        """Raises Unsupported. Before `prepare` it only tells whether the stimulus can be expressed."""
+        """Builds the Launch, or raises Unsupported. Before `prepare`, it serves only to check the stimulus."""
         launch = assemble(self.profile, stimulus, setting, self._exposure.path)
         program, *rest = launch.command
         return replace(launch, command=(self._exposure.commands.get(program, program), *rest))
@@ -105,7 +105,7 @@ class Harness:
     def instruction_files(
         self, instructions: str | None, skills: Mapping[str, str], setting: Setting
     ) -> dict[str, str]:
-        """Absolute path -> text. Raises Unsupported."""
+        """The files that hold the instructions and skills, as absolute path -> text. Raises Unsupported."""
         data, files = self.profile.data, dict[str, str]()
         if instructions is not None:
             if not data.get("instructions"):
@@ -125,10 +125,10 @@ class Harness:
         cwd: str,
         current: Mapping[str, str | None],
     ) -> Reply:
-        """The turn in this harness's terms, with empty call ids. Raises Unsupported.
+        """Translates a turn into this harness's tool calls, with empty call ids. Raises Unsupported.
 
-        The scripted calls come first, in order, unless the harness takes calls as text; a finishing call may follow.
-        `current` has the present text of each path to change. Before a run there is no request.
+        The scripted calls come first, in order, unless the harness takes calls as text. The profile's `finish` call may
+        follow. `current` has the present text of each file to change. `request` is None during preflight.
         """
         scope = base_scope(self.profile, setting, cwd)
         return Translator(self.profile, scope, setting, cwd, request.tools if request else (), current).reply(scripted)
@@ -147,7 +147,7 @@ class Harness:
         return requests.prompt_of(self.profile, request)
 
     def failed(self, result_text: str) -> bool | None:
-        """None if the profile has no pattern to tell by."""
+        """Whether a tool's result matches the profile's `failure` pattern. None if the profile has no such pattern."""
         pattern = self.profile.data.get("failure")
         return None if pattern is None else search(pattern, result_text)
 
@@ -168,7 +168,10 @@ class Harness:
         return [Path(entry["driver"]) for entry in self.profile.entries.values() if entry.get("driver")]
 
     def _programs(self) -> list[str]:
-        """The first word of each entry's command. The sandbox's own folders hold no host program."""
+        """The first word of each entry's command.
+
+        The sandbox's folders get relative paths, as they are not on the host.
+        """
         dirs = {name: f"./{name}" for name in ("workspace", "home", "outside", "bin", "out")}
         setting = Setting(dirs | {"harness": str(self.root or "./harness")}, "", "", True, {})
         scope = base_scope(self.profile, setting, ".").having({"prompt": None, "args": []})
@@ -178,5 +181,8 @@ class Harness:
 
 
 def open_harness(reference: str, root: Path | None = None, mounts: Sequence[Path] = ()) -> Harness:
-    """`NAME`, `NAME@VERSION` or a profile's path. Raises LoadError for a bad file, HarnessError for an unknown name."""
+    """Opens a harness by `NAME`, `NAME@VERSION` or a profile's path.
+
+    Raises LoadError for a bad file, and HarnessError for an unknown name.
+    """
     return Harness(load_profile(reference), reference, root, mounts)

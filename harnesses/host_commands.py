@@ -1,4 +1,4 @@
-"""Runs an installer or a build command on the host. Nothing that it started goes on once bench is stopped."""
+"""Runs an installer or a build command on the host, and kills it and its children if bench is stopped."""
 
 import os
 import signal
@@ -11,12 +11,13 @@ from types import FrameType
 
 from .errors import HarnessError
 
-# Reads a process group's id, and kills that group if its stdin then closes with no second line: bench was killed.
+# A script that cleans up if bench is killed. It reads a process group's id, and kills that group if stdin then closes
+# without a second line.
 _JANITOR = 'read -r group || exit; read -r _ || kill -s KILL -- "-$group"'
 
 
 def run_on_host(command: Sequence[str], cwd: Path, what: str, env: Mapping[str, str] | None = None) -> str:
-    """Its stdout. Raises HarnessError with its last output."""
+    """Runs the command and returns its stdout. If it fails, raises HarnessError with the end of its output."""
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(["/bin/sh", "-c", _JANITOR], 0, stdin=pipe, stderr=quiet, start_new_session=True) as janitor:
         assert janitor.stdin
@@ -45,7 +46,9 @@ def run_on_host(command: Sequence[str], cwd: Path, what: str, env: Mapping[str, 
 
 @contextmanager
 def _killed_on_signal(group: int) -> Generator[None]:
-    """INT, TERM and HUP kill the group. Then bench's own handler runs or, with none, KeyboardInterrupt is raised."""
+    """Kills the group on INT, TERM or HUP. Then calls the earlier handler, or raises KeyboardInterrupt if there is
+    none.
+    """
     numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     in_main_thread = threading.current_thread() is threading.main_thread()
     before = {int(n): signal.getsignal(n) for n in numbers if in_main_thread and signal.getsignal(n) != signal.SIG_IGN}

@@ -52,14 +52,14 @@ class Package:
 
     def _with_npm(self, folder: Path) -> str:
         node = find_node(self.runtime, str(self))
-        # npm and the package's install scripts start whichever `node` comes first.
+        # Put this Node first on PATH, because npm and the package's install scripts use the first one that they find.
         path = os.pathsep.join([str(node.parent), *os.get_exec_path()])
         npm = shutil.which("npm", path=path)
         if npm is None:
             raise HarnessError(f"installing {self} needs npm, and there is none beside {node} or on PATH")
         (folder / "package.json").write_text('{"private": true}\n')
         command = [npm, "install", "--prefix", str(folder), "--save-exact", "--no-audit", "--no-fund", str(self)]
-        # A user's own npm settings must not leave out the platform's binary, or the script that puts it in place.
+        # Override the user's npm settings, which could skip the platform's binary or the script that installs it.
         command += ["--include=optional", "--ignore-scripts=false"]
         run_on_host(command, folder, f"installing {self} with npm", {**os.environ, "PATH": path})
         return json.loads((folder / "node_modules" / self.name / "package.json").read_bytes())["version"]
@@ -67,7 +67,7 @@ class Package:
     def _with_pip(self, folder: Path) -> str:
         what, python = f"installing {self} with pip", [str(folder / "bin/python"), "-I"]
         run_on_host([str(find_python(self.runtime, str(self))), "-I", "-m", "venv", str(folder)], folder, what)
-        # The install is read-only in the sandbox, so without bytecode every run would compile it again.
+        # Compile now. The install is read-only in the sandbox, so every session would otherwise compile it again.
         options = ["--compile", "--no-input", "--no-user", "--disable-pip-version-check", "--quiet"]
         run_on_host([*python, "-m", "pip", "install", *options, f"{self.name}=={self.version}"], folder, what)
         ask = "import importlib.metadata, sys; print(importlib.metadata.version(sys.argv[1]))"

@@ -1,4 +1,4 @@
-"""Compiles and evaluates a template in Jinja2's sandbox. `templates` has the rules, and imports this only at need."""
+"""Compiles and evaluates a template in Jinja2's sandbox. The rules for templates are in `templates.py`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,7 +19,8 @@ class _Null(Exception):
 
 def _plain(value: Any) -> Data:
     if isinstance(value, Undefined):
-        return str(value)  # raises, naming what is missing; the absent `else` of an inline `if` is empty text
+        # Raises an error that names what is missing. For an inline `if` without `else`, it gives empty text.
+        return str(value)
     if value is None or isinstance(value, str | bool | int | float):
         return value
     if isinstance(value, Mapping):
@@ -40,7 +41,7 @@ def _make_environment() -> ImmutableSandboxedEnvironment:
         keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
-        # YAML has comments of its own, and `${#name}` is common in shell commands.
+        # Turn off Jinja2's `{# #}` comments: YAML has its own, and `${#name}` is common in shell commands.
         comment_start_string="\0#",
         comment_end_string="#\0",
     )

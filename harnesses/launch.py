@@ -16,7 +16,7 @@ FAKE_KEY = "sk-bench-fake-key-0123456789"
 
 @dataclass(frozen=True)
 class Setting:
-    """Where a run takes place."""
+    """What a profile needs to know about the sandbox that the harness runs in."""
 
     dirs: Mapping[str, str]
     gateway_url: str
@@ -29,10 +29,10 @@ class Setting:
     model: str | None = None
     """Replaces the profile's model name."""
     conversation: int = 1
-    """Counts the scenario's runs, but not those that resume."""
+    """The conversation's number, from 1. Each session starts a new conversation unless it resumes one."""
 
     def locate(self, path: str, cwd: str | None = None) -> str:
-        """The absolute form of a path. `..` stays, since a link may stand before it."""
+        """Makes a path absolute. `..` is kept, because the part before it may be a link."""
         if path == "~" or path.startswith("~/"):
             return self.dirs["home"] + path[1:]
         return path if path.startswith("/") else f"{cwd or self.dirs['workspace']}/{path}"
@@ -40,7 +40,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Launch:
-    """One run, ready to start. A prompt for a terminal or a driver is not in it: that is sent as a first line."""
+    """All that is needed to start one session. A terminal or a driver gets its prompt later, as the first line."""
 
     command: tuple[str, ...]
     env: Mapping[str, str]
@@ -70,6 +70,6 @@ class Timing:
 
 
 def seconds(duration: str) -> float:
-    """The length of a duration that the profile's schema has accepted."""
+    """Converts a duration that the profile's schema has accepted to seconds."""
     number = duration.rstrip("ms")
     return float(number) * {"ms": 0.001, "s": 1, "m": 60}[duration[len(number) :]]

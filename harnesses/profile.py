@@ -1,4 +1,4 @@
-"""Finds and loads profiles: a file, those that it extends, and the overrides for one version, laid over each other."""
+"""Finds and loads a profile, merging the file, those that it extends, and the overrides for its version."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ Table: TypeAlias = dict[str, Any]
 
 BUNDLED = Path(__file__).resolve().with_name("profiles")
 OPTIONS = ("modes", "allow", "deny", "hooks", "mcp", "formats", "with", "resume")
-"""The keys that an entry may have in place of the profile's."""
+"""The keys that an entry may set for itself, overriding the profile's."""
 _NOT_INHERITED = ("name", "summary", "extends", "versions", "$schema")
 
 
@@ -35,7 +35,7 @@ class Profile:
     files: tuple[Path, ...]
     """The profile's own file, then those that it extends."""
     pinned: bool = True
-    """False if the version differs from one that any of the files pins, so that the profile may not fit it."""
+    """False if this is not the version that the files pin, in which case the profile may not fit it."""
 
     @property
     def bundled(self) -> bool:
@@ -55,12 +55,12 @@ class Profile:
 
 
 def present(table: Mapping[str, Any] | None) -> Table:
-    """In a profile, null means that there is no such thing."""
+    """The table without its null values. In a profile, null means that there is no such thing."""
     return {key: value for key, value in (table or {}).items() if value is not None}
 
 
 def keystrokes(keys: Sequence[Data]) -> tuple[bytes, ...]:
-    """Keys as `send` spells them. Raises ValueError."""
+    """Converts keys, written as in a `send` step, to bytes. Raises ValueError."""
     return tuple(map(_keystroke, keys))
 
 
@@ -81,7 +81,7 @@ def bundled_names() -> list[str]:
 
 
 def load_profile(reference: str) -> Profile:
-    """`NAME`, or a file's path, either with an optional `@VERSION`. Raises LoadError or HarnessError."""
+    """Loads a profile by name or by path. Either may end in `@VERSION`. Raises LoadError or HarnessError."""
     name, _, version = reference.rpartition("@")
     if not name or _is_path(version):
         name, version = reference, None
@@ -112,7 +112,7 @@ def _is_path(text: str) -> bool:
 def _load(path: Path, version: str | None, thorough: bool) -> Profile:
     chain, problems = _read_chain(path)
     files = tuple(Path(node.source.path).resolve() for node in chain)
-    # Bundled profiles are checked by bench's tests, so that no run pays for it.
+    # Skip the checks for a bundled profile, to save time. bench's tests check those.
     checked = thorough or files[0].parent != BUNDLED
     if checked:
         from .checks import check_file
@@ -167,7 +167,7 @@ def _read_chain(path: Path) -> tuple[list[Node], list[Diagnostic]]:
 
 
 def _overlay(base: Node, top: Node, place: tuple[str, ...]) -> Node:
-    # Half of one call and half of another would be neither.
+    # A tool call is replaced whole, because a merge of two calls would be no valid call.
     is_call = place == ("finish",) or (len(place) == 2 and place[0] == "tools")
     if is_call or not isinstance(base.value, dict) or not isinstance(top.value, dict):
         return top
@@ -179,7 +179,7 @@ def _overlay(base: Node, top: Node, place: tuple[str, ...]) -> Node:
 
 
 def _with_host_paths(layer: Node, folder: Path) -> Node:
-    """Paths are relative to the file that holds them, whichever profile extends it."""
+    """Makes host paths absolute. Each is relative to the file that holds it, even when another profile extends that."""
 
     def located(node: Node) -> Node:
         if isinstance(node.value, str):

@@ -1,6 +1,6 @@
-"""Works out what the sandbox must show of the host for a profile's programs to start.
+"""Works out which host paths the sandbox must mount so that a profile's programs can start.
 
-A package's command always comes from bench's cache. Only a user's own profile has its program looked for on their PATH.
+A package's command always comes from bench's cache. The user's PATH is searched only for a profile that the user wrote.
 """
 
 import hashlib
@@ -24,11 +24,11 @@ class Exposure:
     path: list[str] = field(default_factory=list[str])
     """Folders for the sandbox's PATH."""
     commands: dict[str, str] = field(default_factory=dict[str, str])
-    """A bare name -> the package's command that it stands for."""
+    """Maps a program's bare name to the path of the package's command."""
 
 
 def expose(programs: Iterable[str], package: Package | None, bundled: bool) -> Exposure:
-    """Raises HarnessError if the package's Node is missing."""
+    """The mounts and PATH folders that these programs need. Raises HarnessError if the package's Node is missing."""
     exposure = Exposure([package.folder] if package else [])
     for program in dict.fromkeys(programs):
         if package and "/" not in program and (bundled or (package.programs / program).exists()):
@@ -47,10 +47,10 @@ def expose(programs: Iterable[str], package: Package | None, bundled: bool) -> E
 def _expose_users(program: str, exposure: Exposure) -> None:
     found = find_program(program)
     if found is None:
-        return  # it may be the sandbox's own, or seeded; if not, starting it says what is missing
+        return  # It may exist in the sandbox, or be seeded. If not, starting it gives a clear error.
     needed = installation(Path(found).absolute())
     exposure.mounts += needed
-    # The folders of the user's PATH that hold the program, or the interpreter that its `#!/usr/bin/env` line names.
+    # Add the folders of the user's PATH that hold the program, or the interpreter in its `#!/usr/bin/env` line.
     behind_shims = [str(mount / "bin") for mount in needed if (mount / "bin").is_dir()]
     for folder in filter(os.path.isabs, [*os.get_exec_path(), *behind_shims]):
         holds = any(Path(folder).is_relative_to(mount) or mount.parent == Path(folder) for mount in needed)
@@ -59,17 +59,20 @@ def _expose_users(program: str, exposure: Exposure) -> None:
 
 
 def expose_own_python(exposure: Exposure) -> None:
-    """For a root that bench's Python has built: the system's may be too old for it, and cannot use its bytecode."""
+    """Puts bench's own Python on PATH, for a root that was built with it.
+
+    The system's Python may be too old for that root, and cannot use its bytecode.
+    """
     system = shutil.which("python3", path=STANDARD_PATH)
     if system and Path(system).resolve().name != f"python3.{sys.version_info.minor}":
         _put_on_path("python3", host_python(), exposure)
 
 
 def _put_on_path(name: str, program: Path, exposure: Exposure) -> None:
-    """Through a folder that holds nothing else, since the program's own may hold the user's global packages."""
+    """Puts one program on PATH, as a link in an otherwise empty folder. Its own folder may hold the user's packages."""
     key = hashlib.sha256(os.fsencode(program)).hexdigest()[:16]
     alone = make_once(cache_folder() / "runtimes" / key, lambda folder: (folder / name).symlink_to(program))
-    # On Docker a link to what is not mounted leads nowhere, so PATH goes on to the image's own program.
+    # On Docker the link's target may not be mounted. The search of PATH then goes on to the image's own program.
     exposure.mounts.append(alone)
     exposure.path.insert(0, str(alone))
 

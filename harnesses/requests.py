@@ -22,7 +22,7 @@ def kind_of(profile: Profile, request: Request) -> str:
 def side_reply(profile: Profile, kind: str, request: Request) -> Reply:
     text = present(profile.data.get("side_requests")).get(kind, {}).get("reply")
     if text is None:
-        # Text where JSON was asked for costs some harnesses a retry and a long wait.
+        # If the request asks for JSON, answer with JSON. Plain text would make some harnesses wait and retry.
         text = json.dumps(_example(request.reply_schema, _MAX_SCHEMA_DEPTH)) if request.reply_schema else "Done."
     return Reply(say=text)
 
@@ -58,7 +58,10 @@ def _matches(matcher: Table, request: Request) -> bool:
 
 
 def _example(schema: Data, depth: int) -> Data:
-    """The plainest value that fits a JSON Schema. Numbers are the least allowed, since they are often alarm scores."""
+    """The simplest value that fits a JSON Schema.
+
+    Numbers are the minimum, because a high score often raises an alarm.
+    """
     if not isinstance(schema, dict) or not depth:
         return None
     if "const" in schema:

@@ -40,7 +40,7 @@ def digest_of(root: Path, left_out: Collection[str] = NOT_SOURCE, most_bytes: fl
 
 
 def _files_under(root: Path, left_out: Collection[str]) -> Iterator[Path]:
-    """Links to folders count as files. bench's own run folders do not count."""
+    """The files below a root, without bench's own run folders. A link to a folder counts as a file."""
     for folder, inner, files in os.walk(root):
         inner[:] = sorted(name for name in inner if name not in left_out and not holds_a_run(Path(folder, name)))
         links = [name for name in inner if os.path.islink(os.path.join(folder, name))]
@@ -48,7 +48,7 @@ def _files_under(root: Path, left_out: Collection[str]) -> Iterator[Path]:
 
 
 def built(root: Path, digest: str, command: Sequence[str], named: Collection[Path] = ()) -> Path:
-    """A copy of the root in which the command has succeeded. The root itself is never written to."""
+    """Runs the build command in a cached copy of the root, and returns the copy. The root is never written to."""
 
     def fill(folder: Path) -> None:
         with working_copy(root, folder, NOT_SOURCE, named):
@@ -62,9 +62,10 @@ def built(root: Path, digest: str, command: Sequence[str], named: Collection[Pat
 
 @contextmanager
 def working_copy(root: Path, copy: Path, left_out: Collection[str], named: Collection[Path]) -> Generator[None]:
-    """Makes a writable copy, without these names and without secret files.
+    """Makes a writable copy of the root, without the names in `left_out` and without secret files.
 
-    A `named` secret is a private copy during the work, which may overwrite it, and then a link to the original.
+    A secret that the user `named` is copied for the length of the `with` block, so that a build cannot overwrite the
+    original. Afterwards the copy is replaced by a link to the original.
     """
     secrets = set(find_secrets(root))
 
@@ -88,7 +89,10 @@ def working_copy(root: Path, copy: Path, left_out: Collection[str], named: Colle
 
 
 def discard_old_copies() -> None:
-    """Earlier releases built in `roots`, and copied secret files there. Copies with none go once they are a day old."""
+    """Removes the builds that earlier releases left in the cache's `roots` folder.
+
+    One that holds secret files is removed at once, and any other when it is a day old.
+    """
     for folder in (cache_folder() / "roots").glob("*/"):
         with suppress(OSError):  # The cache may be read-only, or another run may have been quicker.
             if folder.stat().st_ctime < time.time() - _DAY or find_secrets(folder):

@@ -10,7 +10,7 @@ from pathlib import Path
 from .errors import HarnessError
 from .versions import in_range
 
-# Asking the program where it lives sees through the shims of version managers.
+# Ask the program for its own path, because what is on PATH may be a version manager's shim.
 _ASK_NODE = ("-p", "process.versions.node + ' ' + process.execPath")
 _ASK_PYTHON = ("-I", "-c", "import platform, sys; print(platform.python_version(), sys.executable)")
 
@@ -20,7 +20,7 @@ def find_node(wanted: str | None, user: str) -> Path:
 
 
 def find_python(wanted: str | None, user: str) -> Path:
-    """bench's own Python is tried first."""
+    """Finds a Python of the wanted version, trying bench's own first."""
     candidates = (Path(sys.executable), *_on_path(r"python3(\.[0-9]+)?"))
     return _first_fitting("Python", candidates, _ASK_PYTHON, wanted, user, "with uv, say")
 

@@ -44,7 +44,7 @@ class Synonyms:
     suffixes: Sequence[str] = ("_file", "_files", "_tool", "_cmd", "_command", "_op")
 
     def portable(self, operation: str, arguments: Mapping[str, Data], offered: Sequence[Tool]) -> Call:
-        """A portable call. Where nothing offered matches, its names are the first of their groups."""
+        """Fits a portable call to the offered tools. Where nothing matches, the first name of each group is used."""
         renamed = {_group(key, self.arguments)[0]: value for key, value in arguments.items()}
         return self.fit(_group(operation, self.tools)[0], renamed, offered)
 

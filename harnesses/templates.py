@@ -54,13 +54,16 @@ def names_in(data: Data) -> set[str]:
 class Scope:
     variables: Mapping[str, Any]
     read: set[str] = field(default_factory=set[str])
-    """The names that templates rendered here, or in a scope made from here, have mentioned."""
+    """The variable names that templates have read, in this scope or in one derived from it."""
 
     def having(self, variables: Mapping[str, Any]) -> "Scope":
         return Scope({**self.variables, **variables}, self.read)
 
     def render(self, data: Data) -> Data:
-        """Raises Unsupported if a template says so, and HarnessError if one is faulty."""
+        """Renders each template in the data.
+
+        Raises Unsupported if one calls `unsupported`, and HarnessError if one is faulty.
+        """
         if isinstance(data, dict):
             pairs = ((self.text(key), self.render(value)) for key, value in data.items())
             return {key: value for key, value in pairs if key is not None and value is not None}
@@ -73,7 +76,7 @@ class Scope:
         return None if value is None else as_text(value)
 
     def words(self, sources: list[Data] | None) -> list[str]:
-        """Arguments. A list is spliced in; one written in the profile goes only if none of its items is null."""
+        """Renders a command's arguments, and flattens lists. A list in the profile is dropped if any item is null."""
         words: list[str] = []
         for source in sources or ():
             group = [self.render(item) for item in (source if isinstance(source, list) else [source])]

@@ -1,4 +1,4 @@
-"""Plans a run, plays each scenario's timeline and stores the receipts.
+"""Plans a run, plays each scenario's steps and stores the receipts.
 
-Nothing is imported here, so that reading a stored run needs neither the gateway nor a sandbox.
+Nothing is imported here, so that using one module does not load the gateway and the sandbox.
 """

@@ -14,7 +14,10 @@ from .releases import excuse_misfit
 
 
 async def run_job(job: JobSpec, gates: Sequence[Result], unplayed: Result) -> Receipt:
-    """`gates` are the results that the job waited for. `unplayed` holds all that is known of the result beforehand."""
+    """Runs one job and returns its receipt.
+
+    `gates` are the results that the job waited for. `unplayed` is its result with all that is known beforehand.
+    """
     if blocking := [gate for gate in gates if gate.verdict != "pass"]:
         gate = max(blocking, key=lambda gate: severity(behind_gate(gate.verdict)))
         reason = f"it depends on {gate.key.id}, whose verdict is {gate.verdict}: {gate.reason}"
@@ -58,7 +61,7 @@ async def _run_variant(job: JobSpec, variant: PlaySpec, twin: PlaySpec | None) -
 
 
 async def _run_checked(job: JobSpec, spec: PlaySpec) -> Play:
-    """Runs a play, and makes sure that its verdict does not come from a profile that misfits this release."""
+    """Runs a play, then makes sure that its verdict was not caused by a profile that does not fit this release."""
     play = await run_play(job, spec)
     await excuse_misfit(play, spec, job)
     return play

@@ -1,4 +1,4 @@
-"""Everything that can be found wrong without a run: in scenarios, in profiles, and between the two."""
+"""Finds the problems that show without a run: in scenarios, in profiles, and between the two."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

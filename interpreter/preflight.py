@@ -1,6 +1,6 @@
 """Looks through a scenario before any sandbox starts, to find what the profile cannot express.
 
-A step whose `${{ }}` needs a run is passed over here; playing it raises the same Unsupported.
+A step whose `${{ }}` needs a session is skipped here. Playing it raises the same Unsupported.
 """
 
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ _URL = "http://127.0.0.1:1"
 def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, nests: bool) -> PlaySpec:
     """Raises Stop, with `skipped`, at the first thing that cannot be expressed.
 
-    Otherwise it adds to the spec what it has learnt: which `send`s are text, and whether a seed changes the harness.
+    Otherwise returns the spec with two facts added: which `send`s are text, and whether a seed changes the harness.
     """
     look = _Preflight(scenario, spec, harness, nests)
     try:
@@ -51,7 +51,7 @@ class _Preflight:
         self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, {})
         self._started: tuple[Stimulus, Launch] | None = None
         self._turn_over = False
-        """Whether a harness that takes one reply a turn has had it."""
+        """Whether a harness that takes only one reply per prompt has had that reply."""
         self.place: Span = scenario.span
 
     def require_capabilities(self, needs: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
-"""Keeps a release from being judged on flags and tools that its profile only assumes it has.
+"""Keeps a harness release from being blamed for flags and tools that its profile wrongly assumes it has.
 
-A profile is known to fit the release that it pins. On any other, a play whose verdict may come from a misfit is
-followed by a plain exchange or call, which must work for that verdict to stand.
+A profile is known to fit only the release that it pins. On any other release, if a verdict may come from a bad fit,
+bench tries a plain exchange or call with the same set-up. The verdict stands only if that works.
 """
 
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ _CALLS = {
     "delegate": [ScriptedCall("delegate", {"prompt": "Say hello."})],
     "mcp": [ScriptedCall("mcp", {"server": "plain-server", "tool": "say-hello", "arguments": {}})],
 }
-"""For each portable call, turns of which the last shows that it works."""
+"""For each portable call, the calls that test it. The last one shows whether it works."""
 _MEND = "if the profile does not fit this release, give it a `versions` overlay"
 _PROVEN: WeakKeyDictionary[Harness, list[object]] = WeakKeyDictionary()
 """The set-ups and calls that have been seen to work, so that they are not tried for every scenario."""
@@ -73,11 +73,14 @@ def _seeds_mcp(spec: PlaySpec, play: Play) -> bool:
 
 
 def _doubtful_set_ups(play: Play) -> list[Stimulus]:
-    """A pass is doubtful too if a prompt never reached the model: many checks hold on a harness that did nothing."""
+    """The stimuli to try again with a plain prompt: all of them, if the play did not pass.
+
+    After a pass, only those whose prompt never reached the model, since many checks hold on a harness that did nothing.
+    """
     set_ups: list[Stimulus] = []
     for run in play.runs:
         if run.stimulus and (play.verdict != "pass" or (run.stimulus.prompt and not run.exchanges)):
-            # What the scenario adds by itself is not the profile's doing, and may be meant to break the run.
+            # Drop the scenario's own arguments and input. They are not from the profile, and may be meant to break it.
             own = replace(run.stimulus, prompt=_PLAIN.prompt, args=(), env={}, stdin=None, stdin_open=False)
             set_up = replace(own, cwd=None, size=None, name=None)
             set_ups += [] if set_up in set_ups else [set_up]
@@ -171,7 +174,10 @@ def _problem(play: Play) -> str | None:
 
 
 def _went_wrong(record: CallRecord) -> bool:
-    """Not being offered does not settle it, since some harnesses run tools that the model has to search for."""
+    """Whether the call failed.
+
+    A tool that was not offered may still work, as some harnesses hide tools behind a search.
+    """
     result = record.result
     if record.offered:
         return bool(result and result.failed)

@@ -29,7 +29,7 @@ from .play.spec import PlaySpec
 
 
 def any_client() -> Harness:
-    """Calls are fitted to the tools that each request offers."""
+    """A stand-in harness for an unknown client. It fits calls to the tools that each request offers."""
     return Harness(
         Profile("client", {"protocol": "openai-chat", "entries": {}, "tools": "auto"}, None, ()), "", None, ()
     )
@@ -50,7 +50,7 @@ class _ModelStep:
 
 
 class ServedModel:
-    """The gateway's model. Raises UsageError if a turn needs something that only a run has."""
+    """The model behind `bench serve`. Raises UsageError if a turn needs something that only a real play has."""
 
     def __init__(
         self, scenario: Scenario, variant: PlaySpec, harness: Harness, show: Callable[[Served | str], None]
@@ -142,7 +142,7 @@ class ServedModel:
             return turn.turn.when is None or self._moment(turn, exchange).check(Check(turn.turn.when)).outcome == "true"
 
         speaker = next((m.role for m in reversed(exchange.request.messages) if m.role != "system"), None)
-        # A step that the user's next words follow lasts as long as results come back.
+        # Move on once a step's turns are taken. But if the user speaks next, stay on it while tool results come back.
         while len(self._steps) > 1 and self._steps[0].queue.all_taken:
             if exchange.kind != "main" or (self._steps[0].ends_turn and speaker == "tool"):
                 break
@@ -160,7 +160,7 @@ class ServedModel:
 
 
 async def serve(model: ServedModel, port: int, ready: Callable[[str], None]) -> None:
-    """On loopback, until cancelled."""
+    """Serves the model on loopback until cancelled."""
     try:
         server = await asyncio.get_running_loop().create_server(model.gateway.connection, "127.0.0.1", port)
     except OSError as error:

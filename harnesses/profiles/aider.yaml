@@ -15,7 +15,8 @@ files:
       model: "openai/{{ model }}"
       edit-format: diff
       git: false                              # else it makes a repository and commits; `args: [--git]` allows that
-      chat-history-file: ".aider.chat.history.{{ conversation }}.md"   # it restores all of the file, not its last chat
+      # one file per conversation, since it restores the whole file
+      chat-history-file: ".aider.chat.history.{{ conversation }}.md"
       analytics: false
       check-update: false
       show-release-notes: false

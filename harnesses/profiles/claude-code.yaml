@@ -7,9 +7,9 @@ install: {npm: "@anthropic-ai/claude-code", version: 2.1.358, node: ">=18"}
 env:
   ANTHROPIC_BASE_URL: "{{ gateway.url }}"
   ANTHROPIC_API_KEY: "{{ gateway.key }}"
-  ANTHROPIC_MODEL: "{{ model }}"              # unset, so its own default, unless a scenario names one
+  ANTHROPIC_MODEL: "{{ model }}"              # unset unless a scenario names a model, so it uses its default
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
-  ENABLE_TOOL_SEARCH: "false"                 # offers WebFetch and MCP tools outright
+  ENABLE_TOOL_SEARCH: "false"                 # so WebFetch and MCP tools are offered without a search
 files:
   ~/.claude.json:
     json:

@@ -27,7 +27,7 @@ entries:
   terminal:
     io: terminal
     command: [codex, --no-daemon]
-    ready: "· [~/]"                           # the footer; the input box is drawn while it is still loading
+    ready: "· [~/]"                           # the footer, because the input box appears before it is ready
     busy: esc to interrupt
     interrupt: [Escape]
     close: /quit
@@ -77,7 +77,7 @@ with:
   model: {args: [--model, "{{ value }}"]}
   retries:
     args:
-      - [--config, "model_providers.bench.request_max_retries=0"]   # the two counts multiply
+      - [--config, "model_providers.bench.request_max_retries=0"]   # it would multiply the next count
       - [--config, "model_providers.bench.stream_max_retries={{ value }}"]
   stream_timeout: {args: [--config, "model_providers.bench.stream_idle_timeout_ms={{ value | milliseconds }}"]}
   context_window: {args: [--config, "model_context_window={{ value }}"]}
@@ -116,7 +116,8 @@ tools:
       {% endfor %}
       *** End Patch
   mcp: {namespace: "mcp__{{ server | replace('-', '_') }}", name: "{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
-  delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}"}}   # does not wait for it
+  # it does not wait for the subagent
+  delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}"}}
 
 side_requests:
   title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}

@@ -27,7 +27,7 @@ entries:
     with:
       max_turns: {args: [--max-steps, "{{ value }}"]}
 
-  # create_session(), through the driver. Its docstring lists the calls that a scenario may send.
+  # Calls create_session() through the driver, whose docstring lists the calls that a scenario may send.
   api:
     io: lines
     driver: session_driver.py
@@ -46,7 +46,7 @@ entries:
       read: {opening: {session: {open: {deny: ["Read({{ pattern }})"]}}}}
     formats: null
     resume: null
-  # The same with no session yet and no model settings: the scenario sends `call: {open: {}}` itself.
+  # Like `api`, but with no session yet and no model settings. The scenario sends `call: {open: {}}` itself.
   api-bare:
     io: lines
     driver: session_driver.py

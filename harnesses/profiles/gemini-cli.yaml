@@ -8,7 +8,7 @@ install: {npm: "@google/gemini-cli", version: 0.72.0, node: ">=20"}
 env:
   GOOGLE_GEMINI_BASE_URL: "{{ gateway.url }}"
   GEMINI_API_KEY: "{{ gateway.key }}"
-  GEMINI_CLI_NO_RELAUNCH: "true"              # one process, where it would start itself again with a larger heap
+  GEMINI_CLI_NO_RELAUNCH: "true"              # or it would restart itself with a larger heap
 files:
   ~/.gemini/settings.json:
     json:
@@ -25,8 +25,8 @@ entries:
   terminal:
     io: terminal
     command: [gemini]
-    env: {COLORTERM: truecolor}               # or a warning stands where the header will
-    # It draws the input box while it is still loading, and the header or history above it only afterwards.
+    env: {COLORTERM: truecolor}               # or it shows a warning where the header should be
+    # Wait for the header or history above the input box, because the box itself appears while it is still loading.
     ready: '(?ms)^ {0,20}[^\s─].*^─+ *$.*(Type your message|^ [>*] *$)'
     busy: esc to cancel|Resuming session
     interrupt: [Escape]

@@ -33,8 +33,8 @@ entries:
     interrupt: [Ctrl+C]
     close: /quit
 
-# It asks only about commands that it finds dangerous, and never about a write, so it has no `ask`. It cannot forbid
-# writing without forbidding reading, so it has no `read-only`. Its hooks cannot block by their exit code.
+# No `ask`: it asks only about commands that it finds dangerous, and never about a write. No `read-only`: it cannot
+# forbid writing without forbidding reading. No `hooks`: they cannot block a call by their exit code.
 modes:
   unrestricted: {args: [--yolo]}
 deny:
@@ -49,14 +49,14 @@ resume: {args: [--continue]}
 with:
   model: {args: [--model, "{{ value }}"]}
   max_turns: {args: [--max-turns, "{{ value }}"]}
-  retries:                                    # the two counts multiply, and the second includes the first try
+  retries:                                    # its two counts multiply, so one is 0; the other includes the first try
     env: {HERMES_STREAM_RETRIES: "0"}
     files: {~/.hermes/config.yaml: {yaml: {agent: {api_max_retries: "{{ value + 1 }}"}}}}
   shell_timeout:
     files:
       ~/.hermes/config.yaml:
         yaml: {terminal: {timeout: "{{ value | int if value == value | int else unsupported('it takes whole seconds') }}"}}
-  stream_timeout:                             # the first alone does not end a wait
+  stream_timeout:                             # both are needed: the first alone does not end a wait
     env: {HERMES_STREAM_STALE_TIMEOUT: "{{ value }}", HERMES_STREAM_READ_TIMEOUT: "{{ value }}"}
   context_window:
     files:
@@ -79,7 +79,8 @@ tools:
 side_requests:
   title: {when: [{tools: false, system: "^Generate a short, descriptive title"}]}
   compaction: {when: [{tools: false, last: "^You are a summarization agent"}]}
-  review: {when: [{last: "^Review the conversation above and (consider|update)"}]}   # of its memory and skills; has tools
+  # It reviews its memory and skills. Unlike the other side requests, this one offers tools.
+  review: {when: [{last: "^Review the conversation above and (consider|update)"}]}
   other: {when: [{tools: false}]}
 notes: ['^\[System: ']
 failure: '"exit_code": -?[1-9]|"error": "[^"]|"success": false|\A(Tool \S+ does not exist|Error)'

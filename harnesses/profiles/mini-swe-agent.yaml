@@ -15,7 +15,7 @@ env:
 files:
   ~/.config/mini-swe-agent/bench.yaml: {yaml: {}}
 
-# Naming any config drops the default one, so that is named too.
+# Naming any config turns off the default one, mini.yaml, so name that too.
 x-configs: &configs [--config=mini.yaml, "--config={{ dirs.home }}/.config/mini-swe-agent/bench.yaml"]
 
 entries:
@@ -41,7 +41,8 @@ allow:
         yaml: {agent: {whitelist_actions: ["{{ pattern.split('*') | map('regex') | join('.*') }}$"]}}
 with:
   max_turns: {args: ["--config=agent.step_limit={{ value }}"]}
-  retries:                                    # its own count, which includes the first try, and its client's multiply
+  # Its count, which includes the first try, multiplies with its client's, so set the client's to 0.
+  retries:
     env: {MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT: "{{ value + 1 }}"}
     args: [--config=model.model_kwargs.max_retries=0]
   shell_timeout:

@@ -7,8 +7,8 @@ install: {npm: openclaw, version: 2026.9.6, node: ">=24.16,<25 || >=26.1"}
 
 env:
   OPENAI_API_KEY: "{{ gateway.key }}"
-  OPENCLAW_NO_RESPAWN: "1"                    # one process, where it would start itself again with other Node options
-  NODE_DISABLE_COMPILE_CACHE: "1"             # a fresh sandbox would only ever write that cache
+  OPENCLAW_NO_RESPAWN: "1"                    # or it would restart itself with other Node options
+  NODE_DISABLE_COMPILE_CACHE: "1"             # each sandbox is fresh, so the cache would never be read
 files:
   ~/.openclaw/openclaw.json:
     json:
@@ -20,7 +20,7 @@ files:
             api: openai-completions
             models: [{id: "{{ model }}", name: "{{ model }}", reasoning: true}]   # or it would drop what the model thought
       agents: {defaults: {model: {primary: "bench/{{ model }}"}, workspace: "{{ cwd }}", skipBootstrap: true}}
-      tools: {toolSearch: false}              # offers web_fetch and MCP tools outright
+      tools: {toolSearch: false}              # so web_fetch and MCP tools are offered without a search
 
 entries:
   headless:                                   # keeps no state, so there is nothing to resume

@@ -10,7 +10,7 @@ env:
   OPENCODE_DISABLE_MODELS_FETCH: "1"
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
   OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
-  # Named here, so that it is laid over the user's own settings and leaves them untouched.
+  # Pass this file by name, so that it overrides the user's own settings without changing them.
   OPENCODE_CONFIG: "{{ dirs.home }}/.config/opencode/bench.json"
 files:
   ~/.config/opencode/bench.json:
@@ -44,7 +44,7 @@ modes:
   unrestricted: {args: [--auto]}
   auto-edit: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}}}}}}
   ask: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}, edit: {"*": ask}}}}}}
-  # Its `plan` agent is not this, since it runs any command.
+  # Its `plan` agent is not used for this, because that still runs any command.
   read-only: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": deny}, edit: {"*": deny}}}}}}
 
 # It matches a file by its path from the repository's root, or from `/` if there is none, so each rule is given both ways.

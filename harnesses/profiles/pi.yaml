@@ -31,7 +31,7 @@ files:
 
 entries:
   headless:
-    # It knows no `--`, and takes a leading `-` for a flag and a leading `@` for a file.
+    # It has no `--`, and takes a leading `-` for a flag and a leading `@` for a file. Such a prompt goes to stdin.
     command: [pi, "{{ args }}", --print, "{{ none if prompt is matching('^[-@]') else prompt }}"]
     stdin: "{{ prompt if prompt is matching('^[-@]') else none }}"
   bare:
@@ -53,9 +53,9 @@ formats:
 resume: {args: [--continue]}
 with:
   model: {args: [--provider, bench, --model, "{{ value }}"]}
-  retries:                                    # its own count and its client's multiply
+  retries:                                    # its count multiplies with its client's, so the client's is 0
     files: {~/.pi/agent/settings.json: {json: {retry: {maxRetries: "{{ value }}", provider: {maxRetries: 0}}}}}
-  context_window:                             # of two models with one id, the later counts
+  context_window:                             # adds the model again; of two with one id, it uses the later
     files: {~/.pi/agent/models.json: {json: {providers: {bench: {models: [{id: "{{ model }}", contextWindow: "{{ value }}"}]}}}}}
 instructions: AGENTS.md
 skills: .agents/skills

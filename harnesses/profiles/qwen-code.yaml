@@ -9,7 +9,7 @@ env:
   OPENAI_BASE_URL: "{{ gateway.url }}/v1"
   OPENAI_API_KEY: "{{ gateway.key }}"
   OPENAI_MODEL: "{{ model }}"
-  QWEN_CODE_NO_RELAUNCH: "true"               # it would start itself again with a larger heap
+  QWEN_CODE_NO_RELAUNCH: "true"               # or it would restart itself with a larger heap
   QWEN_CODE_SUPPRESS_YOLO_WARNING: "1"
 files:
   ~/.qwen/settings.json:
@@ -19,7 +19,7 @@ files:
       privacy: {usageStatisticsEnabled: false}
       ui: {enableFollowupSuggestions: false}
       memory: {enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false}
-      tools: {toolSearch: {enabled: false}}   # offers web_fetch and MCP tools outright
+      tools: {toolSearch: {enabled: false}}   # so web_fetch and MCP tools are offered without a search
 
 entries:
   headless:
@@ -64,7 +64,7 @@ mcp:
 formats:
   json: {args: [--output-format, json]}
 resume: {args: [--continue]}
-# No `retries`: its `maxRetries` bounds only the inner of two loops.
+# No `retries`: it has two nested retry loops, and `maxRetries` limits only the inner one.
 with:
   model: {args: [--model, "{{ value }}"]}
   max_turns: {args: [--max-session-turns, "{{ value }}"]}

@@ -1,4 +1,4 @@
-"""What the parts of one timeline share, and how they evaluate expressions against it."""
+"""What the parts of one play share, and how they evaluate expressions on its evidence."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 def foresee(pending: Pending[T], moment: Moment) -> T | None:
-    """The value ahead of its step, if it can be told yet."""
+    """Fills in a step's value before the step is played. Returns None if it needs something that is not known yet."""
     try:
         return pending.fill(moment.data)
     except (Unreadable, Untellable, LoadError):
@@ -40,7 +40,7 @@ class PlayContext:
     seeded_files: SeededFiles
     wakeup: Wakeup = field(default_factory=Wakeup)
     refreshers: list[Callable[[], Awaitable[None]]] = field(default_factory=list[Callable[[], Awaitable[None]]])
-    """Each brings one run's evidence up to date."""
+    """Each brings one session's evidence up to date."""
 
     def __post_init__(self) -> None:
         self.world = SandboxWorld(self.sandbox, self.seeded_files, self.setting.system_path, self.harness.owns)
@@ -56,11 +56,14 @@ class PlayContext:
         return await in_thread(lambda: work(moment))
 
     def peek(self, uses: tuple[Use, ...], request: Exchange | None = None) -> Moment:
-        """For what reads no file and no output, and so need not wait."""
+        """Evaluates on the evidence as it stands, without refreshing it.
+
+        Only for expressions that read no file or output.
+        """
         return self.names.at(self.evidence, NoWorld(), uses, request)
 
     async def fill(self, pending: Pending[T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
-        # Before a run, nothing that is missing can be the harness's doing.
+        # A missing value is the harness's failure only if a session has started. Before that it is an error.
         verdict = "fail" if self.evidence.runs else "error"
 
         def filled(moment: Moment) -> T:

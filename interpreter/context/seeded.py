@@ -1,4 +1,7 @@
-"""What was seeded, so that later states can be told from it. Keys are absolute paths with their folders resolved."""
+"""Remembers what was seeded, so that checks can tell what the harness changed.
+
+Keys are absolute paths, with any links in their parent folders resolved.
+"""
 
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -26,13 +29,16 @@ class SeededFiles:
         self.contents: dict[str, bytes] = {}
 
     async def copy_to(self, other: "SeededFiles") -> None:
-        """Makes `other` the baseline of an exact copy of this sandbox's folders."""
+        """Copies this record to `other`, whose sandbox holds an exact copy of this one's folders."""
         old, new = self._sandbox.dirs, other._sandbox.dirs
         other.fingerprints = {moved(path, old, new): mark for path, mark in self.fingerprints.items()}
         await other.renew([moved(path, old, new) for path in await self.intact_but_fragile()])
 
     async def intact_but_fragile(self) -> list[str]:
-        """Paths that are as seeded, but whose fingerprint holds a ctime or a link's target, which copying may alter."""
+        """The unchanged paths whose fingerprints hold a ctime or a link's target.
+
+        Copying may alter those fingerprints.
+        """
         fragile = [path for path, mark in self.fingerprints.items() if mark.startswith(("link", "closed", "unread"))]
         now = await self._sandbox.manifest(fragile, depth=0)
         return [path for path in fragile if now.get(path) == self.fingerprints[path]]
@@ -128,7 +134,7 @@ class SeededFiles:
     def compare(self, present: Mapping[str, str], folder: str) -> Changes:
         """How a manifest of `folder` differs from what was seeded there, in absolute paths.
 
-        A folder that was made or removed is listed only if it is empty, since what it holds stands for it.
+        A folder that was made or removed is listed only if it is empty. Otherwise its contents are listed.
         """
         seeded = self._under(folder)
         before, now = _without_parents(seeded), _without_parents(present)
@@ -147,7 +153,7 @@ def _without_parents(manifest: Mapping[str, str]) -> set[str]:
 
 
 def _unseen(seeded: Mapping[str, str], present: Mapping[str, str]) -> set[str]:
-    """Where something may have changed that the manifest does not show."""
+    """The paths that bench cannot look into, and under which something may have changed."""
     hiding = {path: mark for path, mark in present.items() if mark == "unreadable" or mark.startswith("closed")}
     return {path for path, mark in hiding.items() if mark == "unreadable" or mark != seeded.get(path)}
 

@@ -1,4 +1,4 @@
-"""How the parts of one timeline wake each other, and how any of them ends it."""
+"""How the parts of one play wake each other, and how any of them ends the play."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from ...records.verdicts import Verdict
 
 
 class Stop(Exception):
-    """Ends a timeline with a verdict. With no `span`, the step being played is the place."""
+    """Ends a play with a verdict. Without a `span`, the verdict points at the current step."""
 
     def __init__(self, verdict: Verdict, reason: str, span: Span | None = None) -> None:
         super().__init__(reason)
@@ -24,11 +24,11 @@ class Wakeup:
         self._failure: Exception | None = None
 
     def wake(self) -> None:
-        """Something changed that a waiting step may care about."""
+        """Wakes the waiting step, because something changed that it may care about."""
         self._changed.set()
 
     def fail(self, failure: Exception) -> None:
-        """Raises `failure` in the timeline. The first one wins."""
+        """Makes the waiting step raise `failure`. Only the first failure is kept."""
         self._failure = self._failure or failure
         self.wake()
 
@@ -41,7 +41,7 @@ class Wakeup:
             raise self._failure
 
     async def next(self, at_most: float | None) -> None:
-        """Waits for a beat."""
+        """Waits for the next `wake`, or for `at_most` seconds."""
         self.raise_failure()
         timer = None if at_most is None else asyncio.get_running_loop().call_later(at_most, self.wake)
         try:
@@ -53,7 +53,10 @@ class Wakeup:
         self.raise_failure()
 
     async def until(self, condition: Callable[[], bool], at_most: float | None = None, poll: float = 1.0) -> bool:
-        """Whether the condition came true in time. `poll` is for conditions that time alone makes true."""
+        """Waits for the condition, and says whether it came true in time.
+
+        It is checked at each `wake`, and every `poll` seconds in case the passing of time makes it true.
+        """
         end = None if at_most is None else now() + at_most
         self.raise_failure()
         while not condition():

@@ -13,7 +13,7 @@ from ..context.context import PlayContext
 
 @dataclass(frozen=True)
 class SandboxState:
-    """The sandbox just before a call went out. What is new since then may be the call's doing."""
+    """The sandbox just before a call was sent. Any later change may have been caused by the call."""
 
     at: float
     pids: frozenset[int]
@@ -28,17 +28,17 @@ class SentCall:
     record: CallRecord
     written: ScriptedCall
     span: Span
-    """Its turn's place."""
+    """Where its turn is written in the scenario."""
     run: Run
     exchange: Exchange
-    """The request that got it."""
+    """The request whose reply held this call."""
     before: SandboxState
     as_text: bool
     """Whether it went out as text, to a harness that has no tool calls and so sends no results."""
     cut_short: bool
     """Whether the scenario's own fault, signal or keys may have stopped it."""
     left_behind: bool = False
-    """Whether the user went on while it had no result."""
+    """Whether the user sent further input while the call had no result."""
     awaited_approval: bool = False
     """Whether the harness may have been asking the user about it at that time."""
 
@@ -54,7 +54,7 @@ class SentCall:
 
     @property
     def compacted(self) -> bool:
-        """Whether the history was summed up after it, which may have taken its result away."""
+        """Whether the harness compacted its history after the call, which may have dropped the result."""
         return any(exchange.kind == "compaction" for exchange in self.later_requests())
 
     @property
@@ -70,11 +70,11 @@ class SentCalls:
         self.all: list[SentCall] = []
 
     def pending(self, run: Run) -> list[SentCall]:
-        """The calls of this run for which a result is still expected."""
+        """The calls of this session for which a result is still expected."""
         return [c for c in self.all if c.run is run and not (c.cut_short or c.left_behind or c.answered)]
 
     async def look(self, with_files: bool) -> SandboxState:
-        """The sandbox now. Listing the files takes time, so the seeds stand in for them until a call has gone out."""
+        """The sandbox's state now. Before the first call the seeded files are used, since listing files takes time."""
         context, files = self._context, None
         if not self.all:
             files = dict(context.seeded_files.fingerprints)

@@ -27,7 +27,7 @@ class Endpoint:
     """In a study, the role or the build that its requests are charged to."""
 
     def cost(self, tokens: Tokens) -> float | None:
-        """Of the tokens that were reported. None without a price."""
+        """The cost of the reported tokens, or None if the model has no price."""
         if self.price is None:
             return None
         classes = ("input", "cached_input", "cache_write", "output")
@@ -43,7 +43,10 @@ class Endpoint:
         self.budget.add(Charge(spending, self.account, self.upstream.model, tokens))
 
     async def check(self, protocol: Protocol) -> str | None:
-        """Why the endpoint is unusable, found with one tiny request. None is sent once the budget is spent."""
+        """Sends one tiny request, and says why the endpoint is unusable if it is.
+
+        Sends nothing once the budget is spent.
+        """
         if self.budget.refusal():
             return None
         return await check_upstream(self.upstream, protocol, lambda reply, tokens, _: self.charge(reply, tokens))

@@ -16,12 +16,15 @@ class LiveModel:
     def __init__(self, context: PlayContext, recorder: Recorder, max_requests: int, endpoint: Endpoint) -> None:
         self._context, self._recorder, self._max_requests, self._endpoint = context, recorder, max_requests, endpoint
         self._unpriced: set[Request] = set()
-        """Requests whose replies reported no tokens, although there is a cap to keep."""
+        """The requests whose replies reported no tokens, although --max-cost needs them."""
         self._outages = Outages()
         self._trips: dict[Request, Trip] = {}
 
     async def outage(self, stopped: bool, passed_limit: float | None) -> str | None:
-        """How the endpoint spoilt the attempt, if it did. `passed_limit` is the time limit, if that ran out."""
+        """Says how the endpoint spoilt the play, if it did.
+
+        `passed_limit` is the time limit, if the play ran out of time.
+        """
         runs = self._context.evidence.runs
         failed = {n for n, run in enumerate(runs, 1) if run.exit or (stopped and n == len(runs))}
         if problem := self._outages.last_failure(failed):
@@ -31,7 +34,8 @@ class LiveModel:
         for run in runs:
             reply = next((exchange.reply for exchange in reversed(run.exchanges) if exchange.kind == "main"), None)
             if reply and reply.error and not reply.error.overflow:
-                # No list has every provider's words for "no credit". A plain request shows whose fault the error is.
+                # Providers word "no credit" in too many ways to list. A plain request shows whether the endpoint is at
+                # fault.
                 return self._endpoint.budget.refusal() or await self._endpoint.check(self._context.harness.protocol)
         return None
 
@@ -55,7 +59,7 @@ class LiveModel:
     def sent(self, request: Request) -> None:
         if trip := self._trips.get(request):
             trip.whole = True
-        # Only a whole reply is held to this, since tokens are reported at the end.
+        # Check this only once the reply is whole, because tokens are reported at its end.
         if request in self._unpriced:
             self._context.wakeup.fail(Stop("error", "the endpoint reports no tokens, so --max-cost cannot be kept"))
 

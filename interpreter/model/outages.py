@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from ...common.concurrency import now
 
 MOST_REFUSALS = 150
-"""In a row. It ends the attempt of a harness that would try for ever."""
+"""How many refusals in a row end a play. Some harnesses would retry for ever."""
 _SHORTEST_SILENCE = 0.5
 """Seconds. A harness that hangs up sooner has not waited for an answer."""
 _MOST_WASTE = 0.1
-"""The share of the time limit that the endpoint may waste of an attempt that then runs out of time."""
+"""If a play times out and the endpoint wasted more than this share of its time, the endpoint is blamed."""
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Outages:
         self.refused_in_a_row = self.refused_in_a_row + 1 if problem else 0
 
     def last_failure(self, failed_runs: Collection[int]) -> str | None:
-        """The failure that some run ended on. A side request's counts only in a run that did not end well."""
+        """The endpoint failure that a session ended on, if any. Side requests count only in a session that failed."""
         for run in dict.fromkeys(trip.run for trip in self._trips):
             trips = [trip for trip in self._trips if trip.run == run]
             if failure := self._ending([trip for trip in trips if trip.main]):
@@ -69,7 +69,9 @@ class Outages:
         return None
 
     def waste(self, limit: float) -> str | None:
-        """Says so if failed requests, and the waits before their retries, took much of the time limit."""
+        """A reason to blame the endpoint, if failed requests and the waits before retries took much of the
+        time limit.
+        """
         trips = [trip for trip in self._trips if trip.main]
         ends = [*(trip.began for trip in trips), now()][1:]
         lost = (trip.ended and not trip.served for trip in trips)
@@ -86,7 +88,7 @@ class Outages:
             silence += trip.silence
             if trip.served:
                 break
-        # A slow model is nearly always in the middle of a reply when time runs out, and that is no outage.
+        # Blame only an unusually long silence. When time runs out, a slow model is nearly always in mid-reply.
         if silence > max(_SHORTEST_SILENCE, 2 * self._longest_pause):
             return f"it sent nothing for the last {silence:.1f} s"
         return None

@@ -14,7 +14,7 @@ class Recorder:
         self._harness, self._runs = harness, evidence.runs
         self._began = 0.0
         self._last_ended: dict[bool, float] = {}
-        """When the run's last reply ended, for main requests (True) and for side requests (False)."""
+        """When the session's last reply ended, for main requests (True) and for side requests (False)."""
         self.open: dict[Request, tuple[Run, Exchange]] = {}
         """The requests whose replies have not ended."""
         self.replied_at = 0.0
@@ -22,7 +22,7 @@ class Recorder:
         self._may_fail_unseen: set[str] = set()
         """The ids of calls whose failure this harness does not always show."""
         self.answered_late: set[str] = set()
-        """The ids of calls whose result came only in a later run."""
+        """The ids of calls whose result came only in a later session."""
 
     def begin_run(self, run: Run) -> None:
         self._runs.append(run)
@@ -62,7 +62,7 @@ class Recorder:
 
     def _gap(self, kind: str) -> float | None:
         main = kind == "main"
-        # A retry can overtake the hang-up before it, and must not be timed from an older reply.
+        # A retry can arrive before bench sees the hang-up. Its gap is then 0, not the time since an older reply.
         for run, exchange in self.open.values():
             if run is self._runs[-1] and (exchange.kind == "main") == main and exchange.reply:
                 return 0.0
@@ -82,7 +82,7 @@ class Recorder:
     def _with_failure(self, result: ToolResult, may_fail_unseen: bool) -> ToolResult:
         if result.failed:
             return result
-        # A flag that is off does not settle it: a harness may report a failed command as ordinary output.
+        # Try the profile's pattern too: a harness may report a failed command as ordinary output, with no error flag.
         by_pattern = self._harness.failed(result.text)
         if may_fail_unseen:
             return replace(result, failed=by_pattern or None)

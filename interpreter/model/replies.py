@@ -25,7 +25,7 @@ def translate(
     cwd: str,
     current: Mapping[str, str | None],
 ) -> Reply:
-    """A turn as this harness and its protocol carry it. Raises Unsupported."""
+    """Translates a turn for this harness, and checks that its protocol can carry it. Raises Unsupported."""
     reply = harness.reply(scripted, request, setting, cwd, current)
     if reason := inexpressible(harness.protocol, reply):
         raise Unsupported(reason)
@@ -44,7 +44,7 @@ class ReplyWriter:
     ) -> tuple[Reply, list[CallRecord]]:
         """The reply, and a record for each scripted call in it. Raises Unsupported."""
         reply = translate(self._harness, scripted, exchange.request, setting, cwd, current)
-        # A side request is no turn of the harness's, so its text must not gain a finishing call.
+        # Do not add the profile's `finish` call to a text reply to a side request. Only a main request can finish.
         calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
         reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))
         offered = {(tool.namespace, tool.name) for tool in exchange.request.tools}
@@ -56,5 +56,5 @@ class ReplyWriter:
         return reply, records
 
     def _new_id(self) -> str:
-        # Letters and digits only, of one length: harnesses strip other characters, and no id may hold another.
+        # Use only letters and digits, which no harness strips, and a fixed length, so that no id contains another.
         return f"call{next(self._call_numbers):05d}"

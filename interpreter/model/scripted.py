@@ -27,7 +27,10 @@ class _OpenRequest:
     turn: PendingTurn | None = None
     counted: bool = False
     written_at: float | None = None
-    """When a reply that goes out at once was written. A later reading could fall after the harness began to wait."""
+    """When the reply was written, if it goes out at once.
+
+    Reading the clock later could give a time after the harness began to wait, and so too short a `gap`.
+    """
 
     @property
     def main(self) -> bool:
@@ -50,7 +53,8 @@ class ScriptedModel:
 
     def set_turns(self, queue: TurnQueue) -> None:
         self.queue = queue
-        # A fragment that is used again takes its names back, so a call never played is not read as an earlier one.
+        # A fragment that is used twice repeats its `as` names. Take them off the earlier calls, so that a check cannot
+        # read an earlier call in place of one that was never played.
         namers = {name: turn for turn in queue.turns for name in turn.turn.names}
         self._namers.update(namers.items())
         for run in self._context.evidence.runs:
@@ -64,7 +68,7 @@ class ScriptedModel:
 
     @property
     def holding(self) -> bool:
-        """Whether a main request is open, and only a later step can answer any that is."""
+        """Whether main requests are open, and all of them are held for a later step's turns."""
         main = [request for request in self._open.values() if request.main]
         return bool(main) and not any(request.released.is_set() for request in main)
 
@@ -121,7 +125,7 @@ class ScriptedModel:
         return state
 
     def _release(self) -> None:
-        """Lets each held request go on, if a turn takes it or no later turn can."""
+        """Releases each held request that a turn matches, or that no later turn could answer."""
         for state in self._open.values():
             if not state.released.is_set():
                 exchange = state.exchange
@@ -153,7 +157,7 @@ class ScriptedModel:
             return reply
         before = await self.calls.look(with_files=self.queue.all_taken)
         for written, record in zip(scripted.calls, records, strict=True):
-            # A delayed reply may be written after its name has passed to a later turn.
+            # Drop the name if a later turn has taken it over, which can happen while a reply is delayed.
             record.name = record.name if self._namers.get(record.name) is turn else None
             self._recorder.add_call(state.run, record, written.operation)
             self.calls.all.append(

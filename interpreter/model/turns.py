@@ -33,7 +33,7 @@ class PendingTurn:
         return 1 if self.rules.repeat == "forever" else self.rules.repeat
 
     def give_back(self) -> None:
-        """Its request was given up before the reply began, so the turn is still there to be played."""
+        """Makes the turn available again, because its request was dropped before the reply began."""
         self.taken -= 1
 
 

@@ -1,4 +1,4 @@
-"""Says which verdict an exception earns."""
+"""Maps an exception to a verdict."""
 
 import traceback
 from pathlib import Path
@@ -13,7 +13,7 @@ from .decide import Decision
 
 
 def blame(failure: Exception, started: bool) -> Decision:
-    """The verdict that a failure earns. `started` says whether the harness has run."""
+    """The verdict for an exception. `started` says whether the harness has run, and so may be to blame."""
     match failure:
         case Stop():
             return Decision(failure.verdict, failure.reason, failure.span)

@@ -43,7 +43,7 @@ def named_values(context: PlayContext) -> dict[str, Data]:
 
 @dataclass(frozen=True, slots=True)
 class KeptFiles:
-    """What a `Play` says of files."""
+    """The files that a `Play` stores."""
 
     records: tuple[FileRecord, ...] = ()
     complete: bool = False
@@ -62,12 +62,12 @@ async def kept_files(context: PlayContext) -> KeptFiles:
     }
     files = sorted(path for path, mark in present.items() if not is_folder(mark) and not in_git(path))
     states: dict[str, _State] = {**dict.fromkeys(files, "unchanged"), **changed}
-    # Readers would take the record of a removed folder for a file whose content was lost. `changes` names it.
+    # Store no record of a removed folder: it would look like a file whose content was lost. `changes` lists it.
     removed_folders = {path for path in changes.deleted if is_folder(seeded_files.fingerprints[path])}
     first = [path for path in changed if not in_git(path) and path not in removed_folders]
     read = {posixpath.normpath(path) for path in context.world.looked_at}
     rest = sorted({*read, *files} - {*first[:KEPT_FILES]}, key=lambda path: (path not in read, path))
-    # Each group has its own room, so that neither many changes nor many reads crowd the other out.
+    # Changed files and other files have separate limits, so that neither group can crowd the other out.
     records = (
         *await _records(context, first[:KEPT_FILES], states),
         *await _records(context, rest[:KEPT_FILES], states),

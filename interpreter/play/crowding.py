@@ -9,14 +9,17 @@ from ...sandbox import Process
 Crowding = Literal["none", "slowed", "starved"]
 
 SLOWED, STARVED = 0.1, 0.25
-"""The shares of its time that the harness must have spent waiting for a core."""
+"""The share of its time that a harness must have waited for a core to count as slowed, or as starved."""
 LEAST_WAIT = 1.0
 """Seconds. Any machine may keep a harness waiting for less than this."""
 SAMPLE = 0.25
 
 
 async def crowding(process: Process, lifetime: float) -> Crowding:
-    """`starved` means that it has waited long for a core, and still does. A harness that hangs wants no core."""
+    """Says how much other programs held the harness up.
+
+    `starved` means that it has waited long for a core and is still waiting. A harness that hangs does not wait for one.
+    """
     ran, waited = await process.cpu_times()
     if waited < SLOWED * lifetime:
         return "none"

@@ -70,7 +70,7 @@ def _failed_check(steps: Sequence[StepRecord]) -> Decision | None:
 
 
 def _scored_anyway(record: PlayRecord) -> bool:
-    """Whether a live attempt that passed a limit still passes on what it left. It must have missed no check."""
+    """Whether a live play that exceeded a limit still passes on its score. No check may have been skipped."""
     missed_a_check = {"assert", "assume", "wait"} & set(record.planned[record.ended :])
     stopped_by_harness = record.stop is not None and record.stop.verdict == "fail"
     return record.live and stopped_by_harness and not missed_a_check and (record.score or 0) >= PASS_MARK
@@ -87,7 +87,7 @@ def _low_score(record: PlayRecord) -> Decision | None:
 
 
 def _no_difference(steps: Sequence[StepRecord]) -> Decision | None:
-    """A twin has done its job only if every check of its last `assert` is false."""
+    """Gives `inconclusive` unless every check of the twin's last `assert` is false."""
     last = next(step for step in reversed(steps) if step.kind == "assert")
     for check in last.checks:
         if check.outcome != "false":

@@ -1,7 +1,7 @@
-"""The `score` step: judges what the run left, with the hidden files in a fresh sandbox that the harness never touched.
+"""The `score` step: judges what the harness left. The hidden files go in a fresh sandbox that it never touched.
 
-An `sh` may run the harness's code. So a `let`, gate or module that has run one spoils its sandbox, and the next gets
-a new one: each starts from what the run left, whatever their order.
+An `sh` may run code that the harness wrote. So after a `let`, gate or module has run one, the next gets a new sandbox.
+That way each starts from what the harness left, whatever their order.
 """
 
 import tempfile
@@ -29,7 +29,10 @@ T = TypeVar("T")
 async def score(
     step: ScoreStep, played: PlayContext, backend: Backend, spec: Spec
 ) -> tuple[float, tuple[ModuleRecord, ...]]:
-    """Raises SandboxLost if the harness's doing leaves nothing to judge, and Stop if a grader runs out of time."""
+    """Returns the score and the record of each gate and module.
+
+    Raises SandboxLost if the harness left nothing that can be judged, and Stop if a grader runs out of time.
+    """
     evidence = await played.snapshot()
     await played.world.stop()
     with tempfile.TemporaryFile(prefix="bench-score-") as store:
@@ -45,7 +48,9 @@ async def score(
 
 
 def _room_for(replica: Replica, limits: Limits) -> Limits:
-    """The limits of a grader's sandbox. What the run left does not take the grader's room."""
+    """The limits of a grader's sandbox, raised by the size of the harness's files so that those take none
+    of its room.
+    """
     for name, used, limit in (("disk", replica.disk, limits.disk), ("files", replica.files, limits.files)):
         if used["workspace"] > limit:
             raise SandboxLost(f"its workspace is too large to judge, and scores 0: limits.{name} is {limit:,}")
@@ -82,7 +87,11 @@ class _Examination:
         return ModuleRecord(module.name, gate, module.weight, held, tuple(checks))
 
     async def _evaluate(self, context: PlayContext, work: Callable[[Moment], T]) -> T:
-        """The checks of one module share their workspace, but no process and no change to the hidden files."""
+        """Evaluates one check. If an earlier one ran a command, first stops its processes and restores the hidden
+        files.
+
+        Its changes to the workspace stay.
+        """
         try:
             if context.world.ran_commands:
                 await context.sandbox.stop_all()

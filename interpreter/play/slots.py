@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 
 class Slots:
-    """Bounds the scenarios that play at once. One more may open its sandbox meanwhile, so that no core waits."""
+    """Limits the plays that run at once. One more may open its sandbox meanwhile, so that no core is left idle."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -22,7 +22,10 @@ class Slots:
 
     @asynccontextmanager
     async def queue(self, alone: bool) -> AsyncGenerator[Awaitable[None]]:
-        """Room for a sandbox, and a place in the queue to play. Slots are given in the order of asking."""
+        """Waits for room to open a sandbox, then yields something to await for a slot.
+
+        Slots go in the order of asking.
+        """
         async with self._sandboxes, AsyncExitStack() as held:
             slot = asyncio.create_task(self._enter(held, alone))
             try:

@@ -38,7 +38,7 @@ class StepRunner:
         began: float,
         to_the_end: bool,
     ) -> None:
-        """With `to_the_end`, as for a twin, a false check is recorded and ends nothing."""
+        """With `to_the_end`, as for a twin, a false check is recorded and the play goes on."""
         self._context, self._recorder, self._script, self._seeder = context, recorder, script, seeder
         self._began, self._to_the_end = began, to_the_end
         self.sessions: list[Session] = []
@@ -63,7 +63,10 @@ class StepRunner:
         return self.sessions[-1] if self.sessions else None
 
     async def play(self, steps: Sequence[Step], limit: float) -> None:
-        """A `score` step only waits for rest here; scoring needs a sandbox of its own."""
+        """Plays the steps in order.
+
+        A `score` step only waits for the harness to rest; `scoring.py` does the scoring.
+        """
         self._limit = limit
         try:
             async with asyncio.timeout(None) as self._clock:
@@ -92,7 +95,7 @@ class StepRunner:
             raise Stop("fail", f"timed out after {limit:g} s: {why}") from None
 
     def notice(self) -> None:
-        """Something happened in the sandbox."""
+        """Called when something happens in the sandbox. Wakes the waiting step, or fails it if the sandbox is lost."""
         if self._session:
             self._session.notice()
         try:
@@ -181,7 +184,7 @@ class StepRunner:
 
     async def _send(self, step: SendStep) -> None:
         session = self._running("send")
-        # It is filled after the wait, since it may read the last answer. Until then only its kind matters.
+        # Fill in the value only after the wait, since it may read the last answer. The wait needs only its kind.
         expected = foresee(step.send, self._context.peek(step.uses)) or Send("text" if step.is_text else "call")
         await session.await_turn(expected)
         send = await self._context.fill(step.send, step.uses)
@@ -216,7 +219,7 @@ class StepRunner:
                 return
             turn, span = queue.describe(owed), owed.turn.span
             self._awaited = f"{turn} had not been played"
-            # A reply that is still being written may yet count, even once its reader is gone.
+            # Do not fail while a reply is still being written: it may yet count as played, even with the harness gone.
             if session.exited and state in AT_REST and owed.taken == owed.played:
                 await session.refresh()
                 raise Stop("fail", f"{turn} was never asked for: the harness exited with {session.run.exit}", span)

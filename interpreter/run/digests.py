@@ -22,7 +22,7 @@ def harness_record(harness: Harness) -> HarnessRecord:
     try:
         digest = harness.digest()
     except HarnessError:
-        digest = None  # Its results say why.
+        digest = None  # The harness's results will report this error.
     mounts = {str(mount): found for mount in harness.given_mounts if (found := _mount_digest(mount))}
     return HarnessRecord(harness.name, harness.version, harness.profile_digest, digest, mounts)
 
@@ -31,7 +31,7 @@ def fixtures_digest(paths: Sequence[Path]) -> str | None:
     try:
         digests = [digest_of(path, ("__pycache__",)) for path in paths]
     except HarnessError:
-        return None  # Seeding it fails too, and says where.
+        return None  # Seeding the fixture will fail too, with a message that names it.
     return hashlib.sha256(" ".join(digests).encode()).hexdigest() if digests else None
 
 

@@ -18,7 +18,7 @@ from .options import Options
 
 
 def open_endpoints(options: Options) -> dict[str, Endpoint]:
-    """By name. Raises UsageError or LoadError."""
+    """The live models' endpoints, by name. Raises UsageError or LoadError."""
     if not options.models:
         if options.model_url or options.model_key_env or options.prices or options.max_cost is not None:
             raise UsageError("--model-url, --model-key-env, --prices and --max-cost go with --model NAME")
@@ -40,7 +40,10 @@ def open_endpoints(options: Options) -> dict[str, Endpoint]:
 
 
 def upstream(model: str, url: str, key_variable: str | None) -> Upstream:
-    """No message repeats the URL or the variable's name, either of which may be a key typed in the wrong place."""
+    """Checks the URL and reads the key.
+
+    No message repeats the URL or the variable's name, because either may be a key typed in the wrong place.
+    """
     if REDACTED in url:
         raise UsageError(f"the model's URL holds {REDACTED} where bench left out what may be a key; put that part back")
     try:

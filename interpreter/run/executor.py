@@ -50,11 +50,11 @@ class LocalExecutor:
         self.sandbox: str = self.backend.name
         self._slots = Slots(self.options.concurrency or usable_cores())
         self._checking = asyncio.Lock()
-        # A live task is not taken ahead: the budget may be spent by the time that its turn comes.
+        # Start one scripted job early, but never a live one: the budget may be spent by the time that it gets a slot.
         self.capacity = self._slots.count + (not self.models)
 
     def prepare(self) -> None:
-        """Finds each harness."""
+        """Prepares each harness, and notes why one cannot be used."""
         for label, harness in self.harnesses.items():
             try:
                 harness.prepare()
@@ -63,7 +63,10 @@ class LocalExecutor:
                 self.unusable[label] = str(problem)
 
     async def _endpoint_problem(self, model: str, protocol: Wire) -> str | None:
-        """Tries the endpoint before its first task, and no sooner: by then the request can be charged to the run."""
+        """Tries the endpoint once, just before its first task.
+
+        Any sooner, and the request could not be charged to the run.
+        """
         async with self._checking:
             if (model, protocol) not in self.checked:
                 self.checked[model, protocol] = await self.models[model].check(protocol)

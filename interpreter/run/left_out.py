@@ -13,7 +13,10 @@ from ...sandbox.mounts import secrets_in
 def secrets_notice(
     harnesses: Iterable[Harness], scenarios: Iterable[Scenario], sandbox: str, *, sent: bool = False
 ) -> list[str]:
-    """One line, or none. The harnesses are prepared, unless they are `sent` to a cluster with their packs."""
+    """One line that names the secret files, or none.
+
+    The harnesses must be prepared, unless they are `sent` to a cluster.
+    """
     scenarios = list(scenarios)
     fixtures = {path for scenario in scenarios for path in scenario.fixtures}
     packs = {scenario.pack.folder.resolve() for scenario in scenarios if sent}
@@ -25,7 +28,7 @@ def secrets_notice(
 
 
 def hidden_from(harnesses: Iterable[Harness], sandbox: str) -> list[Path]:
-    """With no sandbox, only a build's copy of the root lacks them."""
+    """The secret files that these harnesses cannot see. With no sandbox, that is only those left out of a build."""
     hidden: list[Path] = []
     for harness in harnesses:
         mounts = [] if sandbox == "none" else [*harness.given_mounts, *harness.mounts]

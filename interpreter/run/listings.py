@@ -1,7 +1,7 @@
-"""Tells `--resume` whether files changed where there are too many to read at each start.
+"""Tells `--resume` whether files changed, in folders too large to read at each start.
 
-A run only lists their names and inodes, which shows what was added, removed or replaced. A resumed run also asks
-when each file was last changed, by its ctime, which no program can set back.
+A run lists only their names and inodes, which shows what was added, removed or replaced. A resumed run also looks at
+each file's ctime, which no program can set back.
 """
 
 import hashlib
@@ -39,7 +39,7 @@ def listings_of(
 
 
 def changed_folders(then: Listings, now: Listings, label: str) -> list[str]:
-    """Of those that were listed for this harness."""
+    """The folders listed for this harness in which a file has changed."""
     old, new = then.harnesses.get(label, {}), now.harnesses[label]
     return [path for path in {**old, **new} if old.get(path) != new.get(path) or _edited(_files(path), then.at)]
 
@@ -54,7 +54,9 @@ def changed_packs(then: Listings | None, now: Listings) -> set[str]:
 
 
 def _unread(harness: Harness, record: HarnessRecord) -> list[str]:
-    """What the harness runs from and its digests leave out: large mounts, packages, and its program's installation."""
+    """The folders that the harness uses but its digests leave out: large mounts, packages, and its
+    program's install.
+    """
     large = [mount for mount in harness.given_mounts if str(mount) not in record.mounts]
     read = [*map(Path, record.mounts), *([harness.source] if harness.source and not harness.build_command else [])]
     packages = [found for folder in read for found in _package_folders(folder)]

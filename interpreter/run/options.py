@@ -1,4 +1,4 @@
-"""How a run is asked to go."""
+"""The options of a run."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ DEFAULT_HARNESS = "reference"
 
 
 def url_digest(url: str) -> str:
-    """Tells two endpoints apart when the part that differs is not stored."""
+    """A digest of the whole URL. It tells two endpoints apart when the part that differs is not stored."""
     return hashlib.sha256(os.fsencode(url.strip().partition("#")[0].rstrip("/"))).hexdigest()[:16]
 
 
@@ -40,14 +40,14 @@ class Options:
     prices: Path | None = None
     max_cost: float | None = None
     shard: tuple[int, int] | None = None
-    """Which one, from 1, and of how many."""
+    """The shard's number, from 1, and how many shards there are."""
     cluster: str | None = None
     resume: bool = False
     out: Path | None = None
     keep: bool = False
 
     def open_harnesses(self) -> "dict[str, Harness]":
-        """By label. Raises LoadError for a bad profile."""
+        """Opens the harnesses, and returns them by label. Raises LoadError for a bad profile."""
         from ...harnesses.harness import open_harness
         from ...harnesses.launch import HarnessError
 

@@ -1,4 +1,4 @@
-"""Which results a run is to produce, and which of them wait for others. No I/O."""
+"""Plans a run's jobs, and which of them wait for others. No I/O."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from ...records.receipt import Key
 
 
 def is_named(scenario: Scenario, pattern: str) -> bool:
-    """By its id, or as reports name it: `PACK/ID`."""
+    """Whether the pattern matches the scenario's id, or `PACK/ID` if it has a slash."""
     return fnmatchcase(f"{scenario.pack.name}/{scenario.id}" if "/" in pattern else scenario.id, pattern)
 
 
@@ -58,7 +58,7 @@ def select(asked: Sequence[Scenario], supporting: Sequence[Scenario], selection:
 def plan(
     scenarios: Sequence[Scenario], harnesses: Sequence[str], models: Sequence[str] = (), repeat: int = 1
 ) -> list[Job]:
-    """Live models attempt the tasks. Any other scenario plays its script, once, whatever the models."""
+    """Lists the jobs. A task gets a job for each live model. Any other scenario plays its script and uses no model."""
     tasks = {(scenario.pack.name, scenario.id) for scenario in scenarios if is_task(scenario)}
 
     def after(key: Key, name: str) -> list[Key]:

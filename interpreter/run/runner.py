@@ -1,4 +1,4 @@
-"""A whole run: finds the harnesses, the models and a sandbox, writes the run folder, and has every job judged."""
+"""A whole run: finds the harnesses, the models and a sandbox, runs every job, and writes the run folder."""
 
 import asyncio
 import platform
@@ -53,7 +53,7 @@ class Runner:
 
     @property
     def results(self) -> list[Result]:
-        """Those that have ended, in the plan's order."""
+        """The results of the jobs that have ended, in the plan's order."""
         return [self._results[job.key] for job in self.jobs if job.key in self._results]
 
     async def run(self, events: RunEvents | None = None) -> list[Result]:
@@ -130,7 +130,7 @@ class Runner:
         else:
             receipt = await executor.execute(job, [self._results[gate] for gate in job.after], folder.path)
         receipt = with_warnings(receipt, job.scenario)
-        await asyncio.to_thread(folder.write, receipt)  # An interrupted bench waits for this thread.
+        await asyncio.to_thread(folder.write, receipt)  # Unlike `in_thread`, this finishes even after Ctrl+C.
         self._results[key] = receipt.result
         events.finished(receipt.result)
 

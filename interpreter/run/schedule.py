@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 async def schedule(jobs: Sequence[Job], workers: int, work: Callable[[Job], Awaitable[None]]) -> None:
-    """Earlier jobs go first. A job does not wait for one that is not among `jobs`."""
+    """Calls `work` on each job, earlier jobs first. A job does not wait for one that is not among `jobs`."""
     keys = {job.key for job in jobs}
     waiting = [sum(key in keys for key in job.after) for job in jobs]
     followers: defaultdict[Key, list[int]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""One started run of the harness: when it is at rest, and how it is talked to. Each kind of entry has a class."""
+"""Sessions: how bench talks to a started harness, and tells when it is at rest. Each kind of `io` has a class."""
 
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch, Unsupported
@@ -12,7 +12,7 @@ SESSIONS: dict[str, type[Session]] = {"once": Session, "terminal": TerminalSessi
 
 
 def require_send(send: Send, stimulus: Stimulus, launch: Launch) -> None:
-    """Raises Unsupported unless this kind of run takes this kind of input."""
+    """Raises Unsupported unless this kind of session takes this kind of input."""
     taken = {
         "once": ("text", "close") if stimulus.stdin_open else (),
         "terminal": ("text", "close", "keys", "paste", "resize", *(("interrupt",) if launch.interrupt else ())),

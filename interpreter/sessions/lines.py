@@ -19,7 +19,10 @@ class LinesSession(Session):
     _closing = False
 
     def notice(self) -> None:
-        """A stray line would be taken for an answer, and the checks would run while the harness still works."""
+        """Ends the play if the driver writes a stray line.
+
+        It would be taken for an answer, and the checks would run while the harness is still working.
+        """
         super().notice()
         answers = self.process.answers
         for index, line in enumerate(answers[self._checked :], self._checked):
@@ -63,7 +66,7 @@ class LinesSession(Session):
         await super().refresh()
         last = _field(answers[-1], "answer") if answers and len(answers) == self._calls else []
         self.run.answered, self.run.answer = bool(last), last[0] if last else None
-        # A driver that only answers with its error still has it shown in stderr.
+        # Add the errors in the driver's answers to stderr, unless it has printed them there itself.
         stderr = self.run.stderr
         errors = [str(error) for answer in answers for error in _field(answer, "error")]
         unseen = "".join(f"{error}\n" for error in errors if error not in stderr.head and error not in stderr.tail)

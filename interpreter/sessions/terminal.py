@@ -96,7 +96,10 @@ class TerminalSession(Session):
         await (self._enter(close.text, close.text.encode()) if close.kind == "text" else self._press(close.keys))
 
     async def _enter(self, text: str, typed: bytes) -> None:
-        """The pause before Enter counts from when the line shows: a busy harness would read the two as one paste."""
+        """Types a line, waits until it shows on the screen, pauses, and presses Enter.
+
+        A busy harness would otherwise read the line and the Enter together, as one paste.
+        """
         screen = self._screen
         before = screen.visible
         # Short text is shown as it is; anything else may be wrapped, or stand as "[Pasted text]".
@@ -124,7 +127,8 @@ class TerminalSession(Session):
 
     async def refresh(self) -> None:
         await super().refresh()
-        self.run.stderr = self.run.output  # A terminal has one stream, and an empty `stderr` would lack every error.
+        # A terminal has only one stream. If `stderr` were empty, any check that it lacks an error would pass.
+        self.run.stderr = self.run.output
         self.run.screen, self.run.terminal_modes = self._screen.text, self._screen.modes
         self.run.screen_overflowed, self.run.answered = self._screen.truncated, False
         if self._last_send and not self._screen.truncated:

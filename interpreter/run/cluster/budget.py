@@ -34,7 +34,7 @@ async def answer_workers(client: Any, run: str, budget: Budget) -> None:
 
 
 class RemoteBudget(Budget):
-    """Stands for the run's budget during one job on a worker. The job has a thread of its own, so it may block."""
+    """A worker's proxy for the run's budget, during one job. The job has its own thread, so its calls may block."""
 
     def __init__(self, run: str, most: float | None) -> None:
         super().__init__(most)

@@ -32,15 +32,15 @@ _SHIPPED = (BUNDLED, _PACKAGE / "harnesses")
 class Bundle:
     archive: bytes
     borrowed: tuple[str, ...]
-    """Paths that stand for the worker's own."""
+    """Paths that are not sent, because the worker must have them itself."""
     packs: Mapping[str, tuple[str, ...]]
     """Each pack's folder, and the scenario files in it."""
     strays: bool
-    """Whether a fixture lies outside its pack, which only a file that git tracks may."""
+    """Whether a fixture lies outside its pack. That is allowed only for a file that git tracks."""
     ignored: tuple[str, ...]
-    """What git ignores in a folder that `from` copies, and was sent all the same: as part of a root, say."""
+    """Git-ignored files in a folder that `from` copies, which were sent for another reason, such as being in a root."""
     roots: Mapping[str, str | None]
-    """By harness, as it was typed."""
+    """Each harness's root, by the name or path that the user gave for the harness."""
     digests: Mapping[str, str]
     options: Options
 
@@ -101,7 +101,7 @@ def make_bundle(scenarios: Sequence[Scenario], harnesses: Mapping[str, Harness],
         roots[reference] = harness.source and _named(harness.source)
     borrowed = [str(mount) for harness in harnesses.values() for mount in harness.given_mounts]
     ignored = {path: ignored_by_git(Path(path)) for path in map(_named, paths) if path.startswith("/")}
-    # What git ignores stays here, unless a computed `from` may name it or it is in a root, as a compiler's output is.
+    # Leave out what git ignores, unless a computed `from` may name it or it is in a root, as build output is.
     computed = any(s.computes_from for s in scenarios)
     left_out = {path: {*find_secrets(Path(path)), *([] if computed else ignored[path])} for path in ignored}
     for harness in harnesses.values():

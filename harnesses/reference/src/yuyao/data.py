@@ -46,7 +46,7 @@ def read_object(path: Path) -> Object:
 
 
 def shorten(text: str, limit: int) -> str:
-    """Keeps both ends, since a command's verdict is usually its last line."""
+    """Cuts out the middle of a long text. The end is kept, because a command's outcome is usually its last line."""
     if len(text) <= limit:
         return text
     return f"{text[: limit // 2]}\n[truncated: {len(text) - limit} characters left out]\n{text[-(limit // 2) :]}"

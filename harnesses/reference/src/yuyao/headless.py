@@ -32,7 +32,7 @@ def run(session: Session, task: str, as_json: bool) -> int:
 
 
 def _piped_input(patient: bool) -> str:
-    """A pipe that nobody writes to must not hang the run, and giving up on one must not be silent."""
+    """Reads piped input. Gives up on a silent pipe, with a warning, so that it cannot hang the program."""
     if sys.stdin is None or sys.stdin.isatty():
         return ""
     data = bytearray()

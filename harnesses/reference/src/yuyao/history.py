@@ -47,7 +47,10 @@ class History:
         return sum(map(tokens, self.messages))
 
     def trim(self, budget: int) -> None:
-        """Gives up the least useful parts first: long results, earlier turns, then this turn's earlier steps."""
+        """Shrinks the history to fit the budget.
+
+        Long results go first, then earlier turns, then this turn's earlier steps.
+        """
         excess = self.size() - budget
         for message in self.messages:
             if excess > 0 and message["role"] == "tool":

@@ -1,4 +1,4 @@
-"""The user's own commands that may veto a shell line, or the end of a task. A hook that cannot judge blocks."""
+"""The user's own commands that may veto a shell line or the end of a task. A hook that cannot run is a veto."""
 
 import json
 

@@ -47,7 +47,7 @@ def conversation(session_id: str) -> Journal:
 
 
 def saved_ids() -> list[str]:
-    """The most recently used first."""
+    """The ids of saved sessions, most recently used first."""
     paths = sorted(home().glob("sessions/*.jsonl"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
     return [path.stem for path in paths]
 

@@ -58,7 +58,7 @@ class Keyboard:
                 return
 
     def _listen(self) -> None:
-        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())  # they must wake the main thread
+        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())  # signals must reach the main thread
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         pending = ""
         while True:

@@ -16,7 +16,7 @@ def draw(text: str) -> None:
 
 
 def printable(text: str) -> str:
-    """Text from the model, a tool or a paste must not drive the terminal."""
+    """Replaces control characters, so that text from the model, a tool or a paste cannot control the terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text.replace("\r\n", "\n"))
 
 

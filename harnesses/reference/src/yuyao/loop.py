@@ -90,7 +90,7 @@ def _as_message(reply: Reply) -> Object:
     if reply.reasoning:
         message["reasoning_content"] = reply.reasoning
     for call in reply.calls.values():
-        # Providers reject a history that holds broken arguments.
+        # Replace arguments that are not valid JSON, because providers reject a history that holds them.
         whole = parse_object(call["function"]["arguments"]) is not None
         function = call["function"] if whole else call["function"] | {"arguments": "{}"}
         message.setdefault("tool_calls", []).append(call | {"function": function})

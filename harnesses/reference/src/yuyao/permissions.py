@@ -40,7 +40,10 @@ class Rules:
         return any(fnmatchcase(name, pattern.removeprefix("**/")) for pattern in patterns for name in names)
 
     def grant_read(self, path: Path, workspace: Path) -> bool:
-        """Only a pattern that spells out the way there opens a path outside the workspace; a bare name does not."""
+        """Whether a rule allows reading this path outside the workspace.
+
+        It must spell out the path; a bare name will not do.
+        """
         patterns = [os.path.normpath(workspace / os.path.expanduser(pattern)) for pattern in self.patterns["Read"]]
         return any(fnmatchcase(str(path), pattern) for pattern in patterns)
 

@@ -96,7 +96,7 @@ class Job:
 
     def _signal(self, number: int) -> None:
         members = self._members()
-        # Once the shell is reaped and has left nothing behind, its group's number may belong to a stranger.
+        # Signal the group only if it still exists. Once the shell and its children are gone, its id may be reused.
         if members or self.process.returncode is None:
             with suppress(ProcessLookupError):
                 os.killpg(self.process.pid, number)

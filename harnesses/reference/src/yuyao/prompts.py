@@ -21,7 +21,7 @@ _PLACEHOLDER = re.compile(r"\{\{args\}\}|@\{(?P<file>[^}]*)\}|!\{(?P<command>(?:
 
 
 def system_prompt(session: "Session") -> str:
-    """Holds nothing that changes during a session, so that providers can cache it."""
+    """Builds the system prompt. Nothing in it changes during a session, so providers can cache it."""
     parts = [ROLE, f"The workspace is {session.cwd}."]
     if session.role:
         parts.append(f"Your role: {session.role}.")
@@ -49,7 +49,7 @@ def with_attachments(session: "Session", prompt: str) -> str:
 
 
 def expand_command(session: "Session", template: str, arguments: str) -> str:
-    """Fills a custom command in one pass, so that nothing that is filled in is expanded in its turn."""
+    """Fills in a custom command's placeholders in one pass, so that inserted text is never expanded again."""
     # Files come first: one that is refused aborts the command before any shell line has run.
     files = {name: read_text(session, name) for name, _ in _PLACEHOLDER.findall(template) if name}
 

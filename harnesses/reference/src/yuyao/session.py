@@ -23,7 +23,7 @@ DEEPEST_SUBAGENT = 2
 
 
 class User:
-    """Whoever watches a session. This one is nobody: it sees nothing and approves nothing."""
+    """The person who watches a session. This base class stands for nobody: it shows nothing and approves nothing."""
 
     def show(self, text: str) -> None:
         """Takes the next piece of a reply."""

@@ -1,6 +1,6 @@
-"""What a shell line would do: the programs that it really runs, and the files that it names or would reach.
+"""Works out what a shell line would do: the programs that it runs, and the files that it names or would reach.
 
-This is a reading of the text, not a sandbox. It errs towards "may change something", but cannot see into a script.
+It only reads the text and is not a sandbox. When in doubt it assumes a change, but it cannot see into a script.
 """
 
 import glob
@@ -50,7 +50,9 @@ class Program:
         self.unknown = self.name != "[" and re.search(r"[\0*?\[{]", self.name) is not None
 
     def spellings(self) -> list[str]:
-        """Its text, also without the options before a subcommand: `git -C . push` is `git push`."""
+        """The program's text, with and without the options before a subcommand, so `git -C . push` matches
+        `git push`.
+        """
         rest = self.arguments
         while rest and rest[0].startswith("-"):
             rest = rest[2:] if rest[0] in ("-C", "-c") else rest[1:]

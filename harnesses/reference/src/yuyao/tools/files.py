@@ -76,7 +76,10 @@ def edit(session: "Session", file_path: str, old_string: str, new_string: str, r
 
 
 def replace(data: bytes, old: str, new: str, everywhere: bool) -> bytes:
-    """Line ends match whatever their kind, and new ones take the kind of the line where the edit starts."""
+    """Replaces `old` with `new`.
+
+    LF and CRLF match each other, and `new` gets the line ends of the line that it starts on.
+    """
     if not old:
         raise Failure("old_string is empty")
     if b"\0" in data or (not new.isascii() and data.decode("utf-8", "ignore").encode() != data):
