@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from . import catalogue, linting, overhead, scaling, starting, streaming
-from .measuring import Row
+from .measuring import Measurement
 
-BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
+BENCHMARKS: dict[str, Callable[[Path], Iterator[Measurement]]] = {
     "scale": scaling.measure,  # First, while this process is still smaller than the one that it weighs.
     "overhead": overhead.measure,
     "catalogue": catalogue.measure,

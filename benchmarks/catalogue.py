@@ -7,8 +7,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..sandbox import Spec, choose_backend
-from .measuring import BENCH, CORES, Row, timed
+from bench.sandbox import Spec, choose_backend
+
+from .measuring import BENCH, CORES, Measurement, timed
 
 
 async def _empty_sandboxes(name: str, image: str | None, count: int) -> float:
@@ -24,7 +25,7 @@ async def _empty_sandboxes(name: str, image: str | None, count: int) -> float:
     return time.perf_counter() - began
 
 
-def measure(folder: Path) -> Iterator[Row]:
+def measure(folder: Path) -> Iterator[Measurement]:
     timed([BENCH, "exec", "@demo"], folder)  # Builds the reference harness, if that is still to do.
     image = os.environ.get("BENCH_TEST_IMAGE")
     for name in ["bubblewrap", *(["docker"] if image else [])]:
@@ -35,4 +36,4 @@ def measure(folder: Path) -> Iterator[Row]:
         ]
         count = sum(1 + bool(play["twin"]) for play in plays)
         empty = asyncio.run(_empty_sandboxes(name, image if name == "docker" else None, count))
-        yield Row(f"`@doc2harness` on {name}", seconds, f"{count} empty sandboxes", empty)
+        yield Measurement(f"`@doc2harness` on {name}", seconds, f"{count} empty sandboxes", empty)

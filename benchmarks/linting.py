@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..schemas import load_schema
-from .measuring import BENCH, Row, medians, peer, timed
+from bench.schemas import load_schema
+
+from .measuring import BENCH, Measurement, medians, peer, timed
 
 PEER = "check-jsonschema==0.40.0"
 # Each has texts and expressions of its own, so that no cache makes many look cheaper than they are.
@@ -31,11 +32,11 @@ def write_pack(folder: Path, size: int) -> Path:
     return pack
 
 
-def measure(folder: Path) -> Iterator[Row]:
+def measure(folder: Path) -> Iterator[Measurement]:
     file = write_pack(folder, 1) / "note-0.yaml"
     (folder / "schema.json").write_text(json.dumps(load_schema("scenario")))
     theirs = [peer(PEER) / "check-jsonschema", "--schemafile", "schema.json", file]
     ours, other = medians([[BENCH, "lint", "--strict", file], theirs], folder, rounds=9)
-    yield Row("`bench lint` of one file", ours, PEER.replace("==", " "), other)
+    yield Measurement("`bench lint` of one file", ours, PEER.replace("==", " "), other)
     few, many = (timed([BENCH, "lint", "--strict", write_pack(folder, n)], folder).seconds for n in (1_000, 10_000))
-    yield Row("`bench lint` of 10,000 scenarios", many, "1,000", few)
+    yield Measurement("`bench lint` of 10,000 scenarios", many, "1,000", few)

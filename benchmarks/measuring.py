@@ -16,7 +16,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYT
 
 
 @dataclass(frozen=True)
-class Row:
+class Measurement:
     work: str
     ours: float
     peer: str

@@ -12,14 +12,15 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from ..common.seeds import SeedFile
-from ..dsl.actions import ScriptedCall, ScriptedReply, Stimulus
-from ..gateway import Gateway
-from ..harnesses.harness import Harness, open_harness
-from ..harnesses.launch import Setting
-from ..records.conversation import Reply, Request, Traffic
-from ..sandbox import Backend, Spec, choose_backend
-from .measuring import BENCH, CORES, Row, timed
+from bench.common.seeds import SeedFile
+from bench.dsl.actions import ScriptedCall, ScriptedReply, Stimulus
+from bench.gateway import Gateway
+from bench.harnesses.harness import Harness, open_harness
+from bench.harnesses.launch import Setting
+from bench.records.conversation import Reply, Request, Traffic
+from bench.sandbox import Backend, Spec, choose_backend
+
+from .measuring import BENCH, CORES, Measurement, timed
 
 HARNESS, RUNS, ROUNDS = "claude-code", 50, 7
 SCENARIO = """
@@ -78,10 +79,10 @@ async def _bare() -> float:
     return max(await asyncio.gather(*(_bare_runs(harness, backend, share) for share in shares)))
 
 
-def measure(folder: Path) -> Iterator[Row]:
+def measure(folder: Path) -> Iterator[Measurement]:
     (folder / "write-file.yaml").write_text(SCENARIO)
     command = [BENCH, "exec", "write-file.yaml", "-H", HARNESS, "--repeat", str(RUNS)]
     rounds = [(timed(command, folder).seconds, asyncio.run(_bare())) for _ in range(ROUNDS)]
     # The machine's speed drifts between rounds by as much as the difference, so each time stays with its pair.
     ours, bare = sorted(rounds, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
-    yield Row(f"{RUNS} scenarios on `{HARNESS}`", ours, "the bare harness against an instant mock", bare)
+    yield Measurement(f"{RUNS} scenarios on `{HARNESS}`", ours, "the bare harness against an instant mock", bare)

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .measuring import BENCH, Cost, Row, timed
+from .measuring import BENCH, Cost, Measurement, timed
 
 FEW, MANY = 500, 5_000
 PROFILE = """name: one-line
@@ -50,15 +50,15 @@ def _cost(folder: Path, size: int) -> Cost:
     return cost
 
 
-def measure(folder: Path) -> Iterator[Row]:
+def measure(folder: Path) -> Iterator[Measurement]:
     _cost(folder, 1)  # Only warms up.
     inherited = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     # The short run is made on both sides of the long one, since the machine's speed drifts.
     before, many, after = (_cost(folder, size) for size in (FEW, MANY, FEW))
     few = Cost((before.seconds + after.seconds) / 2, min(before.megabytes, after.megabytes))
     work = f"`bench exec` of {MANY:,} scenarios"
-    yield Row(f"{work}: time", many.seconds, f"{FEW:,}", few.seconds)
+    yield Measurement(f"{work}: time", many.seconds, f"{FEW:,}", few.seconds)
     # Linux starts a child's peak at its parent's.
     if few.megabytes <= inherited * 1.02:
         sys.exit("this process has grown enough to hide the peak memory of bench; run `scale` by itself")
-    yield Row(f"{work}: peak memory", many.megabytes, f"{FEW:,}", few.megabytes, "MB")
+    yield Measurement(f"{work}: peak memory", many.megabytes, f"{FEW:,}", few.megabytes, "MB")

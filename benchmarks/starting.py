@@ -7,7 +7,7 @@ harness. Inspect does it all in one process, called from a script and with its d
 from collections.abc import Iterator
 from pathlib import Path
 
-from .measuring import BENCH, Row, medians, peer
+from .measuring import BENCH, Measurement, medians, peer
 
 PEER, ROUNDS = "inspect-ai==0.3.298", 9
 SCENARIO = """
@@ -34,9 +34,11 @@ assert log.status == "success" and log.results.scores[0].metrics["accuracy"].val
 """
 
 
-def measure(folder: Path) -> Iterator[Row]:
+def measure(folder: Path) -> Iterator[Measurement]:
     (folder / "answer.yaml").write_text(SCENARIO)
     (folder / "sample.py").write_text(SAMPLE)
     commands = [[BENCH, "exec", "answer.yaml", "-H", "reference"], [peer(PEER) / "python", "sample.py"]]
     ours, theirs = medians(commands, folder, ROUNDS)
-    yield Row("`bench exec` of one file, from a cold start", ours, f"{PEER.replace('==', ' ')}, one sample", theirs)
+    yield Measurement(
+        "`bench exec` of one file, from a cold start", ours, f"{PEER.replace('==', ' ')}, one sample", theirs
+    )

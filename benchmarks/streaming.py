@@ -16,7 +16,7 @@ from pathlib import Path
 
 import aiohttp
 
-from .measuring import Row
+from .measuring import Measurement
 from .mocks import HOST, REPLY, Mock, running
 
 # Node needs a long warm-up to compile what it runs often.
@@ -74,7 +74,7 @@ def _rate(mock: Mock, body: bytes) -> float:
     return REQUESTS / (_cpu_seconds(mock.pid) - began)
 
 
-def measure(folder: Path) -> Iterator[Row]:
+def measure(folder: Path) -> Iterator[Measurement]:
     with running(folder) as mocks:
         for size, body in (("small", _request(0)), ("50 KB", _request(50))):
             our_events, *events = (asyncio.run(_ask(mock, body, WARM_UP)) for mock in mocks)
@@ -83,4 +83,4 @@ def measure(folder: Path) -> Iterator[Row]:
             ours, *rates = (statistics.median(column) for column in zip(*rounds, strict=True))
             work = f"Streamed replies of {our_events} events, {size} request"
             for mock, count, theirs in zip(mocks[1:], events, rates, strict=True):
-                yield Row(work, ours, f"{mock.name}, {count} events", theirs, "per CPU s")
+                yield Measurement(work, ours, f"{mock.name}, {count} events", theirs, "per CPU s")

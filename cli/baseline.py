@@ -6,7 +6,7 @@ from pathlib import Path
 from ..common.errors import StoreError, UsageError
 from ..interpreter.run.runner import Runner
 from ..reports.baseline import Baseline, refused
-from ..reports.rulings import Rulings
+from ..reports.outcomes import Outcomes
 from ..reports.runs import Runs
 from ..reports.style import one_line
 from ..reports.summary import group_name, spelled
@@ -48,31 +48,31 @@ class BaselineFile:
     def _whole_packs(self, baseline: Baseline) -> set[str]:
         return {baseline.filed[scenario.pack.name, scenario.id] for scenario in self._whole}
 
-    def rulings(self, runs: Runs, strict: bool, finished: bool) -> Rulings:
+    def outcomes(self, runs: Runs, strict: bool, finished: bool) -> Outcomes:
         """Updates the file first, if that was asked for and the run reached its end."""
         if not self._update:
             whole = self._whole_packs(self._baseline) if finished and not runs.gaps else ()
-            return Rulings(runs, strict, self._baseline, self._baseline.vanished(runs, whole))
+            return Outcomes(runs, strict, self._baseline, self._baseline.vanished(runs, whole))
         stored = self._read()  # Another run may have updated it meanwhile.
         old = with_packs(stored, self._path, self._scenarios, update=True)
         if runs.gaps or not finished:
             tell(f"{self._path} was not updated, since the run did not finish")
-            return Rulings(runs, strict, old)
+            return Outcomes(runs, strict, old)
         new, left_out = old.updated(runs, self._whole_packs(old)), refused(runs)
         for group in left_out:
             problem = f"{self._path} was not updated for {group_name(*group)}, which never sent a request"
             tell(f"{problem}: {runs.silent[group]}; mend the harness or its profile, and run again")
             runs.gaps.append(problem)
         if left_out and new.entries == old.entries:
-            return Rulings(runs, strict, old)
+            return Outcomes(runs, strict, old)
         if new != stored or not self._path.exists():
             try:
                 new.write(self._path)
             except StoreError as problem:
                 runs.gaps.append(str(problem))
-                return Rulings(runs, strict, old)
+                return Outcomes(runs, strict, old)
         self._tell_changes(old, new, runs)
-        return Rulings(runs, strict, new)
+        return Outcomes(runs, strict, new)
 
     def _tell_changes(self, old: Baseline, new: Baseline, runs: Runs) -> None:
         """A failure is known from now on, so this is the last time that its reason is shown."""

@@ -14,7 +14,7 @@ from .options import harness_option, load_scenarios, selection_options
 from .studying import carry_out, notice, say_where, study_options
 
 if TYPE_CHECKING:
-    from ..studies.build.plan import Plan
+    from ..studies.build.plan import BuildPlan
     from ..studies.build.study import Ranking
 
 
@@ -62,7 +62,7 @@ def command(
     return BROKEN if broken else 0
 
 
-def _facts(plan: "Plan") -> dict[str, object]:
+def _facts(plan: "BuildPlan") -> dict[str, object]:
     return {
         "harness": plan.file.name,
         "builder": str(plan.builder),

@@ -44,8 +44,8 @@ def command(
     from ..records.evidence import Unreadable
     from ..reports.diagnostics import as_text
     from ..reports.failure import check_lines
-    from ..studies.stored_plays import find_play, stored_evidence
-    from ..studies.stored_world import StoredWorld
+    from ..studies.eval.stored_world import StoredWorld
+    from ..studies.shared.stored_plays import find_play, stored_evidence
 
     _, play = find_play(run, name, harness, model, variant, twin)
     evidence = stored_evidence(play)

@@ -26,7 +26,7 @@ from .options import (
 
 if TYPE_CHECKING:
     from ..interpreter.run.runner import Runner
-    from ..reports.rulings import Rulings
+    from ..reports.outcomes import Outcomes
 
 
 @click.command("exec", short_help="Run scenarios on harnesses.")
@@ -82,11 +82,11 @@ def _execute(**given: Any) -> int:
         return _run(**given)
     except (Exception, KeyboardInterrupt) as problem:
         if given["form"] in ("json", "junit"):
-            from ..reports.rulings import Rulings
+            from ..reports.outcomes import Outcomes
             from ..reports.runs import Runs
 
             why = str(problem) or "the run was stopped"
-            _report(Rulings(Runs.unplayed(gaps=why.split("\n"))), given["form"])
+            _report(Outcomes(Runs.unplayed(gaps=why.split("\n"))), given["form"])
         raise
 
 
@@ -111,8 +111,8 @@ def _run(
 
     from ..interpreter.run.options import Options
     from ..interpreter.run.runner import RunEvents, Runner
+    from ..reports.outcomes import Outcomes
     from ..reports.progress import Progress
-    from ..reports.rulings import Rulings
     from ..reports.runs import Runs
 
     runner = Runner(scenarios, Options(tuple(dict.fromkeys(harnesses)), **settings))
@@ -136,55 +136,55 @@ def _run(
         tell(f"interrupted after {len(runner.results)} of {len(runner.jobs)} results")
         finished = False
     runs = Runs.just_made(runner.folder, runner.results)
-    rulings = expected.rulings(runs, strict, finished) if expected else Rulings(runs, strict)
-    _report(rulings, form, color, time.monotonic() - began)
+    outcomes = expected.outcomes(runs, strict, finished) if expected else Outcomes(runs, strict)
+    _report(outcomes, form, color, time.monotonic() - began)
     if runner.folder:
         tell(f"stored in {runner.folder.path}")
-    return _exit_code(rulings) if finished else INTERRUPTED
+    return _exit_code(outcomes) if finished else INTERRUPTED
 
 
 def _show_plan(runner: "Runner", form: str) -> None:
     from ..records.receipt import Result
-    from ..reports.rulings import Rulings
+    from ..reports.outcomes import Outcomes
     from ..reports.runs import Runs
     from ..reports.summary import name_of
 
     if form in ("json", "junit"):
         jobs = ((job.key, job.scenario) for job in runner.jobs)
         results = [Result(key, s.family, s.role, "skipped", "--dry-run", span=s.span) for key, s in jobs]
-        _report(Rulings(Runs.unplayed(results)), form)
+        _report(Outcomes(Runs.unplayed(results)), form)
     else:
         for job in runner.jobs:
             print(one_line(name_of(job.key)))
 
 
-def _report(rulings: "Rulings", form: str, color: str = "auto", seconds: float | None = None) -> None:
+def _report(outcomes: "Outcomes", form: str, color: str = "auto", seconds: float | None = None) -> None:
     """Only the format that was asked for is imported."""
     if form == "json":
         from ..reports.document import as_json
 
-        print(as_json(rulings))
+        print(as_json(outcomes))
     elif form == "junit":
         from ..reports.junit import as_junit
 
-        print(as_junit(rulings))
+        print(as_junit(outcomes))
     else:
         from ..reports.text import as_text
 
-        print("", *as_text(rulings, Painter.for_stream(sys.stdout, color), seconds), sep="\n")
+        print("", *as_text(outcomes, Painter.for_stream(sys.stdout, color), seconds), sep="\n")
     if form == "github":
         from ..reports.actions import append_step_summary, as_annotations
 
-        for line in as_annotations(rulings):
+        for line in as_annotations(outcomes):
             print(line)
-        append_step_summary(rulings)
+        append_step_summary(outcomes)
     sys.stdout.flush()
 
 
-def _exit_code(rulings: "Rulings") -> int:
-    results = rulings.runs.results
-    found = {rulings.of(result) for result in results}
-    if "error" in found or rulings.runs.gaps:
+def _exit_code(outcomes: "Outcomes") -> int:
+    results = outcomes.runs.results
+    found = {outcomes.of(result) for result in results}
+    if "error" in found or outcomes.runs.gaps:
         return BROKEN
     if "failure" in found:
         return FAILED

@@ -48,7 +48,7 @@ def command(
     from ..interpreter.run.options import Options
     from ..studies.record.live import run_live
     from ..studies.record.scenario import Recording
-    from ..studies.stored_plays import find_play
+    from ..studies.shared.stored_plays import find_play
 
     def opened(reference: str | None) -> "Harness":
         return next(iter(Options((reference or "reference",), **settings).open_harnesses().values()))

@@ -49,9 +49,9 @@ def command(paths: tuple[Path, ...], form: str | None, output: Path | None, colo
 
 def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
     from ..reports import atif, document, junit, markdown, text
-    from ..reports.rulings import Rulings
+    from ..reports.outcomes import Outcomes
 
-    rulings = Rulings(runs)
+    outcomes = Outcomes(runs)
     match form:
         case "html":
             from ..reports.html.page import as_html
@@ -59,15 +59,15 @@ def _rendered(runs: "Runs", form: str, paint: Painter) -> Iterable[str]:
 
             return as_html(runs, charts_for(runs.results, runs.silent))
         case "markdown":
-            return markdown.as_markdown(rulings)
+            return markdown.as_markdown(outcomes)
         case "junit":
-            return [junit.as_junit(rulings)]
+            return [junit.as_junit(outcomes)]
         case "json":
-            return [document.as_json(rulings)]
+            return [document.as_json(outcomes)]
         case "atif":
             return atif.as_lines(runs)
         case _:
-            return text.as_text(rulings, paint)
+            return text.as_text(outcomes, paint)
 
 
 def _write_trajectories(runs: "Runs", folder: Path) -> None:

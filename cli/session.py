@@ -15,7 +15,7 @@ from ..common.atomic import write_files
 from ..common.errors import StoreError
 from ..common.version import VERSION
 from ..reports.style import one_line
-from ..studies.session.model import Diff, Intervention, SessionError, Step, ToolCall
+from ..studies.session.model import Diff, Intervention, Step, ToolCall, WorkLogError
 from .errors import BROKEN, FAILED, INTERRUPTED, Refusal, tell
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -27,7 +27,7 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except SessionError as error:
+        except WorkLogError as error:
             raise Refusal(one_line(str(error)), FAILED) from None
 
 
@@ -150,14 +150,14 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
     try:
         write_files({target: [text.encode(errors="backslashreplace")] for target, text in texts.items()})
     except StoreError as error:
-        raise SessionError(str(error)) from None
+        raise WorkLogError(str(error)) from None
     for target in texts:
         print(f"Wrote {one_line(str(target))}")
 
-    for warning in (warning for one in scored.scores for warning in one.session.warnings):
+    for warning in (warning for one in scored.scores for warning in one.log.warnings):
         tell(f"warning: {warning}")
     for one in scored.scores:
-        print(f"HARNESS SCORE: {one.value:.3f}  [{one.grade}]" + f"  {one_line(one.session.source)}" * scored.is_run)
+        print(f"HARNESS SCORE: {one.value:.3f}  [{one.grade}]" + f"  {one_line(one.log.source)}" * scored.is_run)
     for reason in scored.ungraded:
         print(f"NOT GRADED: {one_line(reason)}")
     if fail_below is not None:
@@ -184,7 +184,7 @@ def serve(root: Path, port: int, dashboard_only: bool) -> None:
     import asyncio
 
     from ..studies.session.dashboard import dashboard
-    from ..studies.session.library import Library
+    from ..studies.session.library import LogLibrary
 
     server = None
     if not dashboard_only:
@@ -195,7 +195,7 @@ def serve(root: Path, port: int, dashboard_only: bool) -> None:
             raise Refusal(f"the MCP server needs bench's `mcp` extra ({error}); {mend}", BROKEN) from None
 
     async def run() -> None:
-        library = Library(root.resolve())
+        library = LogLibrary(root.resolve())
         async with dashboard(library, port) as url:
             tell(f"Dashboard: {url}")
             await (server(library, url).run_stdio_async() if server else asyncio.Event().wait())

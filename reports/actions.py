@@ -9,7 +9,7 @@ from ..records.receipt import Receipt
 from . import diagnostics, markdown
 from .failure import describe
 from .github import annotation
-from .rulings import Rulings
+from .outcomes import Outcomes
 from .style import Painter
 from .summary import name_of
 
@@ -17,18 +17,18 @@ MOST_ANNOTATIONS = 10
 """GitHub shows no more of each level for a step."""
 
 
-def as_annotations(rulings: Rulings) -> Iterator[str]:
-    runs = rulings.runs
+def as_annotations(outcomes: Outcomes) -> Iterator[str]:
+    runs = outcomes.runs
     yield from (annotation("error", None, "incomplete run", gap) for gap in runs.gaps)
-    errors = [result for result in runs.results if rulings.of(result) in ("failure", "error")]
-    warnings = [result for result in runs.results if rulings.of(result) == "fine" and result.verdict == "inconclusive"]
+    errors = [result for result in runs.results if outcomes.of(result) in ("failure", "error")]
+    warnings = [result for result in runs.results if outcomes.of(result) == "fine" and result.verdict == "inconclusive"]
     for level, results in (("error", errors), ("warning", warnings)):
         for number, result in enumerate(results):
             receipt = runs.receipt(result.key) if number < MOST_ANNOTATIONS else Receipt(result)
             story = list(describe(receipt, Painter()))[1:40] if receipt.plays and result.verdict != "pass" else []
-            message = "\n".join([rulings.headline(result)[:1000], *story]).rstrip()
+            message = "\n".join([outcomes.headline(result)[:1000], *story]).rstrip()
             yield annotation(level, _place(receipt), name_of(result.key), message)
-    yield from diagnostics.as_github(rulings.warnings)
+    yield from diagnostics.as_github(outcomes.warnings)
 
 
 def _place(receipt: Receipt) -> Span | None:
@@ -36,10 +36,10 @@ def _place(receipt: Receipt) -> Span | None:
     return next((play.span for play in receipt.plays if play.span and play.verdict == result.verdict), result.span)
 
 
-def append_step_summary(rulings: Rulings) -> None:
+def append_step_summary(outcomes: Outcomes) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with open(path, "a", encoding="utf-8") as page:
-                page.write(markdown.step_summary(rulings))
+                page.write(markdown.step_summary(outcomes))
         except OSError as error:
             raise StoreError(f"cannot write {path}, which GITHUB_STEP_SUMMARY names: {error.strerror}") from None

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from ..records.receipt import Result
 from . import diagnostics
-from .rulings import Rulings
+from .outcomes import Outcomes
 from .spending import spending_of
 from .style import json_text
 from .summary import COLUMNS, Group, cases, groups
@@ -14,8 +14,8 @@ from .variation import flaky, upgrades
 RESULT_FIELDS = ("family", "role", "verdict", "reason", "score", "usage", "cost", "duration", "harness_version")
 
 
-def as_json(rulings: Rulings) -> str:
-    runs = rulings.runs
+def as_json(outcomes: Outcomes) -> str:
+    runs = outcomes.runs
     document = {
         "format": 1,
         "results": [
@@ -33,7 +33,7 @@ def as_json(rulings: Rulings) -> str:
         "spending": asdict(spending_of(runs)),
         "complete": not runs.gaps,
         "missing": runs.gaps,
-        "notes": rulings.notes,
+        "notes": outcomes.notes,
         "flaky": [asdict(cell) for cell in flaky(runs.results)],
         "upgrades": [
             {
@@ -46,16 +46,16 @@ def as_json(rulings: Rulings) -> str:
             }
             for upgrade in upgrades(runs)
         ],
-        "baseline": _against_baseline(rulings) if rulings.baseline else None,
+        "baseline": _against_baseline(outcomes) if outcomes.baseline else None,
     }
     return json_text(document)
 
 
-def _against_baseline(rulings: Rulings) -> dict[str, object]:
+def _against_baseline(outcomes: Outcomes) -> dict[str, object]:
     def entry(result: Result) -> dict[str, object]:
-        return {**asdict(result.key), "verdict": result.verdict, "expected": sorted(rulings.expected(result) or ())}
+        return {**asdict(result.key), "verdict": result.verdict, "expected": sorted(outcomes.expected(result) or ())}
 
-    lists = {"changed": rulings.changed, "new": rulings.new, "known": rulings.known}
+    lists = {"changed": outcomes.changed, "new": outcomes.new, "known": outcomes.known}
     return {name: [entry(result) for result in results] for name, results in lists.items()}
 
 

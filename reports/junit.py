@@ -8,7 +8,7 @@ from ..records.receipt import Result
 from .diagnostics import as_line
 from .failure import describe
 from .github import repository_path
-from .rulings import Rulings
+from .outcomes import Outcomes
 from .style import Painter, one_line
 from .summary import group_name, grouped
 
@@ -17,8 +17,8 @@ ALL_STORIES_BYTES = 15_000_000
 """GitLab refuses a file of more than 30 MB."""
 
 
-def as_junit(rulings: Rulings) -> str:
-    runs = rulings.runs
+def as_junit(outcomes: Outcomes) -> str:
+    runs = outcomes.runs
     root = Element("testsuites", name="bench")
     if runs.gaps:
         # Readers of JUnit know nothing of partial runs, so each gap is a test that broke.
@@ -26,15 +26,15 @@ def as_junit(rulings: Rulings) -> str:
         for gap in map(one_line, runs.gaps):
             case = SubElement(suite, "testcase", classname="bench", name=gap, time="0")
             SubElement(case, "error", message=gap, type="incomplete").text = gap
-    wrong = sum(rulings.of(result) in ("failure", "error") for result in runs.results)
+    wrong = sum(outcomes.of(result) in ("failure", "error") for result in runs.results)
     room = min(STORY_BYTES, ALL_STORIES_BYTES // max(1, wrong))
     for name, results in grouped(runs.results, lambda r: f"{r.key.pack} on {_group(r)}").items():
         suite = SubElement(root, "testsuite", name=one_line(name))
-        suite.extend([_case(result, rulings, room) for result in results])
+        suite.extend([_case(result, outcomes, room) for result in results])
     for element in (root, *root):
         element.attrib |= _totals(element.iter("testcase"))
-    if rulings.notes and len(root):
-        SubElement(root[0], "system-err").text = "\n".join(map(one_line, rulings.notes))
+    if outcomes.notes and len(root):
+        SubElement(root[0], "system-err").text = "\n".join(map(one_line, outcomes.notes))
     indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="us-ascii").decode()
 
@@ -43,18 +43,18 @@ def _group(result: Result) -> str:
     return group_name(result.key.harness, result.key.model)
 
 
-def _case(result: Result, rulings: Rulings, room: int) -> Element:
-    key, ruling = result.key, rulings.of(result)
+def _case(result: Result, outcomes: Outcomes, room: int) -> Element:
+    key, outcome = result.key, outcomes.of(result)
     name = f"{key.id} [{_group(result)}" + f", attempt {key.attempt}" * (key.attempt > 1) + "]"
     classname = key.pack if result.family == key.pack else f"{key.pack}.{result.family}"
     case = Element("testcase", classname=one_line(classname), name=one_line(name), time=f"{result.duration:.3f}")
     if result.span:
         case.attrib |= {"file": one_line(repository_path(result.span.path)), "line": str(result.span.line)}
-    message = one_line(rulings.headline(result), 300)
-    if ruling in ("failure", "error"):
+    message = one_line(outcomes.headline(result), 300)
+    if outcome in ("failure", "error"):
         told = result.verdict not in ("pass", "skipped")
-        story = "\n".join([message, *(describe(rulings.runs.receipt(key), Painter()) if told else ())]).rstrip()
-        SubElement(case, ruling, message=message, type=result.verdict).text = _shortened(story, room)
+        story = "\n".join([message, *(describe(outcomes.runs.receipt(key), Painter()) if told else ())]).rstrip()
+        SubElement(case, outcome, message=message, type=result.verdict).text = _shortened(story, room)
     elif result.verdict != "pass":
         SubElement(case, "skipped", message=message).text = message
     if result.warnings:

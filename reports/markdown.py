@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .diagnostics import as_line
 from .matrix import SIGNS, Column, Matrix
-from .rulings import Rulings
+from .outcomes import Outcomes
 from .style import one_line, percent
 from .summary import COLUMNS, name_of
 from .terminal import closing_line
@@ -22,23 +22,23 @@ def escaped(text: str, most: int | None = None) -> str:
     return re.sub(r"(?i)@(?=[a-z])|:(?=[\w/+-])|(?<=www)\.", r"\g<0><!-- -->", text)
 
 
-def as_markdown(rulings: Rulings) -> Iterator[str]:
-    runs, matrix = rulings.runs, Matrix(rulings.runs.results, rulings.runs.silent)
+def as_markdown(outcomes: Outcomes) -> Iterator[str]:
+    runs, matrix = outcomes.runs, Matrix(outcomes.runs.results, outcomes.runs.silent)
     yield from (f"## bench: {'INCOMPLETE: ' * bool(runs.gaps)}{closing_line(runs.results)}", "")
-    for label, texts in (("Missing", runs.gaps), ("Note", rulings.notes)):
+    for label, texts in (("Missing", runs.gaps), ("Note", outcomes.notes)):
         for text in texts:
             yield from (f"> **{label}:** {escaped(text)}", "")
     scores = (_scores(column) for column in matrix.columns)
     yield from _table(["harness", "version", *COLUMNS, "score", "strict score"], scores, "--:", 2)
-    if rulings.baseline:
-        yield from (f"{rulings.against_baseline.capitalize()}.", "")
-    if wrong := [result for result in runs.results if rulings.of(result) in ("failure", "error")]:
+    if outcomes.baseline:
+        yield from (f"{outcomes.against_baseline.capitalize()}.", "")
+    if wrong := [result for result in runs.results if outcomes.of(result) in ("failure", "error")]:
         yield from ("### Failures and errors", "")
         yield from _table(
-            ["result", "why"], ([escaped(name_of(r.key)), escaped(rulings.headline(r), 300)] for r in wrong)
+            ["result", "why"], ([escaped(name_of(r.key)), escaped(outcomes.headline(r), 300)] for r in wrong)
         )
-    if rulings.warnings:
-        yield from ("### Warnings", "", *(f"- {escaped(as_line(found))}" for found in rulings.warnings), "")
+    if outcomes.warnings:
+        yield from ("### Warnings", "", *(f"- {escaped(as_line(found))}" for found in outcomes.warnings), "")
     for upgrade in upgrades(runs):
         yield from (f"### F{escaped(upgrade.title[1:])}", "")
         if rows := [[escaped(new.name), old.told, new.told] for old, new in upgrade.changes]:
@@ -77,8 +77,8 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str = 
     yield ""
 
 
-def step_summary(rulings: Rulings) -> str:
-    page = ("\n".join(as_markdown(rulings)) + "\n\n").encode()
+def step_summary(outcomes: Outcomes) -> str:
+    page = ("\n".join(as_markdown(outcomes)) + "\n\n").encode()
     if len(page) > STEP_SUMMARY_BYTES:
         page = page[: page.rindex(b"\n", 0, STEP_SUMMARY_BYTES)] + b"\n\nCut short; `bench report` has the rest.\n\n"
     return page.decode()

@@ -3,27 +3,27 @@
 from collections.abc import Iterator
 
 from . import summary, terminal
-from .rulings import Rulings
+from .outcomes import Outcomes
 from .spending import spending_of
 from .style import Painter, counted, one_line, without_command
 from .summary import name_of
 from .variation import flaky, upgrades
 
 
-def as_text(rulings: Rulings, paint: Painter, seconds: float | None = None) -> Iterator[str]:
-    return map(without_command, _text(rulings, paint, seconds))
+def as_text(outcomes: Outcomes, paint: Painter, seconds: float | None = None) -> Iterator[str]:
+    return map(without_command, _text(outcomes, paint, seconds))
 
 
-def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[str]:
-    runs = rulings.runs
-    news = [result for result in runs.results if rulings.of(result) != "known"]
+def _text(outcomes: Outcomes, paint: Painter, seconds: float | None) -> Iterator[str]:
+    runs = outcomes.runs
+    news = [result for result in runs.results if outcomes.of(result) != "known"]
     for folder, results in summary.grouped(news, lambda result: runs.folder_of(result.key)).items():
         yield from terminal.failures(results, runs.receipt, paint, folder)
-    if rulings.warnings:
+    if outcomes.warnings:
         from . import diagnostics  # A run with no warning never needs it.
 
         # No source line is shown, since the file may have changed since the run.
-        yield from diagnostics.as_text(rulings.warnings, paint, source=lambda path: [])
+        yield from diagnostics.as_text(outcomes.warnings, paint, source=lambda path: [])
     if runs.results:
         yield from terminal.score_table(runs.results, paint, runs.silent).split("\n")
         yield ""
@@ -32,16 +32,16 @@ def _text(rulings: Rulings, paint: Painter, seconds: float | None) -> Iterator[s
         yield from _section(upgrade.title, rows, paint)
     if unsteady := flaky(runs.results):
         yield from _section("flaky", [f"{cell.name}: {cell.told}" for cell in unsteady], paint)
-    if rulings.baseline:
-        told = rulings.changed + [result for result in rulings.new if result.verdict != "pass"]
-        rows = [f"{name_of(result.key)}: {result.verdict} ({rulings.remark(result)})" for result in told]
-        if (rows or rulings.new) and not runs.silent:
+    if outcomes.baseline:
+        told = outcomes.changed + [result for result in outcomes.new if result.verdict != "pass"]
+        rows = [f"{name_of(result.key)}: {result.verdict} ({outcomes.remark(result)})" for result in told]
+        if (rows or outcomes.new) and not runs.silent:
             rows.append("if this is as it should be, run again with --update-baseline")
-        yield from _section(rulings.against_baseline, rows, paint)
-    yield from (f"{paint('note:', 'yellow')} {one_line(note)}" for note in rulings.notes)
+        yield from _section(outcomes.against_baseline, rows, paint)
+    yield from (f"{paint('note:', 'yellow')} {one_line(note)}" for note in outcomes.notes)
     yield from (f"{paint('missing:', 'red')} {one_line(gap)}" for gap in runs.gaps)
-    if rulings.strict and rulings.warnings:
-        yield paint(f"--strict fails on {counted(len(rulings.warnings), 'warning')}", "red")
+    if outcomes.strict and outcomes.warnings:
+        yield paint(f"--strict fails on {counted(len(outcomes.warnings), 'warning')}", "red")
     if (spending := spending_of(runs)).requests:
         yield str(spending)
     yield paint("INCOMPLETE: " * bool(runs.gaps), "red") + terminal.closing_line(runs.results, seconds)

@@ -31,7 +31,7 @@ SPARE_PROCESSES = 32
 SPARE_DISK = 2**20
 
 # In the order in which they import each other.
-_MODULES = "loop capture tree globs files seeding replica census spawn child supervisor relay kernel main"
+_MODULES = "loop capture tree globs files seeding replica processes spawn child supervisor relay kernel main"
 _BOOT = """
 import gc, marshal, sys, _frozen_importlib_external as importer
 gc.disable()
@@ -73,7 +73,7 @@ class Placement:
     most_processes: int | None = None
 
 
-class Launch(Guest, Protocol):
+class StartedGuest(Guest, Protocol):
     """A guest that was started with GUEST_ARGUMENTS."""
 
     @property
@@ -96,7 +96,7 @@ class Backend(ABC):
     """Whether the host's /usr is what is seen inside."""
 
     @abstractmethod
-    async def launch(self, spec: Spec, stream: socket.socket) -> Launch:
+    async def launch(self, spec: Spec, stream: socket.socket) -> StartedGuest:
         """Starts a guest on a copy of this end of the control stream."""
 
     @asynccontextmanager
@@ -129,7 +129,7 @@ class Backend(ABC):
             if not launching.cancelled() and not launching.exception():
                 await _uninterrupted(asyncio.ensure_future(launching.result().dispose()))
 
-    async def _connect(self, spec: Spec, launch: Launch, stream: socket.socket) -> tuple[Sandbox, Channel]:
+    async def _connect(self, spec: Spec, launch: StartedGuest, stream: socket.socket) -> tuple[Sandbox, Channel]:
         place = launch.placement
         dirs = {name: f"{place.base}/{name}" for name in ("workspace", "home", "outside", "bin", "out", "hidden")}
         private = f"{place.base}/.bench"

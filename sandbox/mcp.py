@@ -18,7 +18,7 @@ def script() -> bytes:
     return (Path(__file__).parent / "guest" / "mcp_server.py").read_bytes()
 
 
-class Recorder:
+class McpFixture:
     """One for each server, however often the harness starts it."""
 
     def __init__(
@@ -45,7 +45,7 @@ class Recorder:
 
 
 class _Connection(asyncio.Protocol):
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: McpFixture) -> None:
         self._recorder = recorder
         self._line = bytearray()
 

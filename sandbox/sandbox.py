@@ -218,7 +218,7 @@ class Sandbox:
         script = f"{self._private}/mcp_server.py"
         await self.put([SeedFile(script, "file", mcp.script())])
         default_env: Data = {"PATH": f"{self.dirs['bin']}:{self.path}", "HOME": self.dirs["home"]}
-        recorder = mcp.Recorder(name, {**server, "default_env": default_env}, self._mcp_called, self._lose)
+        recorder = mcp.McpFixture(name, {**server, "default_env": default_env}, self._mcp_called, self._lose)
         return [await self.python(), "-I", "-S", script, str(await self.listen(recorder.connection))]
 
     async def export(self, root: str, destination: Path) -> None:

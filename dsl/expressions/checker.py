@@ -27,7 +27,7 @@ class Site:
     depth: int
 
 
-class Scope(Protocol):
+class NameResolver(Protocol):
     def resolve(self, site: Site) -> Type | Function | None:
         """What the name stands for; None once the reason why it cannot be read has been reported."""
         ...
@@ -36,7 +36,7 @@ class Scope(Protocol):
 
 
 class Checker:
-    def __init__(self, expression: Expression, scope: Scope, depth: int = 0) -> None:
+    def __init__(self, expression: Expression, scope: NameResolver, depth: int = 0) -> None:
         self._expression = expression
         self._scope = scope
         self._depth = depth

@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class LintRule:
     id: str
     severity: Literal["error", "warning"]
     summary: str
@@ -13,15 +13,15 @@ class Rule:
     """In general. A diagnostic usually has a more exact one."""
 
 
-def _error(name: str, summary: str, mend: str) -> Rule:
-    return Rule(name, "error", summary, mend)
+def _error(name: str, summary: str, mend: str) -> LintRule:
+    return LintRule(name, "error", summary, mend)
 
 
-def _warning(name: str, summary: str, mend: str) -> Rule:
-    return Rule(name, "warning", summary, mend)
+def _warning(name: str, summary: str, mend: str) -> LintRule:
+    return LintRule(name, "warning", summary, mend)
 
 
-GROUPS: dict[str, tuple[Rule, ...]] = {
+GROUPS: dict[str, tuple[LintRule, ...]] = {
     "Files and YAML": (
         _error("missing-file", "A path, or a `from`, names nothing.", "check the path"),
         _error("unreadable-file", "A file or folder cannot be read.", "check that it exists, and its permissions"),
@@ -115,4 +115,4 @@ GROUPS: dict[str, tuple[Rule, ...]] = {
         _error("bad-template", "A Jinja2 template in a profile is wrong.", "correct the template"),
     ),
 }
-RULES: dict[str, Rule] = {rule.id: rule for group in GROUPS.values() for rule in group}
+RULES: dict[str, LintRule] = {rule.id: rule for group in GROUPS.values() for rule in group}

@@ -15,8 +15,8 @@ from ..style import counted, listed, percent
 from ..summary import COLUMNS, cases, grouped
 from ..variation import Cell, flaky, upgrades
 from . import charts as drawing
+from .chunks import chunks
 from .details import Details, shown
-from .parcels import parcels
 
 HERE = Path(__file__).parent
 
@@ -64,8 +64,8 @@ def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
         )
     )
     yield f"<script>{script}</script>"
-    for first, count, content in parcels(Details().of(runs.receipt(result.key)) for result in ordered):
-        yield f'<script type="text/plain" class="parcel" data-first="{first}" data-count="{count}">{content}</script>'
+    for first, count, content in chunks(Details().of(runs.receipt(result.key)) for result in ordered):
+        yield f'<script type="text/plain" class="chunk" data-first="{first}" data-count="{count}">{content}</script>'
     yield "</body>\n</html>"
 
 

@@ -66,20 +66,20 @@ function neighbour(button, key) {
 
 const opened = new Map();
 
-async function unpack(parcel) {
-  const bytes = Uint8Array.from(atob(parcel.textContent), (letter) => letter.charCodeAt(0));
+async function unpack(chunk) {
+  const bytes = Uint8Array.from(atob(chunk.textContent), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 async function drawAttempt({ number, verdict }) {
   if (document.readyState === "loading") await new Promise((done) => addEventListener("DOMContentLoaded", done));
   const holds = ({ dataset }) => number >= dataset.first && number - dataset.first < dataset.count;
-  const parcel = [...document.querySelectorAll(".parcel")].find(holds);
-  if (!parcel) return element("p", "notice", "The page had no room for these details. The run folder has them.");
-  if (!opened.has(parcel)) opened.set(parcel, unpack(parcel));
-  const { texts, results } = await opened.get(parcel);
+  const chunk = [...document.querySelectorAll(".chunk")].find(holds);
+  if (!chunk) return element("p", "notice", "The page had no room for these details. The run folder has them.");
+  if (!opened.has(chunk)) opened.set(chunk, unpack(chunk));
+  const { texts, results } = await opened.get(chunk);
   const shared = (_, value) => (value?.$ === undefined ? value : texts[value.$]);
-  return drawResult(JSON.parse(results[number - parcel.dataset.first], shared), verdict);
+  return drawResult(JSON.parse(results[number - chunk.dataset.first], shared), verdict);
 }
 
 function openCell(button) {

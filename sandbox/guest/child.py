@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 import sys
 
-from . import census
+from . import processes
 from .capture import Capture
 from .loop import CHUNK, read_some
 from .spawn import spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .loop import Job, Loop
+    from .loop import EventLoop, Job
 
 _IUTF8 = 0o40000
 _LAST_READS = 64  # enough to empty a pipe or pty, yet finite when a survivor keeps writing
 
 
 class Child:
-    def __init__(self, loop: Loop, number: int, io: str) -> None:
+    def __init__(self, loop: EventLoop, number: int, io: str) -> None:
         self.number = number
         self.mark = 2**40 + int.from_bytes(os.urandom(4), "big")
         self.is_own = io == "own"
@@ -50,9 +50,9 @@ class Child:
             for fd in set(streams):
                 os.close(fd)
         self.running = True
-        census.write(self.pid, "oom_score_adj", b"1000")  # short of memory, the kernel is to end it, not the guest
+        processes.write(self.pid, "oom_score_adj", b"1000")  # short of memory, the kernel is to end it, not the guest
         # The kernel counts the moment between fork and exec, when the child was as large as the guest.
-        self._stale_peak = census.field(census.read(os.getpid(), "status"), b"VmRSS:") * 1024
+        self._stale_peak = processes.field(processes.read(os.getpid(), "status"), b"VmRSS:") * 1024
         for fd, name in self._outputs.items():
             os.set_blocking(fd, False)
             table = self._loop.readers if name in self._captures else self._loop.sources
@@ -155,10 +155,10 @@ class Child:
             size = b"".join(count.to_bytes(2, sys.byteorder) for count in (rows, columns, 0, 0))
             fcntl.ioctl(self._stdin, termios.TIOCSWINSZ, size)
 
-    def _family(self, members: list[census.Member]) -> list[census.Member]:
+    def _family(self, members: list[processes.Descendant]) -> list[processes.Descendant]:
         return [member for member in members if member.mark == self.mark or member.pid == self.pid]
 
-    def measure(self, members: list[census.Member]) -> None:
+    def measure(self, members: list[processes.Descendant]) -> None:
         """The family's memory now, plus the largest spike that the kernel saw in any one of them."""
         if not self.running:
             return
@@ -175,24 +175,24 @@ class Child:
     def cpu_times(self) -> tuple[int, int]:
         """The nanoseconds that the family has run on a core, and has waited for one."""
         for pid in self._known:
-            for thread in census.threads(pid):
+            for thread in processes.threads(pid):
                 self._note_cpu_times(pid, thread)
         times = self._cpu_times.values()
         return sum(ran for ran, _ in times), sum(waited for _, waited in times)
 
     def _note_cpu_times(self, pid: int, thread: int) -> None:
-        words = census.read(pid, f"task/{thread}/schedstat").split()
+        words = processes.read(pid, f"task/{thread}/schedstat").split()
         if words:
             self._cpu_times[thread] = int(words[0]), int(words[1])
 
-    def reset_peak(self, members: list[census.Member]) -> None:
+    def reset_peak(self, members: list[processes.Descendant]) -> None:
         if not self.running:
             return
         self.measure(members)
         self._stale_peak = max(self._stale_peak, self.peak)
         family = self._family(members)
         for member in family:
-            census.write(member.pid, "clear_refs", b"5")
+            processes.write(member.pid, "clear_refs", b"5")
         self.peak = sum(member.resident for member in family)
 
     def ended(self, lifetime_peak: int) -> None:

@@ -8,7 +8,7 @@ import stat
 from _blake2 import blake2b
 
 from .globs import matches
-from .loop import CHUNK, Refusal
+from .loop import CHUNK, GuestError
 from .tree import blocks, open_regular, walk, within
 
 TYPE_CHECKING = False
@@ -59,7 +59,7 @@ def read(path: str) -> Job:
                 return
             total += len(data)
             yield None, data
-        raise Refusal(f"{path}: larger than 64 MB")
+        raise GuestError(f"{path}: larger than 64 MB")
     finally:
         os.close(fd)
 

@@ -26,7 +26,7 @@ _BACKLOG = 4 * CHUNK
 _SLICE = 0.003
 
 
-class Refusal(Exception):
+class GuestError(Exception):
     """The request cannot be met. The text is for the user."""
 
 
@@ -40,7 +40,7 @@ def encode(value: Any) -> str:
     return "[" + ",".join(map(encode, value)) + "]"
 
 
-class Loop:
+class EventLoop:
     def __init__(self) -> None:
         self.operations: dict[str, Callable[..., Any]] = {}
         self.readers: dict[int, Callable[[], object]] = {}
@@ -141,7 +141,7 @@ class Loop:
         except StopIteration as end:
             if request:
                 self.send("done", request, end.value)
-        except (Refusal, OSError, ValueError, RecursionError) as error:
+        except (GuestError, OSError, ValueError, RecursionError) as error:
             if request:
                 self.send("refused", request, describe(error)[:4000])
 

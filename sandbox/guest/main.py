@@ -11,10 +11,10 @@ import resource
 import sys
 import time
 
-from . import census, files, kernel, replica, tree
-from .loop import Loop
+from . import files, kernel, processes, replica, tree
+from .loop import EventLoop
 from .relay import Relay
-from .seeding import Seeder
+from .seeding import FileWriter
 from .spawn import CATCHABLE
 from .supervisor import Supervisor
 
@@ -49,8 +49,8 @@ def main(settings: dict[str, Any]) -> None:
         os._exit(0)
 
 
-def _assemble(settings: dict[str, Any]) -> Loop:
-    loop = Loop()
+def _assemble(settings: dict[str, Any]) -> EventLoop:
+    loop = EventLoop()
     relay = Relay(loop)
     supervisor = Supervisor(loop, settings["limits"], settings["disks"], relay.drain)
     unpacker = replica.Unpacker(settings["base"])
@@ -65,7 +65,7 @@ def _assemble(settings: dict[str, Any]) -> Loop:
         "reset-peak": supervisor.reset_peak,
         "processes": supervisor.listing,
         "stop": supervisor.stop,
-        "put": Seeder(settings["writable"]).put,
+        "put": FileWriter(settings["writable"]).put,
         "stat": files.facts,
         "read": files.read,
         "glob": files.glob,
@@ -110,7 +110,7 @@ def _keep(base: str) -> None:
     os.close(1)
     os.waitpid(guest, os.WUNTRACED)
     while _has_children():
-        census.kill(census.Census().take())
+        processes.kill(processes.ProcessTable().take())
         time.sleep(0.001)
     for _ in tree.remove(base):
         pass

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .loop import Loop
+    from .loop import EventLoop
 
 MOST_CONNECTIONS = 512
 RECEIPT = 32 * 1024
@@ -22,7 +22,7 @@ _RESET_DELAY = 0.05
 
 
 class Relay:
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: EventLoop) -> None:
         self._loop = loop
         self._listeners: dict[int, _socket.socket] = {}
         self._connections: dict[int, Connection] = {}
@@ -65,7 +65,7 @@ class Relay:
 
 
 class Connection:
-    def __init__(self, loop: Loop, number: int, fd: int, registry: dict[int, Connection]) -> None:
+    def __init__(self, loop: EventLoop, number: int, fd: int, registry: dict[int, Connection]) -> None:
         self._loop = loop
         self._number = number
         self._fd = fd

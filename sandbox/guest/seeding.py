@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from .loop import Refusal
+from .loop import GuestError
 from .tree import remove, within
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .loop import Job
 
 
-class Seeder:
+class FileWriter:
     def __init__(self, folders: list[str]) -> None:
         self._folders = folders
         self._kept_mode = 0o644
@@ -58,9 +58,9 @@ class Seeder:
         path = os.path.normpath(os.path.join(os.path.realpath(parent), name))
         if not any(within(path, folder) for folder in self._folders):
             leads = "" if path == written else f" leads to {path}, which"
-            raise Refusal(f"{written}{leads} is outside the sandbox's writable folders")
+            raise GuestError(f"{written}{leads} is outside the sandbox's writable folders")
         if path in self._folders and not may_be_top:
-            raise Refusal(f"{written} is one of the sandbox's own folders")
+            raise GuestError(f"{written} is one of the sandbox's own folders")
         return path
 
 
@@ -81,4 +81,4 @@ def _set_attributes(path: str, mode: int | None, mtime: float | None) -> None:
         try:
             os.utime(path, (mtime, mtime), follow_symlinks=False)
         except OverflowError:
-            raise Refusal(f"{path}: the mtime is out of range") from None
+            raise GuestError(f"{path}: the mtime is out of range") from None

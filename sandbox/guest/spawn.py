@@ -6,9 +6,9 @@ import errno
 import os
 import resource
 
-from .census import RLIMIT_LOCKS
 from .files import which
-from .loop import Refusal, describe
+from .loop import GuestError, describe
+from .processes import RLIMIT_LOCKS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +21,10 @@ CATCHABLE = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
 def spawn(command: list[str], env: dict[str, str], cwd: str, streams: tuple[int, int, int], mark: int) -> int:
     if not command:
-        raise Refusal("the command is empty")
+        raise GuestError("the command is empty")
     program = command[0] if "/" in command[0] else which(command[0], env.get("PATH", ""), cwd)
     if program is None:
-        raise Refusal(f"{command[0]}: no such program on the PATH ({env.get('PATH', 'not set')})")
+        raise GuestError(f"{command[0]}: no such program on the PATH ({env.get('PATH', 'not set')})")
     _check_env_shebang(os.path.join(cwd, program), env, cwd)
     report, reporter = os.pipe()
     pid = os.fork()
@@ -40,7 +40,7 @@ def spawn(command: list[str], env: dict[str, str], cwd: str, streams: tuple[int,
     failure = os.read(report, 4096)
     os.close(report)
     if failure:
-        raise Refusal(os.fsdecode(failure))
+        raise GuestError(os.fsdecode(failure))
     return pid
 
 
@@ -64,12 +64,12 @@ def _execute(program: str, command: list[str], env: dict[str, str]) -> None:
         os.execve(program, command, env)
     except OSError as error:
         if error.errno == errno.E2BIG:
-            raise Refusal(f"{program}: the command is too long (one argument or variable holds 128 KiB)") from None
+            raise GuestError(f"{program}: the command is too long (one argument or variable holds 128 KiB)") from None
         if error.errno == errno.ENOENT and os.path.exists(program):
             interpreter = (_shebang(program) or ["the loader of this binary"])[0]
-            raise Refusal(f"{program}: its interpreter is missing: {interpreter!r}") from None
+            raise GuestError(f"{program}: its interpreter is missing: {interpreter!r}") from None
         if error.errno == errno.ENOENT and os.path.islink(program):
-            raise Refusal(f"{program}: it is a link to {os.path.realpath(program)}, which is missing") from None
+            raise GuestError(f"{program}: it is a link to {os.path.realpath(program)}, which is missing") from None
         raise
 
 
@@ -88,4 +88,4 @@ def _check_env_shebang(program: str, env: dict[str, str], cwd: str) -> None:
         return
     path = env.get("PATH", "/bin:/usr/bin")
     if not which(words[1], path, cwd):
-        raise Refusal(f"{program}: its interpreter {words[1]!r} is not on the PATH ({path})")
+        raise GuestError(f"{program}: its interpreter {words[1]!r} is not on the PATH ({path})")

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import time
 
-from . import census
+from . import processes
 from .child import Child
 
 TYPE_CHECKING = False
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .loop import Job, Loop
+    from .loop import EventLoop, Job
 else:
     import _signal as signal
 
@@ -25,12 +25,14 @@ _INTERVAL = 0.04
 
 
 class Supervisor:
-    def __init__(self, loop: Loop, limits: dict[str, int], disks: list[str], before_exit: Callable[[], None]) -> None:
+    def __init__(
+        self, loop: EventLoop, limits: dict[str, int], disks: list[str], before_exit: Callable[[], None]
+    ) -> None:
         self._loop = loop
         self._limits = limits
         self._disks = disks
         self._before_exit = before_exit
-        self._census = census.Census()
+        self._table = processes.ProcessTable()
         self._children: dict[int, Child] = {}
         self._passed = False
         self._empty = self._disk_use()
@@ -52,16 +54,16 @@ class Supervisor:
     def output(self, number: int) -> Job:
         child = self._children[number]
         if child.running:
-            child.measure(self._census.take())
+            child.measure(self._table.take())
         return child.take_output()
 
     def reset_peak(self, number: int) -> None:
-        self._children[number].reset_peak(self._census.take())
+        self._children[number].reset_peak(self._table.take())
 
     def listing(self) -> Job:
         started = {child.pid for child in self._children.values() if child.running}
         own = {child.mark for child in self._children.values() if child.is_own}
-        for member in self._census.take(afresh=True):
+        for member in self._table.take(afresh=True):
             if member.alive and member.pid not in started and member.mark not in own:
                 yield (member.pid, member.command()), b""
 
@@ -71,7 +73,7 @@ class Supervisor:
             return
         while True:
             has_children = self._reap()
-            members = self._census.take(afresh=True)
+            members = self._table.take(afresh=True)
             if number is not None:
                 child = self._children[number]
                 child.signal(signal.SIGKILL)
@@ -79,7 +81,7 @@ class Supervisor:
                 has_children = child.running
             if not members and not has_children:
                 return
-            census.kill(members)
+            processes.kill(members)
             time.sleep(0.001)
             yield None
 
@@ -100,20 +102,20 @@ class Supervisor:
                 if child.running and child.pid == pid:
                     child.ended(usage.ru_maxrss * 1024)
                     self._before_exit()
-                    self._check(self._census.take())
+                    self._check(self._table.take())
                     code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
                     self._loop.send("exit", child.number, code)
 
     def _patrol(self) -> None:
         began = time.process_time()
         if self._children:
-            members = self._census.take()
+            members = self._table.take()
             for child in self._children.values():
                 child.measure(members)
             self._check(members)
         self._loop.later(max(_INTERVAL, 10 * (time.process_time() - began)), self._patrol)
 
-    def _check(self, members: list[census.Member]) -> None:
+    def _check(self, members: list[processes.Descendant]) -> None:
         if self._passed:
             return
         memory = sum(member.resident for member in members)

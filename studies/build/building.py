@@ -22,11 +22,11 @@ from ...harnesses.roots import NOT_SOURCE, digest_of
 from ...records.run_folder import read_stored, write_whole
 from ...records.serialize import dumps
 from ...records.spending import Charge, Spending
-from ..agents.folder import renew
-from ..agents.studio import Broken, Studio, require_heard
-from ..agents.workspaces import strip
+from ..shared.folder import renew
+from ..shared.runner import AgentRunner, StudyError, require_heard
+from ..shared.workspaces import strip
 from .contract import objections
-from .plan import Plan
+from .plan import BuildPlan
 
 DOCUMENT, SUBMIT, RESULT = "DEVELOPMENT.md", ".build-submit", ".build-result"
 IDLE_ROUNDS = 2
@@ -54,7 +54,7 @@ class Submission:
 
 
 @dataclass
-class Record:
+class BuildRecord:
     """`build.json`."""
 
     format: int = field(default=1, kw_only=True)
@@ -82,19 +82,19 @@ class Record:
 def recorded_charges(study: Path) -> Iterator[Charge]:
     """What each build's record says that it has spent."""
     for path in study.glob("build-*/build.json"):
-        yield Charge(read_stored(path, Record).spending, path.parent.name)
+        yield Charge(read_stored(path, BuildRecord).spending, path.parent.name)
 
 
 class Build:
-    def __init__(self, plan: Plan, number: int, folder: Path, studio: Studio) -> None:
+    def __init__(self, plan: BuildPlan, number: int, folder: Path, runner: AgentRunner) -> None:
         """It goes on from the record in `folder`, if there is one. Raises UsageError if that cannot be read."""
-        self._plan, self._studio = plan, studio
+        self._plan, self._runner = plan, runner
         self.folder, self.frozen, self._path = folder, folder / "agent", folder / "build.json"
         started, version = datetime.now(UTC).isoformat(timespec="seconds"), plan.builder.harness.version
         digests = hashlib.sha256(plan.text.encode()).hexdigest(), digest_of(plan.skeleton)
-        self.record = Record(number, str(plan.builder), version, *digests, started)
+        self.record = BuildRecord(number, str(plan.builder), version, *digests, started)
         if self._path.exists():
-            self.record = read_stored(self._path, Record)
+            self.record = read_stored(self._path, BuildRecord)
         if self._finished and digest_of(self.frozen) != self.record.digest:
             raise UsageError(f"cannot resume: {self.frozen} has changed since it was frozen")
         left = filter(Path.is_dir, map(self._left_by, range(self.record.rounds, 0, -1)))
@@ -115,16 +115,16 @@ class Build:
             return
         if record.build == 1:
             for line in left_out_notice(self._secrets, "the builder gets the skeleton without them"):
-                self._studio.notice(line)
+                self._runner.notice(line)
         record.ending, record.error, record.digest = None, None, await in_thread(lambda: self._freeze(self._workspace))
         while not record.ending:
             try:
                 await self._round()
                 record.ending = self._ending()
-            except Broken as problem:
+            except StudyError as problem:
                 record.ending, record.error = "error", str(problem)
                 await in_thread(lambda: self._freeze(self._workspace))
-            record.spending = self._studio.budget.spent_on(self.folder.name)
+            record.spending = self._runner.budget.spent_on(self.folder.name)
             write_whole(self._path, dumps(record, indent=1))
             for workspace in self.folder.glob("round-*/workspace"):
                 if self._finished or workspace != self._workspace:
@@ -143,7 +143,7 @@ class Build:
         return "out-of-rounds" if record.rounds >= plan.rounds else None
 
     async def _round(self) -> None:
-        """A round that raises Broken counts for nothing but its spending, so it can be played again."""
+        """A round that raises StudyError counts for nothing but its spending, so it can be played again."""
         plan, record = self._plan, self.record
         number, left = record.rounds + 1, plan.time_limit - record.seconds
         self._tell(f"round {number}")
@@ -158,7 +158,7 @@ class Build:
         )
         errand = plan.builder.errand(prompt, self._files(), {"build": record.build, "round": number})
         workspace = self._left_by(number)
-        play = await self._studio.play(plan.builder, errand, workspace.parent, left, account=self.folder.name)
+        play = await self._runner.play(plan.builder, errand, workspace.parent, left, account=self.folder.name)
         if not (play.hurried and record.rounds):
             require_heard("the builder", play)
         submitted = os.path.lexists(workspace / SUBMIT)
@@ -167,7 +167,7 @@ class Build:
             workspace = self._workspace
         digest = await in_thread(lambda: self._freeze(workspace))
         if submitted:
-            hints = await objections(self.frozen, self._studio)
+            hints = await objections(self.frozen, self._runner)
             record.submissions.append(Submission(number, not hints, hints))
             self._tell(f"the contract check {f'failed: {hints[0]}' if hints else 'passed'}")
         record.idle_rounds = record.idle_rounds + 1 if digest == record.digest and not submitted else 0
@@ -186,7 +186,7 @@ class Build:
         return files
 
     def _tell(self, text: str) -> None:
-        self._studio.notice(f"build {self.record.build}: {text}")
+        self._runner.notice(f"build {self.record.build}: {text}")
 
     def _freeze(self, workspace: Path) -> str:
         """The digest passes over caches and the like, so they must not be there to be run."""

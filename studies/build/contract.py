@@ -7,20 +7,20 @@ from ...harnesses.harness import open_harness
 from ...interpreter.job import run_variants
 from ...interpreter.play.spec import JobSpec
 from ...records.checks import explain
-from ..agents.studio import Broken, Studio
+from ..shared.runner import AgentRunner, StudyError
 from .plan import MATERIALS
 
 
-async def objections(candidate: Path, studio: Studio) -> list[str]:
+async def objections(candidate: Path, runner: AgentRunner) -> list[str]:
     """Hints for the builder; none if the contract is met."""
     (scenario,) = load([MATERIALS / "contract.yaml"]).scenarios
     harness = open_harness("doc2harness", candidate)
     harness.prepare()
-    (play,) = await run_variants(JobSpec(scenario, harness, studio.backend, studio.slots))
+    (play,) = await run_variants(JobSpec(scenario, harness, runner.backend, runner.slots))
     if play.verdict == "pass":
         return []
     if play.verdict != "fail":
-        raise Broken(f"the contract check could not be made: {play.reason}")
+        raise StudyError(f"the contract check could not be made: {play.reason}")
     failed = [check for step in play.steps for check in step.checks if check.outcome != "true"]
     hints = [check.message or explain(check) for check in failed] or [f"the session API does not work: {play.reason}"]
     errors = "".join(run.facts.stderr.head + run.facts.stderr.tail for run in play.runs).strip()

@@ -7,15 +7,15 @@ from ...common.text import EncodingError, decode
 from ...dsl.model import Scenario
 from ...dsl.reading.units import seconds
 from ...harnesses.roots import digest_of
-from ..agents.folder import Beginning
-from ..agents.roles import Agent
-from ..agents.studyfile import StudyFile, fingerprints, mistake
+from ..shared.folder import Beginning
+from ..shared.roles import Agent
+from ..shared.studyfile import StudyFile, fingerprints, mistake
 
 MATERIALS = Path(__file__).with_name("materials")
 
 
 @dataclass(frozen=True)
-class Plan:
+class BuildPlan:
     file: StudyFile
     builder: Agent
     document: Path
@@ -38,7 +38,7 @@ class Plan:
         )
 
 
-def read_plan(name: str, harness: str | None = None) -> Plan:
+def read_plan(name: str, harness: str | None = None) -> BuildPlan:
     """`harness` replaces the builder's. Raises LoadError or UsageError."""
     file = StudyFile.read(name, "build")
     keys = file.node.entries
@@ -54,7 +54,7 @@ def read_plan(name: str, harness: str | None = None) -> Plan:
         raise mistake(keys["document"], f"the document must be text: {problem}") from None
     if not text.strip():
         raise mistake(keys["document"], "the document is empty")
-    return Plan(
+    return BuildPlan(
         file,
         file.agent("builder", {"build": 1, "round": 1}, "opencode", harness),
         document,

@@ -11,12 +11,12 @@ from ...reports.silence import silent_groups
 from ...reports.summary import COLUMNS, cases
 from ..compare.figures import task_of
 from ..compare.statistics import Paired, places
-from .building import Record
+from .building import BuildRecord
 
 
 @dataclass(frozen=True)
-class Standing:
-    record: Record
+class BuildStanding:
+    record: BuildRecord
     error: str | None
     """What kept it from being scored."""
     run: str | None = None
@@ -30,9 +30,9 @@ class Standing:
     """Why it has no score, though all its cases ran."""
 
 
-def standing_of(record: Record, run: Path, results: Sequence[Result]) -> Standing:
+def standing_of(record: BuildRecord, run: Path, results: Sequence[Result]) -> BuildStanding:
     tally = cases(results)
-    standing = Standing(record, None, str(run), {verdict: tally.counts[verdict] for verdict in COLUMNS})
+    standing = BuildStanding(record, None, str(run), {verdict: tally.counts[verdict] for verdict in COLUMNS})
     if tally.counts["skipped"] == tally.counts.total():
         return replace(standing, error="every case was skipped")
     if ending := next(iter(silent_groups(results, RunFolder(run).receipt).values()), None):
@@ -40,7 +40,7 @@ def standing_of(record: Record, run: Path, results: Sequence[Result]) -> Standin
     return replace(standing, score=tally.score, strict_score=tally.strict_score or 0.0)
 
 
-def ranked(standings: Sequence[Standing]) -> list[Standing]:
+def ranked(standings: Sequence[BuildStanding]) -> list[BuildStanding]:
     """By strict score. A build with an error has none, so all the others were scored on every case."""
     passes = {
         number: {task_of(r): float(r.verdict == "pass") for r in RunFolder(Path(s.run)).results() if r.role == "case"}

@@ -11,11 +11,11 @@ from ...interpreter.run.options import Options
 from ...records.run_folder import write_whole
 from ...records.serialize import dumps
 from ...records.spending import Spending, total
-from ..agents.studio import Broken, Studio
 from ..compare.statistics import deviation, mean
+from ..shared.runner import AgentRunner, StudyError
 from .building import Build, recorded_charges
-from .plan import Plan
-from .standings import Standing, ranked, standing_of
+from .plan import BuildPlan
+from .standings import BuildStanding, ranked, standing_of
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Ranking:
     harness: str
     """The label that all its builds are scored under."""
     folder: str
-    builds: list[Standing]
+    builds: list[BuildStanding]
     mean: float | None
     deviation: float | None
     spending: Spending
@@ -34,17 +34,17 @@ class Ranking:
     """How many cases the ranks rest on."""
 
 
-async def run_study(plan: Plan, options: Options, notice: Callable[[str], None]) -> Ranking:
-    """Raises Broken, SandboxError, StoreError or UsageError if no build can begin."""
-    studio, beginning = await Studio.open([plan.builder], plan.whole_pack, options, notice), plan.beginning()
+async def run_study(plan: BuildPlan, options: Options, notice: Callable[[str], None]) -> Ranking:
+    """Raises StudyError, SandboxError, StoreError or UsageError if no build can begin."""
+    runner, beginning = await AgentRunner.open([plan.builder], plan.whole_pack, options, notice), plan.beginning()
     folder = beginning.folder(options)
     if folder.resolve().is_relative_to(plan.skeleton.resolve()):
         raise UsageError(f"the builder could read {folder}, which is in the skeleton; name another folder with --out")
-    async with studio.working_in(folder, beginning, recorded_charges(folder)):
+    async with runner.working_in(folder, beginning, recorded_charges(folder)):
         profile = folder / "profile.yaml"
         write_whole(profile, f'format: 1\nname: "{plan.file.name}"\nextends: doc2harness')
-        builds = [Build(plan, number, folder / f"build-{number}", studio) for number in range(1, plan.builds + 1)]
-        turns = Slots(studio.slots.count)
+        builds = [Build(plan, number, folder / f"build-{number}", runner) for number in range(1, plan.builds + 1)]
+        turns = Slots(runner.slots.count)
 
         async def make(build: Build) -> None:
             async with turns.take():
@@ -52,9 +52,9 @@ async def run_study(plan: Plan, options: Options, notice: Callable[[str], None])
 
         # Scoring begins when no builder is left to compete for the machine.
         await together(map(make, builds))
-        standings = ranked([await _score(build, plan, profile, studio) for build in builds])
+        standings = ranked([await _score(build, plan, profile, runner) for build in builds])
         scores = [standing.strict_score for standing in standings if standing.strict_score is not None]
-        spending = total(studio.budget.charges)
+        spending = total(runner.budget.charges)
         shared = sum(standings[0].cases.values()) if scores else 0
         ranking = Ranking(
             plan.file.name,
@@ -69,13 +69,13 @@ async def run_study(plan: Plan, options: Options, notice: Callable[[str], None])
     return ranking
 
 
-async def _score(build: Build, plan: Plan, profile: Path, studio: Studio) -> Standing:
+async def _score(build: Build, plan: BuildPlan, profile: Path, runner: AgentRunner) -> BuildStanding:
     record, out = build.record, build.folder / "run"
     if record.error:
-        return Standing(record, record.error)
-    studio.notice(f"build {record.build}: scoring")
+        return BuildStanding(record, record.error)
+    runner.notice(f"build {record.build}: scoring")
     try:
-        results = await studio.judge(plan.scenarios, str(profile), out, build.frozen)
-    except Broken as problem:
-        return Standing(record, str(problem), str(out))
+        results = await runner.judge(plan.scenarios, str(profile), out, build.frozen)
+    except StudyError as problem:
+        return BuildStanding(record, str(problem), str(out))
     return standing_of(record, out, results)

@@ -8,7 +8,7 @@ from ...records.receipt import Result
 from ...reports.style import counted, listed
 from ...reports.summary import Group, group_name, grouped, groups
 from .figures import OBJECTIVES, Figures, by_task, figures, task_of
-from .statistics import HeldOut, Paired, Place, Scores, Spread, held_out, paired, places, shared_tasks, spread
+from .statistics import HeldOut, Paired, Rank, Scores, Spread, held_out, paired, places, shared_tasks, spread
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Entrant:
     families: dict[str, Figures]
     repeats: Spread | None
     """Over its attempts, which are repeats or builds; None unless there are several."""
-    place: Place | None = None
+    place: Rank | None = None
     shared: Figures | None = None
     """On the tasks that rank; None, like `place`, if it is not ranked."""
     shared_families: dict[str, Figures] = field(default_factory=dict[str, Figures])
@@ -103,7 +103,7 @@ def _rivals(entrants: Sequence[Entrant]) -> list[Entrant]:
     return scored if len(scored) > 1 or len(entered) == 1 else []
 
 
-def _placed(entrant: Entrant, place: Place, results: Sequence[Result], shared: Container[str]) -> Entrant:
+def _placed(entrant: Entrant, place: Rank, results: Sequence[Result], shared: Container[str]) -> Entrant:
     kept = [result for result in results if task_of(result) in shared]
     return replace(entrant, place=place, shared=figures(kept), shared_families=_families(kept))
 

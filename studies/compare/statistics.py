@@ -89,13 +89,13 @@ def paired(first: Scores, second: Scores, seed: int) -> Paired:
 
 
 @dataclass(frozen=True)
-class Place:
+class Rank:
     rank: int
     lead: Paired | None
     """Over the next one down; None for the last."""
 
 
-def places(tables: Mapping[T, Scores], seed: int) -> dict[T, Place]:
+def places(tables: Mapping[T, Scores], seed: int) -> dict[T, Rank]:
     """Best first, by the mean on the tasks that all have; empty if there are none. A tie shares its rank and keeps
     the order given."""
     if not (tasks := shared_tasks(tables.values())):
@@ -105,7 +105,7 @@ def places(tables: Mapping[T, Scores], seed: int) -> dict[T, Place]:
     ranks = {name: 1 + sum(other > own + TIE for other in means.values()) for name, own in means.items()}
     order = sorted(ranks, key=ranks.__getitem__)
     leads = {first: paired(shared[first], shared[second], seed) for first, second in pairwise(order)}
-    return {name: Place(ranks[name], leads.get(name)) for name in order}
+    return {name: Rank(ranks[name], leads.get(name)) for name in order}
 
 
 @dataclass(frozen=True)

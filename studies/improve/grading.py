@@ -16,7 +16,7 @@ Status = Literal["ok", "partial", "failed", "base-failed", "skipped", "error"]
 
 
 @dataclass(frozen=True)
-class Row:
+class GradedTask:
     """One task in one mode."""
 
     domain: str
@@ -40,7 +40,7 @@ class Report:
 
     format: int = field(default=1, kw_only=True)
     folder: str
-    results: list[Row]
+    results: list[GradedTask]
     gains: dict[str, Paired]
     """By mode: chosen minus base."""
     runs: dict[str, int]
@@ -49,10 +49,10 @@ class Report:
     """By role, and as `total`."""
 
 
-def graded(search: Search) -> Row:
+def graded(search: Search) -> GradedTask:
     """A search that delivered nothing scores 0, so that leaving it out cannot flatter the method."""
-    task, base, chosen = search.attempts.task, search.briefing.base_runs, search.chosen
-    row = Row(
+    task, base, chosen = search.attempts.task, search.inputs.base_runs, search.chosen
+    row = GradedTask(
         task.domain,
         task.name,
         search.mode,
@@ -72,7 +72,7 @@ def graded(search: Search) -> Row:
     return replace(row, status="ok", reason=None)
 
 
-def gain(rows: Sequence[Row]) -> Paired:
+def gain(rows: Sequence[GradedTask]) -> Paired:
     chosen = {row.task: row.chosen_score for row in rows if row.chosen_score is not None}
     return paired(chosen, {row.task: row.base_score for row in rows if row.base_score is not None}, seed=0)
 

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from ...common.errors import UsageError
 from ...records.receipt import Key
-from ..agents.folder import digest
-from ..agents.studio import Studio
-from .laying import laid
-from .plan import Plan
+from ..shared.folder import digest
+from ..shared.runner import AgentRunner
+from .overlay import overlaid
+from .plan import ImprovePlan
 from .trees import Tree
 
 
 @dataclass
 class Guard:
-    plan: Plan
-    studio: Studio
+    plan: ImprovePlan
+    runner: AgentRunner
     folder: Path
     _passed: dict[Path, set[Key]] = field(default_factory=dict[Path, set[Key]])
 
@@ -25,7 +25,7 @@ class Guard:
             raise UsageError(f"the base harness passes nothing in the guard, so it guards nothing; {mend}")
 
     async def broken_by(self, tree: Tree) -> list[str]:
-        """What passes with the base, and is anything less than a pass with this tree. Raises Broken."""
+        """What passes with the base, and is anything less than a pass with this tree. Raises StudyError."""
         if not self.plan.guard:
             return []
         return sorted(key.id for key in await self._passes(self.plan.base) - await self._passes(tree))
@@ -36,8 +36,8 @@ class Guard:
     async def _passes(self, tree: Tree) -> set[Key]:
         out, harness = self._run_folder(tree), self.plan.solver.harness
         if out not in self._passed:
-            results = await self.studio.judge(
-                [laid(one, tree, harness) for one in self.plan.guard], harness.reference, out
+            results = await self.runner.judge(
+                [overlaid(one, tree, harness) for one in self.plan.guard], harness.reference, out
             )
             self._passed[out] = {result.key for result in results if result.verdict == "pass"}
         return self._passed[out]

@@ -13,8 +13,8 @@ from ...records.receipt import Play
 from ...records.run_folder import read_stored, write_whole
 from ...records.serialize import dumps
 from ...records.spending import Charge, Spending
-from ..agents.roles import Agent
-from ..agents.studio import Studio
+from ..shared.roles import Agent
+from ..shared.runner import AgentRunner
 
 T = TypeVar("T")
 
@@ -59,16 +59,16 @@ def recorded_charges(study: Path) -> Iterator[Charge]:
 
 
 class Journal:
-    def __init__(self, studio: Studio) -> None:
-        self._studio = studio
+    def __init__(self, runner: AgentRunner) -> None:
+        self._runner = runner
         self.runs: list[Done] = []
         """Those asked for so far, made now or before, without any that gave the agent no prompt."""
 
     async def run(self, agent: Agent, scenario: Scenario, folder: Path, keep: Callable[[Play, Path], None]) -> Done:
-        """`keep` takes what is wanted from the workspace, which is then removed. Raises Broken."""
+        """`keep` takes what is wanted from the workspace, which is then removed. Raises StudyError."""
         record, workspace = folder / "done.json", folder / "workspace"
         if not record.exists():
-            play = await self._studio.play(agent, scenario, folder)
+            play = await self._runner.play(agent, scenario, folder)
             workspace.mkdir(exist_ok=True)
             await in_thread(lambda: keep(play, workspace))
             shutil.rmtree(workspace, ignore_errors=True)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...dsl.model import Scenario, is_task
-from ..agents.folder import Beginning
-from ..agents.roles import Agent
-from ..agents.studyfile import StudyFile, fingerprints, mistake
-from .laying import places
+from ..shared.folder import Beginning
+from ..shared.roles import Agent
+from ..shared.studyfile import StudyFile, fingerprints, mistake
+from .overlay import places
 from .trees import Rejected, Tree, read_tree, require_sound
 
 MODES = ("parallel", "sequential")
@@ -26,7 +26,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImprovePlan:
     file: StudyFile
     tasks: list[Task]
     """Larger domains first, then by name."""
@@ -63,7 +63,7 @@ class Plan:
         return self.file.beginning(self.agents, parts)
 
 
-def read_plan(name: str) -> Plan:
+def read_plan(name: str) -> ImprovePlan:
     """Raises LoadError."""
     file = StudyFile.read(name, "improve")
     keys = file.node.entries
@@ -79,7 +79,7 @@ def read_plan(name: str) -> Plan:
         places(base, solver.harness)
     except Rejected as problem:
         raise mistake(keys["base"], f"this harness cannot be used: {problem}") from None
-    return Plan(
+    return ImprovePlan(
         file,
         tasks,
         base,

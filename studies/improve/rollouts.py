@@ -16,11 +16,11 @@ from ...dsl.model import StimulusStep
 from ...harnesses.roots import NOT_SOURCE
 from ...records.receipt import Play
 from ...records.run_folder import write_whole
-from ..agents.roles import Agent
-from ..agents.workspaces import entries, strip
-from ..composing import REST
+from ..shared.roles import Agent
+from ..shared.scenarios import REST
+from ..shared.workspaces import entries, strip
 from .journal import Done, Journal
-from .laying import laid, places
+from .overlay import overlaid, places
 from .plan import Task
 from .trees import Tree
 
@@ -81,7 +81,7 @@ class Attempts:
             story = "\n\n".join([*_story(play), *(f"It deleted {name}." for name in deleted[:100])])
             write_whole(folder / "trajectory.md", story.encode(errors="replace").decode())
 
-        playable = laid(replace(scenario, steps=steps), tree, self.solver.harness)
+        playable = overlaid(replace(scenario, steps=steps), tree, self.solver.harness)
         return Rollout(folder, await self.journal.run(self.solver, playable, folder, keep))
 
     def _keep_changes(self, play: Play, workspace: Path, own: Collection[str]) -> list[str]:

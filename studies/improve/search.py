@@ -8,16 +8,16 @@ from string import ascii_uppercase
 from ...common.data import Data
 from ...common.seeds import SeedFile
 from ...records.receipt import Play
-from ..agents.folder import digest
-from ..agents.roles import Agent
-from ..agents.studio import require_heard
+from ..shared.folder import digest
+from ..shared.roles import Agent
+from ..shared.runner import require_heard
 from . import prompts
-from .briefings import Briefing, Candidate
 from .guard import Guard
+from .inputs import AgentInputs, Candidate
 from .journal import to_their_ends
-from .laying import places
 from .library import Lesson
-from .plan import Plan
+from .overlay import places
+from .plan import ImprovePlan
 from .rollouts import Attempts
 from .trees import Rejected, Tree, read_tree, require_sound, with_triggers
 
@@ -36,10 +36,10 @@ class Rejection:
 
 @dataclass
 class Search:
-    plan: Plan
+    plan: ImprovePlan
     mode: str
     attempts: Attempts
-    briefing: Briefing
+    inputs: AgentInputs
     guard: Guard
     rejections: list[Rejection] = field(default_factory=list[Rejection])
     chosen: Candidate | None = None
@@ -53,7 +53,7 @@ class Search:
         return self.attempts.folder / self.mode
 
     async def run(self) -> None:
-        """Raises Broken."""
+        """Raises StudyError."""
         pool, finals = await (self._parallel() if self.mode == "parallel" else self._sequential())
         if finals := [final for final in finals if final.rollout.delivered]:
             self.chosen, reason = await self._select(finals)
@@ -87,7 +87,7 @@ class Search:
     async def _edit(self, label: str, aim: str, start: Tree, pool: Sequence[Candidate]) -> tuple[Tree, str]:
         reason = None
         for attempt in range(1, TRIES + 1):
-            folder, files = self.folder / label / f"edit-{attempt}", self.briefing.for_editor(start, pool)
+            folder, files = self.folder / label / f"edit-{attempt}", self.inputs.for_editor(start, pool)
             names = {"label": label, "attempt": attempt}
             reply = await self._ask(self.plan.editor, prompts.for_editor(aim, reason), files, folder, names)
             try:
@@ -114,7 +114,7 @@ class Search:
             return finals[0], "It was the only one."
         order = sorted(finals, key=lambda one: digest([self.attempts.task.name, self.plan.k, self.mode, one.label]))
         blind = dict(zip(ascii_uppercase, order, strict=False))
-        files = self.briefing.for_selector({name: final.rollout for name, final in blind.items()})
+        files = self.inputs.for_selector({name: final.rollout for name, final in blind.items()})
         reply = await self._ask(self.plan.selector, prompts.SELECTOR, files, self.folder / "choice" / "select", {})
         name = prompts.choice(reply, blind)
         self.undecided = name is None
@@ -122,7 +122,7 @@ class Search:
         return blind[name or "A"], f"{prompts.tagged(reply, 'why')} ({key}.)"
 
     async def _reflect(self, pool: Sequence[Candidate], chosen: Candidate, reason: str) -> Lesson | None:
-        files = self.briefing.for_reflector(self.plan.base, pool, chosen.label, reason)
+        files = self.inputs.for_reflector(self.plan.base, pool, chosen.label, reason)
         reply = await self._ask(self.plan.reflector, prompts.REFLECTOR, files, self.folder / "choice" / "reflect", {})
         experience = prompts.tagged(reply, "experience")
         cue, lesson, evidence, confidence = (

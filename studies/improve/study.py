@@ -10,40 +10,42 @@ from ...records.run_folder import file_name, write_whole
 from ...records.serialize import dumps
 from ...records.spending import Budget, total
 from ...reports.summary import grouped
-from ..agents.studio import Broken, Studio
-from .briefings import Briefing
-from .grading import Report, Row, Status, gain, graded
+from ..shared.runner import AgentRunner, StudyError
+from .grading import GradedTask, Report, Status, gain, graded
 from .guard import Guard
+from .inputs import AgentInputs
 from .journal import Journal, recorded_charges, to_their_ends
 from .library import add_lesson, read_lessons
-from .plan import Plan, Task
+from .plan import ImprovePlan, Task
 from .rollouts import Attempts, Rollout
 from .search import Search
 from .trees import write_tree
 
 
-async def check(plan: Plan, options: Options, notice: Callable[[str], None]) -> None:
-    """Raises Broken, SandboxError or UsageError unless the study can begin."""
-    studio = await Studio.open(plan.agents, plan.judges, options, notice)
-    await studio.check_models()
+async def check(plan: ImprovePlan, options: Options, notice: Callable[[str], None]) -> None:
+    """Raises StudyError, SandboxError or UsageError unless the study can begin."""
+    runner = await AgentRunner.open(plan.agents, plan.judges, options, notice)
+    await runner.check_models()
 
 
-async def run_study(plan: Plan, tasks: Sequence[Task], options: Options, notice: Callable[[str], None]) -> Report:
+async def run_study(
+    plan: ImprovePlan, tasks: Sequence[Task], options: Options, notice: Callable[[str], None]
+) -> Report:
     """Raises as `check` does, and StoreError."""
-    studio, beginning = await Studio.open(plan.agents, plan.judges, options, notice), plan.beginning()
+    runner, beginning = await AgentRunner.open(plan.agents, plan.judges, options, notice), plan.beginning()
     folder = beginning.folder(options)
-    async with studio.working_in(folder, beginning, recorded_charges(folder)):
-        study = _Study(plan, folder, Journal(studio), Guard(plan, studio, folder / "guard"), notice)
+    async with runner.working_in(folder, beginning, recorded_charges(folder)):
+        study = _Study(plan, folder, Journal(runner), Guard(plan, runner, folder / "guard"), notice)
         await study.guard.require_useful()
         await together(map(study.run_domain, grouped(tasks, lambda task: task.domain).values()))
-        report = study.report(tasks, studio.budget)
+        report = study.report(tasks, runner.budget)
         write_whole(folder / "report.json", dumps(report, indent=1))
     return report
 
 
 @dataclass
 class _Study:
-    plan: Plan
+    plan: ImprovePlan
     folder: Path
     journal: Journal
     guard: Guard
@@ -57,7 +59,7 @@ class _Study:
             self.notice(f"{task.domain}: {task.name}")
             try:
                 await self._run_task(task, [earlier.name for earlier in tasks[:place]])
-            except Broken as problem:
+            except StudyError as problem:
                 self._stopped |= {later.name: ("error", f"it waits for {task.name}") for later in tasks[place + 1 :]}
                 self._stopped[task.name] = "error", str(problem)
                 return
@@ -81,7 +83,7 @@ class _Study:
         domain = attempts.task.domain
         library = self.folder / "library" / mode / f"{file_name(domain)}.json"
         lessons = [lesson for lesson in read_lessons(library) if lesson.task in earlier]
-        search = Search(self.plan, mode, attempts, Briefing(attempts.source, base, lessons), self.guard)
+        search = Search(self.plan, mode, attempts, AgentInputs(attempts.source, base, lessons), self.guard)
         await search.run()
         if search.chosen:
             write_tree(search.chosen.tree, search.folder / "chosen")
@@ -90,10 +92,10 @@ class _Study:
         return search
 
     def report(self, tasks: Sequence[Task], budget: Budget) -> Report:
-        rows: list[Row] = []
+        rows: list[GradedTask] = []
         for task in tasks:
             if stopped := self._stopped.get(task.name):
-                rows += [Row(task.domain, task.name, mode, *stopped) for mode in self.plan.modes]
+                rows += [GradedTask(task.domain, task.name, mode, *stopped) for mode in self.plan.modes]
             else:
                 rows += map(graded, self._searches[task.name])
         roles = [agent.role for agent in self.plan.agents]

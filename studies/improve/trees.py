@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ...common.seeds import SeedFile
 from ...common.text import decode
-from ..agents.folder import renew
-from ..agents.workspaces import entries
+from ..shared.folder import renew
+from ..shared.workspaces import entries
 
 Tree = Mapping[str, str]
 

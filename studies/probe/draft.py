@@ -33,7 +33,7 @@ _COMMENTS = {
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftProfile:
     name: str
     entry: dict[str, Data]
     env: Mapping[str, str]
@@ -74,12 +74,14 @@ def name_of(command: Sequence[str]) -> str:
     return re.sub(r"[^\w.-]+", "-", stem, flags=re.ASCII).strip("-._") or "agent"
 
 
-def guesses(name: str, command: Sequence[str], env: Mapping[str, str], options: Options) -> Iterator[tuple[str, Draft]]:
+def guesses(
+    name: str, command: Sequence[str], env: Mapping[str, str], options: Options
+) -> Iterator[tuple[str, DraftProfile]]:
     """Each way to hand over a prompt, in words and as a draft."""
     root = options.harness_root.resolve() if options.harness_root else _root_of(command)
     words = [_in_sandbox(word, root, first=not index) for index, word in enumerate(command)]
     usual = USUAL_VARIABLES | ({"PYTHONPATH": "{{ dirs.harness }}"} if root and "-m" in words[:2] else {})
-    draft = Draft(name, {}, usual | {**env}, root, options.mounts)
+    draft = DraftProfile(name, {}, usual | {**env}, root, options.mounts)
     ways: dict[str, dict[str, Data]] = {
         "the prompt as the last argument": {"command": [*words, "{{ prompt }}"]},
         "the prompt on stdin": {"command": [*words], "stdin": "{{ prompt }}"},

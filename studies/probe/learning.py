@@ -7,12 +7,12 @@ from ...common.data import Data
 from ...dsl.actions import PORTABLE_CALLS
 from ...harnesses.synonyms import Synonyms
 from ...records.conversation import Request, Tool
-from .draft import USUAL_VARIABLES, VARIABLES, Draft
+from .draft import USUAL_VARIABLES, VARIABLES, DraftProfile
 
 _PLAIN: dict[str, Data] = {"string": "Done", "integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}
 
 
-def learned(draft: Draft, requests: Sequence[Request], prompt: str, own_env: Mapping[str, str]) -> Draft:
+def learned(draft: DraftProfile, requests: Sequence[Request], prompt: str, own_env: Mapping[str, str]) -> DraftProfile:
     main = max((request for request in requests if prompt in request.traffic.body), key=lambda r: len(r.tools))
     tools: dict[str, Data] = {}
     used: set[str] = set()

@@ -21,7 +21,7 @@ from ...records.conversation import Request
 from ...records.receipt import Play
 from ...sandbox import Backend
 from ..yamltext import as_yaml
-from .draft import USUAL_VARIABLES, Draft, guesses
+from .draft import USUAL_VARIABLES, DraftProfile, guesses
 from .learning import learned
 
 PROMPT = "Create proof.txt, please."
@@ -43,7 +43,7 @@ class Probe:
     tell: Callable[[str], None]
     _told: set[str] = field(default_factory=set[str])
 
-    async def discover(self) -> tuple[Draft | None, list[Attempt]]:
+    async def discover(self) -> tuple[DraftProfile | None, list[Attempt]]:
         """Tries each way to hand over a prompt, until a request holds it. Raises HarnessError or UsageError."""
         attempts: list[Attempt] = []
         patience = f"{self.options.timeout or 30:g}s"
@@ -63,7 +63,7 @@ class Probe:
                 raise HarnessError(f"{play.reason}\nIf it misses files, add --harness-root DIR or --mount PATH.")
         return None, attempts
 
-    async def prove(self, draft: Draft) -> tuple[Draft, Play]:
+    async def prove(self, draft: DraftProfile) -> tuple[DraftProfile, Play]:
         """An agent may insist on a variable that it does not use, so a failed proof is tried again with them all."""
         checks: list[Data] = [f'requests[0].text contains "{PROMPT}"', "exit == 0"]
         turn: Data = {"say": "Nothing to do."}
@@ -77,7 +77,7 @@ class Probe:
             play = await self._play(draft, steps, self.options.timeout)
         return draft, play
 
-    async def _play(self, draft: Draft, steps: Data, timeout: float | None) -> Play:
+    async def _play(self, draft: DraftProfile, steps: Data, timeout: float | None) -> Play:
         with tempfile.TemporaryDirectory(prefix="bench-probe-") as scratch:
             folder = Path(scratch).resolve()
             files = {"pack": "name: probe\n", "profile": draft.text(folder), "scenario": as_yaml({"steps": steps})}

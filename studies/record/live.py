@@ -19,9 +19,9 @@ from ...interpreter.run.options import Options
 from ...records.receipt import KEPT_FILE_BYTES, KEPT_FILES, Play
 from ...records.spending import total
 from ...sandbox import choose_backend
-from ..agents.folder import Beginning
-from ..agents.studio import require_heard
-from ..composing import one_run, scenario_of
+from ..shared.folder import Beginning
+from ..shared.runner import require_heard
+from ..shared.scenarios import one_run, scenario_of
 
 
 async def run_live(

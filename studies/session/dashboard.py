@@ -10,8 +10,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from .formula import score
-from .library import Library, UnknownSession, contents
-from .model import SessionError
+from .library import LogLibrary, UnknownSession, contents
+from .model import WorkLogError
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {
@@ -29,7 +29,7 @@ _HEADERS = {
 
 
 @asynccontextmanager
-async def dashboard(library: Library, port: int) -> AsyncGenerator[str]:
+async def dashboard(library: LogLibrary, port: int) -> AsyncGenerator[str]:
     """Yields its URL. If `port` cannot be had, it takes a free one."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -46,7 +46,7 @@ async def dashboard(library: Library, port: int) -> AsyncGenerator[str]:
             await runner.cleanup()
 
 
-def _application(library: Library, port: int) -> web.Application:
+def _application(library: LogLibrary, port: int) -> web.Application:
     hosts = [name + f":{port}" * (port != 80) for name in ("127.0.0.1", "localhost")]
 
     @web.middleware
@@ -60,8 +60,8 @@ def _application(library: Library, port: int) -> web.Application:
         return response
 
     def whole(session_id: str) -> object:
-        session = library.load(session_id)
-        return {"session": library.summary(session_id), "score": score(session).as_json(), **contents(session)}
+        log = library.load(session_id)
+        return {"session": library.summary(session_id), "score": score(log).as_json(), **contents(log)}
 
     def only_score(session_id: str) -> object:
         return score(library.load(session_id)).as_json()
@@ -89,7 +89,7 @@ def _api(answer: Callable[..., object]) -> Handler:
     async def handler(request: web.Request) -> web.Response:
         try:
             return web.json_response(await asyncio.to_thread(answer, **request.match_info))
-        except SessionError as error:
+        except WorkLogError as error:
             return web.json_response({"detail": str(error)}, status=404 if isinstance(error, UnknownSession) else 500)
 
     return handler

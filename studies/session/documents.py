@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, cast
 
 from ...common.text import EncodingError, decode, quoted
-from .model import SessionError
+from .model import WorkLogError
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_CHARACTERS = 100_000
@@ -19,12 +19,12 @@ _STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
 def read_bytes(path: Path, most: int) -> bytes:
     try:
         if not path.is_file():
-            raise SessionError(f"{path}: {'this is not a file' if path.exists() else 'there is no such file'}")
+            raise WorkLogError(f"{path}: {'this is not a file' if path.exists() else 'there is no such file'}")
         if (size := path.stat().st_size) > most:
-            raise SessionError(f"{path}: {size:,} bytes is over the limit of {most >> 20} MiB")
+            raise WorkLogError(f"{path}: {size:,} bytes is over the limit of {most >> 20} MiB")
         return path.read_bytes()
     except OSError as error:
-        raise SessionError(f"{path}: {error.strerror}") from None
+        raise WorkLogError(f"{path}: {error.strerror}") from None
 
 
 def with_line_feeds(text: str) -> str:
@@ -37,7 +37,7 @@ def read_text(path: Path) -> str:
         return with_line_feeds(decode(read_bytes(path, MOST_BYTES)))
     except EncodingError as error:
         line = error.before.count("\n") + 1
-        raise SessionError(f"{path}:{line}: {error}") from None
+        raise WorkLogError(f"{path}:{line}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,14 @@ class Origin:
         return self.first_line
 
 
-class Record(dict[str, Any]):
+class JsonObject(dict[str, Any]):
     """A JSON object that knows its place. A member that is null counts as absent."""
 
     origin: Origin
     number: int
 
     def refuse(self, problem: str) -> NoReturn:
-        raise SessionError(f"{self.origin.path}:{self.origin.line_of(self.number)}: {problem}")
+        raise WorkLogError(f"{self.origin.path}:{self.origin.line_of(self.number)}: {problem}")
 
     def text(self, name: str, default: str = "") -> str:
         value = self.get(name)
@@ -87,11 +87,11 @@ class Record(dict[str, Any]):
         value = self.get(name)
         return None if value is None else bool(value) if value in (0, 1) else self._wrong(name, "true or false")
 
-    def record(self, name: str) -> "Record":
+    def record(self, name: str) -> "JsonObject":
         value = self.get(name)
-        return value if isinstance(value, Record) else self._wrong(name, "an object")
+        return value if isinstance(value, JsonObject) else self._wrong(name, "an object")
 
-    def records(self, name: str) -> "list[Record]":
+    def records(self, name: str) -> "list[JsonObject]":
         found = as_records([] if self.get(name) is None else self[name])
         return self._wrong(name, "a list of objects") if found is None else found
 
@@ -99,17 +99,17 @@ class Record(dict[str, Any]):
         self.refuse(f"`{name}` must be {wanted}, not {quoted(json.dumps(self.get(name), ensure_ascii=False))}")
 
 
-def as_records(value: object) -> list[Record] | None:
-    if isinstance(value, list) and all(isinstance(item, Record) for item in cast(list[object], value)):
-        return cast(list[Record], value)
+def as_records(value: object) -> list[JsonObject] | None:
+    if isinstance(value, list) and all(isinstance(item, JsonObject) for item in cast(list[object], value)):
+        return cast(list[JsonObject], value)
     return None
 
 
 def parse_json(origin: Origin) -> object:
     numbers = count()
 
-    def record(pairs: list[tuple[str, Any]]) -> Record:
-        made = Record(pairs)
+    def record(pairs: list[tuple[str, Any]]) -> JsonObject:
+        made = JsonObject(pairs)
         made.origin, made.number = origin, next(numbers)
         if len(made) < len(pairs):
             names = sorted(name for name, _ in pairs)
@@ -121,13 +121,13 @@ def parse_json(origin: Origin) -> object:
     except json.JSONDecodeError as error:
         place = f"{origin.path}:{origin.first_line + error.lineno - 1}"
         cause = f"{error.msg.removesuffix(' at')} at column {error.colno}" if origin.text.strip() else "it is empty"
-        raise SessionError(f"{place}: not valid JSON: {cause}") from None
+        raise WorkLogError(f"{place}: not valid JSON: {cause}") from None
     except (ValueError, RecursionError):
-        raise SessionError(f"{origin.path}:{origin.first_line}: a number is too long, or nesting too deep") from None
+        raise WorkLogError(f"{origin.path}:{origin.first_line}: a number is too long, or nesting too deep") from None
 
 
-def parse_record(origin: Origin) -> Record:
+def parse_record(origin: Origin) -> JsonObject:
     document = parse_json(origin)
-    if not isinstance(document, Record):
-        raise SessionError(f"{origin.path}:{origin.first_line}: expected a JSON object")
+    if not isinstance(document, JsonObject):
+        raise WorkLogError(f"{origin.path}:{origin.first_line}: expected a JSON object")
     return document

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...common.text import quoted
 from .documents import MOST_CHARACTERS
-from .model import SessionError
+from .model import WorkLogError
 
 _KEY = re.compile(r"([A-Z][A-Z ]*[A-Z]):(.*)")
 _MARKUP = re.compile(r"\\*(---|[A-Z][A-Z ]*[A-Z]:)")
@@ -48,13 +48,13 @@ def parse_entries(text: str, path: Path, keys: Collection[str], warnings: list[s
             key, current = opening[1], [opening[2]]
             if key in entry.fields:
                 cause = f"{key} is already on line {entry.lines[key]}; put a `---` line between entries"
-                raise SessionError(f"{path}:{number}: {cause}")
+                raise WorkLogError(f"{path}:{number}: {cause}")
             if key == "STEP" or key in keys:
                 entry.fields[key], entry.lines[key] = current, number
             elif entry.fields:
                 warnings.append(f"{path}:{number}: {quoted(key)} opens a field that is not read; indent the line")
         elif not entry.fields and _DECORATED_STEP.match(line):
-            raise SessionError(f"{path}:{number}: an entry must open with plain `STEP:` at the start of a line")
+            raise WorkLogError(f"{path}:{number}: an entry must open with plain `STEP:` at the start of a line")
         else:
             current.append(line[1:] if line.startswith("\\") and _MARKUP.match(line) else line)
 
@@ -62,9 +62,9 @@ def parse_entries(text: str, path: Path, keys: Collection[str], warnings: list[s
     for entry in filled:
         if "STEP" not in entry.fields:
             cause = "this entry has no STEP; if the `---` line above is part of a text, indent it"
-            raise SessionError(f"{path}:{min(entry.lines.values())}: {cause}")
+            raise WorkLogError(f"{path}:{min(entry.lines.values())}: {cause}")
         if not 0 < len(re.findall("[0-9]", entry.text("STEP"))) < 100:
-            raise SessionError(f"{path}:{entry.lines['STEP']}: STEP needs a number, not {quoted(entry.text('STEP'))}")
+            raise WorkLogError(f"{path}:{entry.lines['STEP']}: STEP needs a number, not {quoted(entry.text('STEP'))}")
     return filled
 
 

@@ -1,11 +1,11 @@
-"""The six metrics, their weighted sum and the grade. No I/O. A session without steps has no score."""
+"""The six metrics, their weighted sum and the grade. No I/O. A work log without steps has no score."""
 
 import math
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from .model import Session, SessionError
+from .model import WorkLog, WorkLogError
 
 GRADES = ((0.90, "A"), (0.80, "B+"), (0.70, "B"), (0.60, "C"), (0.0, "D"))
 
@@ -20,7 +20,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class Score:
-    session: Session
+    log: WorkLog
     metrics: tuple[Metric, ...]
     value: float
     """Rounded to three places."""
@@ -29,7 +29,7 @@ class Score:
     counts: dict[str, int]
 
     def as_json(self) -> dict[str, Any]:
-        meta = self.session.meta
+        meta = self.log.meta
         values = {metric.name: round(metric.value, 3) for metric in self.metrics}
         details = {f"{metric.name}_detail": metric.detail for metric in self.metrics}
         return {
@@ -40,42 +40,42 @@ class Score:
             "grade": self.grade,
             "metrics": {**values, "composite": self.value, **details},
             **self.counts,
-            **({"warnings": list(self.session.warnings)} if self.session.warnings else {}),
+            **({"warnings": list(self.log.warnings)} if self.log.warnings else {}),
         }
 
 
-def score(session: Session) -> Score:
-    if not session.steps:
-        raise SessionError(f"{session.source}: there are no steps to score; {session.why_empty}")
-    counts = _counts(session)
+def score(log: WorkLog) -> Score:
+    if not log.steps:
+        raise WorkLogError(f"{log.source}: there are no steps to score; {log.why_empty}")
+    counts = _counts(log)
     steps, calls = counts["total_steps"], counts["total_tool_calls"]
-    completed = sum(step.phase != "FAILED" for step in session.steps)
+    completed = sum(step.phase != "FAILED" for step in log.steps)
     metrics = (
         Metric("completion", 0.30, completed / steps, f"{completed} of {steps} steps did not fail"),
         Metric("efficiency", 0.18, *_efficiency(completed, counts["productive_steps"])),
         Metric("tool_success", 0.15, *_share(calls - counts["failed_tool_calls"], calls, "calls", "succeeded")),
-        Metric("recovery", 0.15, *_recovery(session)),
-        Metric("diff_quality", 0.12, *_diff_quality(session, counts)),
-        Metric("planning_quality", 0.10, *_planning(session)),
+        Metric("recovery", 0.15, *_recovery(log)),
+        Metric("diff_quality", 0.12, *_diff_quality(log, counts)),
+        Metric("planning_quality", 0.10, *_planning(log)),
     )
     total = sum(metric.weight * metric.value for metric in metrics)
-    return Score(session, metrics, round(total, 3), grade_of(total), counts)
+    return Score(log, metrics, round(total, 3), grade_of(total), counts)
 
 
 def grade_of(total: float) -> str:
     return next(grade for least, grade in GRADES if total >= least)
 
 
-def _counts(session: Session) -> dict[str, int]:
-    kinds = [intervention.type for intervention in session.meta.user_interventions]
+def _counts(log: WorkLog) -> dict[str, int]:
+    kinds = [intervention.type for intervention in log.meta.user_interventions]
     return {
-        "total_steps": len(session.steps),
-        "productive_steps": sum(step.phase not in ("FAILED", "MAINTAIN") for step in session.steps),
-        "total_tool_calls": len(session.calls),
-        "failed_tool_calls": sum(not call.success for call in session.calls),
-        "lines_added": sum(diff.lines_added for diff in session.diffs),
-        "lines_removed": sum(diff.lines_removed for diff in session.diffs),
-        "wasted_lines": sum(diff.lines_added + diff.lines_removed for diff in session.diffs if diff.is_wasted),
+        "total_steps": len(log.steps),
+        "productive_steps": sum(step.phase not in ("FAILED", "MAINTAIN") for step in log.steps),
+        "total_tool_calls": len(log.calls),
+        "failed_tool_calls": sum(not call.success for call in log.calls),
+        "lines_added": sum(diff.lines_added for diff in log.diffs),
+        "lines_removed": sum(diff.lines_removed for diff in log.diffs),
+        "wasted_lines": sum(diff.lines_added + diff.lines_removed for diff in log.diffs if diff.is_wasted),
         "negative_interventions": kinds.count("negative"),
         "positive_interventions": kinds.count("positive"),
     }
@@ -95,27 +95,27 @@ def _efficiency(completed: int, productive: int) -> tuple[float, str]:
     return _sigmoid(completed / productive, 10, 0.45), f"{completed} completed steps to {productive} productive"
 
 
-def _recovery(session: Session) -> tuple[float, str]:
+def _recovery(log: WorkLog) -> tuple[float, str]:
     outcomes: dict[int, list[bool]] = defaultdict(list)
-    for call in session.calls:
+    for call in log.calls:
         outcomes[call.step].append(call.success)
     troubled = [step for step, successes in outcomes.items() if not all(successes)]
     recovered = sum(outcomes[step][-1] or any(outcomes.get(step + 1, ())) for step in troubled)
     return _share(recovered, len(troubled), "steps with a failed call", "recovered")
 
 
-def _diff_quality(session: Session, counts: dict[str, int]) -> tuple[float, str]:
+def _diff_quality(log: WorkLog, counts: dict[str, int]) -> tuple[float, str]:
     lines, wasted = counts["lines_added"] + counts["lines_removed"], counts["wasted_lines"]
     if not lines:
         return 1.0, "no changed lines"
     detail = f"{wasted} of {lines} changed lines wasted"
-    if any(diff.is_intentional_pivot for diff in session.diffs):
+    if any(diff.is_intentional_pivot for diff in log.diffs):
         return 1 - 0.5 * wasted / lines, f"{detail}, at half weight for a pivot"
     return 1 - wasted / lines, detail
 
 
-def _planning(session: Session) -> tuple[float, str]:
-    accesses = [call.access for call in session.calls]
+def _planning(log: WorkLog) -> tuple[float, str]:
+    accesses = [call.access for call in log.calls]
     reads, writes = accesses.count("read"), accesses.count("write")
     if not writes:
         return 1.0, "no writes"

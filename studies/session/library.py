@@ -1,4 +1,4 @@
-"""The sessions under one folder, as the MCP tools and the dashboard show them. Every answer is read from disk anew."""
+"""The work logs under one folder, as the MCP tools and the dashboard show them. Every answer is read from disk anew."""
 
 import os
 from contextlib import suppress
@@ -8,15 +8,15 @@ from typing import Any
 
 from ...common.text import quoted, suggest
 from .logs import FOLDER, REQUIRED, read_logs, read_meta
-from .model import Meta, Session, SessionError
+from .model import Meta, WorkLog, WorkLogError
 
 
-class UnknownSession(SessionError):
+class UnknownSession(WorkLogError):
     pass
 
 
 @dataclass
-class Library:
+class LogLibrary:
     root: Path
     mcp_connected: bool = False
     """Whether an MCP client has asked for or called a tool."""
@@ -48,7 +48,7 @@ class Library:
     def summary(self, session_id: str) -> dict[str, str]:
         return _summary(session_id, self._folder(session_id))
 
-    def load(self, session_id: str) -> Session:
+    def load(self, session_id: str) -> WorkLog:
         return read_logs(self._folder(session_id))
 
     def _folder(self, session_id: str) -> Path:
@@ -59,18 +59,18 @@ class Library:
         return folders[session_id]
 
 
-def contents(session: Session) -> dict[str, Any]:
+def contents(log: WorkLog) -> dict[str, Any]:
     return {
-        "meta": asdict(session.meta),
-        "trace": [asdict(step) for step in session.steps],
-        "tool_calls": [call.as_json() for call in session.calls],
-        "diffs": [asdict(diff) for diff in session.diffs],
+        "meta": asdict(log.meta),
+        "trace": [asdict(step) for step in log.steps],
+        "tool_calls": [call.as_json() for call in log.calls],
+        "diffs": [asdict(diff) for diff in log.diffs],
     }
 
 
 def _summary(session_id: str, folder: Path) -> dict[str, str]:
     meta = Meta()
-    # A damaged session is listed all the same; opening it tells what is wrong.
-    with suppress(SessionError):
+    # A damaged work log is listed all the same; opening it tells what is wrong.
+    with suppress(WorkLogError):
         meta = read_meta(folder)
     return {"id": session_id, "logs_dir": str(folder), "project": meta.project, "model": meta.model, "date": meta.date}

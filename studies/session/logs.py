@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...common.text import quoted
-from .documents import MOST_CHARACTERS, Origin, Record, as_records, parse_json, parse_record, read_text
+from .documents import MOST_CHARACTERS, JsonObject, Origin, as_records, parse_json, parse_record, read_text
 from .entries import Entry, parse_entries
 from .model import (
     Access,
@@ -17,10 +17,10 @@ from .model import (
     Intervention,
     Meta,
     Phase,
-    Session,
-    SessionError,
     Step,
     ToolCall,
+    WorkLog,
+    WorkLogError,
     mentions,
     sounds_failed,
 )
@@ -51,27 +51,27 @@ def locked(folder: Path, kind: int) -> Generator[None]:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:
         mend = "; `bench session init` makes the logs" * isinstance(error, FileNotFoundError)
-        raise SessionError(f"{folder}: {error.strerror}{mend}") from None
+        raise WorkLogError(f"{folder}: {error.strerror}{mend}") from None
     try:
         try:
             fcntl.flock(descriptor, kind)
         except OSError as error:
             if kind == fcntl.LOCK_EX:
-                raise SessionError(f"{folder}: cannot lock it, so entries could be lost: {error.strerror}") from None
+                raise WorkLogError(f"{folder}: cannot lock it, so entries could be lost: {error.strerror}") from None
         yield
     finally:
         os.close(descriptor)
 
 
-def read_logs(folder: Path) -> Session:
+def read_logs(folder: Path) -> WorkLog:
     with locked(folder, fcntl.LOCK_SH):
         return read_unlocked(folder)
 
 
-def read_unlocked(folder: Path) -> Session:
+def read_unlocked(folder: Path) -> WorkLog:
     if missing := [name for name in REQUIRED if not os.path.exists(folder / name)]:
         mend = f"; did you mean {folder / FOLDER}?" * os.path.isdir(folder / FOLDER)
-        raise SessionError(f"{folder}: missing {', '.join(missing)}{mend}")
+        raise WorkLogError(f"{folder}: missing {', '.join(missing)}{mend}")
     warnings: list[str] = []
     trace = parse_entries(read_text(folder / TRACE), folder / TRACE, TRACE_KEYS, warnings)
     changes = parse_entries(read_text(folder / DIFFS), folder / DIFFS, DIFF_KEYS, warnings)
@@ -82,20 +82,20 @@ def read_unlocked(folder: Path) -> Session:
         warnings.append(f"{folder / DIFFS}: it has no entries, though {TRACE} names modified files")
     if not calls and any(step.tools_used for step in steps):
         warnings.append(f"{folder / CALLS}: it has no calls, though {TRACE} names tools")
-    return Session(str(folder), read_meta(folder), steps, calls, diffs, tuple(warnings))
+    return WorkLog(str(folder), read_meta(folder), steps, calls, diffs, tuple(warnings))
 
 
-def read_calls(folder: Path) -> tuple[Record | None, list[Record]]:
+def read_calls(folder: Path) -> tuple[JsonObject | None, list[JsonObject]]:
     """The object around the list, if the file has one, and the list."""
     path = folder / CALLS
     document = parse_json(Origin(path, read_text(path)))
-    if isinstance(document, Record):
+    if isinstance(document, JsonObject):
         _check_version(document)
         if "calls" not in document:
             document.refuse("expected a list of calls, or an object with `calls`")
         return document, document.records("calls")
     if (calls := as_records(document)) is None:
-        raise SessionError(f"{path}:1: expected a list of calls, each of them an object")
+        raise WorkLogError(f"{path}:1: expected a list of calls, each of them an object")
     return None, calls
 
 
@@ -127,22 +127,22 @@ def phase_of(goal: str, result: str) -> Phase:
     return "BUILD"
 
 
-def _check_version(record: Record) -> None:
+def _check_version(record: JsonObject) -> None:
     version = record.text("harness_version").strip()
     if version and version.partition(".")[0] != "1":
         record.refuse(f"`harness_version` is {quoted(version)}, and this bench reads only 1.x")
 
 
-def _cut(record: Record, name: str, default: str = "") -> str:
+def _cut(record: JsonObject, name: str, default: str = "") -> str:
     return record.text(name, default)[:MOST_CHARACTERS]
 
 
-def _intervention(record: Record) -> Intervention:
+def _intervention(record: JsonObject) -> Intervention:
     kind = "positive" if record.get("type") == "positive" else "negative"
     return Intervention(record.whole("step"), _cut(record, "prompt"), kind, _cut(record, "reason"))
 
 
-def _call(record: Record) -> ToolCall:
+def _call(record: JsonObject) -> ToolCall:
     if not record.text("tool"):
         record.refuse("this call has no `tool`")
     tool, stated = _cut(record, "tool"), record.flag("success")
@@ -164,7 +164,7 @@ def _diff(entry: Entry, path: Path, warnings: list[str]) -> Diff:
         written = entry.text(key) or "0"
         with suppress(ValueError):
             if not 0 <= int(written) < 10**12:
-                raise SessionError(f"{path}:{entry.lines[key]}: {quoted(written)} is not a count of lines")
+                raise WorkLogError(f"{path}:{entry.lines[key]}: {quoted(written)} is not a count of lines")
             return int(written)
         warnings.append(f"{path}:{entry.lines[key]}: {quoted(written)} is not a whole number, so it counts as 0")
         return 0

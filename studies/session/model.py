@@ -1,4 +1,4 @@
-"""A session, whatever it was read from. Field names are those of the JSON that the tools and routes return."""
+"""A work log, whatever it was read from. Field names are those of the JSON that the tools and routes return."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -9,7 +9,7 @@ Access = Literal["read", "write"]
 _FAILURE_WORDS = ("error", "failed", "exception", "cancelled", "traceback")
 
 
-class SessionError(Exception):
+class WorkLogError(Exception):
     """Input that cannot be scored or added to. The text names the place and the cause."""
 
 
@@ -74,7 +74,7 @@ class Meta:
 
 
 @dataclass(frozen=True)
-class Session:
+class WorkLog:
     source: str
     """The place that messages name."""
     meta: Meta

@@ -9,16 +9,16 @@ _BAR = 20
 
 
 def markdown(score: Score) -> str:
-    session, meta = score.session, score.session.meta
-    basis = "derived by bench from what happened" if session.derived else "the agent's own logs"
+    log, meta = score.log, score.log.meta
+    basis = "derived by bench from what happened" if log.derived else "the agent's own logs"
     lines = [
         f"# Harness score: {score.value:.3f} ({score.grade})",
         "",
         f"- Project: {_plain(meta.project)}",
         f"- Model: {_plain(meta.model)}",
         f"- Date: {_plain(meta.date) or 'unknown'}",
-        f"- Source: {_plain(session.source)} ({basis})",
-        *(f"- **Warning:** {_plain(warning, 1000)}" for warning in session.warnings),
+        f"- Source: {_plain(log.source)} ({basis})",
+        *(f"- **Warning:** {_plain(warning, 1000)}" for warning in log.warnings),
         "",
         "| Metric | Weight | Value | | Detail |",
         "|---|--:|--:|---|---|",
@@ -28,10 +28,10 @@ def markdown(score: Score) -> str:
         lines.append(f"| {_title(metric.name)} | {metric.weight:.2f} | {metric.value:.3f} | {bar} | {metric.detail} |")
     lines += ["", "| Count | |", "|---|--:|"]
     lines += [f"| {_title(name)} | {number} |" for name, number in score.counts.items()]
-    if failed := [call for call in session.calls if not call.success]:
+    if failed := [call for call in log.calls if not call.success]:
         lines += ["", "## Failed calls", "", "| Step | Tool | Input | Output |", "|--:|---|---|---|"]
         lines += [f"| {c.step} | {' | '.join(map(_plain, (c.tool, c.input, c.output_summary)))} |" for c in failed]
-    if wasted := [diff for diff in session.diffs if diff.is_wasted]:
+    if wasted := [diff for diff in log.diffs if diff.is_wasted]:
         lines += ["", "## Wasted changes", "", "| Step | Files | Added | Removed |", "|--:|---|--:|--:|"]
         lines += [
             f"| {d.step} | {_plain(', '.join(d.files_changed))} | {d.lines_added} | {d.lines_removed} |" for d in wasted

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...common.errors import UsageError
 from .formula import Score, score
 from .logs import META, REQUIRED, TRACE, read_logs
-from .model import Session, SessionError
+from .model import WorkLog, WorkLogError
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Scored:
     def as_json(self) -> object:
         if not self.is_run:
             return self.scores[0].as_json()
-        sessions = [{"source": one.session.source, **one.as_json()} for one in self.scores]
+        sessions = [{"source": one.log.source, **one.as_json()} for one in self.scores]
         return {"format": 1, "sessions": sessions, "ungraded": self.ungraded}
 
 
@@ -34,7 +34,7 @@ def located(path: Path) -> Path:
     try:
         return RunFolder.latest().path
     except UsageError as error:
-        raise SessionError(str(error)) from None
+        raise WorkLogError(str(error)) from None
 
 
 def score_path(path: Path) -> Scored:
@@ -45,18 +45,18 @@ def score_path(path: Path) -> Scored:
     return Scored([score(read_logs(path))])
 
 
-def read_transcript(path: Path) -> Session:
+def read_transcript(path: Path) -> WorkLog:
     from .derived import claude_code, codex
     from .derived.rows import read_rows
 
     if path.name in (*REQUIRED, META, "run.json"):
-        raise SessionError(f"{path}: give the folder that holds it, {path.parent}")
+        raise WorkLogError(f"{path}: give the folder that holds it, {path.parent}")
     warnings: list[str] = []
     rows = read_rows(path, warnings)
     for reader in (claude_code, codex):
         if reader.recognises(rows):
             return reader.read(path, rows, warnings)
-    raise SessionError(f"{path}: there are no steps to score; it holds no Claude Code or Codex conversation")
+    raise WorkLogError(f"{path}: there are no steps to score; it holds no Claude Code or Codex conversation")
 
 
 def _score_run(path: Path) -> Scored:
@@ -68,10 +68,10 @@ def _score_run(path: Path) -> Scored:
         found = list(sessions(folder))
         absent = folder.info().planned - len(list(folder.results()))
     except UsageError as error:
-        raise SessionError(str(error)) from None
-    ungraded = [f"{session.source}: {session.why_empty}" for session in found if not session.steps]
+        raise WorkLogError(str(error)) from None
+    ungraded = [f"{log.source}: {log.why_empty}" for log in found if not log.steps]
     ungraded += [f"{absent} of the planned results: the run did not finish"] * (absent > 0)
-    if not (scores := [score(session) for session in found if session.steps]):
+    if not (scores := [score(log) for log in found if log.steps]):
         cause = ungraded[0] if ungraded else "every scenario was skipped"
-        raise SessionError(f"{path}: there are no steps to score; {cause}")
+        raise WorkLogError(f"{path}: there are no steps to score; {cause}")
     return Scored(scores, tuple(ungraded), is_run=True)

@@ -13,8 +13,8 @@ from pydantic import Field
 
 from ...common.version import VERSION
 from .formula import score
-from .library import Library, contents
-from .model import SessionError
+from .library import LogLibrary, contents
+from .model import WorkLogError
 
 Limit = Annotated[int, Field(ge=1)] | None
 
@@ -23,7 +23,7 @@ Limit = Annotated[int, Field(ge=1)] | None
 class _Tools:
     """Each method is a tool, and its docstring is what the model reads."""
 
-    library: Library
+    library: LogLibrary
     url: str
 
     def list_sessions(self) -> object:
@@ -36,14 +36,14 @@ class _Tools:
 
     def get_session(self, session_id: str) -> object:
         """One session's score and metadata, and how many steps, calls and diffs it has."""
-        session = self.library.load(session_id)
+        log = self.library.load(session_id)
         return {
             "session": self.library.summary(session_id),
-            "score": score(session).as_json(),
-            "meta": asdict(session.meta),
-            "step_count": len(session.steps),
-            "tool_call_count": len(session.calls),
-            "diff_count": len(session.diffs),
+            "score": score(log).as_json(),
+            "meta": asdict(log.meta),
+            "step_count": len(log.steps),
+            "tool_call_count": len(log.calls),
+            "diff_count": len(log.diffs),
         }
 
     def get_score(self, session_id: str) -> object:
@@ -72,7 +72,7 @@ class _Tools:
 
 
 class Server(MCPServer[None]):
-    def __init__(self, library: Library, url: str) -> None:
+    def __init__(self, library: LogLibrary, url: str) -> None:
         super().__init__("bench-session", version=VERSION, log_level="WARNING")
         self._library = library
         tools = _Tools(library, url)
@@ -100,7 +100,7 @@ def _as_text(tool: Callable[..., object]) -> Callable[..., object]:
     def answer(**arguments: object) -> object:
         try:
             return _sendable(json.dumps(tool(**arguments), indent=1, ensure_ascii=False))
-        except SessionError as error:
+        except WorkLogError as error:
             return _error(error)
 
     return answer

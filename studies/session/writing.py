@@ -15,10 +15,10 @@ from pathlib import Path
 from ...common.atomic import write_files
 from ...common.errors import StoreError
 from ...common.text import decode
-from .documents import MOST_BYTES, Origin, Record, parse_record, read_text
+from .documents import MOST_BYTES, JsonObject, Origin, parse_record, read_text
 from .entries import field_text, item_text
 from .logs import CALLS, DIFF_KEYS, DIFFS, META, TRACE, TRACE_KEYS, locked, read_calls, read_unlocked
-from .model import Diff, Intervention, Meta, SessionError, Step, ToolCall
+from .model import Diff, Intervention, Meta, Step, ToolCall, WorkLogError
 
 SKILLS = Path(__file__).with_name("skills")
 _HOOK_CHARACTERS = 500
@@ -48,7 +48,7 @@ def create(path: Path, text: str) -> bool:
                 return False
             _put({path: text})
     except OSError as error:
-        raise SessionError(f"cannot make {path}: {error.strerror}") from None
+        raise WorkLogError(f"cannot make {path}: {error.strerror}") from None
     return True
 
 
@@ -73,13 +73,13 @@ def add_step(
     return number
 
 
-def add_hook_call(folder: Path, event: Record) -> None:
+def add_hook_call(folder: Path, event: JsonObject) -> None:
     """From what a harness gives a hook after a tool call. It belongs to no step, so it is filed under 0."""
     if not event.text("tool_name"):
         event.refuse("expected a hook's input, with `tool_name`")
     response = event.get("tool_response")
     failed = bool(event.get("error")) or event.get("hook_event_name") == "PostToolUseFailure"
-    if isinstance(response, Record):
+    if isinstance(response, JsonObject):
         flagged = any(response.get(name) for name in ("is_error", "isError", "error", "interrupted"))
         failed = failed or flagged or response.get("success") is False
     texts = (event.text("tool_input"), event.text("error") or event.text("tool_response"))
@@ -129,9 +129,9 @@ def _put(texts: dict[Path, str]) -> None:
     try:
         write_files({path: [_encoded(path, text)] for path, text in texts.items()})
     except StoreError as error:
-        raise SessionError(str(error)) from None
+        raise WorkLogError(str(error)) from None
     except OSError as error:
-        raise SessionError(f"cannot read {error.filename}: {error.strerror}") from None
+        raise WorkLogError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 def _encoded(path: Path, text: str) -> bytes:
@@ -139,5 +139,5 @@ def _encoded(path: Path, text: str) -> bytes:
         text = text.replace("\n", "\r\n")
     data = text.encode(errors="backslashreplace")
     if len(data) > MOST_BYTES:
-        raise SessionError(f"{path}: this would pass the limit of {MOST_BYTES >> 20} MiB; start a new log")
+        raise WorkLogError(f"{path}: this would pass the limit of {MOST_BYTES >> 20} MiB; start a new log")
     return data

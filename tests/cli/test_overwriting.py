@@ -13,8 +13,8 @@ from bench.cli.errors import Refusal
 from bench.cli.overwriting import refuse_to_destroy
 from bench.interpreter.run.options import Options
 from bench.records.run_folder import RunFolder
-from bench.studies.agents.folder import Beginning
 from bench.studies.session import logs
+from bench.studies.shared.folder import Beginning
 from support.running import BENCH, bench
 from support.stored import play, receipt, store
 

@@ -17,7 +17,7 @@ from bench.records.receipt import Receipt
 from bench.records.run_folder import RunFolder
 from bench.records.serialize import annotations, dumps, is_json_data
 from bench.reports.baseline import Baseline
-from bench.reports.rulings import Rulings
+from bench.reports.outcomes import Outcomes
 from bench.reports.runs import Runs
 from support.needs import ROOT
 from support.running import bench
@@ -82,8 +82,8 @@ def test_a_run_of_format_1_opens_with_nothing_lost(tmp_path):
 def test_a_baseline_of_format_1_judges_that_run_and_is_written_back_unchanged(tmp_path):
     sample = SAMPLE.with_name("baseline-1.json")
     baseline, runs = Baseline.read(sample), Runs.read([SAMPLE])
-    rulings = Rulings(runs, baseline=baseline)
-    assert {result.key.id: (result.verdict, rulings.of(result)) for result in runs.results} == {
+    outcomes = Outcomes(runs, baseline=baseline)
+    assert {result.key.id: (result.verdict, outcomes.of(result)) for result in runs.results} == {
         "session": ("pass", "fine"),
         "task": ("fail", "known"),
         "twin": ("pass", "failure"),

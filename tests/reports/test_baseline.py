@@ -10,7 +10,7 @@ import pytest
 from bench.common.errors import UsageError
 from bench.dsl.diagnostics import LoadError
 from bench.reports.baseline import Baseline
-from bench.reports.rulings import Rulings
+from bench.reports.outcomes import Outcomes
 from bench.reports.runs import Runs
 from support.running import BENCH, PUPPET, execute, sandbox_name
 from support.stored import receipt, store
@@ -91,7 +91,7 @@ def test_a_bad_file_is_refused_with_its_place(tmp_path, text, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "verdict", "ruling"),
+    ("name", "verdict", "outcome"),
     [
         ("a", "fail", "known"),
         ("a", "pass", "failure"),
@@ -105,9 +105,9 @@ def test_a_bad_file_is_refused_with_its_place(tmp_path, text, message):
         ("new", "fail", "failure"),
     ],
 )
-def test_rulings_hold_for_any_version_of_the_harness(tmp_path, baseline, name, verdict, ruling):
+def test_outcomes_hold_for_any_version_of_the_harness(tmp_path, baseline, name, verdict, outcome):
     runs = runs_of(tmp_path / "run", receipt(name, verdict, "agent@2.0"))
-    assert Rulings(runs, baseline=baseline).of(runs.results[0]) == ruling
+    assert Outcomes(runs, baseline=baseline).of(runs.results[0]) == outcome
 
 
 def test_only_repeats_can_show_that_a_flaky_cell_is_steady(tmp_path, baseline):

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from bench.reports import actions, junit, markdown
 from bench.reports.baseline import Baseline
 from bench.reports.document import as_json
-from bench.reports.rulings import Rulings
+from bench.reports.outcomes import Outcomes
 from bench.reports.runs import Runs
 from bench.reports.style import Painter, one_line, percent
 from bench.reports.terminal import table
@@ -22,28 +22,28 @@ VERDICTS = ("pass", "fail", "inconclusive", "skipped", "error")
 
 
 def ruled(folder, receipts, **rules):
-    return Rulings(Runs.read([store(folder / "run", receipts)]), **rules)
+    return Outcomes(Runs.read([store(folder / "run", receipts)]), **rules)
 
 
 def one_of_each():
     return [receipt(verdict, verdict, plays=[play(verdict)], duration=0.5) for verdict in VERDICTS]
 
 
-def marks(rulings):
-    suites = JUnitXml.fromstring(junit.as_junit(rulings).encode())
+def marks(outcomes):
+    suites = JUnitXml.fromstring(junit.as_junit(outcomes).encode())
     return {case.name: [type(mark).__name__ for mark in case.result] for suite in suites for case in suite}
 
 
 def test_junit_tells_failures_errors_and_skips_apart(tmp_path):
-    rulings = ruled(tmp_path, one_of_each())
-    assert marks(rulings) == {
+    outcomes = ruled(tmp_path, one_of_each())
+    assert marks(outcomes) == {
         "pass [agent]": [],
         "fail [agent]": ["Failure"],
         "inconclusive [agent]": ["Skipped"],
         "skipped [agent]": ["Skipped"],
         "error [agent]": ["Error"],
     }
-    root = ElementTree.fromstring(junit.as_junit(rulings))
+    root = ElementTree.fromstring(junit.as_junit(outcomes))
     totals = {"tests": "5", "failures": "1", "errors": "1", "skipped": "2", "time": "2.500"}
     assert (root.attrib, root[0].attrib) == ({"name": "bench"} | totals, {"name": "pack on agent"} | totals)
     assert "exit == 1" in root.find(".//failure").text
@@ -136,22 +136,22 @@ def test_the_step_summary_is_appended_and_bounded(tmp_path, monkeypatch):
 
 def test_flaky_cells_are_those_whose_verdict_varies_without_an_error(tmp_path):
     attempts = {"steady": ["fail"] * 3, "unsteady": ["pass", "fail", "pass"], "broke": ["pass", "error", "pass"]}
-    rulings = ruled(tmp_path, [receipt(s, v, attempt=n) for s, vs in attempts.items() for n, v in enumerate(vs, 1)])
-    (cell,) = json.loads(as_json(rulings))["flaky"]
+    outcomes = ruled(tmp_path, [receipt(s, v, attempt=n) for s, vs in attempts.items() for n, v in enumerate(vs, 1)])
+    (cell,) = json.loads(as_json(outcomes))["flaky"]
     assert (cell["id"], cell["verdicts"]) == ("unsteady", ["pass", "fail", "pass"])
-    assert "flaky\n  pack/unsteady on agent: 2 pass, 1 fail\n\n" in "\n".join(as_text(rulings, Painter()))
-    assert "| pack/unsteady on agent | 2 pass, 1 fail |" in list(markdown.as_markdown(rulings))
+    assert "flaky\n  pack/unsteady on agent: 2 pass, 1 fail\n\n" in "\n".join(as_text(outcomes, Painter()))
+    assert "| pack/unsteady on agent | 2 pass, 1 fail |" in list(markdown.as_markdown(outcomes))
 
 
 def test_two_versions_are_compared_in_the_order_given(tmp_path):
     verdicts = {"mended": ("fail", "pass"), "same": ("fail", "fail"), "broken": ("pass", "fail")}
     receipts = [receipt(s, v, h) for s, vs in verdicts.items() for v, h in zip(vs, ("x@9", "x@10"), strict=True)]
-    rulings = ruled(tmp_path, [*receipts, receipt("same", harness="other")])
+    outcomes = ruled(tmp_path, [*receipts, receipt("same", harness="other")])
     section = "from x@9 to x@10: 2 of 3 verdicts changed\n  pack/mended: fail -> pass\n  pack/broken: pass -> fail\n"
-    assert section in "\n".join(as_text(rulings, Painter()))
-    (upgrade,) = json.loads(as_json(rulings))["upgrades"]
+    assert section in "\n".join(as_text(outcomes, Painter()))
+    (upgrade,) = json.loads(as_json(outcomes))["upgrades"]
     assert upgrade["changes"][0] == {"pack": "pack", "id": "mended", "model": None, "from": ["fail"], "to": ["pass"]}
-    assert "| pack/broken on x@10 | pass | fail |" in list(markdown.as_markdown(rulings))
+    assert "| pack/broken on x@10 | pass | fail |" in list(markdown.as_markdown(outcomes))
 
 
 def test_only_a_full_pass_reads_as_100_percent():

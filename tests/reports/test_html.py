@@ -5,7 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from bench.reports.html import details, parcels
+from bench.reports.html import chunks as chunks
+from bench.reports.html import details
 from bench.reports.html.page import as_html
 from bench.reports.runs import Runs
 from bench.studies.compare import charts_for
@@ -170,8 +171,8 @@ def test_long_names_do_not_make_the_headings_cover_the_row_in_focus(show):
 
 
 def test_each_cell_opens_its_own_details_and_a_full_page_drops_passes_only(show, monkeypatch):
-    monkeypatch.setattr(parcels, "RESULTS", 2)
-    monkeypatch.setattr(parcels, "PAGE_BYTES", 2000)
+    monkeypatch.setattr(chunks, "RESULTS", 2)
+    monkeypatch.setattr(chunks, "PAGE_BYTES", 2000)
     verdicts = ["pass"] * 17 + ["fail"] * 3
     page = show([receipt(f"s{n}", verdict, plays=[play(verdict, f"text {n}.")]) for n, verdict in enumerate(verdicts)])
     for number, text in ((17, "said text 17."), (19, "said text 19."), (0, "said text 0."), (16, "had no room")):

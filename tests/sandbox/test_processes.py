@@ -5,7 +5,7 @@ import pytest
 
 from bench.common.seeds import SeedFile
 from bench.sandbox import SandboxError
-from bench.sandbox.guest import census
+from bench.sandbox.guest import processes
 from support.sandboxes import environment, finished, shell, start, start_python, until
 
 MIB = 2**20
@@ -136,9 +136,9 @@ async def test_a_driver_s_last_line_counts_without_its_line_end(sandbox):
 
 def test_a_process_that_forks_and_exits_while_it_is_counted_is_not_missed(monkeypatch):
     listings = iter([{2}, {3}, {3}])
-    monkeypatch.setattr(census, "_others", lambda me: next(listings))
-    monkeypatch.setattr(census, "read", lambda pid, name: b"" if pid == 2 else b"\nPPid:\t%d" % os.getpid())
-    assert [member.pid for member in census.Census().take(afresh=True)] == [3]
+    monkeypatch.setattr(processes, "_others", lambda me: next(listings))
+    monkeypatch.setattr(processes, "read", lambda pid, name: b"" if pid == 2 else b"\nPPid:\t%d" % os.getpid())
+    assert [member.pid for member in processes.ProcessTable().take(afresh=True)] == [3]
 
 
 async def test_peak_memory_covers_descendants_and_outlives_them(sandbox):

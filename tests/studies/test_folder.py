@@ -6,7 +6,7 @@ import pytest
 
 from bench.common.errors import UsageError
 from bench.interpreter.run.options import Options
-from bench.studies.agents.folder import Beginning
+from bench.studies.shared.folder import Beginning
 
 BUILD = Beginning("build", {"the document": "1"})
 

@@ -4,21 +4,21 @@ import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..documents import Record, as_records
-from ..model import Meta, Session
+from ..documents import JsonObject, as_records
+from ..model import Meta, WorkLog
 from .rows import read_rows, text_in
-from .turns import Action, Turn, derive
+from .turns import Action, ModelTurn, derive
 
 
-def recognises(rows: Sequence[Record]) -> bool:
+def recognises(rows: Sequence[JsonObject]) -> bool:
     return any(row.get("type") in ("user", "assistant") and "sessionId" in row and "message" in row for row in rows)
 
 
-def read(path: Path, rows: Sequence[Record], warnings: list[str]) -> Session:
+def read(path: Path, rows: Sequence[JsonObject], warnings: list[str]) -> WorkLog:
     subagents = sorted((path.with_suffix("") / "subagents").glob("**/agent-*.jsonl"))
     files = [rows, *(read_rows(subagent, warnings) for subagent in subagents)]
     messages = [row for file in files for row in file if row.get("type") in ("user", "assistant")]
-    turns: dict[str, Turn] = {}
+    turns: dict[str, ModelTurn] = {}
     began: dict[str, str] = {}
     actions: dict[str, Action] = {}
     model = ""
@@ -27,7 +27,7 @@ def read(path: Path, rows: Sequence[Record], warnings: list[str]) -> Session:
         blocks = as_records(message.get("content")) or []
         if row["type"] == "assistant":
             began.setdefault(message.text("id"), row.text("timestamp"))
-            turn = turns.setdefault(message.text("id"), Turn())
+            turn = turns.setdefault(message.text("id"), ModelTurn())
             turn.say += text_in(message, "content")
             for block in blocks:
                 if block.get("type") == "tool_use" and block.text("id") not in actions:
@@ -38,7 +38,7 @@ def read(path: Path, rows: Sequence[Record], warnings: list[str]) -> Session:
         for block in blocks:
             if block.get("type") == "tool_result" and (answered := actions.get(block.text("tool_use_id"))):
                 answered.output, answered.failed = text_in(block, "content"), bool(block.flag("is_error"))
-                if isinstance(details := row.get("toolUseResult"), Record):
+                if isinstance(details := row.get("toolUseResult"), JsonObject):
                     answered.before = details.text("originalFile") or None
                     answered.failed |= details.get("interrupted") is True
 

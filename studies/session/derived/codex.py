@@ -11,11 +11,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ....harnesses.harness import open_harness
-from ..documents import Record
-from ..model import Meta, Session
+from ..documents import JsonObject
+from ..model import Meta, WorkLog
 from .effects import Edit, hunk_edits
 from .rows import text_in
-from .turns import Action, Turn, derive, tool_name
+from .turns import Action, ModelTurn, derive, tool_name
 
 _SCRIPT = "exec"
 _SCRIPT_FAILED = re.compile(r"Script (failed|terminated)")
@@ -23,11 +23,11 @@ _CALLS = ("function_call", "custom_tool_call")
 _WORK = ("CommandExecution", "FileChange", "McpToolCall")
 
 
-def recognises(rows: Sequence[Record]) -> bool:
+def recognises(rows: Sequence[JsonObject]) -> bool:
     return any(row.get("type") == "session_meta" and "payload" in row for row in rows)
 
 
-def read(path: Path, rows: Sequence[Record], warnings: list[str]) -> Session:
+def read(path: Path, rows: Sequence[JsonObject], warnings: list[str]) -> WorkLog:
     reader = _Reader()
     for row in rows:
         if row.get("type") in ("session_meta", "turn_context", "response_item", "event_msg"):
@@ -43,14 +43,14 @@ class _Reader:
     def __init__(self) -> None:
         self.model = self.prompt = self._cwd = ""
         self._harness = open_harness("codex")
-        self._turns: list[Turn] = []
+        self._turns: list[ModelTurn] = []
         self._replying = False
         self._actions: dict[str, Action] = {}
         self._settled: set[str] = set()
         """Calls whose outcome an event has given, which outranks the text of their result."""
-        self._scripts: list[tuple[Turn, Action, list[Action]]] = []
+        self._scripts: list[tuple[ModelTurn, Action, list[Action]]] = []
 
-    def take(self, payload: Record, row_type: str, at: str) -> None:
+    def take(self, payload: JsonObject, row_type: str, at: str) -> None:
         kind, call_id = payload.text("type"), payload.text("call_id")
         if row_type in ("session_meta", "turn_context"):
             self._cwd, self.model = payload.text("cwd", self._cwd), self.model or payload.text("model")
@@ -75,19 +75,19 @@ class _Reader:
             elif call_id not in self._settled:
                 action.failed = bool(self._harness.failed(action.output))
 
-    def finished(self) -> list[Turn]:
+    def finished(self) -> list[ModelTurn]:
         for turn, script, inner in self._scripts:
             place = next(index for index, action in enumerate(turn.actions) if action is script)
             turn.actions[place : place + 1] = inner + [script] * (script.failed or not inner)
         return self._turns
 
-    def _turn(self) -> Turn:
+    def _turn(self) -> ModelTurn:
         if not self._replying:
-            self._turns.append(Turn())
+            self._turns.append(ModelTurn())
             self._replying = True
         return self._turns[-1]
 
-    def _take_item(self, item: Record, at: str) -> None:
+    def _take_item(self, item: JsonObject, at: str) -> None:
         if item.get("type") == "UserMessage":
             self.prompt = self.prompt or text_in(item, "content")
         if item.get("type") not in _WORK:
@@ -107,7 +107,7 @@ class _Reader:
             action.edits = [edit for path in changes for edit in _edits(path, changes.record(path))]
 
 
-def _inner_action(item: Record, cwd: str, at: str) -> Action:
+def _inner_action(item: JsonObject, cwd: str, at: str) -> Action:
     if item["type"] == "CommandExecution":
         folder = unquote(item.text("cwd", cwd).removeprefix("file://"))
         return Action("exec_command", {"command": item.get("command")}, folder, at, item.text("aggregated_output"))
@@ -117,7 +117,7 @@ def _inner_action(item: Record, cwd: str, at: str) -> Action:
     return Action(name, item.get("arguments"), cwd, at, item.text("result"))
 
 
-def _edits(path: str, change: Record) -> list[Edit]:
+def _edits(path: str, change: JsonObject) -> list[Edit]:
     if change.get("type") == "add":
         return [Edit("write", path, change.text("content"))]
     if change.get("type") == "delete":

@@ -1,4 +1,4 @@
-"""Follows files through a session's edits, to count lines and to find work that was thrown away."""
+"""Follows files through a work log's edits, to count lines and to find work that was thrown away."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping

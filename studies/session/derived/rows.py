@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from ....common.text import EncodingError, decode
-from ..documents import Origin, Record, as_records, parse_record, read_bytes, with_line_feeds
-from ..model import SessionError
+from ..documents import JsonObject, Origin, as_records, parse_record, read_bytes, with_line_feeds
+from ..model import WorkLogError
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -16,7 +16,7 @@ else:
 MOST_BYTES = 512 * 1024 * 1024
 
 
-def read_rows(path: Path, warnings: list[str]) -> list[Record]:
+def read_rows(path: Path, warnings: list[str]) -> list[JsonObject]:
     """Leaves out a last line that is half written, as in a session that still runs or was killed."""
     lines = enumerate(with_line_feeds(_text(path)).split("\n"), 1)
     origins = [Origin(path, line, number) for number, line in lines if line.strip()]
@@ -25,7 +25,7 @@ def read_rows(path: Path, warnings: list[str]) -> list[Record]:
     return [parse_record(origin) for origin in origins]
 
 
-def text_in(record: Record, name: str) -> str:
+def text_in(record: JsonObject, name: str) -> str:
     """Of a member that is either text or a list of content blocks."""
     blocks = as_records(record.get(name))
     return record.text(name) if blocks is None else "\n".join(block.text("text") for block in blocks if "text" in block)
@@ -40,7 +40,7 @@ def _text(path: Path) -> str:
         # The writing may have stopped in the middle of a character.
         if len(whole_lines) == data.rstrip().count(b"\n") and _is_half_written(last):
             return error.before
-        raise SessionError(f"{path}:{len(whole_lines) + 1}: {error}") from None
+        raise WorkLogError(f"{path}:{len(whole_lines) + 1}: {error}") from None
 
 
 def _decompressed(path: Path) -> bytes:
@@ -48,11 +48,11 @@ def _decompressed(path: Path) -> bytes:
         with zstd.ZstdFile(path) as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise SessionError(f"{path}: {error.strerror}") from None
+        raise WorkLogError(f"{path}: {error.strerror}") from None
     except (zstd.ZstdError, EOFError):
-        raise SessionError(f"{path}: this is not a whole zstd file; copy it again") from None
+        raise WorkLogError(f"{path}: this is not a whole zstd file; copy it again") from None
     if len(data) > MOST_BYTES:
-        raise SessionError(f"{path}: decompressed, it is over the limit of {MOST_BYTES >> 20} MiB")
+        raise WorkLogError(f"{path}: decompressed, it is over the limit of {MOST_BYTES >> 20} MiB")
     return data
 
 

@@ -1,21 +1,21 @@
-"""A bench run, on any harness. Each variant of each result is a session; twins and skipped ones are left out."""
+"""A bench run, on any harness. Each variant of each result is a work log; twins and skipped ones are left out."""
 
 import posixpath
 from collections.abc import Iterator
 
 from ....records.receipt import Play, Result, RunRecord
 from ....records.run_folder import RunFolder
-from ..model import Meta, Session
+from ..model import Meta, WorkLog
 from .codex_output import amend
 from .effects import is_script, is_shell
 from .exits import opencode_exits, seems_failed
 from .ledger import Snapshots
-from .turns import Action, Turn, derive, tool_name
+from .turns import Action, ModelTurn, derive, tool_name
 
 _MEND = "score the transcript that --keep saves"
 
 
-def sessions(folder: RunFolder) -> Iterator[Session]:
+def sessions(folder: RunFolder) -> Iterator[WorkLog]:
     date = folder.info().started[:10]
     for result in folder.results():
         if result.verdict != "skipped":
@@ -24,17 +24,17 @@ def sessions(folder: RunFolder) -> Iterator[Session]:
                     yield _session(result, play, date)
 
 
-def _session(result: Result, play: Play, date: str) -> Session:
+def _session(result: Result, play: Play, date: str) -> WorkLog:
     key = result.key
     project = f"{key.pack}/{key.id}" + f"[{play.label}]" * (play.label is not None)
     source = f"{project} on {key.harness}" + f" with {key.model}" * bool(key.model)
     source += f", attempt {key.attempt}" * (key.attempt > 1) + f" ({play.verdict})"
     if any(is_script(record.call.name, record.call.freeform) for run in play.runs for record in run.facts.calls):
         why = f"a run does not show the calls made inside a script; {_MEND}"
-        return Session(source, Meta(), derived=True, why_empty=why)
+        return WorkLog(source, Meta(), derived=True, why_empty=why)
     if any(map(_hides_an_exit, play.runs)):
         why = "OpenCode does not show whether its commands failed; give the `stimulus` `format: json`"
-        return Session(source, Meta(), derived=True, why_empty=why)
+        return WorkLog(source, Meta(), derived=True, why_empty=why)
     root = play.fixtures.dirs["workspace"] if play.fixtures else "/"
     turns, doubts = _turns(play, root)
     warnings = [f"{source}: {doubt}" for doubt in sorted(doubts)]
@@ -70,16 +70,16 @@ def _hides_an_exit(run: RunRecord) -> bool:
     return any(is_shell(call.name) and call.id not in exits for call in ran)
 
 
-def _turns(play: Play, root: str) -> tuple[list[Turn], set[str]]:
+def _turns(play: Play, root: str) -> tuple[list[ModelTurn], set[str]]:
     """And why any outcome had to be guessed."""
-    turns: list[Turn] = []
+    turns: list[ModelTurn] = []
     doubts: set[str] = set()
     for run in play.runs:
         results = {record.call.id: record.result for record in run.facts.calls}
         exits = opencode_exits(run.facts.stdout.head + run.facts.stdout.tail)
         actions: list[Action] = []
         for reply in (exchange.reply for exchange in run.exchanges if exchange.reply):
-            turns.append(Turn(reply.say or ""))
+            turns.append(ModelTurn(reply.say or ""))
             for call in (call for call in reply.calls if call.id in results):
                 action = Action(tool_name(call.namespace, call.name), call.arguments, root)
                 if answer := results[call.id]:

@@ -1,4 +1,4 @@
-"""From a model's turns to a session. A step is one reply that called tools; nothing that the model says counts."""
+"""From a model's turns to a work log. A step is one reply that called tools; nothing that the model says counts."""
 
 import json
 import posixpath
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ....common.data import Data
 from ..logs import FOLDER
-from ..model import Diff, Meta, Phase, Session, Step, ToolCall
+from ..model import Diff, Meta, Phase, Step, ToolCall, WorkLog
 from .effects import Edit, Effects, effects_of
 from .exits import stated_exits
 from .ledger import Change, Ledger, Snapshots
@@ -35,7 +35,7 @@ class Action:
 
 
 @dataclass
-class Turn:
+class ModelTurn:
     say: str = ""
     actions: list[Action] = field(default_factory=list[Action])
 
@@ -47,11 +47,11 @@ def tool_name(namespace: str | None, name: str) -> str:
 def derive(
     source: str,
     meta: Meta,
-    turns: Sequence[Turn],
+    turns: Sequence[ModelTurn],
     root: str,
     files: Snapshots | None = None,
     warnings: Sequence[str] = (),
-) -> Session:
+) -> WorkLog:
     """`root` is the project's folder; `files` is what is known of it besides the calls."""
     turns = [turn for turn in turns if turn.actions]
     ledger = Ledger(files.start if files else {})
@@ -81,7 +81,7 @@ def derive(
         trouble = successes < len(made)
     diffs = tuple(_diff(change, shown(change.path)) for change in ledger.changes)
     parts = (tuple(steps), tuple(calls), diffs, tuple(warnings))
-    return Session(source, meta, *parts, derived=True, why_empty="the model called no tool")
+    return WorkLog(source, meta, *parts, derived=True, why_empty="the model called no tool")
 
 
 def _play(ledger: Ledger, step: int, action: Action) -> Effects:

@@ -10,8 +10,8 @@ from bench.dsl.catalog import load
 from bench.harnesses.harness import open_harness
 from bench.interpreter.run.options import Options
 from bench.interpreter.run.runner import Runner
-from bench.studies.improve.laying import laid, places
 from bench.studies.improve.library import add_lesson, read_lessons
+from bench.studies.improve.overlay import overlaid, places
 from bench.studies.improve.prompts import choice, tagged
 from bench.studies.improve.trees import Rejected, read_tree, require_sound, with_triggers
 from support.needs import ROOT
@@ -102,7 +102,7 @@ steps:
       - changes.created == ["free"]
 """)
     await asyncio.to_thread(need_harness, name)
-    scenario = laid(load([tmp_path / "laid.yaml"]).scenarios[0], TREE, open_harness(name))
+    scenario = overlaid(load([tmp_path / "laid.yaml"]).scenarios[0], TREE, open_harness(name))
     (result,) = await Runner([scenario], Options((name,), out=tmp_path / "run")).run()
     assert result.verdict == "pass", result.reason
 

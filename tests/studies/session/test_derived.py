@@ -9,7 +9,7 @@ import pytest
 
 from bench.studies.session.derived.codex_output import amend
 from bench.studies.session.derived.effects import effects_of
-from bench.studies.session.derived.turns import Action, Turn, derive
+from bench.studies.session.derived.turns import Action, ModelTurn, derive
 from bench.studies.session.formula import score
 from bench.studies.session.model import Meta
 from bench.studies.session.sources import read_transcript, score_path
@@ -238,5 +238,5 @@ def test_what_a_command_does(line, access, edits):
 )
 def test_waste_follows_the_file(line, wasted):
     calls = [("Write", {"file_path": "src/a.py", "content": "1\n2\n"}), ("Bash", {"command": line})]
-    turns = [Turn("", [Action(tool, arguments, "/w", failed=False)]) for tool, arguments in calls]
+    turns = [ModelTurn("", [Action(tool, arguments, "/w", failed=False)]) for tool, arguments in calls]
     assert score(derive("", Meta(), turns, "/w")).counts["wasted_lines"] == wasted

@@ -8,7 +8,7 @@ import pytest
 
 from bench.studies.session.derived import rows
 from bench.studies.session.derived.exits import seems_failed
-from bench.studies.session.derived.turns import Action, Turn, derive
+from bench.studies.session.derived.turns import Action, ModelTurn, derive
 from bench.studies.session.model import Meta
 from bench.studies.session.sources import score_path
 from support.running import execute, need_harness
@@ -53,7 +53,7 @@ def test_a_run_that_hides_how_commands_ended_is_not_graded(session, tmp_path):
 )
 def test_an_answer_of_no_is_not_a_failure(line, code, success):
     action = Action("bash", {"command": line}, "/w", output=f"Exit code {code}")
-    assert derive("", Meta(), [Turn("", [action])], "/w").calls[0].success == success
+    assert derive("", Meta(), [ModelTurn("", [action])], "/w").calls[0].success == success
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from bench.studies.session.dashboard import dashboard
-from bench.studies.session.library import Library
+from bench.studies.session.library import LogLibrary
 from support.needs import missing
 from support.running import BENCH
 
@@ -86,11 +86,11 @@ async def test_the_eight_tools(logs, tmp_path):
 def test_sessions_of_one_name_are_all_listed(logs, tmp_path):
     for folder in ("root/a", "root/a/agent_logs", "root/b/agent_logs", "root/c/too/deep"):
         shutil.copytree(logs, tmp_path / folder)
-    assert list(Library(tmp_path / "root").folders()) == ["a", "a-2", "b"]
+    assert list(LogLibrary(tmp_path / "root").folders()) == ["a", "a-2", "b"]
 
 
 async def test_routes_answer_only_their_own_site(logs, tmp_path):
-    async with dashboard(Library(logs), 0) as url, aiohttp.ClientSession(url) as http:
+    async with dashboard(LogLibrary(logs), 0) as url, aiohttp.ClientSession(url) as http:
         assert (await (await http.get(f"/api/sessions/{tmp_path.name}/score")).json())["grade"] == "B"
         assert (await http.get("/api/sessions/absent")).status == 404
         assert (await http.get("/api/sessions/absent/score")).status == 404

@@ -9,7 +9,7 @@ from ...dsl.actions import Stimulus
 from ...dsl.diagnostics import Span
 from ...dsl.model import ModelStep, Scenario, SendStep, Step, StimulusStep
 from ...harnesses.harness import Harness
-from ..composing import one_run, scenario_of, scoped
+from .scenarios import one_run, scenario_of, scoped
 
 
 @dataclass(frozen=True)

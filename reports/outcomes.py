@@ -14,12 +14,12 @@ from .summary import spelled
 if TYPE_CHECKING:
     from .baseline import Baseline, Place
 
-Ruling = Literal["fine", "known", "failure", "error"]
+BuildOutcome = Literal["fine", "known", "failure", "error"]
 """`known` is a failure, or an inconclusive result, that the baseline expects."""
 
 
 @dataclass(frozen=True)
-class Rulings:
+class Outcomes:
     runs: Runs
     strict: bool = False
     baseline: "Baseline | None" = None
@@ -28,7 +28,7 @@ class Rulings:
     def expected(self, result: Result) -> frozenset[Verdict] | None:
         return self.baseline.expected(result.key, self.runs) if self.baseline else None
 
-    def of(self, result: Result) -> Ruling:
+    def of(self, result: Result) -> BuildOutcome:
         verdict, expected = result.verdict, self.expected(result)
         if verdict == "error":
             return "error"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..common.data import Data
-from ..common.seeds import SeedFile
-from ..dsl.actions import Seed, Stimulus
-from ..dsl.diagnostics import Span
-from ..dsl.expressions import Expression
-from ..dsl.model import NOWHERE, Given, LetStep, Pack, Pending, Scenario, SeedStep, Step, StimulusStep, Use
+from ...common.data import Data
+from ...common.seeds import SeedFile
+from ...dsl.actions import Seed, Stimulus
+from ...dsl.diagnostics import Span
+from ...dsl.expressions import Expression
+from ...dsl.model import NOWHERE, Given, LetStep, Pack, Pending, Scenario, SeedStep, Step, StimulusStep, Use
 
 T = TypeVar("T")
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..common.errors import UsageError
-from ..common.text import suggest
-from ..gateway.protocols import APIS
-from ..gateway.protocols.data import mapping
-from ..records.evidence import Evidence
-from ..records.receipt import Play, Result
-from ..records.verdicts import severity
-from ..reports.runs import Runs
-from ..reports.summary import name_of
+from ...common.errors import UsageError
+from ...common.text import suggest
+from ...gateway.protocols import APIS
+from ...gateway.protocols.data import mapping
+from ...records.evidence import Evidence
+from ...records.receipt import Play, Result
+from ...records.verdicts import severity
+from ...reports.runs import Runs
+from ...reports.summary import name_of
 
 
 def find_play(

@@ -7,11 +7,11 @@ import posixpath
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from ..common.paths import MOST_LINKS, absolute, in_git, self_and_parents, within
-from ..oracles.values import Undecided
-from ..records.evidence import Changes, Completed, Evidence, FileFacts, ProcessFacts, Unreadable
-from ..records.receipt import FileRecord, Play
-from ..sandbox.guest.globs import matches
+from ...common.paths import MOST_LINKS, absolute, in_git, self_and_parents, within
+from ...oracles.values import Undecided
+from ...records.evidence import Changes, Completed, Evidence, FileFacts, ProcessFacts, Unreadable
+from ...records.receipt import FileRecord, Play
+from ...sandbox.guest.globs import matches
 
 
 class StoredWorld:

@@ -9,7 +9,7 @@ from ...dsl.actions import Seed, Stimulus
 from ...dsl.model import Scenario, SeedStep, Step, StimulusStep
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting, Unsupported
-from ..composing import Altered, seeding
+from ..shared.scenarios import Altered, seeding
 from .trees import HOOK, INSTRUCTIONS, Rejected, Tree, text_file
 
 _HOOK_FILE = ".bench-before-shell"
@@ -41,7 +41,7 @@ def _place(path: str, harness: Harness) -> str:
     return file
 
 
-def laid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
+def overlaid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
     """The tree goes in first. The scenario's own instructions and hook are joined to it, so that neither is lost."""
     where = places(tree, harness)
     files = [text_file(where[path], text) for path, text in tree.items()]

@@ -1,4 +1,4 @@
-"""Packs results' details into compressed parcels, which the page opens only when a cell is opened."""
+"""Packs results' details into compressed chunks, which the page opens only when a cell is opened."""
 
 import base64
 import gzip
@@ -13,11 +13,11 @@ RESULTS = 100
 CHARACTERS = 2_000_000
 PAGE_BYTES = 50_000_000
 SHARED_FROM = 200
-"""A text this long stands once in its parcel. A system prompt recurs too far apart for gzip to notice."""
+"""A text this long stands once in its chunk. A system prompt recurs too far apart for gzip to notice."""
 
 
 @dataclass
-class Parcel:
+class Chunk:
     first: int
     """The number of its first result."""
     results: list[str] = field(default_factory=list[str])
@@ -43,16 +43,16 @@ class Parcel:
         return self.first, len(self.results), base64.b64encode(gzip.compress(document.encode(), 6, mtime=0)).decode()
 
 
-def parcels(details: Iterable[Data]) -> Iterator[tuple[int, int, str]]:
-    """Each parcel's first number, count and content. Stops reading once the page is full."""
-    parcel, written = Parcel(0), 0
+def chunks(details: Iterable[Data]) -> Iterator[tuple[int, int, str]]:
+    """Each chunk's first number, count and content. Stops reading once the page is full."""
+    chunk, written = Chunk(0), 0
     for number, one in enumerate(details, 1):
-        parcel.add(one)
-        if len(parcel.results) >= RESULTS or parcel.size >= CHARACTERS:
-            yield (packed := parcel.packed())
+        chunk.add(one)
+        if len(chunk.results) >= RESULTS or chunk.size >= CHARACTERS:
+            yield (packed := chunk.packed())
             written += len(packed[2])
             if written >= PAGE_BYTES:
                 return
-            parcel = Parcel(number)
-    if parcel.results:
-        yield parcel.packed()
+            chunk = Chunk(number)
+    if chunk.results:
+        yield chunk.packed()

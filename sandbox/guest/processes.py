@@ -43,7 +43,7 @@ def threads(pid: int) -> list[int]:
         return []
 
 
-class Member:
+class Descendant:
     def __init__(self, pid: int, status: bytes) -> None:
         self.pid = pid
         self.threads = field(status, b"Threads:")
@@ -67,11 +67,11 @@ class Member:
         return field(read(self.pid, "smaps_rollup"), b"Pss:") * 1024 or self.resident
 
 
-class Census:
+class ProcessTable:
     def __init__(self) -> None:
         self._strangers: set[int] = set()
 
-    def take(self, afresh: bool = False) -> list[Member]:
+    def take(self, afresh: bool = False) -> list[Descendant]:
         """Unless `afresh`, the host's other processes are skipped by number: cheap, but a number can be reused."""
         me = os.getpid()
         pids = _others(me)
@@ -85,13 +85,13 @@ class Census:
             statuses.update((pid, read(pid, "status")) for pid in born)
         statuses = {pid: status for pid, status in statuses.items() if status}
         if me == 1:
-            return [Member(pid, status) for pid, status in sorted(statuses.items())]
+            return [Descendant(pid, status) for pid, status in sorted(statuses.items())]
         children: dict[int, list[int]] = {}
         for pid, status in statuses.items():
             children.setdefault(field(status, b"PPid:"), []).append(pid)
         ours = _descendants([me], children)
         self._strangers.update(_descendants([0, *self._strangers], children))
-        return [Member(pid, statuses[pid]) for pid in sorted(ours)]
+        return [Descendant(pid, statuses[pid]) for pid in sorted(ours)]
 
 
 def _others(me: int) -> set[int]:
@@ -105,7 +105,7 @@ def _descendants(roots: list[int], children: dict[int, list[int]]) -> list[int]:
     return found[len(roots) :]
 
 
-def kill(members: list[Member]) -> None:
+def kill(members: list[Descendant]) -> None:
     for member in members:
         try:
             os.kill(member.pid, 9)

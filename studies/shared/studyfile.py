@@ -23,9 +23,9 @@ from ...harnesses.harness import Harness, open_harness
 from ...interpreter.run.digests import fixtures_digest
 from ...interpreter.run.options import Options
 from ...interpreter.run.plan import Selection, select
-from ..composing import Altered, scenario_of, scoped
 from .folder import Beginning, digest
 from .roles import Agent, ModelAddress
+from .scenarios import Altered, scenario_of, scoped
 
 DEMO = "@demo"
 

@@ -25,7 +25,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Briefing:
+class AgentInputs:
     """What is known of one task before any edit."""
 
     source: Path

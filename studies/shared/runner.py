@@ -1,6 +1,6 @@
 """Where a study's agents run: one sandbox back end, one budget, and nothing in sight that judges them.
 
-A failure of bench, a sandbox or an endpoint raises Broken, so that it is never taken for poor work.
+A failure of bench, a sandbox or an endpoint raises StudyError, so that it is never taken for poor work.
 """
 
 import os
@@ -35,12 +35,12 @@ MOST_BYTES = 512 * 2**20
 """Of a workspace that is kept. Holes count, since the host copies and reads them."""
 
 
-class Broken(HarnessError):
+class StudyError(HarnessError):
     """Something other than an agent's own work has failed."""
 
 
 @dataclass(frozen=True)
-class Studio:
+class AgentRunner:
     agents: Sequence[Agent]
     backend: Backend
     slots: Slots
@@ -52,8 +52,8 @@ class Studio:
     @classmethod
     async def open(
         cls, agents: Sequence[Agent], judges: Iterable[Scenario], options: Options, notice: Callable[[str], None]
-    ) -> "Studio":
-        """Raises UsageError, SandboxError, or Broken with a line for each harness that cannot be used."""
+    ) -> "AgentRunner":
+        """Raises UsageError, SandboxError, or StudyError with a line for each harness that cannot be used."""
         budget = Budget(options.max_cost)
         live = {a: _live(a.model, a.role, options, budget) for a in agents if isinstance(a.model, ModelAddress)}
         problems: list[str] = []
@@ -63,26 +63,26 @@ class Studio:
             except HarnessError as problem:
                 problems.append(f"the {agent.role}: {problem}")
         if problems:
-            raise Broken("\n".join(problems))
+            raise StudyError("\n".join(problems))
         backend = await choose_backend(options.sandbox, options.image)
         if backend.name == "none":
             notice("with no sandbox, nothing keeps an agent from reading the checks, or from harming this machine")
         judges = list(judges)
         for line in secrets_notice((agent.harness for agent in agents), judges, backend.name):
             notice(line)
-        studio = cls(agents, backend, Slots(options.concurrency or usable_cores()), options, notice, budget, live)
-        await studio._require_unseen([path for one in judges for path in (Path(one.span.path), *one.fixtures)])
-        return studio
+        runner = cls(agents, backend, Slots(options.concurrency or usable_cores()), options, notice, budget, live)
+        await runner._require_unseen([path for one in judges for path in (Path(one.span.path), *one.fixtures)])
+        return runner
 
     async def check_models(self) -> None:
-        """Raises Broken, with a line for each model that cannot be used."""
+        """Raises StudyError, with a line for each model that cannot be used."""
         problems = [
             f"the {agent.role}'s model cannot be used: {problem}"
             for agent, live in self.live.items()
             if (problem := await live.check(agent.harness.protocol))
         ]
         if problems:
-            raise Broken("\n".join(problems))
+            raise StudyError("\n".join(problems))
 
     @asynccontextmanager
     async def working_in(self, path: Path, beginning: Beginning, recorded: Iterable[Charge]) -> AsyncGenerator[None]:
@@ -130,7 +130,7 @@ class Studio:
         """
         live = replace(self.live[agent], account=account or agent.role) if agent in self.live else None
         if live and (refusal := self.budget.refusal()):
-            raise Broken(refusal)
+            raise StudyError(refusal)
         renew(folder)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             keep = (Path(scratch), Path())
@@ -145,19 +145,19 @@ class Studio:
         result = Result(key, scenario.family, "case", play.verdict, play.reason, play.duration, play.score, usage, cost)
         write_whole(folder / "receipt.json", dumps(Receipt(result, (play,))))
         if play.verdict == "error":
-            raise Broken(f"the {agent.role}: {play.reason}")
+            raise StudyError(f"the {agent.role}: {play.reason}")
         return play
 
     async def judge(
         self, scenarios: Sequence[Scenario], harness: str, out: Path, root: Path | None = None
     ) -> list[Result]:
-        """An ordinary run with scripted models. Results that are in `out` already stand. Raises Broken."""
+        """An ordinary run with scripted models. Results that are in `out` already stand. Raises StudyError."""
         options = replace(self.options, prices=None, max_cost=None, resume=True)
         # A run has slots of its own, so it takes all of the study's.
         async with self.slots.take(alone=True):
             results = await Runner(scenarios, replace(options, harnesses=(harness,), harness_root=root, out=out)).run()
         if broken := next((result for result in results if result.verdict == "error"), None):
-            raise Broken(f"{broken.key.id} could not be judged: {broken.reason}")
+            raise StudyError(f"{broken.key.id} could not be judged: {broken.reason}")
         return results
 
 
@@ -165,7 +165,7 @@ def require_heard(who: str, play: Play) -> None:
     """A harness that never asked its model has done no work to judge."""
     if not any(exchange.kind == "main" for run in play.runs for exchange in run.exchanges):
         said = "".join(run.facts.output.head + run.facts.output.tail for run in play.runs).strip()[-500:]
-        raise Broken(f"{who} never asked its model: {play.reason or said or 'it exited in silence'}")
+        raise StudyError(f"{who} never asked its model: {play.reason or said or 'it exited in silence'}")
 
 
 def _live(model: ModelAddress, role: str, options: Options, budget: Budget) -> Endpoint:

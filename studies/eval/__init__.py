@@ -1,0 +1,1 @@
+"""Evaluates an expression on a stored play."""
