@@ -17,7 +17,10 @@ from .options import location
 
 class BaselineFile:
     def __init__(self, path: Path, update: bool, runner: Runner, whole_paths: Sequence[str]) -> None:
-        """Refuses a bad file before anything runs. `whole_paths` are those that run with no selection or shard."""
+        """Reads the file, so that a bad one is refused before anything runs.
+
+        `whole_paths` are the paths that run in full, with no selection or shard.
+        """
         self._path, self._update, self._scenarios = path, update, runner.scenarios
         names = [harness.name for harness in runner.harnesses.values()]
         if update and len(set(names)) < len(names):
@@ -30,7 +33,10 @@ class BaselineFile:
             self._refuse_renamed_packs()
 
     def _refuse_renamed_packs(self) -> None:
-        """A pack with no `name` is named after its folder. In another one, none of its entries would apply."""
+        """Refuses to run if the file lists these scenarios under another pack's name.
+
+        A pack with no `name` is named after its folder, so none of its entries would apply once the folder is renamed.
+        """
         recorded, filed = self._baseline.scenarios, self._baseline.filed
         known, running = {pack for pack, _ in recorded}, set(filed.values())
         idle = {name: pack for pack, name in sorted(recorded) if pack not in running}
@@ -49,11 +55,14 @@ class BaselineFile:
         return {baseline.filed[scenario.pack.name, scenario.id] for scenario in self._whole}
 
     def outcomes(self, runs: Runs, strict: bool, finished: bool) -> Outcomes:
-        """Updates the file first, if that was asked for and the run reached its end."""
+        """Compares the results with the baseline.
+
+        Updates the file first, if that was asked for and the run finished.
+        """
         if not self._update:
             whole = self._whole_packs(self._baseline) if finished and not runs.gaps else ()
             return Outcomes(runs, strict, self._baseline, self._baseline.vanished(runs, whole))
-        stored = self._read()  # Another run may have updated it meanwhile.
+        stored = self._read()  # Read it again, because another run may have updated it meanwhile.
         old = with_packs(stored, self._path, self._scenarios, update=True)
         if runs.gaps or not finished:
             tell(f"{self._path} was not updated, since the run did not finish")
@@ -75,7 +84,10 @@ class BaselineFile:
         return Outcomes(runs, strict, new)
 
     def _tell_changes(self, old: Baseline, new: Baseline, runs: Runs) -> None:
-        """A failure is known from now on, so this is the last time that its reason is shown."""
+        """Prints what changed, with each failure's reason.
+
+        Later runs expect that failure and do not show the reason.
+        """
         before, after = old.entries, new.entries
         changed = [place for place in sorted(before) if place in after and before[place] != after[place]]
         added, removed = after.keys() - before.keys(), before.keys() - after.keys()

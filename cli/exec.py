@@ -77,7 +77,10 @@ def command(watch: bool, **given: Any) -> int:
 
 
 def _execute(**given: Any) -> int:
-    """A script that asked for a document gets one even if the run is refused or breaks. It reads as incomplete."""
+    """Runs the scenarios. If the run is refused or breaks, still prints a JSON or JUnit report, marked as incomplete.
+
+    A script that asked for such a report expects one on stdout.
+    """
     try:
         return _run(**given)
     except (Exception, KeyboardInterrupt) as problem:
@@ -159,7 +162,7 @@ def _show_plan(runner: "Runner", form: str) -> None:
 
 
 def _report(outcomes: "Outcomes", form: str, color: str = "auto", seconds: float | None = None) -> None:
-    """Only the format that was asked for is imported."""
+    """Prints the report. Imports only the format that was asked for, to save start-up time."""
     if form == "json":
         from ..reports.document import as_json
 
@@ -188,6 +191,6 @@ def _exit_code(outcomes: "Outcomes") -> int:
         return BROKEN
     if "failure" in found:
         return FAILED
-    # A control that only came along as a gate must not make a run of skipped cases green.
+    # Look at the cases, if there are any. A control that passed must not make a run of skipped cases exit 0.
     asked = [result for result in results if result.role == "case"] or results
     return 0 if any(result.verdict in ("pass", "fail") for result in asked) else NOTHING_JUDGED

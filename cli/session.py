@@ -1,4 +1,4 @@
-"""`bench session`. Its exit codes are agent-harness's: 1 for input that cannot be scored, as for a low score."""
+"""`bench session`. It uses the exit codes of agent-harness: 1 for a low score, and for input that has no score."""
 
 import json
 import math
@@ -200,7 +200,8 @@ def serve(root: Path, port: int, dashboard_only: bool) -> None:
             tell(f"Dashboard: {url}")
             await (server(library, url).run_stdio_async() if server else asyncio.Event().wait())
 
-    # There is nothing to save, and an orderly exit would wait for the SDK's thread that is blocked on stdin.
+    # Exit at once on a signal. There is nothing to save, and a normal exit would wait for the SDK's thread, which is
+    # blocked on stdin.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda _number, _frame: os._exit(INTERRUPTED))
     asyncio.run(run())

@@ -21,7 +21,7 @@ PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
     "fetch": ("url",),
     "delegate": ("prompt",),
 }
-"""Those whose arguments are all text, with the arguments' names."""
+"""The portable calls whose arguments are all text, with the arguments' names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Seed:
     run: str | None = None
     http: Mapping[str, HttpRoute] | None = None
     mcp: Mapping[str, dict[str, Data]] = field(default_factory=dict[str, dict[str, Data]])
-    """Name -> the server as the language spells it; a `command` is always a list here."""
+    """Each server by name, with the keys that the scenario wrote. A `command` is always a list here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class Stimulus:
     prompt: str | None = None
     entry: str = "headless"
     mode: str | None = None
-    """None if not written: `native` with `resume`, else `unrestricted`."""
+    """None if the scenario sets no mode. The default is then `native` with `resume`, and `unrestricted` without."""
     allow: tuple[Rule, ...] = ()
     deny: tuple[Rule, ...] = ()
     hooks: Mapping[str, str] = field(default_factory=dict[str, str])
@@ -60,7 +60,7 @@ class Stimulus:
     cwd: str | None = None
     size: tuple[int, int] | None = None
     settings: Mapping[str, Data] = field(default_factory=dict[str, Data])
-    """`with`. The portable `shell_timeout` and `stream_timeout` are seconds."""
+    """The values under `with`. `shell_timeout` and `stream_timeout` are in seconds."""
     name: str | None = None
 
 
@@ -68,7 +68,11 @@ class Stimulus:
 class ScriptedCall:
     operation: Operation
     arguments: Mapping[str, Data]
-    """As in PORTABLE_CALLS. mcp: server, tool, arguments. tool: name, arguments (a map, or text sent unparsed)."""
+    """The names are those in PORTABLE_CALLS.
+
+    An `mcp` call has `server`, `tool` and `arguments`. A `tool` call has `name` and `arguments`, which is a map, or
+    text to send unparsed.
+    """
     name: str | None = None
 
 
@@ -107,7 +111,7 @@ class Send:
 
 @dataclass(frozen=True, slots=True)
 class Patience:
-    """How long a `wait` lasts. With neither, until the scenario's own timeout."""
+    """How long a `wait` lasts. If neither is set, it lasts until the scenario's own timeout."""
 
     timeout: float | None = None
     at_most: float | None = None

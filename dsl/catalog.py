@@ -31,14 +31,14 @@ _KEPT_AS_READ = 100
 @dataclass(frozen=True, slots=True)
 class Catalog:
     scenarios: tuple[Scenario, ...]
-    """Those asked for that have no errors, in the order named, and by file name within a folder."""
+    """The scenarios that were asked for and have no errors, in the order named, and by file name within a folder."""
     supporting: tuple[Scenario, ...]
-    """Those not asked for that `gated_by` and `requires` lead to."""
+    """The scenarios that were not asked for, but that others need through `gated_by` or `requires`."""
     diagnostics: tuple[Diagnostic, ...]
     profiles: tuple[Path, ...]
-    """Harness profiles that were met. They are not checked here."""
+    """The harness profiles among the files. They are not checked here."""
     studies: tuple[Node, ...] = ()
-    """Likewise, study files."""
+    """The study files among the files. They are not checked here either."""
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
@@ -46,7 +46,7 @@ class Catalog:
 
 
 def load(paths: Sequence[str | Path]) -> Catalog:
-    # Nearly all that loading builds is kept, so collecting on the way frees nothing and slows a large pack down.
+    # Turn garbage collection off. Nearly all that loading builds is kept, so it would only slow a large pack down.
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -62,7 +62,7 @@ def _load(paths: Sequence[str | Path]) -> Catalog:
     asked: list[Draft] = []
     waiting = finder.expand(paths)[::-1]
     while waiting:
-        found = waiting.pop()  # so that the paths of a large pack make room for its scenarios
+        found = waiting.pop()  # pop, so that a large pack's paths are freed as it loads
         folder, pack_file = finder.pack_of(found.path)
         if folder not in packs:
             relative = not found.shown.is_absolute()
@@ -101,7 +101,10 @@ class _Pack:
     profiles: list[Path] = field(default_factory=list[Path])
     studies: list[Node] = field(default_factory=list[Node])
     unreadable: list[str] = field(default_factory=list[str])
-    """The default id and the text of each file that could not be parsed. An id in one of them is not unknown."""
+    """The default id and the text of each file that could not be parsed.
+
+    An id found here is not reported as unknown.
+    """
     _read: set[str] = field(default_factory=set[str])
 
     def read(self, found: Found) -> list[Draft]:
@@ -138,7 +141,7 @@ class _Pack:
         return drafts
 
     def warnings(self) -> tuple[Diagnostic, ...]:
-        """Those about pack.yaml itself."""
+        """The warnings about pack.yaml itself."""
         keys = {} if self.file.problems else self.file.keys
         return _in_order(silent_slips(keys, keys["vars"].entries if "vars" in keys else ()))
 
@@ -174,9 +177,9 @@ class _Pack:
 
 
 def _review(draft: Draft, document: Node, has_other_errors: bool) -> None:
-    """Applies the rules that need a scenario which was read whole."""
+    """Applies the lint rules that need a scenario which was read without errors."""
     if has_other_errors or any(found.severity == "error" and found.rule != "unread-var" for found in draft.problems):
-        # The part that is wrong may be the very one that reads the var.
+        # Do not report unread vars: the part that could not be read may be the one that reads them.
         draft.problems = [found for found in draft.problems if found.rule != "unread-var"]
     elif errors := [*unplayable_optional_turns(draft.scenario), *certain_checks(draft.scenario)]:
         draft.problems += errors
@@ -237,7 +240,7 @@ def _check_ids(drafts: Iterable[Draft]) -> None:
 
 
 def _in_order(problems: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    """A fault in a fragment is told once, through the first scenario that meets it."""
+    """Sorts the problems, and drops silenced and repeated ones. A fault in a shared fragment is reported only once."""
     unique: dict[tuple[Span, str, str], Diagnostic] = {}
     for problem in unsilenced(problems):
         mended = problem if problem.mend else replace(problem, mend=RULES[problem.rule].mend)

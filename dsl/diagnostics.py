@@ -1,4 +1,4 @@
-"""Places in source files, and the one record in which every problem with them is told."""
+"""Places in source files, and the record that describes a problem at such a place."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

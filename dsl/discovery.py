@@ -19,9 +19,9 @@ _RUN_START = re.compile(rb'\{\s*"format": \d+,\s*"started": "')
 @dataclass(frozen=True, slots=True)
 class Found:
     shown: Path
-    """As messages name it."""
+    """The path as messages show it."""
     path: Path
-    """Absolute."""
+    """The absolute path."""
 
     @property
     def may_hold_scenarios(self) -> bool:
@@ -96,7 +96,7 @@ class Finder:
 
 
 def walk(top: Path, problems: list[Diagnostic]) -> Iterator[Path]:
-    """The YAML files in and below a folder, in order of name. A folder that links lead to twice is read once."""
+    """The YAML files in and below a folder, in order of name. A folder that two links lead to is read only once."""
     pending, seen = [top], set[str]()
     while pending:
         folder = pending.pop()

@@ -9,7 +9,7 @@ from .reading.scenarios import Draft, Link
 
 
 def check_gates(drafts: Sequence[Draft], unreadable: Sequence[str]) -> None:
-    """Adds to each draft's problems. One that depends on an unsound draft is unsound too, silently."""
+    """Adds the problems to each draft. A draft that depends on an unsound one becomes unsound too, with no message."""
     by_id = {draft.scenario.id: draft for draft in reversed(drafts)}
     for draft in drafts:
         for link in draft.links:
@@ -30,7 +30,7 @@ def check_gates(drafts: Sequence[Draft], unreadable: Sequence[str]) -> None:
 
 
 def _follow(start: Draft, by_id: dict[str, Draft], done: set[Draft]) -> None:
-    """Depth first, without recursion, since a chain may be as long as the pack."""
+    """Follows the links and reports cycles. It does not recurse, because a chain may be as long as the pack."""
     trail = {start: iter(start.links)}
     while trail:
         draft = next(reversed(trail))

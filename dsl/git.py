@@ -5,7 +5,10 @@ from pathlib import Path
 
 
 def ignored_by_git(folder: Path) -> list[Path]:
-    """A folder that is ignored as a whole has nothing left out, since whoever names it wants what is in it."""
+    """The paths in a folder that git ignores.
+
+    None count if git ignores the folder itself: whoever names it wants it.
+    """
     if not folder.is_dir():
         return []
     ignored: set[Path] = set()
@@ -25,7 +28,7 @@ def ask_git(folder: Path, *words: str) -> list[str] | None:
     """The names that git prints with `-z`. None if it fails, as it does outside a repository."""
     import subprocess
 
-    # A repository's own settings could name a file monitor for git to run.
+    # Turn off the file monitor, because a repository's own settings could name any program as one.
     command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *words]
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=30)

@@ -1,7 +1,7 @@
-"""Reads YAML into nodes.
+"""Reads YAML into nodes. Scalars follow the YAML 1.2 core schema.
 
-Values are built from the C parser's events with a stack of our own, since PyYAML's composer crashes on deep nesting.
-Limits are checked as events come, an alias counting at its full size. Scalars follow the YAML 1.2 core schema.
+Nodes are built from the C parser's events with a stack of our own, because PyYAML's composer crashes on deep nesting.
+Limits are checked at each event, and an alias counts at the full size of what it stands for.
 """
 
 import math
@@ -39,7 +39,7 @@ _WORDS: dict[str, bool | None] = {
 _NUMBER = re.compile(
     r"(?P<decimal>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)|[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
 )
-# libyaml ends a line at these, as YAML 1.1 did. They pass through it as noncharacters.
+# libyaml treats these as line ends, as YAML 1.1 did. So they are swapped for noncharacters while it parses.
 _OLD_BREAKS, _STAND_INS = "\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2"
 _HIDE, _RESTORE = str.maketrans(_OLD_BREAKS, _STAND_INS), str.maketrans(_STAND_INS, _OLD_BREAKS)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
@@ -54,7 +54,7 @@ def load_documents(path: Path) -> list[Node]:
 
 
 def read_source(path: Path) -> Source:
-    """Raises LoadError."""
+    """Reads and decodes a file. Raises LoadError."""
     span = Span(str(path))
     try:
         status = path.stat()
@@ -76,7 +76,7 @@ def read_source(path: Path) -> Source:
 
 
 def parse_documents(source: Source) -> tuple[list[Node], list[Diagnostic]]:
-    """The documents, and the errors that could be read past. Raises LoadError for any other."""
+    """Returns the documents, and the errors that did not stop the parser. Raises LoadError for one that did."""
     if found := _UNPRINTABLE.search(source.text):
         code = ord(found[0])
         message = f"YAML does not allow the control character U+{code:04X}"
@@ -100,7 +100,7 @@ def _with_line_feeds(text: str) -> str:
 
 
 def _resolve(text: str) -> Value:
-    """The type of an unquoted scalar. Numbers that JSON cannot hold stay text."""
+    """The value of an unquoted scalar. A number that JSON cannot hold stays text."""
     if text in _WORDS:
         return _WORDS[text]
     number = _NUMBER.fullmatch(text) if text[0] <= "9" and len(text) < 200 else None
@@ -113,7 +113,7 @@ def _resolve(text: str) -> Value:
 
 @dataclass(slots=True)
 class _Open:
-    """A collection whose end has not come."""
+    """A map or list that is still being read."""
 
     node: Node
     anchor: str | None
@@ -155,7 +155,7 @@ class _Composer:
         return iter(parser.get_event, None)
 
     def _count_first(self) -> None:
-        """Refuses a large file before the far slower work of building it."""
+        """Counts the values without building them, so that a file over the limits is refused quickly."""
         count = depth = 0
         for event in self._events():
             if (deeper := _DEPTH_CHANGES.get(event.__class__)) is not None:

@@ -15,7 +15,7 @@ from .expressions import Expression
 T_co = TypeVar("T_co", covariant=True)
 
 NOWHERE = Span("study")
-"""The place of what no file holds."""
+"""The span of a scenario that bench builds itself, and that is in no file."""
 
 
 class Pending(Protocol, Generic[T_co]):
@@ -28,7 +28,10 @@ class Pending(Protocol, Generic[T_co]):
     def expressions(self) -> tuple[Expression, ...]: ...
 
     def fill(self, evaluate: Callable[[Expression], Data]) -> T_co:
-        """Raises LoadError if a filled value is not what its place takes; what `evaluate` raises passes through."""
+        """Fills in each `${{ }}`.
+
+        Raises LoadError if a value does not fit its place. Errors of `evaluate` pass through.
+        """
         ...
 
 
@@ -53,7 +56,7 @@ class Check:
 class Binding:
     name: str
     parameters: tuple[str, ...] | None
-    """None for a plain value."""
+    """The parameters of a `let` function. None for a plain value."""
     value: Expression
     span: Span
 
@@ -73,7 +76,7 @@ class BaseStep:
     _: KW_ONLY
     span: Span
     uses: tuple[Use, ...] = ()
-    """Outermost first."""
+    """The `use` steps that brought this step in, outermost first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +99,7 @@ class ModelStep(BaseStep):
 class SendStep(BaseStep):
     send: Pending[Send]
     is_text: bool
-    """True also for a `${{ }}` that may give a map, until a preview of the variant has settled it."""
+    """Whether it sends text. For a `${{ }}` that may give a map, it is true until preflight finds out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,9 +185,9 @@ class Scenario:
     each: Mapping[str, Vars] = field(default_factory=dict[str, Vars])
     timeout: float | None = None
     max_requests: int | None = None
-    """Both are None where neither the scenario nor its pack says, since the default depends on the model."""
+    """This and `timeout` are None unless the scenario or its pack sets them, since the defaults depend on the model."""
     warnings: tuple[Diagnostic, ...] = ()
-    """What lint says of it and of its pack.yaml, other than what is silenced."""
+    """Lint's warnings about the scenario and its pack.yaml, without the silenced ones."""
 
 
 def is_task(scenario: Scenario) -> bool:

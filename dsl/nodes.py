@@ -29,7 +29,7 @@ class Source:
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     def span(self, start: int, end: int) -> Span:
-        """The part of this stretch that lies on its first line."""
+        """The span from `start` to `end`, cut off at the end of its first line."""
         starts = self._line_starts
         line = bisect_right(starts, start)
         if line < len(starts):
@@ -48,16 +48,16 @@ class Node:
     start: int
     end: int
     text: str = ""
-    """A scalar before it was given a type: `1.10` for the number 1.1."""
+    """A scalar as it was written, such as `1.10` for the number 1.1."""
     style: str = ""
     """A scalar's quote or block sign, or the bracket that opens a collection."""
     in_flow: bool = False
     """Whether it stands inside `{ }` or `[ ]`."""
     keys: "dict[str, Node] | None" = None
     size: int = 1
-    """Nodes in it with every alias written out. Long text counts as several."""
+    """How many nodes it holds once every alias is written out. Long text counts as several."""
     filled: bool = False
-    """Whether an expression gave it. Then a `${{` in it is only text."""
+    """Whether it is the value of an expression. If so, a `${{` in it is plain text."""
     _offsets: list[int] | None = field(default=None, repr=False)
 
     @property
@@ -66,12 +66,12 @@ class Node:
 
     @property
     def entries(self) -> "dict[str, Node]":
-        """Empty unless this is a map."""
+        """The entries of a map. Empty for any other value."""
         return self.value if isinstance(self.value, dict) else {}
 
     @property
     def items(self) -> "list[Node]":
-        """Empty unless this is a list."""
+        """The items of a list. Empty for any other value."""
         return self.value if isinstance(self.value, list) else []
 
     @property
@@ -80,7 +80,7 @@ class Node:
 
     @property
     def literal(self) -> str | None:
-        """Its text, if it is text that waits for no expression."""
+        """Its text, if it is text with no `${{ }}` to fill in."""
         return self.value if isinstance(self.value, str) and not self.is_template else None
 
     @property
@@ -115,7 +115,7 @@ class Node:
         return value
 
     def having(self, value: Value) -> "Node":
-        """Another value in the same place."""
+        """A copy of this node with another value."""
         return Node(
             value,
             self.source,
@@ -136,7 +136,7 @@ class Node:
             yield from child.walk()
 
     def holding(self, data: Data) -> "Node":
-        """Plain data in the same place."""
+        """A node for plain data, at this node's place in the file."""
         node = Node(None, self.source, self.start, self.end, style='"', filled=True)
         if isinstance(data, dict):
             node.value = {key: self.holding(item) for key, item in data.items()}

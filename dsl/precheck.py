@@ -1,6 +1,6 @@
-"""Spots values that plainly fit a schema, so that a sound file costs neither jsonschema's import nor its time.
+"""A quick check that a value fits a schema, so that a valid file needs no import or run of jsonschema.
 
-It only ever says "yes" or "ask jsonschema": a keyword that it does not know means "ask".
+True means that it fits. False only means that jsonschema must decide, as it must for any keyword not known here.
 """
 
 import re

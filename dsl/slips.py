@@ -41,7 +41,7 @@ def collection_as_key(key: Node) -> Diagnostic:
 
 
 def split_at_comma(key: Node, before: Node | None) -> Diagnostic:
-    """`{until: f(a, b)}` has a key `b)` with no value."""
+    """Explains a comma that split a value: YAML reads `{until: f(a, b)}` as having a key `b)` with no value."""
     if before is None or before.style or before.start > key.start:
         mend = "write `key: value`, with a space after the colon; if it is all text, put it in quotes"
         return Diagnostic(key.span, "needs-quotes", f"inside `{{ }}`, {quoted(key.text)} is a key with no value", mend)
@@ -96,7 +96,7 @@ def _odd_character(source: Source, at: int) -> Diagnostic | None:
     if found := re.match(r"[ -]*(\t)", line):
         span = source.span(start + found.start(1), start + found.end(1))
         return Diagnostic(span, "tab-indent", "this line is indented with a tab", "indent with spaces only")
-    # An odd space makes its line plain text, so the parser may stumble only on a later one.
+    # Search earlier lines too. An odd space makes its line plain text, so the parser may fail only on a later one.
     if found := _ODD_SPACE.search(source.text, max(start - 2000, 0), start + len(line)):
         span = source.span(*found.span(1))
         return Diagnostic(span, "yaml-syntax", odd_space(found[1]), "type a plain space in its place")
@@ -143,7 +143,7 @@ def _unquoted(source: Source, at: int, began: int, problem: str, context: str) -
 
 
 def _flow_value(source: Source, start: int, at: int) -> tuple[int, str] | None:
-    """The value inside brackets, as its author meant it, in which the parser stopped."""
+    """Finds the value inside `{ }` or `[ ]` in which the parser stopped, as its author meant it."""
     line = source.rest_of_line(start)[:2000]
     if not re.search(r"[{\[,]", line[: at - start]):
         return None

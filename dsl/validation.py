@@ -56,7 +56,7 @@ def validate(node: Node, schema: Schema, *, name: str = "", unfilled: bool = Fal
 
 
 def describe(node: Node) -> str:
-    """What was found, for a message."""
+    """Describes a node's value for a message."""
     value = node.value
     if value is None:
         return "nothing" if not node.text else "null"
@@ -88,7 +88,7 @@ def unknown_key(key: Node, name: str, valid: Iterable[str], where: str = "") -> 
 
 
 def _alternatives(schemas: Iterable[Schema | bool], root: Schema) -> Iterator[Schema]:
-    """Every schema that may have a say about one value."""
+    """Every schema that may apply to one value."""
     for schema in schemas:
         schema = resolve(schema, root)
         yield schema
@@ -133,7 +133,7 @@ class _Wording:
         self._top, self._root, self._name, self._unfilled = top, root, name, unfilled
 
     def explain(self, error: Any) -> Iterator[Diagnostic]:
-        """`error` is jsonschema's ValidationError."""
+        """Turns one of jsonschema's ValidationErrors into diagnostics."""
         path: list[str | int] = list(error.absolute_path)
         node, keyword, subject = self._top.at(*path), error.validator, self._subject(path)
         if isinstance(node.value, dict) and isinstance(error.instance, str):  # `propertyNames` is about a key
@@ -160,7 +160,9 @@ class _Wording:
         return f"an item of {subject}" if path and isinstance(path[-1], int) else subject
 
     def _best_branch(self, error: Any, node: Node, subject: str) -> Iterator[Diagnostic]:
-        """Of several forms, the author meant the one of the same type that is nearest to fitting."""
+        """Explains a failed `anyOf` by the form that was probably meant: one of the right type, with the
+        fewest errors.
+        """
         types = [_types(_alternatives([branch], self._root)) for branch in error.validator_value]
         attempts = [
             [
@@ -231,7 +233,7 @@ def _wrong_type(node: Node, types: list[str], subject: str, schema: Schema) -> D
 
 
 def _only_text(node: Node) -> str | None:
-    """The `ls` of `{command: ls}`."""
+    """The only text in a map that wraps it needlessly, such as `ls` in `{command: ls}`."""
     names = [name for name in node.entries if name in ("command", "path", "pattern", "url", "text")]
     return node.entries[names[0]].text if names and len(node.entries) == 1 else None
 

@@ -1,4 +1,4 @@
-"""What a scenario's steps come to in one variant, as far as its vars are written out."""
+"""Fills in a scenario's steps for each variant, as far as its vars are written out, to find values that do not fit."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from .reading.inputs import TwinStimulus
 from .reading.templates import Template
 
 _MOST_NODES = 20_000
-"""How much lint fills in. What is left is still checked when its step runs."""
+"""How many nodes lint fills in at most. The rest is still checked when its step runs."""
 
 
 class _Unknown(Exception):
@@ -22,7 +22,7 @@ class _Unknown(Exception):
 
 
 def variant_faults(scenario: Scenario) -> Iterator[Diagnostic]:
-    """Vars whose values do not fit where they are filled in. For a scenario with no other error."""
+    """Finds vars whose values do not fit where they are filled in. The scenario must have no other error."""
     room = _MOST_NODES
     rebound = {each.name for step in scenario.steps if isinstance(step, model.LetStep) for each in step.bindings}
     for where, waiting, layers in _plays(scenario):
@@ -39,7 +39,7 @@ def variant_faults(scenario: Scenario) -> Iterator[Diagnostic]:
 
 
 def _plays(scenario: Scenario) -> Iterator[tuple[str, list[tuple[Step, Template[Any]]], Sequence[Vars]]]:
-    """Each variant, then each one's twin: how a message names it, what it fills, and its vars."""
+    """For each variant, and then each twin: its name in a message, the templates to fill in, and its vars."""
     variants: list[tuple[str, Vars]] = [*scenario.each.items()] or [("", {})]
     waiting = templates_of(scenario.steps)
     for label, own in variants:
@@ -77,7 +77,7 @@ def parts_of(step: Step) -> list[model.Pending[Any]]:
 
 
 def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: set[str]) -> int:
-    """Fills it, and gives the size of what went in. Raises _Unknown or LoadError."""
+    """Fills in the template, and returns the size of the values used. Raises _Unknown or LoadError."""
     size = 0
 
     def value(expression: Expression) -> Data:
@@ -93,7 +93,7 @@ def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: s
 
 
 def whole_expression(value: model.Pending[Any]) -> Expression | None:
-    """The expression that is all of this value."""
+    """The expression, if the value is a single `${{ }}` and nothing else."""
     pieces = value.pieces.get(value.node, ()) if isinstance(value, Template) else ()
     return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], Expression) else None
 
@@ -105,7 +105,7 @@ def _written(expression: Expression | None, step: Step, layers: Sequence[Vars], 
         owner = next((index for index in reversed(range(len(seen))) if name in seen[index]), None)
         if owner is None or not isinstance(var := seen[owner][name], Template):
             break
-        # The scenario's layers see one another, and a `use` sees only what is outside it.
+        # The scenario's vars can all read each other. The vars of a `use` can read only those outside it.
         expression, seen = whole_expression(var), seen[: max(owner, len(layers))]
         if expression is None:
             return var

@@ -7,13 +7,13 @@ _CHARACTERS_PER_STEP = 1000
 
 
 def check_size(size: int) -> None:
-    """To be called before a value of this size is built."""
+    """Refuses a value that is too large. Call it before building the value."""
     if size > limits.VALUE_SIZE:
         raise Undecided(f"a value would pass the limit of {limits.VALUE_SIZE // 10**6} MB")
 
 
 class Budget:
-    """The steps left to one expression. Work is paid for before it is done."""
+    """The steps that one expression has left. Spend them before doing the work."""
 
     def __init__(self) -> None:
         self.left = limits.STEPS
@@ -35,7 +35,10 @@ class Budget:
             self.spend(len(value))
 
     def weigh(self, value: Value) -> int:
-        """Its size in full, counting a part as often as it occurs: a byte for a character, eight for an item."""
+        """A value's size: one byte for a character, and eight for an item.
+
+        A shared part counts each time that it occurs.
+        """
         size, waiting = 0, [value]
         while waiting:
             part = waiting.pop()

@@ -29,7 +29,10 @@ __all__ = ["CheckResult", "Moment", "Names", "Operand", "Untellable"]
 
 T = TypeVar("T")
 _FOUND_EMPTY = os.urandom(16).hex()
-"""Stands in for the run's empty text while a var is filled, so that what comes out empty is the author's."""
+"""A marker that replaces empty text from the evidence while a var is filled in.
+
+Any text that is still empty afterwards was written by the author.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +45,13 @@ _Meaning: TypeAlias = "Value | OwnFunction | _Var | Unreadable"
 
 
 class Names:
-    """The author's names in one variant: its vars, later ones laid over earlier ones, and what `let` kept."""
+    """The author's names in one variant: its vars, where later layers win, and the values that `let` kept."""
 
     def __init__(self, *layers: Vars) -> None:
         self.vars: dict[str, _Meaning] = {name: _Var(value, ()) for layer in layers for name, value in layer.items()}
         self.kept: dict[str, _Meaning] = {}
         self.near_misses: dict[str, NearMisses] = {}
-        """Those met while each `let` value was worked out."""
+        """The near misses that were found while each `let` value was evaluated."""
         self.strings = Strings()
         self._fragments: dict[int, tuple[Use, dict[str, _Meaning]]] = {}
 
@@ -58,7 +61,9 @@ class Names:
         return Moment(self, Sources(evidence, world, request, self.strings), uses)
 
     def owner(self, name: str, uses: tuple[Use, ...]) -> dict[str, _Meaning]:
-        """Where a `let` of this name goes: among the vars of the nearest `use` that has it, else to `kept`."""
+        """The table that a `let` of this name writes to: the vars of the nearest `use` that has the name, or else
+        `kept`.
+        """
         for position, use in reversed(list(enumerate(uses))):
             if name in use.vars:
                 if id(use) not in self._fragments:
@@ -68,7 +73,10 @@ class Names:
 
 
 class Moment:
-    """Evaluates against one state of the evidence. Synchronous; it caches what it reads from the world."""
+    """Evaluates expressions on the evidence at one moment.
+
+    It is synchronous, and caches what it reads from the sandbox.
+    """
 
     def __init__(self, names: Names, sources: Sources, uses: tuple[Use, ...]) -> None:
         self._names = names
@@ -77,11 +85,11 @@ class Moment:
         self._filled: dict[_Var, Value] = {}
 
     def data(self, expression: Expression) -> Data:
-        """For `${{ }}`. Raises Unreadable."""
+        """Evaluates a `${{ }}` to plain data. Raises Unreadable."""
         return _guarded(lambda: to_data(self._evaluator().enter(expression, self._uses, {})))
 
     def show(self, expression: Expression) -> Operand:
-        """Any value, a request or a file too, as a failure would show it. Raises Unreadable."""
+        """Evaluates to any value, even a request or a file, and formats it as a failure would. Raises Unreadable."""
         value = _guarded(lambda: self._evaluator().enter(expression, self._uses, {}))
         return operand(Note(expression, expression.tree, value))
 
@@ -100,7 +108,7 @@ class Moment:
         )
 
     def let(self, binding: Binding) -> None:
-        """Keeps the value as it is now (files, runs and calls included) in the Names; never raises Unreadable."""
+        """Stores the value as it is now, including any files, sessions and calls in it. Never raises Unreadable."""
         meaning: _Meaning
         evaluator = self._evaluator()
         if binding.parameters is not None:
@@ -153,7 +161,10 @@ class Moment:
         return self._filled[var]
 
     def _message(self, check: Check) -> str | None:
-        """A message that cannot be filled must not take the place of the failure that it describes."""
+        """Fills in the check's message.
+
+        Never raises, since a faulty message must not hide the failure that it describes.
+        """
 
         def lenient(expression: Expression) -> Data:
             try:

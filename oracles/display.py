@@ -26,7 +26,7 @@ _SUMMARIES = {
 
 
 def show(value: Value, focus: int | None = None, width: int = WIDTH) -> str:
-    """`focus` is the character of a text, or the item of a list, that must not be cut."""
+    """Formats a value. `focus` is the character of a text, or the item of a list, that must not be cut out."""
     match value:
         case str():
             return _text(value, focus, width)
@@ -83,7 +83,7 @@ def _listing(parts: Iterable[str], count: int, width: int) -> str:
 def _fields(record: Record, width: int) -> Iterable[str]:
     for name in _SUMMARIES.get(record.kind, record.readers):
         try:
-            # Not `record.read`, which counts as the scenario's own look at the field.
+            # Do not use `record.read`, which would note that the scenario itself read the field.
             yield f"{name}: {show(record.readers[name](record.subject), None, width)}"
         except (Unreadable, Untellable):
             continue

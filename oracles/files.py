@@ -34,7 +34,7 @@ class Once(Generic[T]):
 
 
 class Files:
-    """The files of one moment."""
+    """The files that checks have looked at in one moment."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -72,13 +72,13 @@ class FileView:
         self.content = Once(self._content)
 
     def freeze(self) -> None:
-        """Asks now all that could be asked later."""
+        """Reads the file's facts and content now, so that later changes do not show."""
         for question in (self.facts, self.changed, self.content):
             with suppress(Unreadable):
                 question()
 
     def regular(self, fact: int | None) -> int:
-        """The size or mode, which only a regular file has."""
+        """Returns the size or mode. Raises Unreadable if it is None, as it is for all but a regular file."""
         if fact is None:
             what = {"missing": "does not exist", "dir": "is a folder", "link": "is a link that leads to no file"}
             raise Unreadable(f"{quoted(self.path, 200)} {what.get(self.facts().kind, 'is not a regular file')}")
@@ -124,7 +124,7 @@ FILE_READERS: Mapping[str, Callable[[FileView], Value]] = {
 
 
 def freeze(value: Value) -> None:
-    """Makes the files in a value stay as they are now. All other values do so anyway."""
+    """Makes the files in a value stay as they are now. No other kind of value can change."""
     waiting = [value]
     while waiting:
         part = waiting.pop()

@@ -1,4 +1,4 @@
-"""Implements the functions that `dsl.expressions.builtins` declares, but for those that the evaluator stops early."""
+"""Implements the functions that `dsl.expressions.builtins` declares. `all`, `any` and `has` are in the evaluator."""
 
 import json
 import re
@@ -234,7 +234,10 @@ def _fits_one(part: Value, items: Value, budget: Budget) -> bool:
 
 
 def _fits(part: Value, whole: Value, budget: Budget) -> bool:
-    """Maps may have more keys. Inner lists may not have more items, or `{"errors": []}` would fit anything."""
+    """Whether `part` is a subset of `whole`, whose maps may have more keys.
+
+    Its inner lists may not have more items, or `{"errors": []}` would fit any list of errors.
+    """
     if isinstance(part, dict) and isinstance(whole, dict):
         budget.scan(part)
         return all(key in whole for key in part) and every(((part[key], whole[key]) for key in part), _fits, budget)

@@ -10,18 +10,18 @@ from .values import Value
 
 
 class NearMisses:
-    """Those of one evaluation."""
+    """The near misses of one evaluation."""
 
     def __init__(self) -> None:
         self._negated = False
         """Whether the part being evaluated has to be false for the whole to be true."""
         self._found: dict[int, tuple[NearMiss, bool]] = {}
-        """The id of a search -> its first near miss, and whether missing helps the whole to be true."""
+        """By the id of a search: its first near miss, and whether the miss helps to make the check true."""
         self._typed: dict[int, bool] = {}
 
     @property
     def helpful(self) -> tuple[NearMiss, ...]:
-        """The misses that a true check may owe its truth to."""
+        """The near misses that may be the reason why a check is true."""
         return tuple(miss for miss, helps in self._found.values() if helps)
 
     @contextmanager
@@ -35,7 +35,7 @@ class NearMisses:
     def note(
         self, expression: Expression, search: tree.Compare, items: list[Value], text: str, is_own: Callable[[str], bool]
     ) -> None:
-        """For a search that found no item equal to `text`."""
+        """Records any near miss of a search that found no item equal to `text`."""
         if id(search) not in self._typed:
             sought = search.left if search.operator in ("in", "not in") else search.right
             self._typed[id(search)] = _is_typed(sought, expression, is_own)
@@ -45,7 +45,7 @@ class NearMisses:
             self._found[id(search)] = miss, (search.operator in ("lacks", "not in")) != self._negated
 
     def adopt(self, kept: "NearMisses") -> None:
-        """Takes over those of a `let` value that is being read."""
+        """Adds the near misses of a `let` value that is being read."""
         self._found |= {key: (miss, helps != self._negated) for key, (miss, helps) in kept._found.items()}
 
 
@@ -59,7 +59,7 @@ def negates(node: tree.Compare) -> bool:
 
 
 def _is_typed(sought: Node, expression: Expression, is_own: Callable[[str], bool]) -> bool:
-    """Whether the author gave the text. Text from the run, as in a difference of two lists, is meant whole."""
+    """Whether the author wrote the text that is sought. Text from the evidence is meant to match a whole item."""
     loops = [loop for node in tree.walk(expression.tree) if isinstance(node, tree.Comprehension) for loop in node.loops]
     sources = {loop.name: loop.source for loop in loops}
     looped = set(sources)

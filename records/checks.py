@@ -25,9 +25,9 @@ class CheckResult:
     problem: str | None = None
     """Why it was unreadable."""
     message: str | None = None
-    """The author's, filled. A check that holds has none."""
+    """The author's message, filled in. A check that holds has none."""
     diff: str | None = None
-    """For `==` on long or multi-line values."""
+    """A diff of the two sides, for `==` on long or multi-line values."""
     near_misses: tuple[NearMiss, ...] = ()
     """For a check that holds: its searches of a list that missed text inside an item."""
 

@@ -19,9 +19,9 @@ LEDGER = "spending.jsonl"
 @dataclass(frozen=True, slots=True)
 class Spending:
     requests: int = 0
-    """To live models."""
+    """How many requests went to live models."""
     cost: float | None = 0.0
-    """Of the tokens that were reported. None if there are no prices, or no reply reported any."""
+    """The cost of the reported tokens. None if there are no prices, or no reply reported any tokens."""
     unreported: int = 0
     """How many replies did not report their tokens, so that `cost` leaves them out."""
 
@@ -35,7 +35,7 @@ class Spending:
 
 @dataclass(frozen=True, slots=True)
 class Charge:
-    """One line of the ledger: one request, or all those of a result that is older than the ledger."""
+    """One line of the ledger. It is one request or, for a run stored before ledgers, all the requests of one result."""
 
     spending: Spending
     account: str = ""
@@ -80,7 +80,7 @@ class Budget:
                 self._unwritable = f"cannot write {self._ledger}: {error.strerror}; so no more is spent"
 
     def refusal(self) -> str | None:
-        """Why no more requests go out, once that is so."""
+        """Why no more requests may be sent, or None if they may."""
         if self.most is not None and round(self._spent, 8) >= self.most:
             return f"--max-cost {self.most:g} was reached, with {self._spent:.6g} spent"
         return self._unwritable
@@ -90,10 +90,10 @@ class Budget:
 
 
 def read_ledger(folder: Path) -> list[Charge] | None:
-    """None if the folder has none. Raises UsageError."""
+    """Reads a folder's ledger. None if it has none. Raises UsageError."""
     path = folder / LEDGER
     try:
-        # What follows the last line break is a line that a kill or a full disk cut short.
+        # Drop what follows the last line break: it is a line that a kill or a full disk cut short.
         head, *lines = path.read_bytes().split(b"\n")[:-1]
         if json.loads(head) != {"format": 1}:
             raise UsageError(f"{path} is not of format 1, which this bench reads; upgrade bench")
@@ -107,7 +107,7 @@ def read_ledger(folder: Path) -> list[Charge] | None:
 
 
 def charges_of_run(folder: Path, results: Iterable[Result]) -> list[Charge]:
-    """From the ledger, or from the results if the run is older than ledgers. Raises UsageError."""
+    """A run's charges, from its ledger or, if it was stored before ledgers, from its results. Raises UsageError."""
     if (charges := read_ledger(folder)) is not None:
         return charges
     return [_charge_of(result) for result in results if result.usage and result.usage.get("requests")]

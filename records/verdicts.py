@@ -15,7 +15,7 @@ def severity(verdict: Verdict) -> int:
 
 
 def behind_gate(gate: Verdict) -> Verdict:
-    """What a gate's verdict makes of the scenarios that depend on it."""
+    """The verdict of a scenario whose gate did not pass, given the gate's verdict."""
     return "inconclusive" if gate == "fail" else gate
 
 
@@ -23,7 +23,7 @@ def behind_gate(gate: Verdict) -> Verdict:
 class Tally:
     counts: Counter[Verdict]
     scored: bool = True
-    """False for a harness that never reached the model, whose passes say nothing."""
+    """False for a harness that never reached the model. Its passes prove nothing, so it gets no score."""
 
     @classmethod
     def of(cls, verdicts: Iterable[Verdict]) -> "Tally":
@@ -39,6 +39,6 @@ class Tally:
 
     @property
     def strict_score(self) -> float | None:
-        """Counts what was skipped or inconclusive against the harness, so that lacking a feature earns nothing."""
+        """A score that counts skipped and inconclusive results as failures, so that lacking a feature earns nothing."""
         counted = self.counts.total() - self.counts["error"]
         return self.counts["pass"] / counted if self.judged and self.scored else None

@@ -14,7 +14,7 @@ from .style import Painter
 from .summary import name_of
 
 MOST_ANNOTATIONS = 10
-"""GitHub shows no more of each level for a step."""
+"""GitHub shows only this many errors, and this many warnings, for a step."""
 
 
 def as_annotations(outcomes: Outcomes) -> Iterator[str]:

@@ -20,7 +20,7 @@ Step = dict[str, Any]
 
 
 def as_lines(runs: Runs) -> Iterator[str]:
-    """JSON Lines. ATIF keeps images in files, so here they are only named."""
+    """The trajectories as JSON Lines. ATIF keeps images in separate files, so here they are only named."""
     return (json_text(trajectory, None) for _, trajectory in _trajectories(runs, None))
 
 
@@ -124,7 +124,10 @@ class _Steps:
             self._unanswered.append(name)
 
     def _observe(self, message: Message, call_id: str, extra: dict[str, object]) -> None:
-        """Gemini lets a result go without an id; it then answers the first call that is still open."""
+        """Adds a tool's result to its call.
+
+        Gemini may send no id; the result then goes to the first unanswered call.
+        """
         name = call_id if call_id in self._calls else next(iter(self._unanswered), None)
         if name in self._unanswered:
             self._unanswered.remove(name)
@@ -155,7 +158,7 @@ class _Steps:
 
 
 def _metrics(tokens: Tokens) -> dict[str, object]:
-    """ATIF's prompt tokens include the cached ones."""
+    """Converts token counts to ATIF's, whose prompt tokens include the cached ones."""
     prompt = None if tokens.input is None else tokens.input + (tokens.cached_input or 0) + (tokens.cache_write or 0)
     extra = _present(cache_creation_input_tokens=tokens.cache_write, reasoning_tokens=tokens.reasoning) or None
     return _present(
@@ -168,5 +171,5 @@ def _present(**members: object) -> dict[str, object]:
 
 
 def _well_formed(trajectory: dict[str, Any]) -> dict[str, Any]:
-    """Most readers refuse a lone surrogate, so each becomes a question mark."""
+    """Replaces each lone surrogate with a question mark, because most readers refuse them."""
     return json.loads(json.dumps(trajectory, ensure_ascii=False).encode(errors="replace"))

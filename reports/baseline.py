@@ -23,7 +23,7 @@ from .summary import Group, group_name, grouped, groups
 
 FORMAT = 1
 Place = tuple[str, str]
-"""The harness with its model, and `PACK/ID`."""
+"""The key of an entry: the harness with its model, and `PACK/ID`."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Baseline:
     schema: str | None = None
     """The file's `$schema`, which an update keeps."""
     packs: Mapping[str, str] = field(default_factory=dict[str, str])
-    """The folder of each pack that entries are filed under."""
+    """The folder of each pack that has entries, by the name that they are listed under."""
     filed: Mapping[tuple[str, str], str] = field(default_factory=dict[tuple[str, str], str], compare=False)
-    """For a scenario's pack and id, the name that it is filed under. By default that is the pack's."""
+    """For a scenario's pack and id, the pack name that its entries are listed under. The default is the pack's own."""
 
     @property
     def scenarios(self) -> set[tuple[str, str]]:
@@ -48,7 +48,7 @@ class Baseline:
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
-        """Raises LoadError or UsageError."""
+        """Reads a baseline file. Raises LoadError or UsageError."""
         if not path.exists():
             raise UsageError(f"the baseline {path} does not exist; add --update-baseline to write it")
         documents = load_documents(path)
@@ -72,7 +72,7 @@ class Baseline:
         return cls(entries, document.get("$schema"), document.get("packs", {}))
 
     def write(self, path: Path) -> None:
-        """Sorted, with one entry on a line."""
+        """Writes the file, sorted and with one entry on each line."""
         blocks: list[str] = []
         for group, places in grouped(sorted(self.entries), lambda place: place[0]).items():
             lines = [f"      {_json(place[1])}: {_entry(self.entries[place])}" for place in places]
@@ -87,7 +87,10 @@ class Baseline:
         return self.entries.get(self.place_of(key, runs))
 
     def vanished(self, runs: Runs, whole_packs: Collection[str]) -> list[Place]:
-        """Entries, on the harnesses that ran, for scenarios that are gone from packs that ran whole."""
+        """The entries whose scenarios no longer exist.
+
+        Only harnesses that ran, and packs that ran in full, are looked at.
+        """
         ran = {self.place_of(result.key, runs)[0] for result in _trusted(runs)}
         scenarios = {self.place_of(result.key, runs)[1] for result in runs.results}
         return [
@@ -102,7 +105,7 @@ class Baseline:
         judged = (result for result in _trusted(runs) if result.verdict != "error")
         for place, attempts in grouped(judged, lambda result: self.place_of(result.key, runs)).items():
             seen = frozenset[Verdict](result.verdict for result in attempts)
-            # One attempt cannot show that a flaky cell has become steady.
+            # Do not narrow an entry after a single attempt, which cannot show that a flaky scenario has become steady.
             if len(attempts) > 1 or not seen <= entries.get(place, frozenset()):
                 entries[place] = seen
         used = {scenario.rpartition("/")[0] for _, scenario in entries}
@@ -110,7 +113,10 @@ class Baseline:
 
 
 def refused(runs: Runs) -> list[Group]:
-    """Harnesses that failed and never sent a request. With that on record, a broken set-up would pass for ever."""
+    """The harnesses that failed and never sent a request.
+
+    They are not recorded, or a broken set-up would always pass.
+    """
     wrong = groups(result for result in runs.results if result.verdict in ("fail", "inconclusive"))
     return [group for group in wrong if group in runs.silent]
 
@@ -125,5 +131,5 @@ def _entry(verdicts: frozenset[Verdict]) -> str:
 
 
 def _json(value: object) -> str:
-    # YAML, whose reader loads this file, has no escaped surrogate pairs.
+    # Do not escape non-ASCII text. The file is read as YAML, which has no escaped surrogate pairs.
     return json.dumps(value, ensure_ascii=False)

@@ -25,7 +25,7 @@ def parse_expression(text: str, locate: Callable[[int, int], Span]) -> Expressio
 
 
 def broken_expression(text: str, span: Span) -> Expression:
-    """Stands in for one that did not parse: it has any type and causes no follow-on errors."""
+    """A stand-in for an expression that did not parse. It has any type, so it causes no further errors."""
     return Expression(text, span, Broken(0, len(text)))
 
 
@@ -34,7 +34,7 @@ def template_end(text: str, start: int) -> int:
     depth = 0
     for found in _QUOTED_OR_BRACE.finditer(text, start):
         if found[0] in ("'", '"'):
-            # The quote is never closed, which the parser will say better than a missing `}}` would.
+            # The quote is never closed. End at the next `}}`, so that the parser reports the quote and not the braces.
             return text.find("}}", found.start())
         if found[0] == "{":
             depth += 1

@@ -1,4 +1,4 @@
-"""Gives each node a type and reports what cannot work. A node that is wrong has type `any`, so nothing follows on."""
+"""Gives each node a type, and reports what cannot work. A wrong node gets type `any`, to cause no further errors."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Site:
 
 class NameResolver(Protocol):
     def resolve(self, site: Site) -> Type | Function | None:
-        """What the name stands for; None once the reason why it cannot be read has been reported."""
+        """What the name stands for. If it cannot be read here, reports why and returns None."""
         ...
 
     def report(self, diagnostic: Diagnostic) -> None: ...

@@ -1,4 +1,4 @@
-"""Which types each operator takes. The checker asks before a run, and the evaluator again of the values it meets."""
+"""Which types each operator takes. The checker applies this before a run, and the evaluator to the actual values."""
 
 from .builtins import RECORDS
 from .types import ANY, NULL, NUMBER, TEXT, Type, common, fits, list_of, spoken
@@ -11,7 +11,7 @@ class Mismatch(Exception):
 
 
 def check_comparison(operator: str, left: Type, right: Type) -> None:
-    """Raises Mismatch if the outcome could only come from the types, whatever the values."""
+    """Raises Mismatch if the two types make the comparison meaningless, whatever the values."""
     match operator:
         case "==" | "!=":
             check_equality(left, right)
@@ -55,7 +55,7 @@ def _check_membership(operator: str, whole: Type, part: Type) -> None:
 
 
 def arithmetic_result(operator: str, left: Type, right: Type) -> Type:
-    """Raises Mismatch."""
+    """The type of the result. Raises Mismatch if the operator does not take these types."""
     forms = [("number", "number", "number")]
     if operator == "+":
         forms += [("text", "text", "text"), ("list", "list", "list")]

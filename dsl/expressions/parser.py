@@ -1,4 +1,4 @@
-"""Text to tree, with Lark. Nothing here recurses, and no tree that leaves is deeper than the nesting limit."""
+"""Parses an expression with Lark. Nothing here recurses, and a tree deeper than the nesting limit is refused."""
 
 import sys
 from dataclasses import replace
@@ -45,7 +45,7 @@ _FOREIGN_CONSTANTS = {
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> Node:
-    """Raises Slip."""
+    """Parses an expression. Raises Slip for a syntax error."""
     if len(text) > limits.LENGTH:
         message = f"the expression has {len(text):,} characters, and the limit is {limits.LENGTH:,}"
         raise Slip(0, len(text), message, "move long text to `vars`, or split it with `let`", "limit")
@@ -58,7 +58,7 @@ def parse(text: str) -> Node:
 
 
 def _parse_by_word(text: str) -> Node:
-    """Slower, but it counts brackets and knows the words that led up to a slip."""
+    """Parses token by token. That is slower, but it counts brackets and knows which tokens led up to a mistake."""
     parser = _lark().parse_interactive(text)
     words: list[Word] = []
     brackets = 0
@@ -80,7 +80,7 @@ def _parse_by_word(text: str) -> Node:
 
 @cache
 def _lark() -> Any:
-    """Built on first use. Its tables are cached beside the bytecode, since Lark's own place for them is shared."""
+    """The parser, built on first use. Its tables are cached beside the bytecode, because Lark's own cache is shared."""
     folder = Path(__file__).with_name("__pycache__")
     tables = folder.is_dir() and str(folder / f"grammar.{sys.implementation.cache_tag}.lark")
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Regular expressions, on RE2. It is given UTF-8 bytes, since it refuses text that holds a lone surrogate."""
+"""Regular expressions, on RE2. Text is passed as UTF-8 bytes, because RE2 refuses a str with a lone surrogate."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,10 @@ class Pattern:
         self.groups: int = self._compiled.groups
 
     def search(self, text: str, skip: int = 0) -> tuple[int, int] | None:
-        """Where the first match starts and ends. The first `skip` characters only serve as its context."""
+        """Where the first match starts and ends.
+
+        It starts after the first `skip` characters, which anchors still see.
+        """
         data = _encode(text)
         found = next(self._matches(data, len(_encode(text[:skip]))), None)
         return found and (len(_decode(data[: found.start()])), len(_decode(data[: found.end()])))
@@ -51,7 +54,7 @@ class Pattern:
     def _matches(self, data: bytes, position: int = 0) -> Iterator[Any]:
         while position <= len(data) and (found := self._compiled.search(data, position)):
             start, end = found.span()
-            # An empty match can fall between the bytes of one character.
+            # Skip an empty match that falls between the bytes of one character.
             if start == len(data) or data[start] & 0xC0 != 0x80:
                 yield found
             position = end + (start == end)
@@ -59,7 +62,7 @@ class Pattern:
 
 @lru_cache(maxsize=64)
 def compile_pattern(source: str) -> Pattern:
-    """Raises BadPattern."""
+    """Compiles a pattern, with a cache. Raises BadPattern."""
     return Pattern(source)
 
 

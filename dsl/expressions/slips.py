@@ -1,4 +1,4 @@
-"""Explains text that is not an expression: most often it is a habit from another language."""
+"""Explains a syntax error in an expression. Most are habits from another language."""
 
 import re
 from collections.abc import Sequence
@@ -79,7 +79,7 @@ _OPERATORS = "== != < <= > >= in, not in, contains, lacks, matches, and, or, + -
 
 
 def explain(text: str, before: Sequence[Word], at: Word | None) -> Slip:
-    """Why the word `at` (None: the end of the text) cannot follow the words `before` it."""
+    """Explains why the word `at` cannot follow the words `before` it. `at` is None at the end of the text."""
     if at is None:
         return _unfinished(text, before)
     previous = before[-1] if before else None

@@ -1,6 +1,6 @@
-"""Values with which a check would hold whatever the harness did.
+"""Finds traps: values with which a check would hold whatever the harness did.
 
-Lint asks about the values that a scenario spells out, and the evaluator about those that it meets.
+Lint looks for them in the values that a scenario spells out, and the evaluator in those that it computes.
 """
 
 import re
@@ -17,7 +17,7 @@ from .patterns import BadPattern, Pattern
 ORDERS: dict[str, Callable[[Any, Any], bool]] = {"<": lt, "<=": le, ">": gt, ">=": ge}
 Notation: TypeAlias = Literal["hex", "sha256", "mode", "part of hex", "part of a mode"]
 FIELDS: dict[str, Notation] = {"hex": "hex", "sha256": "sha256", "mode": "mode"}
-"""The fields of a file that bench spells in one way only."""
+"""The fields of a file whose text always has one fixed form."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,8 @@ class Trap:
         return f"{self.cause}; {self.mend}"
 
 
-# `$id.tsx` and `Outer$Inner.class` are file names, so a bare `$NAME` must be well known or a whole part of the path.
+# Matches a variable that nothing expands. `$id.tsx` and `Outer$Inner.class` are real file names, so a bare `$NAME`
+# counts only if it is well known or a whole part of the path.
 _PLACEHOLDER = re.compile(
     r"\$?\{\{[^{}]+\}\}|\$\{[^{}]+\}|\$\([^()]+\)|%[A-Z_]{4,}%"
     r"|\$(?:HOME|PWD|OLDPWD|TMPDIR|USER|XDG_\w+)\b|(?<![^/])\$[A-Z][A-Z0-9_]*(?![^/])"
@@ -45,7 +46,7 @@ _OTHER_GLOBS = (
 
 
 def in_path(path: str) -> Trap | None:
-    """What a shell or a template would expand, and `file` takes as typed."""
+    """Finds something in a path that a shell or a template would expand, but that `file` takes literally."""
     if trap := _unexpanded(path):
         return trap
     if "*" in path:
@@ -80,7 +81,7 @@ _WHOLE_TEXT = re.compile(
 
 @lru_cache(maxsize=256)
 def in_pattern(pattern: str) -> Trap | None:
-    """For `matches`, which finds its pattern anywhere."""
+    """Finds a pattern that matches any text, given that `matches` looks anywhere in the text."""
     if not (_WHOLE_TEXT.fullmatch(pattern) or _needs_no_text(pattern)):
         return None
     mend = "make it need some text: drop a stray `|`, write `+` for `*`, or put it between `^` and `$`"
@@ -90,7 +91,10 @@ def in_pattern(pattern: str) -> Trap | None:
 
 
 def _needs_no_text(pattern: str) -> bool:
-    """Whether it matches nothing at all at one end of every text. Anchors tell only three kinds of character apart."""
+    """Whether the pattern matches empty text at the start of every text, or at the end of every text.
+
+    Three neighbours are enough to try, because anchors tell only word characters, line feeds and the rest apart.
+    """
     try:
         if not Pattern(pattern).search(""):
             return False
@@ -116,7 +120,7 @@ def part_of(notation: Notation) -> Notation:
 
 
 def in_notation(notation: Notation, operator: str, text: str) -> Trap | None:
-    """For text that such a field is compared with (`==`), or searched for (`contains`, `matches`)."""
+    """Finds text that a field in this notation can never equal (`==`) or hold (`contains`, `matches`)."""
     if operator == "matches":
         text = _foreign_digits(text)
     form, never, mend = _NOTATIONS[notation if operator == "==" else part_of(notation)]
@@ -126,7 +130,7 @@ def in_notation(notation: Notation, operator: str, text: str) -> Trap | None:
 
 
 def _foreign_digits(pattern: str) -> str:
-    """A stretch of the pattern that asks for upper case, a space or `0x`, or else empty text."""
+    """The first part of the pattern that asks for upper case, a space or `0x`. Empty if there is none."""
     plain = re.sub(r"\\[pPx]\{\w+\}|\\x..|\\.|\(\?P?<\w+>|\[\^[^\]]*\]|(?: |0x)[?*]", "~", pattern)
     capitals = [] if re.search(r"\(\?[a-zA-Z]*i", pattern) else re.findall(r"[0-9]*+[A-F][0-9A-F]*", plain)
     foreign = [digits for digits in capitals if digits.lower() not in plain]
@@ -141,7 +145,7 @@ _VERSION = re.compile(r"v?[0-9]{1,9}(?:\.[0-9]{1,9})+")
 
 
 def in_order(operation: str, texts: Sequence[str]) -> Trap | None:
-    """For `<` and its like, `min`, `max` and `sorted`, where the numbers that texts spell give another outcome."""
+    """Finds numbers that are ordered as text, by `<`, `min`, `sorted` and the like, where that changes the outcome."""
     texts = texts if operation in ORDERS else [text for text in texts if text.strip()]
     if amounts := _amounts(texts):
         numbers, kind, mend = amounts, "numbers", "convert each with `number(x)`, and write numbers without quotes"

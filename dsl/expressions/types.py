@@ -41,7 +41,7 @@ def map_of(item: Type) -> Type:
 
 
 def _bounded(item: Type) -> Type | None:
-    """Forgets the items of very deep types, so that no chain of `let`s makes one too deep to compare."""
+    """Drops the item type of a very deep type, so that a chain of `let`s cannot make one too deep to compare."""
     depth, current = 0, item
     while current.inner:
         depth, current = depth + 1, current.inner

@@ -1,4 +1,4 @@
-"""Checks the names and types of a scenario's expressions, in the order of its timeline.
+"""Checks the names and types of a scenario's expressions, step by step.
 
 A name is looked up as the evaluator does: in the `use` steps around it, innermost first, then in what `let` and `as`
 have named, then in the vars, then among the built-ins. Vars and `let` functions are evaluated when they are read, so

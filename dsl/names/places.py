@@ -1,4 +1,4 @@
-"""What a name means, and whether it may be read, at one place in the timeline."""
+"""What a name means, and whether it may be read, at one place in a scenario's steps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ from ..model import Pending, Use
 
 
 class Findings(dict[tuple[Span, str], Diagnostic]):
-    """One for each place and rule, however many variants and `use` steps lead there."""
+    """The diagnostics so far: one for each place and rule, however many variants and `use` steps lead there."""
 
     def add(self, diagnostic: Diagnostic, uses: tuple[Use, ...]) -> None:
         via = tuple(use.span for use in reversed(uses))
@@ -25,7 +25,7 @@ class Findings(dict[tuple[Span, str], Diagnostic]):
 
 @dataclass(eq=False)
 class Lazy:
-    """A var, or a function that `let` made."""
+    """A var or a `let` function. Both are evaluated only when they are read."""
 
     expressions: tuple[Expression, ...]
     uses: tuple[Use, ...]
@@ -51,7 +51,7 @@ class Known:
     ahead: dict[str, Span] = field(default_factory=dict[str, Span])
     """Where each `let` and `as` name is first given."""
     results: dict[tuple[Lazy, bool, bool, bool], Type] = field(default_factory=dict[Any, Type])
-    """The lazies that have been checked since a name last changed."""
+    """The type of each Lazy that has been checked. Cleared whenever a name changes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +62,9 @@ class Place:
     uses: tuple[Use, ...] = ()
     in_turn: bool = False
     choosing: bool = False
-    """Under a `when`."""
+    """Whether this is in a turn's `when`."""
     live: bool = False
-    """In a step of a task that is also played with a live model, and so with no scripted turn."""
+    """Whether this step is also played with a live model, when there are no scripted turns to read."""
     reading: tuple[Lazy, ...] = ()
     """The vars and functions through which this place was reached."""
 
@@ -136,7 +136,10 @@ class Place:
         return [*self.fragment_vars(), self.known.kept, self.known.declared]
 
     def _out_of_reach(self, name: str, meaning: Meaning | None) -> bool:
-        """What `when` may not read. Its vars may read more, but not the sandbox: choosing a turn does no I/O."""
+        """Whether `when` may not read this name. A var that it reads may read more, but not the sandbox.
+
+        Choosing a turn does no I/O.
+        """
         if meaning is None:
             return name in SANDBOX_READERS or (not self.reading and name in CHANNELS and name != "request")
         return not self.reading and not (isinstance(meaning, Lazy) and meaning.parameters is None)
@@ -179,7 +182,7 @@ class Place:
 
 
 def _scripted(site: Site, meaning: Meaning | None) -> str | None:
-    """What is read here that only a `model` step gives."""
+    """The name that is read here, if only a `model` step can give it a value."""
     name = site.node.name
     if meaning == CALL or (meaning is None and name == "results"):
         return name
@@ -191,5 +194,5 @@ def _scripted(site: Site, meaning: Meaning | None) -> str | None:
 
 
 def loosened(found: Type) -> Type:
-    """A name that holds null stands for something optional, so it may be compared with anything."""
+    """Turns the type null into `any`. A name that holds null is optional, so it may be compared with anything."""
     return ANY if found == NULL else found

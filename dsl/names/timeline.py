@@ -34,7 +34,7 @@ def check_names(scenario: Scenario) -> list[Diagnostic]:
 
 
 def check_expression(expression: Expression, known: Iterable[str]) -> list[Diagnostic]:
-    """For an expression of any type, read after a run. The `known` names may hold anything."""
+    """Checks an expression of any type that is evaluated on a stored run. The `known` names may hold anything."""
     findings = Findings()
     Place(Known({}, findings, started=True, kept=dict.fromkeys(known, ANY))).infer(expression)
     return list(findings.values())
@@ -46,11 +46,11 @@ class _Timeline(Known):
     var_types: Mapping[str, Type]
     reads: Reads
     labels: dict[str, tuple[Span, Use]] = field(default_factory=dict[str, tuple[Span, Use]])
-    """The names that an `as` in a fragment still holds, each with its place and its `use`."""
+    """The names that an `as` in a fragment has given, each with its place and its `use`."""
     lazies: list[Lazy] = field(default_factory=list[Lazy])
 
     def check(self, steps: Sequence[Step]) -> set[str]:
-        """Gives the names of the scenario's vars that these steps read."""
+        """Checks the steps, and returns the names of the scenario's vars that they read."""
         self.declared = self._declare(self.vars, self.var_types, ())
         for step in steps:
             for name, span in _names_given(step):
@@ -105,7 +105,7 @@ class _Timeline(Known):
                 answering.fills(turn.reply)
             for name, span in turn.names.items():
                 self._label(name, CALL, span, step.uses)
-        # A turn with `when` may be played after the ones below it.
+        # Check the turns with `when` last: they may be played after those below them, and so may read their names.
         for turn in step.turns:
             if turn.when:
                 replace(answering, choosing=True).condition(turn.when, "`when`")
@@ -137,7 +137,7 @@ class _Timeline(Known):
             self.results.clear()
 
     def _label(self, name: str, kind: Type, span: Span, uses: tuple[Use, ...]) -> None:
-        """An `as` name must be new, except that each `use` of a fragment gives the fragment's names anew."""
+        """Records an `as` name. It must be new, except that each `use` of a fragment may give the same names again."""
         place, earlier = self.labels.get(name, (None, None))
         again = bool(uses) and place == span and earlier is not uses[-1]
         if uses:
@@ -159,7 +159,7 @@ class _Timeline(Known):
 
 
 def _was_read(meaning: Meaning) -> bool:
-    """A `use` var that a `let` has replaced counts too: it is there to keep that name inside the fragment."""
+    """Whether a var was read. A `use` var that a `let` replaced counts: it keeps that name local to the fragment."""
     return not isinstance(meaning, Lazy) or meaning.checked
 
 

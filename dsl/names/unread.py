@@ -1,4 +1,4 @@
-"""Finds vars that are set to change a scenario, though nothing reads them. It would play as if they were not there."""
+"""Finds vars that are set to change a scenario but that nothing reads, so that they change nothing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ def unread_vars(scenario: Scenario, reads: Reads) -> Iterator[Diagnostic]:
     for use in uses.values():
         for name in (name for name in use.vars if (use.span, name) not in reads.at_use):
             yield _unread(name, use.vars[name], "this `use`", reads)
-    # A spare var of the scenario's own does no harm, unless it was meant to replace one of the pack's.
+    # An unread var of the scenario's own does no harm, unless it is a typo for one of the pack's.
     own = {name: var for name, var in scenario.vars.items() if var.span.path == scenario.span.path}
     inherited = (reads.anywhere & scenario.vars.keys()) - own.keys()
     for name in own.keys() - reads.anywhere if inherited else ():

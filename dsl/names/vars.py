@@ -26,7 +26,7 @@ def _literal_type(value: Pending[Data]) -> Type:
 
 
 def gaps_of(scenario: Scenario) -> dict[str, str]:
-    """The name of a var that some variants set -> the first variant that does not."""
+    """For each var that only some variants set, the first variant that does not."""
     names = {name for variant in scenario.each.values() for name in variant} - scenario.vars.keys()
     lacking = {name: next((label for label, own in scenario.each.items() if name not in own), None) for name in names}
     return {name: label for name, label in lacking.items() if label is not None}

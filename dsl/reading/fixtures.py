@@ -1,8 +1,8 @@
 """Decides which host files `from` may name.
 
-A scenario may come from a stranger, so it reads only its own pack, and files that the pack's git repository tracks.
-Links are followed before that is decided, those inside a folder too. A folder is copied without its secret files
-and without what git ignores.
+A scenario may come from a stranger, so it may read only its own pack and the files that the pack's git repository
+tracks. Links are followed first, including those inside a folder. A folder is copied without its secret files and
+without what git ignores.
 """
 
 import os
@@ -96,7 +96,10 @@ class Fixtures:
             raise _error(name, "bad-value", message, "name a text file") from None
 
     def faults(self, node: Node | None, *, as_text: bool = True) -> tuple[Diagnostic, ...]:
-        """What is wrong with the `from` of `node`, if it has one that is known already."""
+        """The problems with the `from` of `node`.
+
+        There are none if it has no `from`, or one that is not filled in yet.
+        """
         name = node.get("from") if node else None
         try:
             if node and name and name.literal:
@@ -112,12 +115,12 @@ class Fixtures:
         texts = [node for node in nodes if node.literal and len(node.text) < _MAX_PATH]
         self.computed = any(name.is_template for name in names)
         for name in names:
-            # Of a computed path, the folder is known at best. Without one, any text may be the path.
+            # For a computed path, take the folder that it starts with. If there is none, any text may be the path.
             folder = name.text.partition("${{")[0].rpartition("/")[0]
             guesses = [name.holding(folder)] if folder else [name.holding("fixtures"), *texts]
             for guess in guesses if name.is_template else [name]:
                 with suppress(LoadError):
-                    # A guess does not name a secret file: `read: .env` would send the pack's own to a cluster.
+                    # Never guess a secret file. `read: .env` would otherwise send the pack's own to a cluster.
                     if guess.text.strip("./") and not (name.is_template and self._is_secret(guess)):
                         self.path(guess)
 

@@ -26,7 +26,7 @@ _SPELLINGS = {name.lower(): name for name in KEY_NAMES} | {"esc": "Escape", "ret
 
 
 def key_bytes(name: str) -> bytes | None:
-    """None for an unknown name, and for a combination that a terminal cannot tell from the bare key."""
+    """The bytes for a key. None if the name is unknown, or a terminal cannot tell the combination from the bare key."""
     held = 0
     while (parts := name.partition("+"))[2] and parts[0].lower() in _MODIFIERS:
         held, name = held | _MODIFIERS[parts[0].lower()], parts[2]

@@ -35,12 +35,12 @@ class PackFile:
 
 
 def name_of(folder: Path) -> str:
-    """As text that can be stored, and the same in every locale."""
+    """The folder's name as text that can be stored, and that is the same in every locale."""
     return os.fsencode(folder.name).decode(errors="replace")
 
 
 def read_pack(folder: Path, path: Path | None) -> PackFile:
-    """`path` is the folder's `pack.yaml`, if it has one."""
+    """Reads a pack. `path` is the folder's `pack.yaml`, if it has one."""
     found = PackFile(Pack(name_of(folder) or "root", folder), Permission(folder.resolve()))
     try:
         documents = load_documents(path) if path else []
@@ -76,7 +76,10 @@ def _limits(pack: Node) -> Limits:
 
 
 def _fragment_problems(found: PackFile, node: Node) -> list[Diagnostic]:
-    """What is wrong with fragments wherever they are used. Names and `from` paths depend on the scenario."""
+    """The problems that fragments have wherever they are used.
+
+    Names and `from` paths are checked with each scenario.
+    """
     reader = found.reader(node.source.path, found.pack.folder)
     reader.once = True
     for name, steps in dict(reader.fragments or {}).items():

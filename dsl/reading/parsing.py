@@ -1,4 +1,4 @@
-"""Finds the expressions in scalars, and tells a slip of YAML from a slip in the expression."""
+"""Parses the expressions in scalars, and tells a YAML mistake from a mistake in the expression."""
 
 import re
 
@@ -22,14 +22,14 @@ def closing(node: Node, opening: int) -> int:
 
 
 def parse_stretch(node: Node, start: int, end: int) -> Expression:
-    """Raises LoadError."""
+    """Parses part of a scalar's text as an expression. Raises LoadError."""
     text = node.text[start:end]
     start += len(text) - len(text.lstrip())
     return parse_expression(text.strip(), lambda offset, length: node.locate(start + offset, length))
 
 
 def parse_whole(node: Node) -> Expression:
-    """A scalar that is an expression. Raises LoadError."""
+    """Parses a whole scalar as an expression. Raises LoadError."""
     try:
         return _parse_spliced(node) if node.is_template else parse_stretch(node, 0, len(node.text))
     except LoadError as error:
@@ -60,9 +60,9 @@ def _curly(node: Node) -> Diagnostic | None:
 
 
 def _parse_spliced(node: Node) -> Expression:
-    """In an expression, `${{ x }}` means `(x)`, and `"a ${{ x }}"` means `("a " + text(x) + "")`.
+    """Parses an expression that holds `${{ }}`. `${{ x }}` means `(x)`, and `"a ${{ x }}"` means `("a " + text(x))`.
 
-    Left as it is, `sent lacks "${{ secret }}"` would hold whatever was sent.
+    If it were taken literally, `sent lacks "${{ secret }}"` would hold whatever was sent.
     """
     text = node.text
     characters: list[str] = []
@@ -82,7 +82,7 @@ def _parse_spliced(node: Node) -> Expression:
         at = token.end()
         if token[0] == "${{":
             end = closing(node, token.start())
-            parse_stretch(node, at, end)  # alone first, so that a message is about what was written
+            parse_stretch(node, at, end)  # parse it alone first, so that an error quotes what was written
             insert(f"{quote} + text(" if quote else "(", token.start())
             copy(end - len(text[at:end].lstrip()), at + len(text[at:end].rstrip()))
             insert(f") + {quote}" if quote else ")", end)

@@ -61,7 +61,10 @@ class Reader:
         return node, not problems
 
     def is_fixed(self, node: Node, what: str, mend: str = "write it out") -> bool:
-        """Refuses `${{ }}` where the value shapes the scenario itself."""
+        """Whether the node has no `${{ }}`.
+
+        Reports an error if it has, since its value is needed to load the scenario.
+        """
         if node.is_template:
             message = f"{what} is read when the file is loaded, so it cannot come from `${{{{ }}}}`"
             self.error(node, "misplaced-template", message, mend)
@@ -69,12 +72,12 @@ class Reader:
         return not node.is_template
 
     def name(self, owner: Node) -> str | None:
-        """The `as` of a run or a call."""
+        """The `as` name of a `stimulus` or a call."""
         node = owner.get("as")
         return node.literal if node and self.is_fixed(node, "`as`") else None
 
     def expression(self, node: Node) -> Expression:
-        """For a node that the schema has seen, and has reported if it is no text."""
+        """Parses a node that has been validated. If it is not text, the schema has reported that already."""
         try:
             if isinstance(node.value, str) and node.value:
                 return parse_whole(node)
@@ -83,12 +86,12 @@ class Reader:
         return broken_expression(node.text, node.span)
 
     def template(self, node: Node, form: Form[T], *, valid: bool = True) -> Template[T]:
-        """For a node that the schema has seen."""
+        """Parses the `${{ }}` in a node that has been validated, and reports the faults that its form finds."""
         pieces: dict[Node, Pieces] = {}
         self._find_templates(node, pieces)
         faults = form.faults(node, self.fixtures)
         if not valid or (pieces and any(key.is_template for key in _keys_of(node))):
-            faults = (fault for fault in faults if fault.rule != "missing-key")  # it may be there, in disguise
+            faults = (fault for fault in faults if fault.rule != "missing-key")  # the key may be misspelt, or computed
         self.add(faults)
         return Template(node, form, pieces, self.fixtures, self.via)
 
@@ -133,7 +136,7 @@ class Reader:
 
 
 def respelt(node: Node, valid: Iterable[str]) -> Node:
-    """Without `x-` keys, and with each unknown key replaced by the likeliest valid one or left out."""
+    """A copy without `x-` keys, in which each unknown key is replaced by the likeliest valid one or left out."""
     result, keys = node.having({}), dict[str, Node]()
     for name, value in node.entries.items():
         if name in valid or "${{" in name:

@@ -39,7 +39,7 @@ _STIMULUS_DEFAULTS: dict[str, Data] = {
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """An id that must pass first."""
+    """A scenario that must pass first, as named by `gated_by` or `requires`."""
 
     key: str
     id: str
@@ -48,13 +48,13 @@ class Link:
 
 @dataclass(slots=True, eq=False)
 class Draft:
-    """A scenario as far as it could be read, with what is checked across its pack."""
+    """A scenario as far as it could be read, with what the checks across its pack need."""
 
     scenario: Scenario
     id_span: Span
     links: tuple[Link, ...]
     is_case: bool
-    """Also false if its `role` is misspelt."""
+    """False for a control, and also if its `role` is misspelt."""
     problems: list[Diagnostic]
     sound: bool
     warnings: tuple[Diagnostic, ...] = ()
@@ -70,7 +70,7 @@ def _words(node: Node | None) -> list[Node]:
 
 
 def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
-    """`path` is the file's absolute path."""
+    """Reads one YAML document as a scenario. `path` is the file's absolute path."""
     reader = pack.reader(document.source.path, path.parent)
     node, valid = reader.check(document, "scenario", label="", unfilled=False)
     keys = node.entries

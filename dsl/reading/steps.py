@@ -16,7 +16,7 @@ from .turns import read_turn
 
 
 def read_steps(reader: Reader, node: Node, inside: tuple[str, ...] = ()) -> Iterator[Step]:
-    """`inside` names the fragments that these steps are in, outermost first."""
+    """Reads the steps. `inside` names the fragments that they are in, outermost first."""
     reader.incomplete |= not node.items
     for item in node.items:
         for kind, key, value in _kinds(reader, item):
@@ -27,7 +27,7 @@ def read_steps(reader: Reader, node: Node, inside: tuple[str, ...] = ()) -> Iter
 
 
 def fits_limit(reader: Reader, document: Node, steps: Node) -> bool:
-    """Counts what the fragments would add before any is put in place."""
+    """Whether the scenario stays within the size limit once its fragments are put in place. Checked before they are."""
     if document.size + _added(steps, reader.fragments or {}, {}, 0) <= MAX_NODES:
         return True
     message = f"the scenario holds more than {MAX_NODES:,} values once its fragments are put in place"
@@ -51,7 +51,7 @@ def _added(steps: Node, fragments: Mapping[str, Node], sizes: dict[str, int], de
 
 
 def _kinds(reader: Reader, item: Node) -> list[tuple[str, Node, Node]]:
-    """The kind, key and value of a step. A sound one gives exactly one."""
+    """The kind, key and value of each step in a list item. A valid item has exactly one."""
     valid = shape("step")["properties"]
     if len(item.entries) == 1 and (name := next(iter(item.entries))) in valid:
         return [(name, item.key(name), item.entries[name])]
@@ -138,7 +138,7 @@ def _fragment(reader: Reader, name: Node, inside: tuple[str, ...]) -> Node | Non
     elif name.text in inside:
         ring = " -> ".join(map(quoted, (*inside[inside.index(name.text) :], name.text)))
         reader.error(name, "fragment-cycle", f"a fragment uses itself: {ring}", "remove one of these `use` steps")
-        reader.fragments = None  # a tangle of cycles has more paths than could be walked
+        reader.fragments = None  # stop expanding, since cycles can make too many paths to walk
     elif len(inside) >= MAX_DEPTH:
         reader.error(name, "limit", f"fragments are nested more than {MAX_DEPTH} deep", "flatten them")
         reader.fragments = None

@@ -24,13 +24,13 @@ def no_faults(node: Node, fixtures: Fixtures) -> Iterable[Diagnostic]:
 
 @dataclass(frozen=True, slots=True)
 class Form(Generic[T]):
-    """One kind of value."""
+    """How to validate and convert one kind of value, such as a `seed` or a turn."""
 
     shape: str
     convert: Callable[[Node, Fixtures], T]
-    """Is given only a filled node that has no faults."""
+    """Converts a node that is filled in and has no faults."""
     faults: Callable[[Node, Fixtures], Iterable[Diagnostic]] = no_faults
-    """What a schema cannot say. Is given any node, filled or not, valid or not."""
+    """Finds what the schema cannot. It must accept any node, filled in or not, valid or not."""
     fixed: tuple[str, ...] = ()
     """Keys that are read before this value is filled, so that no expression may bring them in."""
 
@@ -92,7 +92,7 @@ class Template(Generic[T]):
 
 
 def one_of(node: Node, choices: Iterable[str], what: str, mend: str | None = None) -> Iterable[Diagnostic]:
-    """A map takes exactly one of these keys."""
+    """Reports a map that does not have exactly one of these keys."""
     options = list(choices)
     given = [key for key in node.entries if key in options]
     if len(given) > 1:

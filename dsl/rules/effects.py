@@ -30,7 +30,7 @@ def effects_of(call: ScriptedCall) -> list[Effect]:
 
 
 def script_effects(script: str) -> list[Effect]:
-    """Of redirections and the common file commands, up to any `cd` or here-document."""
+    """The effects of a script's redirections and common file commands, up to the first `cd` or here-document."""
     if len(script) > _LONGEST_SCRIPT:
         return []
     lexer = shlex.shlex(script, posix=True, punctuation_chars=f"{_SEPARATORS}<>")

@@ -1,4 +1,7 @@
-"""Follows each expression to the written values that it may give. Scopes are merged: a name means all its values."""
+"""Works out which of the values written in a scenario each expression may give.
+
+Scopes are not told apart: a name stands for every value that it has anywhere.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,12 +17,12 @@ _NUMBER_KEYS = frozenset(
     {"chunk", "delay", "exit", "mtime", "page_size", "repeat", "retry_after", "status"}
     | {"arguments", "call", "error", "json", "resize", "size", "usage", "with"}
 )
-"""Under these a number stays a number."""
+"""The keys under which a number stays a number, and does not become text."""
 _PASSING_ON = ("min", "max", "sorted", "unique", "values")
 
 
 def written_vars(scenario: Scenario) -> list[tuple[str, Template[Any]]]:
-    """Those of the scenario, its variants, its twin and its `use` steps."""
+    """The vars of the scenario, its variants, its twin and its `use` steps."""
     uses = {id(use): use.vars for step in scenario.steps for use in step.uses}
     layers: list[Vars] = [
         scenario.vars,
@@ -71,13 +74,13 @@ class Flow:
                 self._fill(child, is_text and key not in _NUMBER_KEYS)
 
     def _spell(self, nodes: Iterable[Node]) -> None:
-        """All of these become text."""
+        """Notes that these values, and all that is inside them, become text."""
         for node in self._filled(nodes) - self.in_text:
             self.in_text.add(node)
             self._spell(node.items or node.entries.values())
 
     def _filled(self, nodes: Iterable[Node]) -> set[Node]:
-        """With what each `${{ }}` may give in its place."""
+        """The nodes, with each `${{ }}` replaced by the values that it may give."""
         found: set[Node] = set()
         for node in nodes:
             if (pieces := self.pieces.get(node)) and node not in self._given:
@@ -95,7 +98,7 @@ class Flow:
         return {value for node in nodes for value in self.values(node, loops)}
 
     def values(self, node: tree.Node, loops: Mapping[str, set[Node]]) -> set[Node]:
-        """A list or map that an expression makes stands as its items."""
+        """The written values that the node may give. For a list or map that it builds, those are the items."""
         match node:
             case tree.Name():
                 return loops[node.name] if node.name in loops else self._filled(self._names.get(node.name, ()))

@@ -39,7 +39,7 @@ _CONTENTS: dict[str, Callable[[bytes], Any]] = {
     "sha256": lambda content: sha256(content).hexdigest(),
 }
 _MOST_COMPARISONS = 200_000
-"""Of a check with a path. Past this nothing is told, so that a huge scenario still loads quickly."""
+"""How many times checks may be compared with paths. After that lint stops, so that a huge scenario loads quickly."""
 
 
 class _Unknown(Exception):
@@ -47,7 +47,7 @@ class _Unknown(Exception):
 
 
 class IdleRun:
-    """Is told of each step in order, and then asked about that step's checks."""
+    """Models a harness that does nothing. Pass it each step in order, and then ask about that step's checks."""
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
@@ -56,7 +56,7 @@ class IdleRun:
         self._scripted: list[Effect] = []
         self._room = _MOST_COMPARISONS
         self._reseeded: set[str] = set()
-        """Paths that were seeded again in the middle of a run, which is a test of its own kind."""
+        """Paths that were seeded again after the harness started. Checks on them are a different kind of test."""
         self._kept: dict[str, Expression] = {}
         self._started = False
         self._seeds_known = True
@@ -82,7 +82,7 @@ class IdleRun:
             self._scripted += script_effects(script)
 
     def holds(self, check: Expression, node: tree.Node) -> bool:
-        """False also where it cannot be told."""
+        """Whether the check holds if the harness does nothing. False if that cannot be worked out."""
         return self._try(check, node) is True
 
     def _try(self, check: Expression, node: tree.Node) -> object:
@@ -140,13 +140,16 @@ class IdleRun:
         return _COMPARISONS[node.operator](self._value(check, node.left), self._value(check, node.right))
 
     def _is_output(self, node: tree.Node) -> bool:
-        """Whether it is all that the harness sent or showed, in which an idle one has nothing that is looked for."""
+        """Whether the node is all that the harness sent or printed.
+
+        A search of it finds nothing if the harness is idle.
+        """
         if isinstance(node, tree.Call) and self._outline.channel(node.function) in ("lower", "trim"):
             node = node.arguments[0]
         return self._outline.channel(node) in _OUTPUTS
 
     def _is_same_file_fact(self, check: Expression, node: tree.Compare) -> bool:
-        """Whether a fact of a file is compared with what `let` kept of it."""
+        """Whether a field of a file is compared with the same field as an earlier `let` kept it."""
 
         def spelt(side: tree.Node) -> str:
             name = side.subject if isinstance(side, tree.Field) else side
@@ -250,7 +253,10 @@ class IdleRun:
         return False
 
     def _matching(self, glob: str) -> list[str]:
-        """The paths that match. Not told if a folder does, or if a script or a copy may have brought more."""
+        """The seeded paths that match.
+
+        Raises _Unknown if a folder matches, or a script or a copy may have added more.
+        """
         pattern = glob.replace("**/", "*")
 
         def matches(path: str) -> bool:

@@ -37,7 +37,7 @@ def stray_line_breaks(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def _has_stray_break(node: Node) -> bool:
-    """`|+` asks for its line breaks."""
+    """Whether a block scalar ends in a line break that was not asked for. `|+` does ask for it."""
     header = node.written.partition("\n")[0].partition("#")[0]
     return node.style in ("|", ">") and node.text.endswith("\n") and "+" not in header
 
@@ -45,7 +45,10 @@ def _has_stray_break(node: Node) -> bool:
 def _harmed(
     flow: Flow, node: tree.Node, negated: bool, names: _Locals, calls: tuple[str, ...]
 ) -> Iterator[tuple[Node, str]]:
-    """The written values that end a path, or a text whose absence is checked. `calls` are the functions entered."""
+    """The written values in which a last line break does harm: those that end a path, or a text that must be absent.
+
+    `calls` are the `let` functions that have been entered.
+    """
     match node:
         case tree.Not():
             negated = not negated
@@ -78,7 +81,7 @@ def _harmed(
 def _missed(flow: Flow, sought: tree.Node, whole: tree.Node, names: _Locals) -> Iterator[tuple[Node, str]]:
     in_file = isinstance(whole, tree.Field) and whole.name == "text" and isinstance(whole.subject, tree.Call)
     for value in _endings(flow, sought, names):
-        # Several lines that must be gone from a file are meant as whole lines.
+        # If several lines must be absent from a file, the last line break is probably meant.
         if not (in_file and value.text.count("\n") > 1):
             yield value, "misses that text wherever no line break follows it"
 

@@ -1,6 +1,6 @@
-"""Warns of `lacks` on a list, which looks for a whole item, when an item holds the text as a part.
+"""Warns when `lacks` on a list misses text inside an item. On a list, it looks only for a whole item.
 
-Lint sees this where a scripted call writes that item. Any other case shows only in a run, which uses the same rule.
+Lint can see this if a scripted call writes that item. Other cases show only in a run, which uses the same rule.
 """
 
 import posixpath
@@ -86,7 +86,7 @@ def parts_of_items(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def _note_write(call: ScriptedCall | None, written: dict[str, str]) -> None:
-    """Keeps the latest text that was written to each path. Any other call but a `read` may undo it all."""
+    """Keeps the latest text that was written to each path. Forgets it all after any other call but a `read`."""
     if call and call.operation in ("write", "edit"):
         text = call.arguments["content" if call.operation == "write" else "new"]
         written[posixpath.normpath(str(call.arguments["path"]))] = str(text)

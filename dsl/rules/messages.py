@@ -18,7 +18,7 @@ def swallowed_checks(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
         for check in _checks(step):
             node = check.message.node if isinstance(check.message, Template) else None
-            # Between quotes, the author has marked where the message ends.
+            # Skip a quoted message: its closing quote shows where the author meant it to end.
             if node is None or node.style in ("'", '"'):
                 continue
             for line in _LATER_LINE.finditer(node.source.text, node.start, node.end):

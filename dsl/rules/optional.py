@@ -1,6 +1,7 @@
 """Finds `optional` turns that no request can reach.
 
-A required turn that is never played fails its scenario. An optional one is left out in silence, so it is an error.
+A required turn that is never played fails its scenario. An optional one would be left out unnoticed, so lint makes it
+an error.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,7 @@ Cause = tuple[str, str]
 
 
 def unplayable_optional_turns(scenario: Scenario) -> Iterator[Diagnostic]:
-    """A turn is reported only if no variant, twin or `use` plays it."""
+    """Reports each `optional` turn that no variant, twin or `use` can play."""
     turns = (turn for step in scenario.steps if isinstance(step, ModelStep) for turn in step.turns)
     outline = Outline(scenario)
     if all((rules := outline.known(turn.rules)) and not rules.optional for turn in turns):
@@ -93,7 +94,10 @@ def _is_required_end(outline: Outline, turn: Turn) -> bool:
 
 
 def _is_own_doing(step: Step, cause: Step) -> bool:
-    """A fragment's turn may be there for other scenarios, so it is to blame only for what the fragment itself does."""
+    """Whether `cause` is in the same fragment as `step`, or `step` is in none.
+
+    A fragment's turn may be there for other scenarios, so it is blamed only for what the fragment itself does.
+    """
     return cause.uses[: len(step.uses)] == step.uses
 
 
@@ -101,7 +105,7 @@ def _never_chosen(outline: Outline, turn: Turn, rules: TurnRules, endless: dict[
     if rules.kind in endless:
         why = f"the `forever` turn on line {endless[rules.kind].span.line} takes every request before it"
         return why, "give that turn a count or a `when`, or put it last"
-    # A side turn that is never played still has a use: a harness with no such kind of request is skipped.
+    # Only a main turn is reported. A side turn that is never played still skips harnesses that lack its kind.
     if turn.when and rules.kind == "main" and _is_false(outline, turn.when.tree):
         return "its `when` is never true", "test `request` in it, or remove the turn"
     match turn.when.tree if turn.when else None:
@@ -129,9 +133,10 @@ def _is_false(outline: Outline, node: tree.Node) -> bool:
 
 
 def _lapsing(outline: Outline, steps: Sequence[Step], index: int) -> dict[int, Cause]:
-    """By position, the turns that the next `model` step replaces before a request can come.
+    """The turns that the next `model` step replaces before a request can come, by position.
 
-    A step ends once its last required turn is sent. With none it ends at once, but a request may be waiting already.
+    A step ends once its last required turn is sent. If it has none it ends at once, but a request may be waiting
+    already.
     """
     step, following = steps[index], steps[index + 1] if index + 1 < len(steps) else None
     if not isinstance(step, ModelStep) or not isinstance(following, ModelStep) or not _is_own_doing(step, following):
@@ -153,7 +158,7 @@ def _lapsing(outline: Outline, steps: Sequence[Step], index: int) -> dict[int, C
 
 
 def _stops_at_say(outline: Outline, run: Stimulus | None) -> bool:
-    """Whether only the user can bring a request after a closing `say`. A hook or a harness's own setting may, too."""
+    """Whether no request can follow a closing `say` until the user speaks. A hook or a setting may cause one."""
     if run is None or not outline.is_portable(run) or run.stdin_open or run.mode == "native":
         return False
     is_usual = set(run.settings) <= set(SETTINGS) and set(run.hooks) <= {"before_shell"}

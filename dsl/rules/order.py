@@ -14,7 +14,7 @@ from .outline import Outline, checks_of, warning
 _SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer")
 _ANY_PATH = "*"
 _MOST_CHANGES = 100
-"""Each is compared with every check, so later ones are passed over."""
+"""Only this many changes are looked at, because each is compared with every check."""
 
 
 def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
@@ -28,7 +28,7 @@ def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
     later = [(step, turn) for step in steps[last + 1 :] for turn in _turns_or_none(step) if turn]
     for step, turn in later:
         reply = outline.known(turn.reply)
-        # A closing word lets the harness finish, and changes nothing that the checks read.
+        # Allow a plain closing `say`: it lets the harness finish, and changes nothing that the checks read.
         if reply is None or reply != ScriptedReply(say=reply.say) or shows_replies:
             message = "this turn comes after the last check, so nothing judges what the harness does with it"
             mend = f"move the check on line {steps[last].span.line} below it, add another there, or remove the turn"
@@ -37,7 +37,10 @@ def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def early_checks(outline: Outline) -> Iterator[Diagnostic]:
-    """A check before and after a turn is sound, and so is one that judges an earlier change to the same file."""
+    """Warns of a file that is checked only before a turn changes it.
+
+    It is fine to check it again afterwards, or to check an earlier change to the same file.
+    """
     steps = outline.scenario.steps
     events = [(step, turn) for step in steps[: _last_judging(steps) + 1] for turn in _turns_or_none(step)]
     changes = [(at, turn, path) for at, (_, turn) in enumerate(events) if turn for path in _changed(outline, turn)]
@@ -97,7 +100,7 @@ def _pattern_read(outline: Outline, node: tree.Node) -> str | None:
 
 
 def _paths_read(outline: Outline, step: Step, turn: Turn | None) -> Iterator[str]:
-    """All that a step, or one turn of it, may look at."""
+    """The paths and globs that a step, or one turn of it, may read."""
     expressions: list[Expression] = checks_of(step)
     if isinstance(step, LetStep | ScoreStep):
         expressions += [binding.value for binding in step.bindings]
@@ -114,7 +117,7 @@ def _paths_read(outline: Outline, step: Step, turn: Turn | None) -> Iterator[str
 
 
 def _may_read_any(outline: Outline, node: tree.Node) -> bool:
-    """A command, a path that is not known, and the author's own functions and computed vars may look anywhere."""
+    """Whether the node may read any path, as a command, an unknown path, a `let` function or a computed var may."""
     if isinstance(node, tree.Call):
         return outline.channel(node.function) in ("sh", "file", "files", None)
     var = outline.scenario.vars.get(node.name) if isinstance(node, tree.Name) else None

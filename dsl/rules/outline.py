@@ -57,7 +57,7 @@ class Outline:
         return self.known(turn.rules), self.known(turn.reply)
 
     def text(self, node: tree.Node) -> str | None:
-        """The text that a literal, a var that is one, or several of them joined, stand for."""
+        """The node's text, if it is a literal, a var that holds a literal, or several of those joined."""
         value = self.value(node)
         return value if isinstance(value, str) else None
 
@@ -68,7 +68,7 @@ class Outline:
             return None
 
     def channel(self, node: tree.Node) -> str | None:
-        """The name of the built-in that this is."""
+        """The node's name, if it is a built-in that none of the scenario's own names hides."""
         if isinstance(node, tree.Name) and node.name not in self.own_names and node.name not in self.scenario.vars:
             return node.name
         return None
@@ -81,7 +81,7 @@ class Outline:
         return None
 
     def is_portable(self, run: Stimulus | None) -> bool:
-        """Whether this run is meant for any harness, so that what harnesses usually do can be counted on."""
+        """Whether this stimulus is meant for any harness, so that lint may assume what harnesses usually do."""
         needs_one = any(need.startswith("harness-") for need in self.scenario.needs)
         return run is not None and run.entry in ("headless", "terminal") and not (needs_one or run.args or run.env)
 
@@ -152,5 +152,5 @@ def seeds_of(outline: Outline) -> list[Seed | None]:
 
 
 def calls_of(outline: Outline, step: Step) -> list[ScriptedCall | None]:
-    """None stands for the calls of a turn that is not known."""
+    """The calls of a step's turns. A turn that is not known gives one None."""
     return [call for reply in replies_of(outline, step) for call in (reply.calls if reply else [None])]

@@ -10,7 +10,7 @@ from .outline import Outline, warning
 
 
 def edits(outline: Outline) -> Iterator[Diagnostic]:
-    """Only an edit that ought to work is looked at: one whose `old` is in a seeded file exactly once."""
+    """Warns of edits that are not portable. Looks only at those whose `old` is in a seeded file exactly once."""
     seeded: dict[str, str] = {}
     read: set[str] = set()
     portable = False
@@ -29,7 +29,7 @@ def edits(outline: Outline) -> Iterator[Diagnostic]:
                 path = posixpath.normpath(str(call.arguments.get("path", "")))
                 text = seeded.pop(path, "") if call.operation in ("edit", "write") else ""
                 if portable and call.operation == "edit":
-                    # With a control at hand, an unread file may be the very thing under test.
+                    # With a twin or a gate, editing an unread file may be the very thing that is tested.
                     was_read = posixpath.basename(path) in read or outline.scenario.twin or outline.scenario.gated_by
                     for rule, message, mend in _edit_faults(call, text, bool(was_read)):
                         yield warning(step, turn.span, rule, message, mend)

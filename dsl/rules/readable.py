@@ -1,4 +1,4 @@
-"""Finds what is always there to be read, so that `has` of it cannot be false."""
+"""Finds values that can always be read, so that `has` is never false for them."""
 
 from ..expressions import tree
 from ..expressions.builtins import CHANNELS, FILE, FUNCTIONS, RECORDS
@@ -50,7 +50,7 @@ def sure_type(written: Written, term: Term, depth: int = 0) -> Type | None:
 
 
 def is_always_had(written: Written, term: Term) -> bool:
-    """`has` of a file says whether it exists, and a name of unknown type may stand for one."""
+    """Whether `has(term)` is always true. Not for a file, where it means `exists`, nor for a name that may be one."""
     found = sure_type(written, term)
     may_be_file = found == ANY and isinstance(term.node, tree.Name) and not written.values(term)
     return found not in (None, FILE) and not may_be_file

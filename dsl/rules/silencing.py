@@ -11,7 +11,10 @@ _COMMENT = re.compile(r"(?:^|\s)# *bench: *ignore\[([^\]]*)\]")
 
 
 def unsilenced(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """The comment stands on the warning's line, or alone on the line above; or likewise at a `use` that led there."""
+    """Drops the silenced warnings.
+
+    The comment may be on the warning's line or alone on the line above. The same goes for a `use` that led there.
+    """
     files: dict[str, list[str]] = {}
 
     def silences(span: Span, rule: str) -> bool:
@@ -29,7 +32,7 @@ def unsilenced(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def _lines(path: str) -> list[str]:
-    """With an empty line 0."""
+    """The file's lines, after an empty one so that they count from 1."""
     try:
         return ["", *read_source(Path(path)).text.split("\n")]
     except LoadError:

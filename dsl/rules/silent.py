@@ -16,7 +16,7 @@ _ANY_COMMENT = re.compile(r" +#.*")
 
 
 def _splits_quotes(text: str, comment: str) -> bool:
-    """An apostrophe inside a word opens nothing."""
+    """Whether the comment starts between a pair of quotes. An apostrophe inside a word is not a quote."""
     return any(
         text.count(mark) % 2 and comment.count(mark) % 2 and re.search(rf"(^|[\s=(]){mark}[^{mark}]*$", text)
         for mark in "'\""
@@ -24,7 +24,7 @@ def _splits_quotes(text: str, comment: str) -> bool:
 
 
 def silent_slips(keys: Mapping[str, Node], names: Container[str]) -> Iterator[Diagnostic]:
-    """`keys` are those of a scenario or a pack, and `names` its vars."""
+    """Finds such text in a scenario or a pack. `keys` are its top-level keys, and `names` its vars."""
     for key, node in keys.items():
         if key in ("tags", "needs") and "," in node.text:
             mend = f"write `{key}: [{visible(node.text)}]`"
@@ -34,7 +34,7 @@ def silent_slips(keys: Mapping[str, Node], names: Container[str]) -> Iterator[Di
 
 
 def _slips(node: Node, names: Container[str], key: str, above: str) -> Iterator[Diagnostic]:
-    """`key` is the one that holds `node`, and `above` the one that holds that."""
+    """Searches a node. `key` is the key that holds it, and `above` is the key one level up."""
     value = node.value
     if isinstance(value, dict):
         for name, child in value.items():

@@ -1,4 +1,4 @@
-"""Warns of a name that is nearly a portable one. Any other may be a profile's own."""
+"""Warns of a name that looks like a typo for a portable one. Any other name may be a profile's own."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ _NEEDS = (
 )
 _LIKENESS = 0.75
 _CLOSE_LIKENESS = 0.87
-"""For names that share a beginning or an end with sound ones."""
+"""A stricter threshold, for names that share a beginning or an end with valid ones."""
 
 
 def near_misses(outline: Outline) -> Iterator[Diagnostic]:

@@ -60,7 +60,7 @@ def unplayable_turns(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def turns_after_the_end(outline: Outline) -> Iterator[Diagnostic]:
-    """A reply with text and no call ends the harness's turn, so only the user can bring another request."""
+    """Warns of a turn after a reply with text and no call. The harness asks for no more until the user speaks."""
     simple, ended = False, None
     for step in outline.scenario.steps:
         if isinstance(step, StimulusStep):
@@ -104,7 +104,7 @@ def endless_waits(outline: Outline) -> Iterator[Diagnostic]:
             hanging = None
         if isinstance(step, StimulusStep):
             run = outline.known(step.stimulus)
-            # A long timeout of its own shows that the scenario waits for the harness's default one.
+            # If the scenario sets a long timeout, it probably means to wait for the harness's own timeout.
             impatient = run is None or not _is_plain(outline, run) or (outline.scenario.timeout or 0) > 60
 
 

@@ -19,7 +19,7 @@ _LONGEST_TEXT = 10_000
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """What a `for` names."""
+    """The variable of a `for` loop."""
 
     source: "Term"
 
@@ -41,7 +41,7 @@ class Term:
         return Term(node, self.uses, self.lets, self.locals)
 
     def below(self) -> Iterator["Term"]:
-        """The terms right below this one. The item of a comprehension comes last."""
+        """The direct children of this term. The item of a comprehension comes last."""
         if not isinstance(self.node, tree.Comprehension):
             yield from map(self.at, tree.children(self.node))
             return
@@ -67,14 +67,14 @@ class Var:
 
 
 class Written:
-    """What it cannot tell, or only with much work, is left to the run."""
+    """Works out the values that a scenario spells out. What it cannot work out cheaply is left to the evaluator."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._lookups = 0
 
     def meaning(self, term: Term, name: str) -> "Local | Var | str":
-        """Text is the name of a built-in."""
+        """What a name stands for at this term. For a built-in, that is its name as text."""
         self._lookups += 1
         if self._lookups > _MOST_LOOKUPS:
             return None
@@ -159,7 +159,10 @@ class Written:
 
 
 def _combined(parts: list[list[Data]]) -> list[tuple[Data, ...]]:
-    """One value of each part. Where two parts vary, only the run knows which of their values meet."""
+    """Each combination of one value from each part.
+
+    Empty if two parts vary, since it is not known which values meet.
+    """
     if sum(len(values) > 1 for values in parts) > 1:
         return []
     return [row for row in product(*parts) if len(repr(row)) <= _LONGEST_TEXT]
