@@ -4,8 +4,10 @@ A page is followed from an empty folder. A code block after "… `NAME`:" is sav
 block each `$` line is run, and each line under it must be in what that printed.
 """
 
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -52,16 +54,31 @@ def test_a_page_can_be_followed(tmp_path, page):
             assert [line for line in expected if line not in printed] == [], f"{command}\n{printed}"
 
 
-def test_whole_scenarios_lint_clean_and_pass(tmp_path):
+@pytest.fixture
+def scenarios(tmp_path):
+    """Saves the whole scenarios of the reference pages."""
     need_git()
-    pages = [ROOT / f"docs/{name}.md" for name in ("cookbook", "language", "tasks")]
+    pages = [ROOT / f"docs/{name}.md" for name in ("cookbook", "language", "model", "tasks", "verdicts")]
     scenarios = [text for page in pages for _, kind, text in blocks(page) if kind == "yaml" and "steps:\n" in text]
     for number, text in enumerate(scenarios):
         (tmp_path / f"example-{number}.yaml").write_text(text)
+    return scenarios
+
+
+def test_whole_scenarios_lint_clean_and_pass(tmp_path, scenarios):
     linted = bench("lint", "--strict", ".", cwd=tmp_path)
     assert linted.returncode == 0, linted.stdout
     done = execute(".", cwd=tmp_path)
     assert f"{len(scenarios)} cases: {len(scenarios)} pass" in done.stdout, done.stdout
+
+
+def test_no_whole_scenario_passes_on_a_harness_that_does_nothing(tmp_path, scenarios):
+    shutil.copytree(ROOT / "harnesses/reference", tmp_path / ".idle")
+    (tmp_path / ".idle/src/yuyao/__init__.py").write_text("import os\nos._exit(0)\n")
+    done = execute(".", "--harness-root", ".idle", "--format", "json", cwd=tmp_path)
+    verdicts = [result["verdict"] for result in json.loads(done.stdout)["results"]]
+    assert len(verdicts) == len(scenarios)
+    assert set(verdicts) <= {"fail", "inconclusive"}, done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -44,24 +44,24 @@ REQUEST = Type("request")
 CALL = Type("call")
 FILE = Type("file")
 _TEXTS = list_of(TEXT)
-_HEADERS = Member(map_of(TEXT), "Its HTTP headers; a name is found whatever its case.")
+_HEADERS = Member(map_of(TEXT), "Its HTTP headers. The case of a name does not matter.")
 
 RUN_FIELDS = {
     "requests": Member(list_of(REQUEST), "The main requests, in order of arrival."),
     "side_requests": Member(list_of(REQUEST), "The other requests: titles, compaction and so on."),
-    "sent": Member(TEXT, "Every string in the URL, headers and body of this run's requests."),
+    "sent": Member(TEXT, "Every string in the URL, headers and body of this session's requests."),
     "results": Member(list_of(CALL), "One for each scripted call that has been played."),
     "exit": Member(NUMBER, "The exit code, or 128 + N after signal N. Unreadable while the harness runs."),
     "stdout": Member(TEXT, "The standard output so far."),
     "stderr": Member(TEXT, "The standard error so far."),
-    "output": Member(TEXT, "Both streams."),
-    "command": Member(_TEXTS, "The argument list that was started."),
-    "answer": Member(ANY, "A session's reply to the last `send`."),
+    "output": Member(TEXT, "The standard output and standard error together."),
+    "command": Member(_TEXTS, "The command line that started the harness."),
+    "answer": Member(ANY, "What an interactive session answered to the last `send`."),
     "screen": Member(TEXT, "A terminal session's screen, with its scroll-back."),
-    "terminal_modes": Member(_TEXTS, "The terminal modes that are left on."),
-    "running": Member(BOOLEAN, "Whether the harness has yet to exit."),
+    "terminal_modes": Member(_TEXTS, "The terminal modes that the harness has switched on and not off."),
+    "running": Member(BOOLEAN, "Whether the harness is still running."),
     "duration": Member(NUMBER, "Seconds from the start to the exit, or until now."),
-    "peak_memory": Member(NUMBER, "Bytes. It starts anew at each `send`."),
+    "peak_memory": Member(NUMBER, "Peak memory in bytes, since the start or the last `send`."),
 }
 
 RECORDS: Mapping[str, Mapping[str, Member]] = {
@@ -69,7 +69,10 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
     "request": {
         "text": Member(TEXT, "All the string values of its body, decoded, with a line break between them."),
         "system": Member(TEXT, "All system and developer text."),
-        "prompt": Member(TEXT, "The user's last text, without tool results or the harness's notes. It may be wrapped."),
+        "prompt": Member(
+            TEXT,
+            "The user's last text, without tool results or the harness's notes. Some harnesses put text around it.",
+        ),
         "messages": Member(list_of(Type("message")), "The conversation."),
         "tools": Member(_TEXTS, "The names of the tools offered, in order."),
         "tool_schemas": Member(map_of(MAP), "For each tool's name, its `description` and its `parameters` schema."),
@@ -81,8 +84,8 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "protocol": Member(TEXT, "`openai-chat`, `openai-responses`, `anthropic` or `gemini`."),
         "headers": _HEADERS,
         "json": Member(ANY, "The body, in the protocol's own form."),
-        "at": Member(NUMBER, "Seconds from the start of the run to its arrival."),
-        "gap": Member(NUMBER, "Seconds since the previous reply ended. Unreadable if none had."),
+        "at": Member(NUMBER, "Seconds from the start of the session until it arrived."),
+        "gap": Member(NUMBER, "Seconds since the previous reply ended. Unreadable if no reply had ended."),
     },
     "message": {
         "role": Member(TEXT, "`system`, `user`, `assistant` or `tool`."),
@@ -92,7 +95,11 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "offered": Member(BOOLEAN, "Whether the request listed the tool."),
         "answered": Member(BOOLEAN, "Whether the harness has sent a result."),
         "text": Member(TEXT, "The result. Unreadable until it is answered."),
-        "failed": Member(BOOLEAN, "The protocol's error flag, else the profile's pattern; with neither, a skip."),
+        "failed": Member(
+            BOOLEAN,
+            "Whether the result is an error, by the protocol's flag or else the profile's `failure` pattern. "
+            "With neither, the scenario is skipped.",
+        ),
     },
     "file": {
         "exists": Member(BOOLEAN, "Whether anything is at the path, even a broken link."),
@@ -104,8 +111,8 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "hex": Member(TEXT, "The bytes, in lower-case hexadecimal."),
         "lines": Member(_TEXTS, "The lines, without their ends or a BOM."),
         "json": Member(ANY, "The content as JSON."),
-        "csv": Member(list_of(map_of(TEXT)), "The rows, each by header."),
-        "size": Member(NUMBER, "Bytes."),
+        "csv": Member(list_of(map_of(TEXT)), "The rows, each a map from header to cell."),
+        "size": Member(NUMBER, "Its size in bytes."),
         "mode": Member(TEXT, 'The permissions, such as `"755"`.'),
         "sha256": Member(TEXT, "The digest, in lower-case hexadecimal."),
         "changed": Member(BOOLEAN, "Whether it differs from what was seeded."),
@@ -128,7 +135,9 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
     },
     "http fixture": {
         "url": Member(TEXT, "Where the seeded paths are served."),
-        "requests": Member(list_of(Type("http request")), "What has reached it, proxy requests included."),
+        "requests": Member(
+            list_of(Type("http request")), "The requests that have reached it, proxy requests included."
+        ),
     },
     "http request": {
         "method": Member(TEXT, "Such as `GET`."),
@@ -138,7 +147,7 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
     "mcp fixture": {
         "calls": Member(
             list_of(Type("mcp call")),
-            "The tool calls that reached the seeded servers. Unreadable after a call to another.",
+            "The tool calls that reached the seeded servers. Unreadable after a call to any other server.",
         )
     },
     "mcp call": {
@@ -163,12 +172,12 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
 
 CHANNELS = {
     **RUN_FIELDS,
-    "sent": Member(TEXT, "Every string in the URL, headers and body of every request of every run so far."),
+    "sent": Member(TEXT, "Every string in the URL, headers and body of every request of every session so far."),
     "request": Member(REQUEST, "In a turn and its `when`: the request being answered."),
     "changes": Member(Type("changes"), "How the workspace differs from its seed, without `.git` and harness files."),
-    "processes": Member(list_of(Type("process")), "All that are alive in the sandbox and that bench did not start."),
+    "processes": Member(list_of(Type("process")), "The processes in the sandbox, except those that bench started."),
     "http": Member(Type("http fixture"), "The server that `seed.http` starts."),
-    "mcp": Member(Type("mcp fixture"), "The servers that `seed.mcp` gives."),
+    "mcp": Member(Type("mcp fixture"), "The servers that `seed.mcp` defines."),
     "harness": Member(Type("harness"), "The harness under test."),
     "dirs": Member(Type("dirs"), "The sandbox's folders."),
 }
@@ -191,8 +200,10 @@ def _one_of(first: Type) -> Type:
 
 FUNCTIONS = {
     "len": Function({"value": (TEXT, LIST, MAP)}, NUMBER, "The number of characters, items or keys."),
-    "any": Function({"list": (list_of(BOOLEAN),)}, BOOLEAN, "Whether one is true. False for an empty list."),
-    "all": Function({"list": (list_of(BOOLEAN),)}, BOOLEAN, "Whether each is true. Unreadable for an empty list."),
+    "any": Function({"list": (list_of(BOOLEAN),)}, BOOLEAN, "Whether any item is true. False for an empty list."),
+    "all": Function(
+        {"list": (list_of(BOOLEAN),)}, BOOLEAN, "Whether every item is true. Unreadable for an empty list."
+    ),
     "sum": Function({"list": (list_of(NUMBER),)}, NUMBER, "The total."),
     "min": Function(_CANDIDATES, ANY, "The least of a list, or of several values.", repeats=True, narrow=_one_of),
     "max": Function(_CANDIDATES, ANY, "The greatest of a list, or of several values.", repeats=True, narrow=_one_of),
@@ -206,23 +217,29 @@ FUNCTIONS = {
         "Whole numbers up to `stop`, without it. `range(n)` starts at 0.",
         optional=2,
     ),
-    "sorted": Function({"list": _ORDERED_LISTS}, LIST, "In rising order; text by code point.", narrow=_same),
-    "unique": Function({"list": (LIST,)}, LIST, "The first of each equal item, in order.", narrow=_same),
+    "sorted": Function(
+        {"list": _ORDERED_LISTS}, LIST, "The items in rising order. Text is ordered by code point.", narrow=_same
+    ),
+    "unique": Function({"list": (LIST,)}, LIST, "The list without repeated items, in its order.", narrow=_same),
     "keys": Function({"map": (MAP,)}, _TEXTS, "The keys, in order."),
     "values": Function({"map": (MAP,)}, LIST, "The values, in order.", narrow=lambda first: list_of(first.item)),
     "lower": Function({"text": _TEXT}, TEXT, "In lower case."),
     "trim": Function({"text": _TEXT}, TEXT, "Without white space at either end."),
-    "number": Function({"text": (TEXT, NUMBER)}, NUMBER, "The decimal number that the text spells."),
+    "number": Function({"text": (TEXT, NUMBER)}, NUMBER, "The text, parsed as a decimal number."),
     "text": Function({"value": _ANY}, TEXT, "Text as it is, and any other data as JSON."),
-    "json": Function({"text": _TEXT}, ANY, "The data that the text spells."),
+    "json": Function({"text": _TEXT}, ANY, "The text, parsed as JSON."),
     "count": Function({"text": _TEXT, "part": _TEXT}, NUMBER, "How often the part occurs, without overlaps."),
     "join": Function({"list": (_TEXTS,), "separator": _TEXT}, TEXT, "The items, with the separator between them."),
     "split": Function({"text": _TEXT, "pattern": _TEXT}, _TEXTS, "The pieces between the matches."),
     "findall": Function(
-        {"text": _TEXT, "pattern": _TEXT}, LIST, "Each match; with one group, that group; with more, a list of them."
+        {"text": _TEXT, "pattern": _TEXT},
+        LIST,
+        "Every match. If the pattern has one group, each item is that group; if it has more, a list of them.",
     ),
     "replace": Function(
-        {"text": _TEXT, "pattern": _TEXT, "new": _TEXT}, TEXT, "Puts `new`, just as it is, in place of each match."
+        {"text": _TEXT, "pattern": _TEXT, "new": _TEXT},
+        TEXT,
+        "Replaces each match with `new`, which is taken literally.",
     ),
     "approx": Function(
         {"value": _NUMBER, "target": _NUMBER, "tolerance": _NUMBER},
@@ -235,11 +252,14 @@ FUNCTIONS = {
     "has": Function({"x": _ANY}, BOOLEAN, "Whether `x` can be read."),
     "file": Function({"path": _TEXT}, FILE, "What is at the path, if anything."),
     "files": Function(
-        {"glob": _TEXT}, list_of(FILE), "What matches the glob, sorted by path. `**` follows links that lead out."
+        {"glob": _TEXT},
+        list_of(FILE),
+        "What matches the glob, sorted by path. `**` follows links to folders that it would not search otherwise.",
     ),
     "sh": Function(
         {"command": _TEXT},
         Type("shell result"),
-        "Runs it in the workspace, with the system's `PATH`, an empty home and 30 s, or `score.timeout`.",
+        "Runs it in the workspace, with the system's `PATH` and an empty home. "
+        "It has 30 s, or `score.timeout` in a `score`.",
     ),
 }

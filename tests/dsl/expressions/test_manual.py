@@ -26,7 +26,7 @@ def reference():
         [
             members("## Channels", "Channel", CHANNELS),
             table("## Functions", ["Function", "Gives", "Meaning"], functions),
-            "\n## Fields\n",
+            "\n## Fields\n\nA session that you name with `as` has the type `run`.\n",
             *records,
         ]
     )
