@@ -20,7 +20,7 @@ _LINK = re.compile(r"\[([^][]*)\](?=\()")
 def as_text(
     diagnostics: Sequence[Diagnostic], paint: Painter, source: Callable[[str], list[str]] | None = None
 ) -> Iterator[str]:
-    """`source` gives a path's lines, where they are not those of a file."""
+    """Renders diagnostics with their source lines. `source` returns a path's lines; by default the file is read."""
     read = source or lru_cache(maxsize=4)(_source_lines)
     for found in diagnostics:
         colour = "red" if found.severity == "error" else "yellow"
@@ -91,7 +91,7 @@ def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
 
 
 def _sarif_text(text: str) -> str:
-    """In a SARIF message `{0}` is a placeholder and `[a](b)` is a link, so both are escaped (3.11.5 and 3.11.6)."""
+    """Escapes a SARIF message, in which `{0}` is a placeholder and `[a](b)` is a link (sections 3.11.5 and 3.11.6)."""
     return _LINK.sub(r"\\[\1\\]", text).replace("{", "{{").replace("}", "}}")
 
 

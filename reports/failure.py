@@ -159,7 +159,7 @@ def call_text(call: Call) -> str:
 
 
 def last_output(run: Run, paint: Painter) -> Iterator[str]:
-    # A full-screen program leaves a gap above its prompt, which would fill all the lines shown.
+    # Collapse blank lines. A full-screen program leaves a gap above its prompt that would fill all the lines shown.
     screen = run.screen and re.sub(r"\n{3,}", "\n\n", as_seen(run.screen))
     text = screen if screen is not None else run.output.tail or run.output.head
     state = "still running" if run.exit is None else f"exit {run.exit}"
@@ -170,7 +170,7 @@ def last_output(run: Run, paint: Painter) -> Iterator[str]:
 
 
 def as_seen(screen: str) -> str:
-    """On a terminal a no-break space is a space like any other."""
+    """The screen as a person sees it: no-break spaces become spaces, and trailing ones are dropped."""
     return "\n".join(row.rstrip() for row in screen.replace("\u00a0", " ").split("\n")).rstrip()
 
 
@@ -179,5 +179,5 @@ def _quoted(text: str, indent: str, paint: Painter) -> Iterator[str]:
 
 
 def _block(lines: Sequence[str], indent: str, paint: Painter) -> Iterator[str]:
-    # The bar keeps a CI runner from reading a line as a command.
+    # Start each line with a bar, so that a CI runner cannot read it as a command.
     return (f"{indent}{paint('|', 'dim')} {one_line(line.expandtabs(4), 2 * WIDTH)}".rstrip() for line in lines)

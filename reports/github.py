@@ -8,7 +8,7 @@ from .style import one_line
 
 
 def repository_path(path: str) -> str:
-    """Relative to the checkout, or failing that to the current folder."""
+    """The path relative to GitHub's checkout or, outside GitHub Actions, to the current folder."""
     return Path(os.path.relpath(path, os.environ.get("GITHUB_WORKSPACE") or ".")).as_posix()
 
 

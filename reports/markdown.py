@@ -16,7 +16,7 @@ STEP_SUMMARY_BYTES = 900_000
 
 
 def escaped(text: str, most: int | None = None) -> str:
-    """For a table's cell or a line: no markup, and nothing that GitHub would make a link, a mention or an emoji of."""
+    """Escapes text for a line or a table's cell, so that GitHub makes no markup, link, mention or emoji of it."""
     text = re.sub(r"[\\`*_\[\]|~$!#]", r"\\\g<0>", one_line(text, most))
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"(?i)@(?=[a-z])|:(?=[\w/+-])|(?<=www)\.", r"\g<0><!-- -->", text)

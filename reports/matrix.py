@@ -28,7 +28,7 @@ class Row:
     name: str
     """The id, with its pack if there are several."""
     sample: Result
-    """Any of its results, for what is known of the scenario."""
+    """Any one of its results, from which facts about the scenario are read."""
     cells: list[Cell | None]
 
     @property

@@ -41,11 +41,11 @@ class Outcomes:
         return "known" if verdict in ("fail", "inconclusive") else "fine"
 
     def _inexcusable(self, result: Result) -> bool:
-        """No baseline accepts a failure of a harness that never sent a request."""
+        """Whether it is a failure of a harness that never sent a request. No baseline can accept that."""
         return result.verdict in ("fail", "inconclusive") and (result.key.harness, result.key.model) in self.runs.silent
 
     def remark(self, result: Result) -> str | None:
-        """How the result stands to the baseline, if that is worth telling."""
+        """How the result compares with the baseline, if that is worth saying."""
         expected = self.expected(result)
         if self.baseline is None or result.verdict == "error":
             return None
@@ -79,7 +79,7 @@ class Outcomes:
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        """Each once, though several results may have it."""
+        """The warnings of all results, each only once."""
         return list({(w.span, w.rule): w for result in self.runs.results for w in result.warnings}.values())
 
     @property

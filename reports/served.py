@@ -15,7 +15,7 @@ def as_json(exchange: Exchange, answered_by: str) -> str:
 
 
 def as_text(exchange: Exchange, answered_by: str) -> str:
-    """Only what is new since the model last spoke."""
+    """Shows the messages that are new since the model's last reply, and then the reply."""
     request = exchange.request
     news = list(takewhile(lambda message: message.role != "assistant", reversed(request.messages)))
     lines = [("result" if m.result else m.role, m.text) for m in reversed(news) if m.role != "system"]

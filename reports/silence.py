@@ -8,9 +8,9 @@ from .summary import Group, groups
 
 
 def silent_groups(results: Sequence[Result], load: Callable[[Key], Receipt]) -> dict[Group, str]:
-    """Each harness and model that was given work and sent no request in any scenario, with what it did instead.
+    """Each harness and model that was given work but sent no request in any scenario, with what it did instead.
 
-    Reading stops at the first request, so a harness that works costs one receipt or a few.
+    Reading stops at the first request, so only a few receipts are read for a harness that works.
     """
     found: dict[Group, str] = {}
     for group, members in groups(results).items():
@@ -24,14 +24,14 @@ def silent_groups(results: Sequence[Result], load: Callable[[Key], Receipt]) -> 
 
 
 def _plays(results: Sequence[Result], load: Callable[[Key], Receipt]) -> Iterator[Play]:
-    """Failures come first, since they show best what went wrong."""
+    """Loads the plays of these results. Failures come first, since they show best what went wrong."""
     for result in sorted(results, key=lambda result: result.verdict != "fail"):
         for play in load(result.key).plays if result.variants else ():
             yield from filter(None, (play, play.twin))
 
 
 def _gave_work(play: Play) -> bool:
-    """A scenario that only looks at files or at `--version` needs no model."""
+    """Whether the play needed the model. One that only looks at files or at `--version` does not."""
     if not play.runs:
         return False
     kinds = [step.kind for step in play.steps]
@@ -43,7 +43,7 @@ def _gave_work(play: Play) -> bool:
 def _ending(play: Play) -> str:
     run = play.runs[-1].facts
     lines = (run.screen or run.output.tail or run.output.head).strip().splitlines()
-    # Python ends a traceback with the cause, and Node with its own version.
+    # Take the last line with "Error" in it. Python ends a traceback with the cause, but Node ends with its version.
     cause = next((line for line in reversed(lines) if "Error" in line), lines[-1] if lines else None)
     ended = "it kept running" if run.exit is None else f"it exited with {run.exit}"
     return f"{ended} and printed `{one_line(cause.strip(), 200)}`" if cause else f"{ended} and printed nothing"

@@ -5,5 +5,5 @@ from .runs import Runs
 
 
 def spending_of(runs: Runs) -> Spending:
-    """It counts attempts that were cut off or run again, so it can be more than the results' costs."""
+    """The total spent. It includes jobs that were cut off or run again, so it can exceed the results' costs."""
     return total(charge for run in runs.stored for charge in charges_of_run(run.folder.path, run.results))

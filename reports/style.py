@@ -32,7 +32,7 @@ class Painter:
 
 
 def one_line(text: str, most: int | None = None) -> str:
-    """With line ends, escapes and other invisible characters spelled out."""
+    """Makes text safe for one line: escapes line ends and other invisible characters, and cuts it to `most`."""
     if most is not None and len(text) > most:
         text = text[: most - 3] + "..."
     return _COMMAND.sub(r"\1\\[", visible(text))
@@ -44,7 +44,7 @@ def json_text(value: object, indent: int | None = 1) -> str:
 
 
 def width(text: str) -> int:
-    """In a terminal's columns."""
+    """The text's width in a terminal's columns."""
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
@@ -53,7 +53,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def percent(share: float | None, places: int = 1) -> str:
-    """Only all reads as 100%, and only none as 0%."""
+    """Formats a share. It never rounds to 100% or 0% unless the share is exactly that."""
     if share is None:
         return "-"
     step = 10 ** -(places + 2)
@@ -65,5 +65,5 @@ def listed(names: list[str], most: int = 5) -> str:
 
 
 def without_command(line: str) -> str:
-    """A CI runner would obey a line that starts with a name such as `::error`."""
+    """Defuses a line that starts with `::`, as in `::error`, which a CI runner would take for a command."""
     return line.replace("::", ":\\:", 1) if line.lstrip().startswith("::") else line

@@ -23,7 +23,7 @@ def grouped(items: Iterable[T], by: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def groups(results: Iterable[Result]) -> dict[Group, list[Result]]:
-    """By harness and model."""
+    """Groups results by harness and model."""
     return grouped(results, lambda result: (result.key.harness, result.key.model))
 
 
@@ -41,7 +41,7 @@ def spelled(verdicts: Iterable[Verdict]) -> str:
 
 
 def cases(results: Iterable[Result], silent: Container[Group] = ()) -> Tally:
-    """It has no scores if a result is from one of the `silent` groups, which never reached the model."""
+    """Counts the verdicts of the cases. There are no scores if one is from a `silent` group, which sent no request."""
     members = [result for result in results if result.role == "case"]
     scored = not any(group in silent for group in groups(members))
     return Tally(Counter(result.verdict for result in members), scored)

@@ -24,10 +24,10 @@ def result_line(result: Result, paint: Painter) -> str:
 def failures(
     results: Sequence[Result], load: Callable[[Key], Receipt], paint: Painter, folder: Path | None = None
 ) -> Iterator[str]:
-    """Results that never ran and share a reason, such as a harness that is not installed, are told once."""
+    """Describes each failure. Results that never ran for the same reason, such as a missing harness, are shown once."""
     wrong = [result for result in results if result.verdict not in ("pass", "skipped")]
     for first, *same in grouped(wrong, lambda r: r.key if r.variants else (r.key.harness, r.reason)).values():
-        from .failure import describe  # A run that passes never needs it.
+        from .failure import describe  # imported late, since a run that passes does not need it
 
         yield from describe(load(first.key), paint, folder)
         if same:

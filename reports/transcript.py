@@ -1,4 +1,4 @@
-"""A run's requests read as one conversation. Each request repeats the history; here every message stands once."""
+"""Reads a session's requests as one conversation. Each request repeats the history; here a message appears once."""
 
 import base64
 import binascii
@@ -22,7 +22,7 @@ class Turn:
 
 
 def turns(run: RunRecord) -> Iterator[Turn]:
-    # Counted, not matched by position: harnesses drop old messages, and subagents' requests come in between.
+    # Count messages instead of matching their positions: harnesses drop old ones, and subagents' requests come between.
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     latest: dict[str, ExchangeRecord] = {}
     replies: list[Reply] = []
@@ -55,7 +55,9 @@ def _echoes(message: Message, reply: Reply) -> bool:
 
 
 def embedded_image(url: str) -> tuple[str, bytes] | None:
-    """The format and bytes of a raster image in a `data:` URL. Anything else could run code or reach the network."""
+    """The format and bytes of a raster image in a `data:` URL. None for any other URL, which could run code
+    or fetch.
+    """
     if found := re.fullmatch(r"data:image/(png|jpeg|gif|webp);base64,([A-Za-z0-9+/=\s]+)", url):
         try:
             return found[1], base64.b64decode(found[2])

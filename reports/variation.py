@@ -35,12 +35,12 @@ class Cell:
 
     @property
     def flaky(self) -> bool:
-        """An error is not the harness's doing, so it makes nothing flaky."""
+        """Whether the attempts' verdicts differ. Errors do not count, since they are not the harness's doing."""
         return len(set(self.verdicts) - {"error"}) > 1
 
     @property
     def told(self) -> str:
-        """Such as `pass`, or `3 pass, 2 fail`."""
+        """The verdicts in words, such as `pass`, or `3 pass, 2 fail`."""
         counts = Counter(self.verdicts)
         return self.worst if len(counts) == 1 else ", ".join(f"{counts[v]} {v}" for v in COLUMNS if counts[v])
 
@@ -67,7 +67,7 @@ def flaky(results: Iterable[Result]) -> list[Cell]:
 
 
 def upgrades(runs: Runs) -> list[Upgrade]:
-    """Each version of a harness against the one named before it."""
+    """Compares each version of a harness with the one named before it."""
     versions = grouped(runs.harnesses, runs.harness_name).values()
     by_label = grouped(cells(runs.results), lambda cell: cell.harness)
     pairs = (pair for labels in versions for pair in pairwise(labels))

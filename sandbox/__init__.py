@@ -1,4 +1,4 @@
-"""Where a harness runs: three back ends, and one guest process inside that does everything on bench's behalf."""
+"""Where a harness runs. There are three back ends, and in each sandbox a guest process that acts for bench."""
 
 from .backend import Backend, Spec
 from .choice import choose_backend

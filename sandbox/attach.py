@@ -1,6 +1,7 @@
-"""Joins a container's attached streams to a control stream.
+"""Connects a container's stdin and stdout to the control stream.
 
-The SDK's connection may be a Unix socket, TLS or an SSH channel, which share only blocking calls: hence two threads.
+It uses two threads, because the SDK's connection may be a Unix socket, TLS or an SSH channel, and only blocking calls
+work on all three.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ _STDOUT = 1
 
 
 async def in_thread(call: Callable[[], T]) -> T:
-    """In a thread of its own: the shared pool is small, and an engine can take seconds."""
+    """Runs the call in a thread of its own. The shared pool is small, and a Docker call can take seconds."""
     pool = ThreadPoolExecutor(1)
     try:
         return await asyncio.wrap_future(pool.submit(call))
@@ -46,7 +47,7 @@ class Attachment:
                 end.shutdown(socket.SHUT_RDWR)
         for thread in self._threads:
             thread.join()
-        # The response goes first, or it would later flush a connection that is closed.
+        # Close the response first, or it would later try to flush a closed connection.
         for part in (getattr(self._connection, "_response", None), self._connection, self._engine, self._stream):
             if part is not None:
                 part.close()

@@ -26,11 +26,11 @@ T = TypeVar("T")
 BASE = "/sandbox"
 DISKS = (BASE, "/tmp", "/var/tmp", "/dev/shm")
 """The writable file systems under isolation. The guest holds their sum to the limits."""
-# The kernel's own limits lie a little beyond bench's, so that the guest can see one being passed.
+# The kernel's limits are set this much above bench's, so that the guest can see one of bench's being exceeded.
 SPARE_PROCESSES = 32
 SPARE_DISK = 2**20
 
-# In the order in which they import each other.
+# The guest's modules, each after those that it imports.
 _MODULES = "loop capture tree globs files seeding replica processes spawn child supervisor relay kernel main"
 _BOOT = """
 import gc, marshal, sys, _frozen_importlib_external as importer
@@ -55,9 +55,12 @@ class Spec:
     root: Path | None = None
     """The harness's root: read-only at its host path, as `dirs["harness"]`."""
     private_root: bool = False
-    """Make `dirs["harness"]` a writable private copy instead."""
+    """Whether `dirs["harness"]` is a writable private copy of the root instead."""
     mounts: tuple[Path, ...] = ()
-    """Read-only at their host paths. A secret file in a folder is shown empty, unless it is itself one of them."""
+    """Host paths that are shown read-only.
+
+    A secret file in a folder is shown empty, unless it is itself listed here.
+    """
     limits: Limits = field(default_factory=Limits)
 
 
@@ -87,9 +90,9 @@ class StartedGuest(Guest, Protocol):
 class Backend(ABC):
     name: Literal["bubblewrap", "docker", "none"]
     nests: bool = False
-    """Whether a harness can start its own sandbox inside (tried, not assumed)."""
+    """Whether a harness can start its own sandbox inside. This is found by trying it."""
     enforces: tuple[str, ...] = ("processes", "disk", "files", "memory")
-    """Names of `Limits` fields."""
+    """The names of the `Limits` fields that this back end enforces."""
     path: str
     """The system's PATH inside."""
     shares_system: bool = True
@@ -101,7 +104,10 @@ class Backend(ABC):
 
     @asynccontextmanager
     async def open(self, spec: Spec) -> AsyncGenerator[Sandbox]:
-        """Leaving it, also by cancellation, ends every process and removes every folder and container."""
+        """Opens a sandbox.
+
+        On leaving, even by cancellation, ends every process and removes every folder and container.
+        """
         for path in (spec.root, *spec.mounts):
             if path is not None and not os.path.exists(path):
                 raise SandboxError(f"cannot mount {path}: no such file or folder")
@@ -153,7 +159,10 @@ class Backend(ABC):
         return Sandbox(channel, dirs, private, self.path, spec.limits), channel
 
     async def _greet(self, channel: Channel) -> None:
-        """Nothing may be sent before the guest has spoken: its boot code reads ahead."""
+        """Waits for the guest's first message.
+
+        Anything sent sooner would be lost, because its boot code reads ahead.
+        """
         heard = asyncio.Event()
         on_failure, channel.on_failure = channel.on_failure, heard.set
         channel.events["alive"] = lambda _number, _value, _body: heard.set()

@@ -1,7 +1,7 @@
 """The bubblewrap back end: new namespaces over the host's own programs.
 
-An ordinary user gets a user namespace. Root would still be root outside of one, so there the guest starts as root
-and switches to a host user that belongs to this sandbox alone.
+An ordinary user gets a user namespace. For root that is not enough, because the harness would still be root on the
+host. So the guest then starts as root and switches to a host user that only this sandbox uses.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ from .local import LocalGuest
 from .mounts import HOSTNAME, identity_files, plan, readable_copies
 
 _MAPPED_USER = 1000
-# Above the usual accounts, and below the largest that a tar header holds.
+# The user ids for sandboxes: above the usual accounts, and below the largest id that fits in a tar header.
 _FIRST_USER, _USERS = 2_000_000, 97_000
 _user_numbers = itertools.count(random.SystemRandom().randrange(_USERS))
 _SETTINGS = """
@@ -99,12 +99,15 @@ class Bubblewrap(Backend):
 
 
 def _nameless_file() -> IO[bytes]:
-    """In memory if it can be. Conda's builds of Python lack that call."""
+    """A file with no name. It is in memory if Python has `memfd_create`, which Conda's builds lack."""
     return open(os.memfd_create("setting"), "wb", 0) if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
 
 
 def _parents(paths: Iterable[Path]) -> list[str]:
-    """They are made by name, since bubblewrap would close them to others when it makes them for a file."""
+    """Arguments that create these paths' parent folders.
+
+    If bubblewrap made them itself, other users could not enter.
+    """
     folders = {str(parent) for path in paths for parent in path.parents[:-1]}
     return [word for folder in sorted(folders) for word in ("--dir", folder)]
 
@@ -131,7 +134,7 @@ def _system() -> tuple[str, ...]:
 
 @functools.cache
 def _settings() -> dict[Path, bytes | None]:
-    """With the content of each plain file: bubblewrap copies one much faster than it mounts one."""
+    """The host's settings to show, with the content of each plain file. Copying one is much faster than mounting it."""
     paths = [Path(name) for pattern in _SETTINGS.split() for name in glob.glob(pattern) if os.path.exists(name)]
     return {path: path.read_bytes() if path.is_file() and path.stat().st_mode & 0o004 else None for path in paths}
 

@@ -16,7 +16,7 @@ T = TypeVar("T")
 PartHandler = Callable[[Any, bytes], None]
 
 PATIENCE = 60
-"""Heartbeats that may be missed in a row. They are counted by bench's own loop, which overload slows as well."""
+"""How many heartbeats may be missed in a row. bench's own loop counts them, so an overload slows the count too."""
 _LARGEST_FRAME = 4 * CHUNK
 _LARGEST_ANSWER = 256 * 10**6
 _NONSENSE = (ValueError, TypeError, LookupError, RecursionError, OverflowError)
@@ -42,7 +42,7 @@ def ignore(*_: object) -> None:
 
 class Guest(Protocol):
     async def last_words(self) -> bytes:
-        """What it wrote to stderr. Asked once it has ended."""
+        """What the guest wrote to stderr. Call it only once the guest has ended."""
         ...
 
     async def check_backend(self) -> None:
@@ -61,7 +61,7 @@ class _Request:
 class Channel:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, guest: Guest) -> None:
         self.events: dict[str, Callable[[int, Any, bytes], None]] = {"alive": ignore}
-        """By kind. A handler raises one of the errors that bad data causes, or SandboxLost."""
+        """The handler for each kind of event. It may raise SandboxLost, or one of the _NONSENSE errors for bad data."""
         self.on_failure: Callable[[], None] = ignore
         self.failure: Exception | None = None
         self._reader = reader
@@ -154,7 +154,7 @@ class Channel:
             request.room -= header_size + len(body)
             if request.room < 0 and not request.answer.done():
                 request.answer.set_exception(Refused("the answer is too large"))
-            # Parts still count after a cancellation, since the guest hands over output only once.
+            # Handle parts even after a cancellation, because the guest hands over output only once.
             if request.room >= 0:
                 request.on_part(value, body)
             return

@@ -16,7 +16,7 @@ _ALLOW_NAMESPACES = (
 
 
 async def choose_backend(name: str, image: str | None = None) -> Backend:
-    """`name` is auto (bubblewrap, then Docker; never none), bubblewrap, docker or none.
+    """Starts a back end: auto, bubblewrap, docker or none. `auto` tries bubblewrap, then Docker, but never none.
 
     Raises SandboxError with the cause and how to get a sandbox.
     """
@@ -45,7 +45,7 @@ async def _bubblewrap() -> Backend:
     if program is None:
         raise SandboxError(f"bwrap is not on the PATH: {_GET_BUBBLEWRAP}")
     failure = None
-    # Root in a container may lack the capabilities or the spare user ids to switch.
+    # Root tries both ways, since in a container it may lack the capabilities or the spare user ids to switch user.
     for switches_user in (True, False) if os.geteuid() == 0 else (False,):
         try:
             return await _tried(Bubblewrap(os.path.abspath(program), switches_user))

@@ -26,7 +26,7 @@ from .mounts import HOSTNAME, identity_files, plan, readable_copies
 
 DEFAULT_IMAGE = "bench-sandbox:1"
 LABEL = "bench.sandbox"
-"""Its value is the id of the bench process that owns the container."""
+"""The label on each container. Its value is the id of the bench process that owns the container."""
 _MACHINE_LABEL = "bench.machine"
 _USER_FOR_ROOT = 2_097_000
 _SPARE_MEMORY = 512 * 2**20
@@ -53,7 +53,7 @@ class Docker(Backend):
     shares_system = False
 
     def __init__(self, image: str | None) -> None:
-        """This blocks."""
+        """Connects to the engine and looks up the image. This blocks."""
         self.image = image or DEFAULT_IMAGE
         with _engine_errors("inspect the image"):
             self.api: Any = docker.from_env(timeout=120, max_pool_size=64).api
@@ -80,7 +80,7 @@ class Docker(Backend):
         return f"the Docker image {self.image} is not there, and bench fetches none by itself; run: {mend}"
 
     def _sweep(self) -> None:
-        """A bench that was killed between creating and starting a container leaves one that never removes itself."""
+        """Removes containers that a killed bench created but never started. Those do not remove themselves."""
         for container in self.api.containers(all=True, filters={"label": LABEL, "status": "created"}):
             if _owner_has_gone(container["Labels"]) or container["Created"] < time.time() - _ABANDONED_AFTER:
                 with suppress(APIError):
@@ -109,9 +109,9 @@ class Docker(Backend):
         options = f"rw,exec,nosuid,nodev,size={limits.disk + SPARE_DISK},uid={user},gid={group}"
         disks = {disk: f"{options},mode={'755' if disk == BASE else '1777'}" for disk in DISKS}
         if any(mount["Target"].startswith("/root/") for mount in mounts):
-            # The image's own is closed to the harness's user, and runc gives this one the same mode.
+            # The harness's user cannot enter the image's /root. Mount one that it owns, since runc keeps the same mode.
             disks["/root"] = f"size=1m,nr_inodes=1k,uid={user},gid={group}"
-        # Files live in memory, and count against the container's.
+        # Add the disk limit, because files live in memory and count against the container's memory.
         memory = limits.memory + limits.disk + _SPARE_MEMORY
         return {
             "Image": self._image_id,
@@ -136,7 +136,7 @@ class Docker(Backend):
                 "Memory": memory,
                 "MemorySwap": memory,
                 "Tmpfs": disks,
-                # A volume is the one way to add a passwd entry to a read-only image on an engine that may be remote.
+                # /etc is a volume: that is the only way to add a passwd entry to a read-only image on a remote engine.
                 "Mounts": [{"Type": "volume", "Target": "/etc", "VolumeOptions": {"Labels": labels}}, *mounts],
             },
         }
@@ -162,7 +162,7 @@ class Container:
         await in_thread(self.remove)
 
     def remove(self) -> None:
-        """An engine that has gone cannot be asked; it removes the container when it is back."""
+        """Removes the container. If the engine has stopped, it removes the container itself when it is back."""
         with suppress(DockerException, OSError):
             try:
                 self._api.remove_container(self.id, force=True, v=True)
@@ -175,7 +175,10 @@ class Container:
 
 
 def _machine() -> str:
-    """Where this process's id has its meaning; empty if that cannot be told. Several machines may share an engine."""
+    """Names this machine and its pid namespace, or is empty if that is unknown.
+
+    Several machines may share an engine.
+    """
     try:
         return f"{Path('/proc/sys/kernel/random/boot_id').read_text().strip()} {os.readlink('/proc/self/ns/pid')}"
     except OSError:
@@ -192,14 +195,14 @@ def _owner_has_gone(labels: dict[str, str]) -> bool:
 
 
 def _mounts(spec: Spec) -> tuple[str | None, list[dict[str, Any]]]:
-    """Where the root appears, and the mounts. None may hide the image's own system folders."""
+    """The root's path in the container, and the mounts. No mount may hide the image's own system folders."""
     mounts = plan([*([spec.root] if spec.root else []), *spec.mounts])
     sources = {**{folder: folder for folder in mounts.folders}, **mounts.links}
     sources = {target: source for target, source in sources.items() if not is_system(target)}
     root = Path(os.path.abspath(spec.root)) if spec.root else None
     if root and is_system(root):
         root, sources[Path("/harness")] = Path("/harness"), root.resolve()
-    # The engine may be on another machine, where /dev/null is the one empty file that is sure to exist.
+    # Cover secret files with /dev/null, the only empty file that is sure to exist if the engine is on another machine.
     covers = {
         target / secret.relative_to(source): Path(os.devnull)
         for target, source in sources.items()

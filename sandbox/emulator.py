@@ -1,6 +1,6 @@
-"""Turns a program's output into changes of the screen, and answers its questions as a plain xterm would.
+"""Turns a program's output into changes of the screen, and answers its queries as a plain xterm would.
 
-Sequences are cut here and not by pyte's parser, which prints parts of those that it does not know.
+Escape sequences are parsed here, because pyte's parser prints parts of those that it does not know.
 """
 
 import codecs
@@ -104,7 +104,7 @@ class Emulator:
             elif kind == "string" and value in _ANSWERS:
                 self._answer(_ANSWERS[value])
             elif kind == "unfinished":
-                # Of a long string, such as an image, only the end matters.
+                # Keep only the start and the last character of a long string, such as an image. Only its end matters.
                 self._unfinished = value[:_LONGEST_SEQUENCE] + value[_LONGEST_SEQUENCE:][-1:]
 
     def _escape(self, name: str) -> None:
@@ -135,7 +135,10 @@ class Emulator:
             self._query(name, first)
 
     def _query(self, name: str, number: int) -> None:
-        """The kitty keyboard query gets no answer, so programs go on expecting the keys that an xterm sends."""
+        """Answers a query.
+
+        The kitty keyboard query is ignored, so programs go on expecting the keys that an xterm sends.
+        """
         screen = self._screen
         if name in _ANSWERS and number == 0:
             self._answer(_ANSWERS[name])

@@ -2,11 +2,17 @@
 
 
 class SandboxError(Exception):
-    """bench's side broke, or a seed could not be placed, or a program could not start. The text is for the user."""
+    """A failure that is not the harness's: bench broke, a seed could not be placed, or a program could not start.
+
+    The message is for the user.
+    """
 
 
 class SandboxLost(Exception):
-    """The guest died, hung or spoke nonsense, or a limit was passed, after the sandbox was up. The text says which."""
+    """After the sandbox was up, its guest died, hung or sent bad data, or a limit was exceeded.
+
+    The message says which.
+    """
 
 
 class GuestLost(SandboxLost):

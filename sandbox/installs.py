@@ -33,7 +33,7 @@ def host_python() -> Path:
 
 
 def system_path() -> str:
-    """It ends with bench's own Python, for machines that have no other."""
+    """The PATH inside a sandbox. It ends with the folder of bench's own Python, for machines that have no other."""
     folder = str(host_python().parent)
     return STANDARD_PATH if folder in STANDARD_PATH.split(":") else f"{STANDARD_PATH}:{folder}"
 
@@ -52,7 +52,9 @@ def _behind_shim(shim: Path, folder: str) -> str | None:
 
 
 def find_program(name: str) -> str | None:
-    """Like `shutil.which`, but past the shims of pyenv, asdf, mise and their like, which cannot run in a sandbox."""
+    """Like `shutil.which`, but finds the real program behind a shim of pyenv, asdf or mise, which cannot run in a
+    sandbox.
+    """
     found = shutil.which(name)
     if found and Path(found).parent.name == "shims":
         return _behind_shim(Path(found), os.getcwd()) or found
@@ -60,9 +62,9 @@ def find_program(name: str) -> str | None:
 
 
 def installation(program: Path) -> tuple[Path, ...]:
-    """The host folders or files, beyond the system's, that a program needs: through links, shebang and pyvenv.cfg.
+    """The host folders and files that a program needs, besides the system's. Follows links, shebangs and pyvenv.cfg.
 
-    Never the whole home or `/`. A link among them is to be recreated as a link.
+    It never includes the whole home folder or `/`. The caller must recreate a link among them as a link.
     """
     needed: list[Path] = []
     pending = [program]

@@ -24,10 +24,10 @@ class LocalGuest:
     async def start(
         cls, wrapper: Sequence[str], stream: socket.socket, placement: Placement, grace: float, fds: Sequence[int] = ()
     ) -> "LocalGuest":
-        """`grace` is how long it may take to end by itself."""
+        """Starts a guest. `grace` is how many seconds it gets to end by itself when the sandbox closes."""
         command = [*wrapper, str(host_python()), *GUEST_ARGUMENTS]
         try:
-            # Its own session keeps the user's terminal, and Ctrl+C, away from it.
+            # Start it in a new process session, so that it gets neither the user's terminal nor Ctrl+C.
             process = await asyncio.create_subprocess_exec(
                 *command,
                 stdin=stream.fileno(),

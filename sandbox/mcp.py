@@ -19,7 +19,7 @@ def script() -> bytes:
 
 
 class McpFixture:
-    """One for each server, however often the harness starts it."""
+    """Serves one seeded MCP server, however often the harness starts it."""
 
     def __init__(
         self, name: str, server: Mapping[str, Data], record: Callable[[McpCall], None], lose: Callable[[str], None]

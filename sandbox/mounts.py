@@ -27,15 +27,15 @@ _QUICK_SEARCH = 0.005
 @dataclass(frozen=True)
 class Mounts:
     folders: list[Path]
-    """Real paths, of files too. None lies in another."""
+    """The real paths to mount, which may be files too. None is inside another."""
     links: dict[Path, Path]
-    """The other names under which they were asked for."""
+    """Maps each link through which one was asked for to the real path."""
     secrets: list[Path]
     """The real paths of the secret files in the folders that were not asked for by name. Each is shown empty."""
 
 
 def plan(paths: Iterable[Path]) -> Mounts:
-    """This blocks."""
+    """Works out the mounts for these paths. This blocks."""
     named = {Path(os.path.abspath(path)): Path(os.path.realpath(path)) for path in paths}
     for name, real in named.items():
         if any(within(own, str(path)) or within(str(path), BASE) for own in _RESERVED for path in (name, real)):
@@ -56,7 +56,10 @@ _searching = threading.Lock()
 
 
 def secrets_in(folder: Path) -> list[Path]:
-    """Each sandbox searches anew. Only a large folder's result is kept, for a hundred times as long as it took."""
+    """The secret files in a folder, searched anew for each sandbox.
+
+    If the search is slow, its result is cached for a hundred times as long as it took.
+    """
     with _searching:
         good_until, found = _searches.get(folder, (0.0, []))
         if time.monotonic() >= good_until:
@@ -68,7 +71,7 @@ def secrets_in(folder: Path) -> list[Path]:
 
 
 def identity_files(user: int, group: int, shell: str) -> dict[str, str]:
-    """By name in /etc. `profile` is empty because a distribution's would reset PATH in a login shell."""
+    """Files for /etc, by name. `profile` is empty, because a distribution's would reset PATH in a login shell."""
     return {
         "passwd": f"root:x:0:0::/root:{shell}\nuser:x:{user}:{group}::{BASE}/home:{shell}\n"
         "nobody:x:65534:65534::/:/bin/false\n",
@@ -78,14 +81,14 @@ def identity_files(user: int, group: int, shell: str) -> dict[str, str]:
 
 
 def temporary_name() -> str:
-    """For a folder that is made only once something is there to remove it, should bench be killed."""
+    """A name for a temporary folder. Create it only once something is running that removes it if bench is killed."""
     return os.path.join(os.path.realpath(tempfile.gettempdir()), f"bench-{os.urandom(8).hex()}")
 
 
 class ReadableCopies:
-    """When bench is root the harness is somebody else, who cannot read what is root's alone: it is shown a copy.
+    """Copies of files that only root can read. When bench is root, the harness runs as another user and gets these.
 
-    The copies lie in a folder that only root can enter, which a janitor process removes when bench ends in any way.
+    They are in a folder that only root can enter. A helper process removes it when bench ends, even if it is killed.
     """
 
     def __init__(self) -> None:
@@ -108,7 +111,7 @@ class ReadableCopies:
             raise SandboxError(f"cannot make {path} readable in the sandbox: {describe(error)}") from None
 
     def empty_file(self) -> Path:
-        """To mount over a secret file."""
+        """An empty file, to mount over a secret file."""
         with self._lock:
             path = Path(self._own_folder(), "empty")
             if not path.exists():
@@ -147,7 +150,10 @@ class ReadableCopies:
 
 
 def _looks_public(top: Path, hidden: Collection[str]) -> bool:
-    """Judged by the entries nearest the top, where a umask or a key file shows: a whole installation takes too long."""
+    """Whether other users can read the folder. Looking at all of it would take too long.
+
+    So only the entries nearest the top are checked, which is where a strict umask or a key file shows.
+    """
     paths = [str(top)]
     for path in paths:
         try:

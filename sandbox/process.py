@@ -13,7 +13,7 @@ from .errors import SandboxLost
 from .guest.capture import Capture
 from .terminal import Terminal
 
-# Linux's numbers, which are the sandbox's whatever the host is.
+# Linux's signal numbers. The sandbox uses these whatever the host is.
 _SIGNALS = {"HUP": 1, "INT": 2, "QUIT": 3, "KILL": 9, "TERM": 15}
 _MOST_ANSWER_BYTES = 64 * 10**6
 _MOST_ANSWERS = 100_000
@@ -24,7 +24,7 @@ class Streams:
     stdout: Output
     stderr: Output
     output: Output
-    """Both, in order of arrival."""
+    """stdout and stderr together, in order of arrival."""
     peak_memory: int | None
 
 
@@ -70,16 +70,16 @@ class Process:
         self._fetching = asyncio.Lock()
 
     async def write(self, data: bytes) -> None:
-        """To stdin or the pty. It never waits for a full pipe, and is no error if that is closed."""
+        """Writes to stdin or the pty. It never waits for a full pipe, and a closed one is not an error."""
         self._channel.check()
         self._write(data)
 
     async def close_stdin(self) -> None:
-        """On a pty this types Ctrl+D."""
+        """Closes stdin. On a pty this types Ctrl+D."""
         await self._channel.ask("child", self._number, "end_input")
 
     async def signal(self, name: str) -> None:
-        """Such as "TERM"; to this process and no other."""
+        """Sends a signal such as "TERM" to this process alone."""
         await self._channel.ask("child", self._number, "signal", _SIGNALS[name])
 
     async def resize(self, columns: int, rows: int) -> None:
@@ -87,7 +87,7 @@ class Process:
             await self._channel.ask("child", self._number, "resize", *self.terminal.resize(columns, rows))
 
     async def streams(self) -> Streams:
-        """So far. On a pty, `stdout` and `output` are its raw text."""
+        """The output so far. On a pty, `stdout` and `output` are its raw text."""
         # A cancelled fetch must end before the next begins, or their parts would interleave.
         fetch = asyncio.ensure_future(self._fetch())
         fetch.add_done_callback(lambda task: task.cancelled() or task.exception())

@@ -1,6 +1,6 @@
 """One open sandbox, whatever its back end. All paths are absolute, and every method may raise SandboxLost.
 
-After a passed limit nothing more is started or seeded, but what the harness left can still be read and exported.
+Once a limit is exceeded, nothing more is started or seeded, but what the harness left can still be read and exported.
 """
 
 import asyncio
@@ -39,9 +39,11 @@ def _refusal_as(kind: type[Exception], prefix: str = "") -> Generator[None]:
 class Sandbox:
     def __init__(self, channel: Channel, dirs: Mapping[str, str], private: str, path: str, limits: Limits) -> None:
         self.dirs = dirs
-        """workspace, home, outside, bin, out and hidden (siblings; hidden is not created), and harness."""
+        """The folders by name: `harness`, and the siblings workspace, home, outside, bin, out and hidden
+        (not created).
+        """
         self.lost: str | None = None
-        """Why, once it is lost."""
+        """Why the sandbox was lost, or None if it was not."""
         self.mcp_calls: list[McpCall] = []
         self.on_change: Callable[[], None] = ignore
         """Called when a process exits, prints on a terminal or answers, at an MCP call, and when lost."""
@@ -64,7 +66,7 @@ class Sandbox:
         )
 
     def check(self) -> None:
-        """Raises why the sandbox is lost, if it is: SandboxLost, or SandboxError where the harness is not to blame."""
+        """If the sandbox is lost, raises SandboxLost, or SandboxError if the harness is not to blame."""
         self._channel.check()
         if self.lost:
             raise SandboxLost(self.lost)
@@ -82,7 +84,7 @@ class Sandbox:
         io: Literal["closed", "pipe", "terminal", "lines"] = "closed",
         size: tuple[int, int] = (120, 40),
     ) -> Process:
-        """`command[0]` is looked up on `env["PATH"]`. Raises SandboxError naming the path that is missing."""
+        """Starts a program, looked up on `env["PATH"]`. Raises SandboxError naming the path that is missing."""
         return await self._start(next(self._numbers), command, env, cwd, io, size)
 
     async def _start(
@@ -100,7 +102,10 @@ class Sandbox:
         return process
 
     async def run(self, command: Sequence[str], env: Mapping[str, str], cwd: str, timeout: float) -> Completed:
-        """bench's own command: nothing of it is in `processes`. Raises TimeoutError, having killed it."""
+        """Runs one of bench's own commands, which `processes` leaves out.
+
+        On a timeout, kills it and raises TimeoutError.
+        """
         number = next(self._numbers)
         changed = asyncio.Event()
         self._waiters.add(changed)
@@ -125,9 +130,10 @@ class Sandbox:
         return Completed(process.exit, streams.stdout, streams.stderr)
 
     async def put(self, files: Sequence[SeedFile]) -> None:
-        """Makes parents and replaces what is there: a link itself, not its target; a folder is merged into a folder.
+        """Seeds files, making their parents and replacing what is there. Raises SandboxError for a path outside `dirs`.
 
-        A file keeps its mode unless one is given. Raises SandboxError for a path that leads out of `dirs`.
+        A link is replaced itself, not its target. A folder is merged into a folder. A file keeps its mode unless one is
+        given.
         """
         self.check()
         async with self._seeding:
@@ -136,7 +142,7 @@ class Sandbox:
                     await self._channel.ask("put", batch)
 
     async def stat(self, path: str) -> FileFacts:
-        """Raises Unreadable if it cannot tell."""
+        """What is at the path. Raises Unreadable if that cannot be found out."""
 
         def parse(value: Any) -> FileFacts:
             kind, target, size, mode = value
@@ -148,14 +154,17 @@ class Sandbox:
             return await self._channel.ask("stat", path, parse=parse)
 
     async def read(self, path: str) -> bytes:
-        """Raises Unreadable: missing, not regular, over 64 MB."""
+        """Reads a file. Raises Unreadable if it is missing, not a regular file, or over 64 MB."""
         parts: list[bytes] = []
         with _refusal_as(Unreadable):
             await self._channel.ask("read", path, on_part=lambda _, data: parts.append(data), room=LARGEST + 10**6)
         return b"".join(parts)
 
     async def glob(self, pattern: str, cwd: str) -> list[str]:
-        """Sorted, dot files too, relative if the pattern is. Raises Unreadable if a folder cannot be searched."""
+        """The matching paths, sorted and with dot files. They are relative if the pattern is.
+
+        Raises Unreadable if a folder cannot be searched.
+        """
         found: set[str] = set()
         with _refusal_as(Unreadable):
             await self._channel.ask("glob", pattern, cwd, on_part=lambda path, _: found.add(expect(path, str)))
@@ -174,7 +183,7 @@ class Sandbox:
             return await self._channel.ask("can-nest", parse=lambda can: expect(can, bool))
 
     async def manifest(self, roots: Sequence[str], depth: int = 4096) -> dict[str, str]:
-        """Path -> fingerprint of all that is at or under the roots.
+        """A fingerprint for each path at or under the roots.
 
         A folder's begins with `dir`, or with `closed` if it cannot be entered. What cannot be seen is `unreadable`.
         """
@@ -188,7 +197,7 @@ class Sandbox:
         return found
 
     async def contents(self, paths: Sequence[str], largest: int, room: int) -> dict[str, bytes]:
-        """Of those files that can be read and have at most `largest` bytes, up to `room` bytes in all."""
+        """The contents of those files that can be read and have at most `largest` bytes, up to `room` bytes in all."""
         found: dict[str, bytes] = {}
 
         def add(path: Any, data: bytes) -> None:
@@ -199,7 +208,7 @@ class Sandbox:
         return found
 
     async def processes(self) -> list[ProcessFacts]:
-        """Those alive, without the guest, `run` commands and the started processes themselves."""
+        """The live processes, without the guest, `run` commands and the started processes themselves."""
         found: list[ProcessFacts] = []
 
         def add(part: Any, _: bytes) -> None:
@@ -222,7 +231,10 @@ class Sandbox:
         return [await self.python(), "-I", "-S", script, str(await self.listen(recorder.connection))]
 
     async def export(self, root: str, destination: Path) -> None:
-        """Copies a folder to a new host folder, without special files, links that lead out, or levels below 200."""
+        """Copies a folder to a new host folder.
+
+        Skips special files, links that lead out, and anything over 200 levels deep.
+        """
         try:
             export = Export(destination, self._limits)
             with _refusal_as(SandboxLost, f"{root} cannot be copied within the sandbox's limits: "):
@@ -232,7 +244,7 @@ class Sandbox:
             raise SandboxError(f"cannot export to {destination}: {describe(error)}") from None
 
     async def pack(self, names: Sequence[str], replica: Replica) -> None:
-        """Copies these of its `dirs` exactly. Call `stop_all` first."""
+        """Copies these of its `dirs` exactly into the replica. Call `stop_all` first."""
         base = posixpath.dirname(self.dirs["workspace"])
         with _refusal_as(SandboxLost, "its files cannot be copied: "):
             await self._channel.ask("pack", base, list(names), on_part=replica.add, room=2 * self._limits.disk + 10**9)
@@ -261,7 +273,7 @@ class Sandbox:
         self._lose(str(self._channel.failure))
 
     def close(self) -> None:
-        """For the back end: closing the control stream is what ends the guest."""
+        """Closes the control stream, which ends the guest. Only the back end calls this."""
         self.on_change = ignore
         self._channel.on_failure = self._release
         self._channel.fail(SandboxError("the sandbox is closed"))

@@ -13,7 +13,7 @@ from pyte.screens import Char, StaticDefaultDict
 
 SCROLL_BACK = 10_000
 _LONGEST_CELL = 32
-# A row that continues on the next holds this outside its columns, so the mark moves when the row does.
+# A row that wraps holds this mark in an extra column, so that the mark moves with the row.
 _WRAP_COLUMN, _WRAP = -1, Char("wrap")
 
 Row = StaticDefaultDict[int, Char]
@@ -27,7 +27,7 @@ def _cell(character: str) -> tuple[Char, int]:
 
 
 def _render(row: Row, columns: int) -> str:
-    """With its line end, unless it wraps."""
+    """A row as text. It ends in a line feed unless it wraps."""
     last = min(max(row, default=-1) + 1, columns)
     text = "".join([row[column].data for column in range(last)])
     return text if row.get(_WRAP_COLUMN) is _WRAP else text.rstrip(" ") + "\n"
@@ -54,7 +54,7 @@ class Screen(pyte.Screen):
             self._hidden, self.buffer = None, self._hidden
 
     def draw(self, data: str) -> None:
-        # pyte's own drops the rest of the text after a joiner or a variation selector.
+        # pyte's own `draw` drops the rest of the text after a joiner or a variation selector.
         cursor, row = self.cursor, self.buffer[self.cursor.y]
         for character in data:
             cell, width = _cell(character)
@@ -158,7 +158,10 @@ class Screen(pyte.Screen):
         self.cursor.x, self.cursor.y = min(self._saved[0], self.columns), min(self._saved[1], self.lines - 1)
 
     def resize(self, lines: int | None = None, columns: int | None = None) -> None:
-        """Rows above the cursor that no longer fit go to the scroll-back. Nothing is wrapped anew."""
+        """Resizes the screen.
+
+        Rows above the cursor that no longer fit go to the scroll-back. Lines are not rewrapped.
+        """
         lines, columns = lines or self.lines, columns or self.columns
         excess = max(0, self.cursor.y + 1 - lines)
         self._retire(excess)

@@ -1,7 +1,7 @@
 """The emulated terminal of a process on a pty.
 
-Output is drawn in small slices, so that a flood cannot hold up the event loop. When far more is waiting than the
-scroll-back could keep, the oldest of it is skipped, but for the modes that it sets.
+Output is drawn in small slices, so that a flood cannot hold up the event loop. If far more is waiting than the
+scroll-back could keep, the oldest output is skipped. Only the modes that it sets are applied.
 """
 
 import asyncio
@@ -39,7 +39,7 @@ class Terminal:
 
     @property
     def text(self) -> str:
-        """With the scroll-back; a line that wrapped is one line."""
+        """The screen with its scroll-back. A line that wrapped is one line."""
         return self._emulator.text()
 
     @property
@@ -67,7 +67,7 @@ class Terminal:
         return self.size
 
     def when_drawn(self, action: Callable[[], None]) -> None:
-        """Calls it once all that was fed so far is on the screen."""
+        """Calls `action` once all the output so far is on the screen."""
         if self._backlog:
             self._waiting.append((self._drawn + len(self._backlog), action))
         else:

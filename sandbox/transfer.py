@@ -60,7 +60,7 @@ def _copy(source: str, destination: str, left_out: Iterable[Path]) -> Iterator[S
         target, mode = destination + path[len(source) :], stat.S_IMODE(status.st_mode)
         if stat.S_ISDIR(status.st_mode):
             yield "dir", target
-            # A pack installed read-only must still give folders that the harness can work in.
+            # Make folders writable, so that the harness can work in them even if the pack is installed read-only.
             folders.append(("attributes", target, mode | 0o700, None))
         elif stat.S_ISLNK(status.st_mode):
             yield "link", target, os.readlink(path)
@@ -81,7 +81,7 @@ class Export:
         self.error: OSError | None = None
         self._root = os.path.realpath(destination)
         self._links: dict[str, str] = {}
-        # A sandbox that was stopped at a limit holds somewhat more than that.
+        # Allow more than the limit, because a sandbox that was stopped at the limit holds somewhat more.
         self._files_left = 2 * limits.files + 100_000
 
     def add(self, part: Any, data: bytes) -> None:

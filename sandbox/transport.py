@@ -68,7 +68,7 @@ class RelayedTransport(asyncio.Transport):
         self._closing = False
 
     def received(self, data: bytes) -> None:
-        """Empty data is the end of the stream."""
+        """Takes data from the guest. Empty data is the end of the stream."""
         self._held.append(data)
         self._connections.held += len(data) + 1
         if self._connections.held > _MOST_HELD:
@@ -144,7 +144,7 @@ class RelayedTransport(asyncio.Transport):
         return False
 
     def get_write_buffer_size(self) -> int:
-        # The guest confirms in steps, so a remainder below one step has in all likelihood been written.
+        # The guest confirms only every RECEIPT bytes, so a smaller remainder has almost certainly been written.
         return self._unconfirmed if self._unconfirmed >= RECEIPT else 0
 
     def get_protocol(self) -> asyncio.BaseProtocol:

@@ -22,7 +22,7 @@ def _text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     elif "\n" in text:
         style = "|" if "\n" in text.rstrip("\n") else '"'
     else:
-        # PyYAML knows YAML 1.1, in which `1e3` and `0o7` are not numbers.
+        # Quote what looks like a number. PyYAML would not, for `1e3` and `0o7`, since they are text in YAML 1.1.
         style = '"' if re.fullmatch(r"[-+.]?\d[\w.+-]*", text) else None
     return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
 

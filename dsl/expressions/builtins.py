@@ -17,7 +17,7 @@ class Member:
 @dataclass(frozen=True, slots=True)
 class Function:
     parameters: Mapping[str, tuple[Type, ...]]
-    """Name -> the types that it takes. One called `pattern` is a regular expression."""
+    """The types that each parameter takes, by name. A parameter named `pattern` is a regular expression."""
     result: Type
     description: str
     optional: int = 0

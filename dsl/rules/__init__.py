@@ -10,7 +10,7 @@ class LintRule:
     severity: Literal["error", "warning"]
     summary: str
     mend: str
-    """In general. A diagnostic usually has a more exact one."""
+    """General advice. A diagnostic usually has more exact advice of its own."""
 
 
 def _error(name: str, summary: str, mend: str) -> LintRule:

@@ -13,7 +13,7 @@ MOST_LABELS = 12
 
 @dataclass(frozen=True)
 class Standing:
-    """One harness with one model, on the tasks that rank. Cost and tokens are for one task; None is unknown."""
+    """One harness with one model, on the tasks used for ranking. Cost and tokens are per task; None means unknown."""
 
     harness: str
     model: str | None
@@ -73,7 +73,7 @@ class Point:
     x: float
     y: float
     unbeaten: bool
-    """Nothing else is as cheap and better, or cheaper and as good."""
+    """Whether no other point is as cheap and better, or cheaper and as good."""
     label: str | None = None
     """The side on which its name fits."""
 
@@ -85,11 +85,11 @@ class Plot:
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
     unknown: list[str]
-    """Those that cannot be placed."""
+    """The names of those that cannot be plotted."""
 
 
 def plot(standings: Sequence[Standing]) -> Plot | None:
-    """Cost against score; where no cost is known, tokens stand in."""
+    """Plots score against cost, or against tokens if no cost is known."""
     measure = "cost" if any(standing.cost is not None for standing in standings) else "tokens"
     placed = [
         (standing.rank, standing.name, spent, standing.mean)
@@ -133,7 +133,7 @@ def _ticks(highest: float) -> list[float]:
 
 
 def _free_side(x: float, y: float, letters: int, taken: list[tuple[float, float, float]]) -> str | None:
-    """Claims the room for a name beside its point, if there is any. The point's number names it in any case."""
+    """Reserves room for a name beside its point, and returns the side. With no room, the point shows only its rank."""
     width = 6.2 * letters
     for side, start in (("right", x + 13), ("left", x - 13 - width)):
         clear = not any(abs(y - other) < 14 and start < end and begin < start + width for begin, end, other in taken)

@@ -32,7 +32,7 @@ Data = dict[str, object]
 
 
 def shown(text: str) -> str:
-    """Lines and tabs stay. Any other character that a page would hide, or that turns text around, is spelled out."""
+    """Escapes the characters that a page would hide, or that reverse the text's direction. Line feeds and tabs stay."""
     return visible(text, keep="\n\t")
 
 
@@ -197,7 +197,7 @@ def _trouble(reply: Reply) -> str:
 
 
 def _diff(before: str, after: str) -> str:
-    """Split at line feeds alone, so that a changed line end shows."""
+    """A unified diff. Lines are split only at line feeds, so that a changed line end shows."""
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
     if min(len(old), len(new)) > DIFF_LINES:
         # difflib can take quadratic time, so only the stretch from the first difference is compared.

@@ -1,4 +1,4 @@
-"""Fills the page's template. Receipts are read one at a time, as the page is written."""
+"""Fills in the page's template. Receipts are read one at a time, as the page is written."""
 
 import base64
 import hashlib

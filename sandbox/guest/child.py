@@ -50,8 +50,8 @@ class Child:
             for fd in set(streams):
                 os.close(fd)
         self.running = True
-        processes.write(self.pid, "oom_score_adj", b"1000")  # short of memory, the kernel is to end it, not the guest
-        # The kernel counts the moment between fork and exec, when the child was as large as the guest.
+        processes.write(self.pid, "oom_score_adj", b"1000")  # out of memory, the kernel should kill it, not the guest
+        # The kernel's peak includes the moment between fork and exec, when the child was as large as the guest.
         self._stale_peak = processes.field(processes.read(os.getpid(), "status"), b"VmRSS:") * 1024
         for fd, name in self._outputs.items():
             os.set_blocking(fd, False)
@@ -101,7 +101,7 @@ class Child:
                     break
 
     def take_output(self) -> Job:
-        """Parts are `(stream, bytes dropped before this part)`."""
+        """Sends the output that is new. Each part's header is `(stream, bytes dropped before this part)`."""
         self.drain()
         for name, (head, dropped, tail) in [(name, capture.take()) for name, capture in self._captures.items()]:
             for data, gap in ((head, 0), (tail, dropped)):
@@ -159,14 +159,16 @@ class Child:
         return [member for member in members if member.mark == self.mark or member.pid == self.pid]
 
     def measure(self, members: list[processes.Descendant]) -> None:
-        """The family's memory now, plus the largest spike that the kernel saw in any one of them."""
+        """Updates the peak memory: what it and its descendants use now, plus the largest past spike of any
+        one of them.
+        """
         if not self.running:
             return
         family, known = self._family(members), self._known
         self._known = {member.pid for member in family}
         for pid in self._known:
             self._note_cpu_times(pid, pid)
-        # On its way to exec, a fork would count all of its parent's memory a second time.
+        # Skip a new fork that has not called exec yet. It would count all of its parent's memory a second time.
         family = [member for member in family if member.pid in known or not member.is_bare_fork()]
         if family:
             spike = max(member.highest - member.resident for member in family)

@@ -1,4 +1,4 @@
-"""Looking at files for the host. Nothing here blocks on a special file, and "cannot tell" is never "not there"."""
+"""Reads files for the host. Nothing here blocks on a special file, or reports as missing what it could not read."""
 
 from __future__ import annotations
 
@@ -123,7 +123,8 @@ def manifest(roots: list[str], depth: int) -> Job:
             elif os.access(path, os.R_OK) or os.access(path, os.X_OK):
                 yield (path, f"dir {status.st_mode:o}"), b""
             else:
-                # Nothing in it can change unless it is opened, and that would show in its ctime.
+                # The folder cannot be entered. Changing its contents would need a chmod first, which would show in its
+                # ctime.
                 closed = path
                 yield (path, f"closed {status.st_mode:o} {status.st_ctime_ns}"), b""
 
@@ -144,7 +145,7 @@ def _fingerprint(path: str, status: os.stat_result) -> Generator[None, None, str
 
 
 def export(root: str) -> Job:
-    """Parts are `(kind, relative path, ...)`. A root that has become a link is as good as gone."""
+    """Sends a folder's contents as parts `(kind, relative path, ...)`. Sends nothing if the root has become a link."""
     if os.path.islink(root):
         return
     root = os.path.realpath(root)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         """Paths are absolute. A method raises if it cannot tell."""
 
         def entries(self, folder: str) -> dict[str, str]:
-            """Name to kind, such as `dir` or `link`. Empty if there is no such folder."""
+            """The kind of each entry by name, such as `dir` or `link`. Empty if there is no such folder."""
             ...
 
         def exists(self, path: str) -> bool: ...
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def matches(pattern: str, cwd: str, folders: Folders) -> Iterator[str | None]:
-    """A match may come more than once. None comes after each piece of work, so that the caller can give way."""
+    """Yields the matches, some perhaps twice. Yields None after each piece of work, so that the caller can pause."""
     from fnmatch import fnmatchcase
 
     parts = [part for part in pattern.split("/") if part]

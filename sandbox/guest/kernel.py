@@ -17,7 +17,7 @@ _DETACH = 2
 
 
 def _succeeds(function: str, *arguments: int | bytes | None) -> bool:
-    """None is a zero as wide as a pointer."""
+    """Calls a C function, and says whether it returned 0. Pass None for a pointer-sized zero."""
     c: Any = _ctypes
     if not hasattr(c, "call_function"):  # It is private, so a later Python may lack it.
         import ctypes
@@ -32,14 +32,14 @@ def set_flag(option: int, is_on: bool) -> None:
 
 
 def unmount(path: bytes) -> None:
-    """If anything is mounted there."""
+    """Unmounts whatever is mounted there, if anything is."""
     _succeeds("umount2", path, _DETACH)
 
 
 def can_nest() -> bool:
-    """Tries, in a child, what a nested sandbox does first: new namespaces, a user map, and a mount.
+    """Whether a nested sandbox could start. A child tries its first steps: new namespaces, a user map and a mount.
 
-    Only for a sandbox in which nothing else runs: the child holds the control stream, and must be open to its user.
+    Call it only while nothing else runs. The child holds the control stream, and other processes could inspect it.
     """
     user, pid = os.getuid(), os.fork()
     if pid:

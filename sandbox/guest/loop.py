@@ -1,7 +1,8 @@
 """The guest's event loop and its end of the control stream.
 
-In: a 4-byte length, then a marshalled `(operation, request, arguments)`; request 0 wants no answer.
-Out: two 4-byte lengths, then the JSON list `[kind, number, value]` and a raw body. JSON, since the host trusts nothing.
+A message in is a 4-byte length, then a marshalled `(operation, request, arguments)`. Request 0 wants no answer. A
+message out is two 4-byte lengths, then the JSON list `[kind, number, value]` and a raw body. It is JSON because the
+host does not trust the guest.
 """
 
 from __future__ import annotations
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Generator
     from typing import Any, TypeAlias
 
-    # None gives way to other work; a pair is sent as a part of the answer; what is returned ends the answer.
+    # Slow work, as a generator. It yields None to let other work run, or a pair to send a part of the answer. What it
+    # returns ends the answer.
     Job: TypeAlias = Generator[tuple[Any, bytes] | None, None, Any]
 
 CHUNK = 256 * 1024
@@ -68,7 +70,7 @@ class EventLoop:
         os.close(fd)
 
     def run(self) -> None:
-        """Raises EOFError or ConnectionError when the host has gone."""
+        """Runs until the host has gone, and then raises EOFError or ConnectionError."""
         os.set_blocking(0, False)
         os.set_blocking(1, False)
         self.readers[0] = self._receive
@@ -156,7 +158,10 @@ def describe(error: Exception) -> str:
 
 
 def read_some(fd: int) -> bytes | None:
-    """None if nothing is there yet; empty at the end, which a pty and a reset connection report as an error."""
+    """Reads without blocking. Returns None if nothing is there yet, and empty bytes at the end.
+
+    A pty and a reset connection report their end as an error, which also gives empty bytes.
+    """
     try:
         return os.read(fd, CHUNK)
     except BlockingIOError:

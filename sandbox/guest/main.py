@@ -1,6 +1,6 @@
-"""The guest's life: it protects itself, makes the folders, serves the host, and ends when the control stream closes.
+"""The guest's start-up: it protects itself, makes the folders, and serves the host until the control stream closes.
 
-Under isolation it is process 1, so its end is everybody's. Without, a keeper stays behind to clean up after it.
+With isolation it is process 1, so all other processes end with it. Without, a parent process stays to clean up.
 """
 
 from __future__ import annotations
@@ -88,18 +88,18 @@ def _lower(limit: int, value: int) -> None:
 
 def _become(user: int, base: str) -> None:
     """Gives up root, and with it every capability."""
-    # bubblewrap hides these from root. Left hidden, they would keep a nested sandbox from mounting its own /proc.
+    # Unmount the covers that bubblewrap puts on these for root. They would keep a nested sandbox from mounting /proc.
     for name in (b"sys", b"sysrq-trigger", b"irq", b"bus"):
         kernel.unmount(b"/proc/" + name)
     os.chown(base, user, user)
     os.setgroups([])
-    # The saved group, which children lose at exec, is what keeps their prlimit away from the guest.
+    # Set a different saved group, which children lose at exec. That keeps them from using prlimit on the guest.
     os.setresgid(user, user, user + 1)
     os.setresuid(user, user, user)
 
 
 def _keep(base: str) -> None:
-    """Returns in a new child. The parent waits until that has ended or was stopped, and then leaves nothing."""
+    """Forks, and returns in the child. Once that ends or is stopped, the parent removes every process and file."""
     os.mkdir(base, 0o700)
     kernel.set_flag(kernel.SET_CHILD_SUBREAPER, True)
     guest = os.fork()

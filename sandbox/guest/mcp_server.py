@@ -16,7 +16,7 @@ from typing import Any
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSIONS = ("2026-07-28",)
-"""These have no `initialize`. Each request names its version in `_meta`."""
+"""These versions have no `initialize`. Each request names its version in `_meta`."""
 
 
 class Failure(Exception):

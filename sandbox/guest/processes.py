@@ -1,7 +1,7 @@
-"""Which processes descend from the guest, and what they use, read from /proc.
+"""Finds the guest's descendant processes, and what they use, from /proc.
 
-Each started command carries a mark that its descendants inherit even through `setsid`, a double fork and `env -i`:
-the soft limit on file locks, which Linux shows but has not enforced since 2.4.
+Each started command gets a mark that its descendants inherit, even through `setsid`, a double fork and `env -i`. The
+mark is the soft limit on file locks, which Linux shows but has not enforced since 2.4.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ _SECOND_LOOKS = 20
 
 
 def read(pid: int, name: str) -> bytes:
-    """Empty if the process has gone."""
+    """Reads one of a process's files in /proc. Empty if the process has gone."""
     try:
         with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
             return file.read()
@@ -23,7 +23,7 @@ def read(pid: int, name: str) -> bytes:
 
 
 def write(pid: int, name: str, value: bytes) -> None:
-    """If the process is still there and allows it."""
+    """Writes one of a process's files in /proc, if the process is still there and allows it."""
     try:
         with open(f"/proc/{pid}/{name}", "wb", buffering=0) as file:
             file.write(value)
@@ -72,12 +72,16 @@ class ProcessTable:
         self._strangers: set[int] = set()
 
     def take(self, afresh: bool = False) -> list[Descendant]:
-        """Unless `afresh`, the host's other processes are skipped by number: cheap, but a number can be reused."""
+        """Lists the guest's descendants.
+
+        Unless `afresh`, it skips the ids known to belong to other processes. That is cheap, but an id can be reused.
+        """
         me = os.getpid()
         pids = _others(me)
         self._strangers = set() if afresh else self._strangers & pids
         statuses = {pid: read(pid, "status") for pid in pids - self._strangers}
-        # One that forks and exits before it is read, as a daemon does, leaves a child that was not in the list.
+        # Look again for new processes. A daemon may fork and exit before it is read, leaving a child that was not
+        # listed.
         for _ in range(_SECOND_LOOKS if afresh else 0):
             born = _others(me) - statuses.keys()
             if not born:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MOST_CONNECTIONS = 512
 RECEIPT = 32 * 1024
 _LAST_READS = 64
-# Some clients throw away what they have not yet handled when a reset comes.
+# Wait this long before a reset, because some clients then throw away data that they have not yet handled.
 _RESET_DELAY = 0.05
 
 

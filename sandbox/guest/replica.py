@@ -22,7 +22,7 @@ _MOST_LINKS = 40
 
 
 def pack(base: str, names: list[str]) -> Job:
-    """Only for a sandbox in which nothing runs, since it opens closed folders for a moment."""
+    """Sends these folders as parts. Nothing may be running, since it unlocks closed folders for a moment."""
     first_names: dict[int, str] = {}
     folders: list[tuple[str, os.stat_result]] = []
     for top in names:
@@ -49,7 +49,7 @@ def _pack_file(base: str, name: str, status: os.stat_result) -> Job:
     path = f"{base}/{name}"
     if stat.S_ISLNK(status.st_mode):
         target = os.readlink(path)
-        # Without isolation, each sandbox has a base of its own.
+        # Send a target inside the sandbox without its base, which differs between sandboxes if there is no isolation.
         yield ("link", name, *((True, target[len(base) :]) if within(target, base) else (False, target))), b""
         return
     yield ("node", name, stat.S_IFMT(status.st_mode), status.st_size, status.st_blocks * 512), b""
@@ -90,7 +90,7 @@ class Unpacker:
             yield None
 
     def cut_links(self) -> Job:
-        """Makes each link dangle that would lead to the hidden files, or to where a grader may keep its own."""
+        """Breaks each link that leads to the hidden files, or to a place where a grader may keep files of its own."""
         unsafe: list[str] = []
         for link in self._links:
             unsafe += [] if self._is_safe(link) else [link]

@@ -21,7 +21,7 @@ class FileWriter:
         self._kept_mode = 0o644
 
     def put(self, steps: list[tuple[Any, ...]]) -> Job:
-        """A file comes as `file`, any `data`, then `end`."""
+        """Carries out seeding steps. A file comes as a `file` step, any number of `data` steps, and an `end` step."""
         for kind, written, *details in steps:
             renews_hidden = kind == "delete" and os.path.basename(written) == "hidden"
             path = self._resolve(written, may_be_top=renews_hidden or kind in ("dir", "attributes"))

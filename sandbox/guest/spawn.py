@@ -1,4 +1,4 @@
-"""Starting a program: in its own session, with default signals, and with a reason that names the path if it cannot."""
+"""Starts a program in its own process session, with default signals. If it cannot, the error names the path."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def _shebang(program: str) -> list[str]:
 
 
 def _check_env_shebang(program: str, env: dict[str, str], cwd: str) -> None:
-    """`env` itself would start and exit with 127, which would be held against the harness."""
+    """Refuses a script whose `#!/usr/bin/env` program is missing. Its exit code 127 would be blamed on the harness."""
     words = [word for word in _shebang(program) if word != "-S"]
     if len(words) < 2 or not words[0].endswith("/env") or words[1].startswith("-") or "=" in words[1]:
         return

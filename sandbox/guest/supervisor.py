@@ -1,6 +1,6 @@
-"""All processes of the sandbox: starts and reaps them, and holds them to the limits.
+"""Starts and reaps the sandbox's processes, and holds them to the limits.
 
-A passed limit ends every process but leaves the guest answering, so that output and files can still be collected.
+If a limit is exceeded, every process is killed. The guest goes on answering, so output and files can be collected.
 """
 
 from __future__ import annotations
@@ -90,7 +90,7 @@ class Supervisor:
         self._reap()
 
     def _reap(self) -> bool:
-        """Whether any child is left."""
+        """Reaps the children that have ended, and says whether any is left."""
         while True:
             try:
                 pid, status, usage = os.wait4(-1, os.WNOHANG)

@@ -18,7 +18,10 @@ def within(path: str, folder: str) -> bool:
 
 
 def walk(root: str, depth: int = 4096, left_out: Container[str] = ()) -> Iterator[tuple[str, os.stat_result | None]]:
-    """Parents first, links not followed. What cannot be looked at, or into, comes (again) with None."""
+    """Yields each path and its status, parents first, without following links.
+
+    A path that cannot be examined is yielded with None. So is a folder that cannot be listed, a second time.
+    """
     stack = [(root, 0)]
     while stack:
         path, level = stack.pop()
@@ -36,7 +39,10 @@ def walk(root: str, depth: int = 4096, left_out: Container[str] = ()) -> Iterato
 
 
 def open_regular(path: str) -> int:
-    """Looks before opening, since that would wake a FIFO's writer, and after, since the path may have changed."""
+    """Opens a regular file.
+
+    Checks its kind before, since opening would wake a FIFO's writer, and after, in case it changed.
+    """
     if stat.S_ISREG(os.stat(path).st_mode):
         fd = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
         if stat.S_ISREG(os.fstat(fd).st_mode):
@@ -64,7 +70,7 @@ def blocks(path: str) -> Iterator[tuple[int, bytes]]:
 
 
 def remove(path: str) -> Iterator[None]:
-    """Each sub-folder is first moved up to the top, so that no depth makes a path too long."""
+    """Removes a file or folder. Each sub-folder is first moved up to the top, so that no path gets too long."""
     if os.path.islink(path) or not os.path.isdir(path):
         if os.path.lexists(path):
             os.unlink(path)

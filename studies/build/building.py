@@ -55,7 +55,7 @@ class Submission:
 
 @dataclass
 class BuildRecord:
-    """`build.json`."""
+    """The contents of `build.json`."""
 
     format: int = field(default=1, kw_only=True)
     build: int
@@ -65,18 +65,18 @@ class BuildRecord:
     skeleton_digest: str
     started: str
     ending: Ending | None = None
-    """None while it is under way."""
+    """How the build ended. None while it is under way."""
     error: str | None = None
     rounds: int = 0
-    """Those that were played to their end."""
+    """How many rounds were played to their end."""
     idle_rounds: int = 0
-    """How many of the last changed nothing."""
+    """How many of the latest rounds in a row changed nothing."""
     seconds: float = 0.0
     """The builder's own time."""
     submissions: list[Submission] = field(default_factory=list[Submission])
     spending: Spending = field(default_factory=Spending)
     digest: str | None = None
-    """Of the frozen harness, as its run records it too."""
+    """The digest of the frozen harness, the same one that its run records."""
 
 
 def recorded_charges(study: Path) -> Iterator[Charge]:
@@ -87,7 +87,7 @@ def recorded_charges(study: Path) -> Iterator[Charge]:
 
 class Build:
     def __init__(self, plan: BuildPlan, number: int, folder: Path, runner: AgentRunner) -> None:
-        """It goes on from the record in `folder`, if there is one. Raises UsageError if that cannot be read."""
+        """Resumes from the record in `folder`, if there is one. Raises UsageError if that cannot be read."""
         self._plan, self._runner = plan, runner
         self.folder, self.frozen, self._path = folder, folder / "agent", folder / "build.json"
         started, version = datetime.now(UTC).isoformat(timespec="seconds"), plan.builder.harness.version
@@ -109,7 +109,7 @@ class Build:
         return self.folder / f"round-{number}" / "workspace"
 
     async def run(self) -> None:
-        """However the rounds end, what they left is frozen."""
+        """Plays rounds until the build ends. However it ends, what the rounds left is frozen."""
         record = self.record
         if self._finished:
             return
@@ -189,7 +189,10 @@ class Build:
         self._runner.notice(f"build {self.record.build}: {text}")
 
     def _freeze(self, workspace: Path) -> str:
-        """The digest passes over caches and the like, so they must not be there to be run."""
+        """Copies the workspace to the frozen folder, and returns its digest.
+
+        Caches and the like are removed: the digest skips them, so they could otherwise run without being covered.
+        """
         renew(self.frozen)
 
         def secrets(folder: str, names: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from .plan import MATERIALS
 
 
 async def objections(candidate: Path, runner: AgentRunner) -> list[str]:
-    """Hints for the builder; none if the contract is met."""
+    """Checks the contract. Returns hints for the builder, or none if the contract is met."""
     (scenario,) = load([MATERIALS / "contract.yaml"]).scenarios
     harness = open_harness("doc2harness", candidate)
     harness.prepare()

@@ -20,7 +20,7 @@ class BuildPlan:
     builder: Agent
     document: Path
     text: str
-    """The document's, however it was saved."""
+    """The document's text, decoded and with line feeds."""
     skeleton: Path
     builds: int
     rounds: int
@@ -29,7 +29,7 @@ class BuildPlan:
     pack: str
     whole_pack: list[Scenario]
     scenarios: list[Scenario]
-    """Those that score a build."""
+    """The scenarios that score a build."""
 
     def beginning(self) -> Beginning:
         given = {"the document": self.text, "the skeleton": digest_of(self.skeleton)}
@@ -39,7 +39,7 @@ class BuildPlan:
 
 
 def read_plan(name: str, harness: str | None = None) -> BuildPlan:
-    """`harness` replaces the builder's. Raises LoadError or UsageError."""
+    """Reads a build study's file. `harness` overrides the builder's. Raises LoadError or UsageError."""
     file = StudyFile.read(name, "build")
     keys = file.node.entries
     pack = keys.get("pack") or file.node.holding("@doc2harness")

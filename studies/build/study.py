@@ -20,7 +20,10 @@ from .standings import BuildStanding, ranked, standing_of
 
 @dataclass(frozen=True)
 class Ranking:
-    """`ranking.json`. The strict score ranks, since a build that fails a control has fewer cases judged."""
+    """The contents of `ranking.json`.
+
+    Ranks use the strict score, since a build that fails a control has fewer cases judged.
+    """
 
     format: int = field(default=1, kw_only=True)
     harness: str

@@ -1,4 +1,4 @@
-"""Hands a comparison down to the HTML report, in that report's own records."""
+"""Converts a comparison to the records that the HTML report charts."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from .listings import listings
 
 
 def charts_for(results: Sequence[Result], silent: Container[Group] = ()) -> Charts | None:
-    """None unless some result has a score of its own."""
+    """Charts for these results. None unless some result has a score."""
     return charts(compare(results, silent=silent)) if any(result.score is not None for result in results) else None
 
 
@@ -21,7 +21,7 @@ def charts(comparison: Comparison) -> Charts:
 
 
 def _standing(entrant: Entrant) -> Standing:
-    """Charts set groups side by side, so they show the shared tasks only."""
+    """An entrant's figures for the charts. They cover only the shared tasks, since charts set groups side by side."""
     standing = Standing(entrant.harness, entrant.model)
     if not (entrant.place and (shared := entrant.shared)):
         return standing

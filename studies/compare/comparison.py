@@ -18,10 +18,10 @@ class Entrant:
     figures: Figures
     families: dict[str, Figures]
     repeats: Spread | None
-    """Over its attempts, which are repeats or builds; None unless there are several."""
+    """The spread over its attempts, which are repeats or builds. None unless there are several."""
     place: Rank | None = None
     shared: Figures | None = None
-    """On the tasks that rank; None, like `place`, if it is not ranked."""
+    """Its figures on the tasks used for ranking. Like `place`, None if it is not ranked."""
     shared_families: dict[str, Figures] = field(default_factory=dict[str, Figures])
 
     @property
@@ -37,15 +37,15 @@ class Entrant:
 class Comparison:
     seed: int
     entrants: list[Entrant]
-    """By rank, and then by name."""
+    """Sorted by rank, and then by name."""
     shared_tasks: int
     """How many tasks the ranks rest on."""
     pairs: list[tuple[Entrant, Entrant, Paired]]
-    """Those that share their model or their harness."""
+    """The differences between entrants that share their model or their harness."""
     spreads: list[tuple[str | None, str, Spread]]
-    """Across harnesses, by model and objective."""
+    """The spread across harnesses, for each model and objective."""
     held_out: dict[str, HeldOut]
-    """By objective."""
+    """What choosing a harness gains, for each objective."""
     notes: list[str]
 
     @property
@@ -54,7 +54,7 @@ class Comparison:
 
 
 def compare(results: Sequence[Result], seed: int = 0, silent: Container[Group] = ()) -> Comparison:
-    """The `silent` groups never reached the model, and get no figures."""
+    """Compares the results. The `silent` groups never reached the model, and get no figures."""
     members = groups(result for result in results if result.role == "case")
     entrants = sorted((_entrant(g, part, g in silent) for g, part in members.items()), key=lambda e: e.name)
     rivals = _rivals(entrants)
@@ -97,7 +97,10 @@ def _families(results: Sequence[Result], silent: bool = False) -> dict[str, Figu
 
 
 def _rivals(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Those that can be ranked. Scripts take no part beside live models, and nobody wins for want of a rival."""
+    """The entrants that can be ranked. Scripts are not ranked beside live models.
+
+    If several entered and only one has a score, none is ranked.
+    """
     entered = [entrant for entrant in entrants if entrant.model] or entrants
     scored = [entrant for entrant in entered if entrant.figures.tasks]
     return scored if len(scored) > 1 or len(entered) == 1 else []
@@ -109,7 +112,10 @@ def _placed(entrant: Entrant, place: Rank, results: Sequence[Result], shared: Co
 
 
 def _grid(table: Mapping[Group, Scores]) -> dict[str | None, dict[str, Scores]]:
-    """By model, the harnesses that every model has, if they give a choice. Scripts take no part beside live models."""
+    """For each model, the scores of the harnesses that every model ran on, if there are at least two.
+
+    Scripts are left out if there are live models.
+    """
     models = {model for _, model in table if model} or {None}
     harnesses = {harness for harness, _ in table if all((harness, model) in table for model in models)}
     return {model: {name: table[name, model] for name in harnesses} for model in models if len(harnesses) > 1}

@@ -42,7 +42,7 @@ class Figures:
     cost: float | None
 
     def each(self, total: float | None) -> float | None:
-        """A total, for one scored result."""
+        """A total, divided by the number of scored results."""
         return None if total is None else total / self.scored
 
 
@@ -66,7 +66,7 @@ def _task_means(values: Iterable[tuple[Result, float]]) -> dict[str, float]:
 
 
 def figures(results: Sequence[Result], silent: bool = False) -> Figures:
-    """No result has a value if the harness is `silent`: it never reached the model."""
+    """Works out the figures. No result has a value if the harness is `silent`, that is, never reached the model."""
     scored = [result for result in results if value_of(result) is not None and not silent]
     verdicts = Counter(result.verdict for result in results)
     means = {name: mean(by_task(scored, objective).values()) for name, objective in OBJECTIVES.items()}
@@ -94,7 +94,7 @@ def _used(result: Result, name: str) -> int | None:
 
 
 def _tokens(result: Result) -> int | None:
-    """A provider that reports no cache counts everything as input. Reasoning is part of the output."""
+    """All of a result's tokens. Cache counts may be missing, as input then includes them. Output includes reasoning."""
     plain = _total([_used(result, "input"), _used(result, "output")])
     return None if plain is None else plain + (_used(result, "cached_input") or 0) + (_used(result, "cache_write") or 0)
 

@@ -118,7 +118,7 @@ def _earned(held: HeldOut) -> list[str]:
 
 
 def _cost(value: float | None) -> str:
-    """A small cost never reads as nothing."""
+    """Formats a cost, so that a small one never shows as 0."""
     return number(value, ".1e" if value and value < 0.0001 else ",.4f")
 
 

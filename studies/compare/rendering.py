@@ -34,7 +34,7 @@ def as_json(comparison: Comparison, runs: Runs) -> str:
 
 
 def as_csv(comparison: Comparison, runs: Runs) -> str:
-    """All tables in one, told apart by the first column."""
+    """All tables in one CSV. The first column says which table a row is from."""
     messages = {"missing": runs.gaps, "notes": [*comparison.notes, *runs.notes]}
     tables = _tables(comparison) | {name: [{"message": text} for text in texts] for name, texts in messages.items()}
     rows = [{"table": name, **row} for name, members in tables.items() for row in members]
@@ -47,7 +47,7 @@ def as_csv(comparison: Comparison, runs: Runs) -> str:
 
 
 def _inert(value: object) -> object:
-    """A spreadsheet takes a cell that starts with an apostrophe as text. In some locales `;` starts a cell, too."""
+    """Puts an apostrophe before what a spreadsheet would take for a formula. In some locales `;` starts a cell, too."""
     if not isinstance(value, str):
         return value
     parts = one_line(value).split(";")

@@ -1,4 +1,7 @@
-"""The methods, on plain numbers. No I/O, and the same seed gives the same figures whatever order the input has."""
+"""The statistical methods, on plain numbers.
+
+No I/O. The same seed gives the same figures, whatever the input's order.
+"""
 
 import math
 import random
@@ -20,7 +23,7 @@ TIE = 1e-9
 """Scores have four places, so anything closer than this differs only by floating-point error."""
 
 Scores = Mapping[str, float]
-"""By task."""
+"""A score for each task."""
 
 
 def mean(values: Iterable[float]) -> float | None:
@@ -34,7 +37,7 @@ def deviation(values: Sequence[float]) -> float | None:
 
 
 def quantile(ordered: Sequence[float], share: float) -> float:
-    """Linear between the two nearest ranks."""
+    """A quantile, interpolated linearly between the two nearest ranks."""
     position = share * (len(ordered) - 1)
     below, above = ordered[math.floor(position)], ordered[math.ceil(position)]
     return below + (above - below) * (position % 1)
@@ -59,7 +62,7 @@ def _middle(resampled: Iterable[float]) -> tuple[float, float]:
 
 @lru_cache(maxsize=8)
 def _draws(size: int, seed: int) -> list[Callable[[Sequence[float]], tuple[float, ...]]]:
-    """Drawing costs far more than summing, so pairs with equally many tasks share the draws."""
+    """The bootstrap's random draws. They cost far more than the sums, so pairs with equally many tasks share them."""
     source, places = random.Random(seed), list(range(size))
     return [itemgetter(*source.choices(places, k=size)) for _ in range(RESAMPLES)]
 
@@ -92,12 +95,14 @@ def paired(first: Scores, second: Scores, seed: int) -> Paired:
 class Rank:
     rank: int
     lead: Paired | None
-    """Over the next one down; None for the last."""
+    """Its lead over the next one down. None for the last."""
 
 
 def places(tables: Mapping[T, Scores], seed: int) -> dict[T, Rank]:
-    """Best first, by the mean on the tasks that all have; empty if there are none. A tie shares its rank and keeps
-    the order given."""
+    """Ranks the tables, best first, by their mean on the tasks that all have. Empty if they share no task.
+
+    Tied tables share a rank and keep the order given.
+    """
     if not (tasks := shared_tasks(tables.values())):
         return {}
     shared = {name: {task: table[task] for task in tasks} for name, table in tables.items()}
@@ -110,7 +115,7 @@ def places(tables: Mapping[T, Scores], seed: int) -> dict[T, Rank]:
 
 @dataclass(frozen=True)
 class Spread:
-    """Of several tables' means, each taken on the tasks that all of them have."""
+    """The spread of several tables' means, each taken on the tasks that all of them have."""
 
     count: int
     tasks: int
@@ -138,11 +143,11 @@ class HeldOut:
     gain: float
     low: float
     high: float
-    """The gain's interval."""
+    """`low` and `high` are the ends of the gain's interval."""
 
 
 def folds(tasks: Iterable[str], seed: int) -> list[set[str]]:
-    # `random()` is the one method whose sequence Python promises to keep.
+    # Shuffle with `random()`, the only method whose sequence Python promises to keep across versions.
     source = random.Random(seed)
     shuffled = sorted(sorted(tasks), key=lambda _: source.random())
     count = min(FOLDS, len(shuffled))
@@ -150,7 +155,10 @@ def folds(tasks: Iterable[str], seed: int) -> list[set[str]]:
 
 
 def held_out(scores: Mapping[T, Mapping[str, Scores]], seed: int) -> HeldOut | None:
-    """`scores` is by model, then harness; every model has the same harnesses."""
+    """Cross-validates the choice of a harness.
+
+    `scores` is by model, then harness; every model has the same harnesses.
+    """
     usable = {model: tasks for model, tables in scores.items() if (tasks := set(shared_tasks(tables.values())))}
     parts = folds(set[str]().union(*usable.values()), seed)
     if len(parts) < 2:

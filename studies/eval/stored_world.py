@@ -34,7 +34,7 @@ class StoredWorld:
         return posixpath.normpath(absolute(path, self._dirs))
 
     def _stored(self, path: str) -> str:
-        """In a receipt, `~` is a name like any other."""
+        """A receipt's path as an absolute one. In a receipt, `~` is an ordinary name and not the home folder."""
         return posixpath.normpath(posixpath.join(self._workspace, path))
 
     def _is_listed(self, path: str) -> bool:
@@ -125,7 +125,7 @@ class StoredWorld:
             return self._play.changes
         if not self._play.files_complete:
             raise _not_kept("a list of all changes")
-        # Older receipts have the files alone.
+        # Older receipts have no list of changes, so work it out from their files.
         files = [file for file in self._play.files if not file.own and not in_git(file.path)]
         states = ("created", "modified", "deleted")
         return Changes(*(tuple(sorted(file.path for file in files if file.state == state)) for state in states))

@@ -1,6 +1,6 @@
 """The folders that the editor, the selector and the reflector are given.
 
-A folder holds only what is named here. Nothing here is handed a scenario or opens a receipt, so no check, hidden file,
+A folder holds only what is named here. This module never sees a scenario or a receipt, so no check, hidden file,
 reference solution or score can get in.
 """
 
@@ -38,7 +38,7 @@ class AgentInputs:
         yield from _library(self.lessons)
 
     def for_selector(self, finals: Mapping[str, Rollout]) -> Iterator[SeedFile]:
-        """`finals` are by their blind names."""
+        """The selector's files. `finals` are keyed by letters, which hide where each came from."""
         yield from self._task()
         for name, rollout in finals.items():
             yield from _delivery(f"outputs/{name}", rollout)

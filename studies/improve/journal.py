@@ -30,7 +30,7 @@ class Done:
     prompts: list[str]
     crashed: bool
     unplayable: str | None
-    """Why the scenario was skipped or inconclusive. For the user alone."""
+    """Why the scenario was skipped or inconclusive. Only the user sees this, never an agent."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ class Journal:
     def __init__(self, runner: AgentRunner) -> None:
         self._runner = runner
         self.runs: list[Done] = []
-        """Those asked for so far, made now or before, without any that gave the agent no prompt."""
+        """The runs asked for so far, whether made now or before a resume.
+
+        Those that gave the agent no prompt are left out.
+        """
 
     async def run(self, agent: Agent, scenario: Scenario, folder: Path, keep: Callable[[Play, Path], None]) -> Done:
         """`keep` takes what is wanted from the workspace, which is then removed. Raises StudyError."""
@@ -79,7 +82,10 @@ class Journal:
 
 
 async def to_their_ends(work: Iterable[Awaitable[T]]) -> list[T]:
-    """Runs all at once. A failure is raised only once the rest have ended, so that no paid run goes unrecorded."""
+    """Runs the work concurrently.
+
+    Raises a failure only once the rest has ended, so that no paid run goes unrecorded.
+    """
     tasks = [asyncio.ensure_future(one) for one in work]
     await asyncio.gather(*tasks, return_exceptions=True)
     return [task.result() for task in tasks]

@@ -19,7 +19,7 @@ class Lesson:
     """The reflector's account of each change, and of what came of it."""
     chosen: str
     reason: str
-    """The selector's."""
+    """The selector's reason for its choice."""
     harness: dict[str, str]
     """The chosen tree."""
 
@@ -33,11 +33,11 @@ class Library:
 
 
 def read_lessons(path: Path) -> list[Lesson]:
-    """Raises UsageError if the file is damaged, or of a later format."""
+    """Reads a library. Raises UsageError if the file is damaged, or of a later format."""
     return read_stored(path, Library).lessons if path.exists() else []
 
 
 def add_lesson(path: Path, domain: str, mode: str, lesson: Lesson) -> None:
-    """It takes the place of any from the same task, which a resumed study finds there."""
+    """Adds a lesson. It replaces any from the same task, which a resumed study will find there."""
     lessons = {known.task: known for known in (*read_lessons(path), lesson)}
     write_whole(path, dumps(Library(domain, mode, list(lessons.values())), indent=1))

@@ -19,7 +19,7 @@ _AS_SEEDED = Setting(
 
 
 def places(tree: Tree, harness: Harness) -> dict[str, str]:
-    """Where each file goes, as `seed.files` would say it. Raises Rejected if the profile has no such place."""
+    """Where each file goes, as a path for `seed.files`. Raises Rejected if the profile has no such place."""
     try:
         return {path: posixpath.normpath(_place(path, harness)) for path in tree}
     except Unsupported as lack:
@@ -42,7 +42,10 @@ def _place(path: str, harness: Harness) -> str:
 
 
 def overlaid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
-    """The tree goes in first. The scenario's own instructions and hook are joined to it, so that neither is lost."""
+    """The scenario with the tree seeded first.
+
+    Its own instructions and hook are joined to the tree's, so both apply.
+    """
     where = places(tree, harness)
     files = [text_file(where[path], text) for path, text in tree.items()]
 

@@ -18,7 +18,7 @@ MODES = ("parallel", "sequential")
 class Task:
     name: str
     scenario: Scenario
-    """With one variant at most."""
+    """It has at most one variant."""
 
     @property
     def domain(self) -> str:
@@ -44,7 +44,7 @@ class ImprovePlan:
         return self.solver, self.editor, self.selector, self.reflector
 
     def runs(self, tasks: int) -> dict[str, int]:
-        """By role, before any retry."""
+        """How many runs each role makes, before any retry."""
         k, searches = self.k, tasks * len(self.modes)
         return {
             "solver": tasks * k + searches * 3 * k,
@@ -64,7 +64,7 @@ class ImprovePlan:
 
 
 def read_plan(name: str) -> ImprovePlan:
-    """Raises LoadError."""
+    """Reads an improve study's file. Raises LoadError."""
     file = StudyFile.read(name, "improve")
     keys = file.node.entries
     solver = file.agent("solver", {"task": ""}, "reference")
@@ -94,7 +94,7 @@ def read_plan(name: str) -> ImprovePlan:
 
 
 def _tasks(scenarios: Sequence[Scenario]) -> list[Task]:
-    """Each variant is a task of its own."""
+    """Makes a task of each scenario, or of each of its variants."""
     several = len({scenario.pack.name for scenario in scenarios}) > 1
     tasks: list[Task] = []
     for scenario in scenarios:

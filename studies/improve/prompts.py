@@ -71,7 +71,7 @@ Then give NO_ENTRY if nothing carries over, or else one lesson:
 
 
 def tagged(text: str, tag: str) -> str:
-    """What the last such element holds, or nothing."""
+    """The text in the last `<tag>` element. Empty if there is none."""
     before, closed, _ = text.rpartition(f"</{tag}>")
     _, opened, inside = before.rpartition(f"<{tag}>")
     return inside.strip() if opened and closed else ""

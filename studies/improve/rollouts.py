@@ -25,7 +25,7 @@ from .plan import Task
 from .trees import Tree
 
 MOST_SHOWN = 8000
-"""Characters of one call or result."""
+"""How many characters of one call or result are shown."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,10 @@ class Attempts:
         return await self.journal.run(self.solver, replace(scenario, steps=(*steps, REST)), self.source.parent, keep)
 
     async def roll_out(self, tree: Tree, place: Path, graded: bool) -> Rollout:
-        """A `graded` run leaves its score in its receipt, which nothing opens until every choice has been made."""
+        """Runs the solver with this tree.
+
+        If `graded`, the score goes in its receipt, which is opened only after all choices.
+        """
         scenario, folder = self.task.scenario, place / "run"
         steps = self.solver.cast(scenario.steps if graded else (*scenario.steps[:-1], REST), {"task": self.task.name})
         own = places(tree, self.solver.harness).values()
@@ -85,7 +88,10 @@ class Attempts:
         return Rollout(folder, await self.journal.run(self.solver, playable, folder, keep))
 
     def _keep_changes(self, play: Play, workspace: Path, own: Collection[str]) -> list[str]:
-        """Leaves nothing that tells which harness made the output, not even a time. Gives the deleted files."""
+        """Keeps only what the solver changed, and returns the files that it deleted.
+
+        Nothing is left that tells which harness made the output, not even a modification time.
+        """
         sources = {name: path for name, path in entries(self.source) if not path.is_symlink()}
         deleted = sorted(sources.keys() - dict(entries(workspace)).keys())
         strip(workspace, NOT_SOURCE)

@@ -43,9 +43,9 @@ class Search:
     guard: Guard
     rejections: list[Rejection] = field(default_factory=list[Rejection])
     chosen: Candidate | None = None
-    """None if no final delivered anything."""
+    """None if no final candidate delivered anything."""
     undecided: bool = False
-    """Whether the selector's answer could not be read, so that the first final was taken."""
+    """Whether the selector's answer could not be read, so that the first final candidate was taken."""
     lesson: Lesson | None = None
 
     @property

@@ -1,4 +1,4 @@
-"""Takes the tasks of each domain in order, and the domains side by side; then grades."""
+"""Runs each domain's tasks in order, and the domains concurrently. Then grades the results."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ async def check(plan: ImprovePlan, options: Options, notice: Callable[[str], Non
 async def run_study(
     plan: ImprovePlan, tasks: Sequence[Task], options: Options, notice: Callable[[str], None]
 ) -> Report:
-    """Raises as `check` does, and StoreError."""
+    """Runs the study. Raises what `check` does, and StoreError."""
     runner, beginning = await AgentRunner.open(plan.agents, plan.judges, options, notice), plan.beginning()
     folder = beginning.folder(options)
     async with runner.working_in(folder, beginning, recorded_charges(folder)):
@@ -54,7 +54,10 @@ class _Study:
     _stopped: dict[str, tuple[Status, str]] = field(default_factory=dict[str, tuple[Status, str]])
 
     async def run_domain(self, tasks: Sequence[Task]) -> None:
-        """An error ends the domain, since later tasks would go without a lesson that resuming may yet give them."""
+        """Runs a domain's tasks.
+
+        An error ends the domain, since later tasks would lack a lesson that a resume may give them.
+        """
         for place, task in enumerate(tasks):
             self.notice(f"{task.domain}: {task.name}")
             try:

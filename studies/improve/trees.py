@@ -27,7 +27,7 @@ class Rejected(Exception):
 
 
 def read_tree(folder: Path) -> dict[str, str]:
-    """Raises Rejected."""
+    """Reads a folder as a tree. Raises Rejected."""
     if folder.is_symlink() or not folder.is_dir():
         raise Rejected("the harness's folder is gone")
     tree: dict[str, str] = {}
@@ -57,7 +57,7 @@ def write_tree(tree: Tree, folder: Path) -> None:
 
 
 def text_file(path: str, text: str) -> SeedFile:
-    """A script can be run."""
+    """A file to seed. It is executable if it starts with `#!`."""
     return SeedFile(path, "file", text.encode(errors="replace"), mode=0o755 if text.startswith("#!") else None)
 
 
@@ -74,7 +74,7 @@ def with_triggers(tree: Tree) -> Tree:
 
 
 def require_sound(tree: Tree, start: Tree) -> None:
-    """`start` is the tree that it was made from. Raises Rejected."""
+    """Raises Rejected if the tree is unusable. `start` is the tree that it was made from."""
     if problems := list(_problems(tree, start)):
         raise Rejected("; ".join(problems[:10]))
 

@@ -23,7 +23,7 @@ class Replacement:
     span: Span
 
     def applied_to(self, text: bytes) -> bytes:
-        """Raises ValueError unless `find` is there once. A file with Windows line ends is edited in kind."""
+        """Applies the edit, keeping Windows line ends. Raises ValueError unless `find` is there exactly once."""
         find, replace = self.find.encode(), self.replace.encode()
         if b"\r\n" in text and b"\r" not in find + replace:
             find, replace = find.replace(b"\n", b"\r\n"), replace.replace(b"\n", b"\r\n")

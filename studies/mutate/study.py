@@ -1,4 +1,4 @@
-"""Runs the cases on the harness as it is, then on each mutant the cases that must catch it."""
+"""Runs the cases on the unchanged harness. Then, for each mutant, runs the cases that must catch it."""
 
 import asyncio
 import copy
@@ -33,7 +33,7 @@ from .mutants import Mutant
 class Finding:
     mutant: Mutant
     results: tuple[Result, ...]
-    """Of its `caught_by` cases."""
+    """The results of its `caught_by` cases."""
 
     @property
     def caught(self) -> bool:
@@ -51,7 +51,7 @@ class MutationStudy:
         self._runner = Runner(self._with_gates([case for mutant in mutants for case in mutant.caught_by]), options)
         (self._harness,) = self._runner.harnesses.values()
         self.unsound: list[Result] = []
-        """What does not pass on the harness as it is. Its failing on a mutant would show nothing."""
+        """The results that do not pass on the unchanged harness. Their failing on a mutant would prove nothing."""
 
     def _with_gates(self, cases: Sequence[str]) -> list[Scenario]:
         return select(self._pack, (), Selection(ids=tuple(cases)))

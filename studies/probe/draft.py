@@ -45,7 +45,7 @@ class DraftProfile:
     has_side_requests: bool = False
 
     def text(self, folder: Path) -> str:
-        """As a file in `folder`."""
+        """The profile as YAML, for a file in `folder`."""
         keys: dict[str, Data] = {
             "format": 1,
             "name": self.name,
@@ -77,7 +77,7 @@ def name_of(command: Sequence[str]) -> str:
 def guesses(
     name: str, command: Sequence[str], env: Mapping[str, str], options: Options
 ) -> Iterator[tuple[str, DraftProfile]]:
-    """Each way to hand over a prompt, in words and as a draft."""
+    """Each way to pass the prompt, as a description and a draft."""
     root = options.harness_root.resolve() if options.harness_root else _root_of(command)
     words = [_in_sandbox(word, root, first=not index) for index, word in enumerate(command)]
     usual = USUAL_VARIABLES | ({"PYTHONPATH": "{{ dirs.harness }}"} if root and "-m" in words[:2] else {})
@@ -93,7 +93,7 @@ def guesses(
 
 
 def _root_of(command: Sequence[str]) -> Path | None:
-    """The current folder if the agent's files are in it, else the folder of its script; never the whole home."""
+    """Guesses the root: the current folder if the agent's files are in it, else its script's folder. Never the home."""
     here = Path.cwd().resolve()
     scripts = [word for index, word in enumerate(command) if os.path.isfile(word) and (index or "/" in word)]
     scripts = [word for word in scripts if Path(word).parent.name not in ("bin", ".bin")]
@@ -103,7 +103,7 @@ def _root_of(command: Sequence[str]) -> Path | None:
 
 
 def _in_sandbox(word: str, root: Path | None, first: bool) -> str:
-    """As a template: a host file is named by its place in the sandbox, and stray braces stay text."""
+    """A command's word as a template. A host file becomes its path in the sandbox, and stray braces are escaped."""
     if os.path.isfile(word) and (not first or "/" in word):
         path = Path(word).parent.resolve() / Path(word).name
         word = f"{{{{ dirs.harness }}}}/{path.relative_to(root)}" if root and path.is_relative_to(root) else str(path)

@@ -38,7 +38,10 @@ def learned(draft: DraftProfile, requests: Sequence[Request], prompt: str, own_e
 
 
 def _fitted(arguments: dict[str, Data], tool: Tool) -> dict[str, Data] | None:
-    """With what else the tool's schema requires; None if the schema has no place for one of them."""
+    """The arguments, plus any others that the tool's schema requires.
+
+    None if the schema has no place for one of them.
+    """
     properties, required = tool.parameters.get("properties"), tool.parameters.get("required")
     if not isinstance(properties, dict) or not properties:
         return arguments

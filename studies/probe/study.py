@@ -64,7 +64,10 @@ class Probe:
         return None, attempts
 
     async def prove(self, draft: DraftProfile) -> tuple[DraftProfile, Play]:
-        """An agent may insist on a variable that it does not use, so a failed proof is tried again with them all."""
+        """Tests the draft.
+
+        If no request comes, tries again with all the usual variables: an agent may demand an unused one.
+        """
         checks: list[Data] = [f'requests[0].text contains "{PROMPT}"', "exit == 0"]
         turn: Data = {"say": "Nothing to do."}
         if "write" in draft.tools:

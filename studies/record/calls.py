@@ -42,7 +42,7 @@ def portable(call: Call, request: Request, harness: Harness, setting: Setting) -
 
 
 def _unify(form: Data, actual: Data, found: dict[str, Data], workspace: str) -> bool:
-    """Whether `actual` is `form` with its marks filled; what fills them goes to `found`."""
+    """Whether `actual` is `form` with its placeholders filled in. Their values are put in `found`."""
     if isinstance(form, str) and form.startswith("/\0"):
         found[form[2:]] = actual
         return isinstance(actual, str)
@@ -65,7 +65,7 @@ def _unify_member(
 
 
 def _from_patch(text: str, workspace: str) -> dict[str, Data] | None:
-    """For a patch that adds one file, or has one hunk."""
+    """A patch as a `write` or an `edit`, if it adds one file or has one hunk."""
     if not (patch := _PATCH.fullmatch(text)):
         return None
     path, lines = _relative(patch[2], workspace), patch[3].removesuffix("\n").split("\n")

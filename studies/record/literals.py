@@ -4,7 +4,10 @@ from ...common.data import Data
 
 
 def literal(data: Data, workspace: str | None = None, url: str | None = None) -> Data:
-    """For a scenario's steps: no `${{` in it is filled, and the workspace and `http.url` stand for those of any run."""
+    """Data as a scenario must write it.
+
+    `${{` is escaped, and the workspace's path and `http.url` become expressions.
+    """
 
     def text(value: str) -> str:
         value = value.replace("${{", '${{ "${{" }}')
@@ -23,14 +26,17 @@ def literal(data: Data, workspace: str | None = None, url: str | None = None) ->
 
 
 def string_literal(text: str) -> str:
-    """As a literal of the expression language."""
+    """The text as a string literal of the expression language."""
     named = {"\n": "\\n", "\r": "\\r", "\t": "\\t", "\\": "\\\\", '"': '\\"'}
     escaped = (named.get(c) or (c if c.isprintable() or ord(c) > 0xFFFF else f"\\u{ord(c):04x}") for c in text)
     return '"' + "".join(escaped).replace("${{", "\\u0024{{") + '"'
 
 
 def workspace_path(path: str) -> str:
-    """For a path that is relative to the workspace, where `~` is a name like any other and not the home."""
+    """A path in the workspace as a scenario must write it.
+
+    A leading `~` gets `./`, or it would mean the home folder.
+    """
     return f"./{path}" if path.startswith("~") else path
 
 

@@ -72,7 +72,10 @@ def _seeds(paths: Sequence[Path]) -> list[SeedFile]:
 
 
 def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
-    """A path under the current folder keeps its place in the workspace; any other goes in by its name."""
+    """Each file with its name in the workspace.
+
+    A path under the current folder keeps its place; any other only its name.
+    """
     for given in paths:
         top = Path(os.path.abspath(given))
         base = Path.cwd() if top.is_relative_to(Path.cwd()) else top.parent
@@ -81,7 +84,7 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
 
 
 def _copied_from(folder: Path) -> Iterator[Path]:
-    """Its regular files, without secret ones and without what git ignores."""
+    """A folder's regular files, without secret ones and without what git ignores."""
     left_out = {*ignored_by_git(folder), *find_secrets(folder)}
     for parent, inner, files in os.walk(folder):
         inner[:] = [name for name in inner if name not in (".git", ".bench") and Path(parent, name) not in left_out]

@@ -27,7 +27,7 @@ class Recording:
     play: Play
     harness: Harness
     lacks: list[str] = field(default_factory=list[str])
-    """What the play had and the scenario has not."""
+    """What happened in the play that the scenario does not replay."""
 
     def __post_init__(self) -> None:
         evidence = self.play.evidence()

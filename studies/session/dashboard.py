@@ -1,4 +1,4 @@
-"""The dashboard's server. It listens on loopback only, and answers no other site, by name or by origin."""
+"""The dashboard's server. It listens only on loopback, and refuses requests with another site's Host or Origin."""
 
 import asyncio
 import socket
@@ -30,7 +30,7 @@ _HEADERS = {
 
 @asynccontextmanager
 async def dashboard(library: LogLibrary, port: int) -> AsyncGenerator[str]:
-    """Yields its URL. If `port` cannot be had, it takes a free one."""
+    """Serves the dashboard and yields its URL. If `port` is taken, it uses a free one."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:

@@ -32,7 +32,7 @@ def with_line_feeds(text: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    """With every line end as a line feed."""
+    """Reads a text file, with every line end as a line feed."""
     try:
         return with_line_feeds(decode(read_bytes(path, MOST_BYTES)))
     except EncodingError as error:
@@ -47,7 +47,7 @@ class Origin:
     first_line: int = 1
 
     def line_of(self, number: int) -> int:
-        """Where the object opens that is the `number`th to close, counting from 0."""
+        """The line on which an object opens. Objects are numbered from 0, in the order in which they close."""
         opened: list[int] = []
         closed = count()
         for token in _STRING_OR_BRACE.finditer(self.text):

@@ -36,7 +36,7 @@ class Entry:
 
 
 def parse_entries(text: str, path: Path, keys: Collection[str], warnings: list[str]) -> list[Entry]:
-    """`keys` are the fields besides STEP. An entry in which none is filled in is a template, and is left out."""
+    """Parses a log. `keys` are the fields besides STEP. An entry with none filled in is a template, and is left out."""
     entries = [Entry()]
     current: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):

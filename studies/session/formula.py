@@ -23,9 +23,9 @@ class Score:
     log: WorkLog
     metrics: tuple[Metric, ...]
     value: float
-    """Rounded to three places."""
+    """The weighted sum, rounded to three places."""
     grade: str
-    """From the sum before rounding."""
+    """The grade, taken from the sum before rounding."""
     counts: dict[str, int]
 
     def as_json(self) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class LogLibrary:
     """Whether an MCP client has asked for or called a tool."""
 
     def folders(self) -> dict[str, Path]:
-        """By id. An id is only ever looked up here, never joined to a path."""
+        """The log folders by id. An id is only ever looked up here, and never joined to a path."""
         candidates = [self.root]
         with suppress(OSError):
             candidates += [folder for child in sorted(self.root.iterdir()) for folder in (child, child / FOLDER)]

@@ -46,7 +46,7 @@ _WRITES = ("write_file", "Write", "edit", "Edit", "NotebookEdit")
 
 @contextmanager
 def locked(folder: Path, kind: int) -> Generator[None]:
-    """Writers take turns, and a reader sees all of a step or none of it."""
+    """Locks the folder, so that writers take turns and a reader sees all of a step or none of it."""
     try:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:

@@ -94,5 +94,5 @@ def mentions(text: str, words: tuple[str, ...]) -> bool:
 
 
 def sounds_failed(output: str) -> bool:
-    """The guess for a call whose outcome nothing states."""
+    """Guesses from its words whether a call failed, for when nothing states the outcome."""
     return mentions(output, _FAILURE_WORDS)

@@ -26,7 +26,7 @@ class Scored:
 
 
 def located(path: Path) -> Path:
-    """`latest` is the latest run, as for the other commands that read runs."""
+    """The path, with `latest` replaced by the latest run, as in the other commands that read runs."""
     if path != Path("latest") or os.path.lexists(path):
         return path
     from ...records.run_folder import RunFolder

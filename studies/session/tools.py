@@ -111,5 +111,5 @@ def _error(error: Exception) -> CallToolResult:
 
 
 def _sendable(text: str) -> str:
-    """Half of a surrogate pair, which JSON allows and UTF-8 does not, becomes its JSON escape."""
+    """Escapes any half of a surrogate pair, which JSON allows and UTF-8 does not."""
     return text.encode(errors="backslashreplace").decode()

@@ -40,7 +40,7 @@ def skills(folder: Path) -> dict[Path, str]:
 
 
 def create(path: Path, text: str) -> bool:
-    """False if the file is there already; it is then left alone."""
+    """Creates a file. Returns False, and leaves it alone, if it is there already."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with locked(path.parent, fcntl.LOCK_EX):
@@ -55,7 +55,7 @@ def create(path: Path, text: str) -> bool:
 def add_step(
     folder: Path, step: Step, calls: Sequence[ToolCall], diff: Diff | None, interventions: Sequence[Intervention]
 ) -> int:
-    """Files them all under the next step number, whatever numbers they carry, and returns it."""
+    """Adds a step with its calls and changes, all under the next step number, and returns that number."""
     with locked(folder, fcntl.LOCK_EX):
         number = max((earlier.step for earlier in read_unlocked(folder).steps), default=0) + 1
         texts: dict[Path, str] = {}
@@ -74,7 +74,7 @@ def add_step(
 
 
 def add_hook_call(folder: Path, event: JsonObject) -> None:
-    """From what a harness gives a hook after a tool call. It belongs to no step, so it is filed under 0."""
+    """Adds the call that a hook was told about. It belongs to no step, so it gets step 0."""
     if not event.text("tool_name"):
         event.refuse("expected a hook's input, with `tool_name`")
     response = event.get("tool_response")
@@ -125,7 +125,7 @@ def _json(value: object) -> str:
 
 
 def _put(texts: dict[Path, str]) -> None:
-    """As UTF-8, keeping each file's line ends."""
+    """Writes the files as UTF-8, keeping each one's line ends."""
     try:
         write_files({path: [_encoded(path, text)] for path, text in texts.items()})
     except StoreError as error:

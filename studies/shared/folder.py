@@ -19,16 +19,16 @@ STUDIES = Path(".bench", "studies")
 
 @dataclass(frozen=True)
 class Beginning:
-    """`study.json`."""
+    """The contents of `study.json`."""
 
     format: int = field(default=1, kw_only=True)
     study: str
-    """Its kind."""
+    """The kind of study, such as `build`."""
     digests: Mapping[str, str]
-    """Of all that must stay the same, each by the name that a refusal gives it."""
+    """A digest of each thing that must stay the same for a resume, by its name in messages."""
 
     def folder(self, options: Options) -> Path:
-        """Where it goes on, or else an empty or absent folder, since a study replaces what it finds."""
+        """The folder to work in: the study to resume, or else an empty or new one, since a study overwrites files."""
         out = options.out or (self._latest() if options.resume else None)
         if out is None:
             return STUDIES / f"{self.study}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}"

@@ -30,7 +30,7 @@ class Agent:
         return f"{self.harness.label} with {self.model.name if isinstance(self.model, ModelAddress) else 'a script'}"
 
     def cast(self, steps: Iterable[Step], names: Mapping[str, Data]) -> tuple[Step, ...]:
-        """The steps with this model in the place of their own turns. A script starts anew at each prompt."""
+        """The steps, with this agent's model in place of their own turns. A script starts again at each prompt."""
         cast: list[Step] = []
         for step in steps:
             cast += [] if isinstance(step, ModelStep) else [step]
@@ -40,5 +40,5 @@ class Agent:
         return tuple(cast)
 
     def errand(self, prompt: str, files: Iterable[SeedFile], names: Mapping[str, Data]) -> Scenario:
-        """One headless run, in a workspace that holds these files and nothing else."""
+        """A scenario of one headless session, in a workspace that holds these files and nothing else."""
         return scenario_of(self.role, self.cast(one_run(Stimulus(prompt), files), names))

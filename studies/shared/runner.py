@@ -32,7 +32,7 @@ from .roles import Agent, ModelAddress
 from .workspaces import entries
 
 MOST_BYTES = 512 * 2**20
-"""Of a workspace that is kept. Holes count, since the host copies and reads them."""
+"""The largest workspace that is kept. Holes in sparse files count, since the host copies and reads them."""
 
 
 class StudyError(HarnessError):
@@ -88,9 +88,10 @@ class AgentRunner:
     async def working_in(self, path: Path, beginning: Beginning, recorded: Iterable[Charge]) -> AsyncGenerator[None]:
         """Checks the models, makes the study's folder, and keeps other studies out of it.
 
-        `recorded` is what the folder's other files say was spent. It is read only if the study is older than ledgers.
+        `recorded` is what the folder's other files say was spent. It is read only for a study stored before ledgers.
         """
-        # A new study's folder is made only once its models answer. An old one's check waits for the ledger.
+        # Check a new study's models before making its folder. For a resumed one, wait until the ledger can record the
+        # cost.
         resumed = (path / "study.json").exists()
         if not resumed:
             await self.check_models()
@@ -109,7 +110,9 @@ class AgentRunner:
             yield
 
     async def _require_unseen(self, paths: Sequence[Path]) -> None:
-        """A harness's root, its mounts and the system's folders are visible, so what judges it must lie elsewhere."""
+        """Refuses to go on if an agent could read one of these paths, through its root, its mounts or the system's
+        folders.
+        """
         if self.backend.name == "none":
             return
         for agent in {agent.harness.reference: agent for agent in reversed(self.agents)}.values():
@@ -124,9 +127,9 @@ class AgentRunner:
     async def play(
         self, agent: Agent, scenario: Scenario, folder: Path, timeout: float | None = None, account: str | None = None
     ) -> Play:
-        """Empties `folder`, then leaves the receipt in it, and the `workspace` unless it was lost or is too big.
+        """Plays a scenario. Its requests are charged to `account`, or else to the agent's role.
 
-        Its requests are charged to `account`, or else to the agent's role.
+        Empties `folder`, then leaves the receipt in it, and the `workspace` unless that was lost or is too big.
         """
         live = replace(self.live[agent], account=account or agent.role) if agent in self.live else None
         if live and (refusal := self.budget.refusal()):
@@ -153,7 +156,7 @@ class AgentRunner:
     ) -> list[Result]:
         """An ordinary run with scripted models. Results that are in `out` already stand. Raises StudyError."""
         options = replace(self.options, prices=None, max_cost=None, resume=True)
-        # A run has slots of its own, so it takes all of the study's.
+        # A run has its own slots, so take all of the study's to stay within the limit.
         async with self.slots.take(alone=True):
             results = await Runner(scenarios, replace(options, harnesses=(harness,), harness_root=root, out=out)).run()
         if broken := next((result for result in results if result.verdict == "error"), None):
@@ -162,7 +165,7 @@ class AgentRunner:
 
 
 def require_heard(who: str, play: Play) -> None:
-    """A harness that never asked its model has done no work to judge."""
+    """Raises if the harness never sent a request to its model, since there is then no work to judge."""
     if not any(exchange.kind == "main" for run in play.runs for exchange in run.exchanges):
         said = "".join(run.facts.output.head + run.facts.output.tail for run in play.runs).strip()[-500:]
         raise StudyError(f"{who} never asked its model: {play.reason or said or 'it exited in silence'}")
@@ -172,6 +175,6 @@ def _live(model: ModelAddress, role: str, options: Options, budget: Budget) -> E
     try:
         found = open_endpoints(replace(options, models=(model.name,), model_url=model.url, model_key_env=model.key_env))
     except UsageError as problem:
-        # Not a diagnostic, which would print the line, and the line may hold a key.
+        # Do not raise a diagnostic: it would print the line, which may hold a key.
         raise UsageError(f"{model.span}: {problem}") from None
     return replace(found[model.name], budget=budget, account=role)

@@ -46,7 +46,7 @@ def one_run(stimulus: Stimulus, files: Iterable[SeedFile]) -> list[Step]:
 
 
 def scoped(values: Mapping[str, Data], span: Span) -> tuple[Use, ...]:
-    """Names for one step alone."""
+    """Makes these values readable by one step alone."""
     return (Use(span, {name: Given(value) for name, value in values.items()}),)
 
 

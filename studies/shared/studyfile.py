@@ -40,7 +40,7 @@ def fingerprints(scenarios: Iterable[Scenario]) -> object:
 
 @dataclass(frozen=True)
 class StudyFile:
-    """A fault in the file raises LoadError, with its place; one in the command line, UsageError."""
+    """A study file. A fault in it raises LoadError with its place, and a fault in the command line UsageError."""
 
     path: Path
     node: Node
@@ -62,7 +62,7 @@ class StudyFile:
 
     @property
     def name(self) -> str:
-        """Fit to be a harness's name."""
+        """The study's name, in a form that can be a harness's name."""
         return default_id(self.path).lstrip("._-") or "study"
 
     def count(self, key: str, default: int) -> int:
@@ -76,11 +76,11 @@ class StudyFile:
         return path
 
     def pack(self, node: Node) -> str:
-        """As `bench exec` would be given it."""
+        """The pack that the node names, as an argument for `bench exec`."""
         return node.text if node.text.startswith("@") else str(self.path.parent / node.text)
 
     def scenarios(self, nodes: Sequence[Node]) -> list[Scenario]:
-        """With those that they depend on."""
+        """Loads the scenarios that the nodes name, with those that they depend on."""
         paths = [self.pack(node) for node in nodes]
         catalog = load(paths)
         places = {path: node.span for path, node in zip(paths, nodes, strict=True)}
@@ -96,7 +96,10 @@ class StudyFile:
         return select(catalog.scenarios, catalog.supporting, Selection())
 
     def agent(self, role: str, names: Mapping[str, Data], default: str, harness: str | None = None) -> Agent:
-        """`names` has a sample of each value that its script may read. `harness` replaces the file's."""
+        """Reads one role.
+
+        `names` has a sample of each value that its script may read. `harness` overrides the file's.
+        """
         model = self.node.at(role, "model")
         keys = {key for key in model.entries if not key.startswith("x-")}
         opened = self._harness(self.node.at(role).get("harness"), default, harness)
@@ -109,7 +112,7 @@ class StudyFile:
         return Agent(role, opened, endpoint)
 
     def beginning(self, agents: Iterable[Agent], parts: Mapping[str, object]) -> Beginning:
-        """`parts` is what else must stay the same for the study to be resumed."""
+        """What `study.json` records. `parts` is whatever else must stay the same for the study to be resumed."""
         harnesses = {f"the {a.role}'s harness": (a.harness.profile_digest, a.harness.digest()) for a in agents}
         whole_study = {"the study file": self.node.plain(), **parts, **harnesses}
         return Beginning(self.node.at("study").text, {name: digest(part) for name, part in whole_study.items()})
@@ -124,7 +127,7 @@ class StudyFile:
             raise mistake(node, str(problem)) from None
 
     def _script(self, model: Node, names: Mapping[str, Data]) -> ModelStep:
-        """Its turns are optional, since one script serves many runs."""
+        """Reads a scripted model. Its turns are made optional, since one script serves many sessions."""
         folder, turns = self.path.parent.resolve(), model.at("script")
         reader = read_pack(folder, None).reader(str(self.path), folder)
         step = model.having({"model": turns})
@@ -132,7 +135,7 @@ class StudyFile:
         (script,) = read_steps(reader, turns.having([step]))
         assert isinstance(script, ModelStep)
         problems = check_names(scenario_of("script", [replace(script, uses=scoped(names, script.span))]))
-        # These names are on offer, and a script need not read them.
+        # A script need not read the names that it is offered.
         reader.add([problem for problem in problems if problem.rule != "unread-var"])
         if errors := [replace(p, via=()) for p in reader.problems.values() if p.severity == "error"]:
             raise LoadError(errors)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def entries(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Everything below a folder but folders, by relative name, in order. A link to a folder is an entry."""
+    """Everything below a folder except folders, by relative name, in order. A link to a folder is included."""
     for parent, inner, files in os.walk(folder):
         inner.sort()
         for name in sorted([*files, *(name for name in inner if os.path.islink(Path(parent, name)))]):

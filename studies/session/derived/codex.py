@@ -1,7 +1,8 @@
-"""Codex's transcripts. `response_item` rows hold what the model sent and got, `item_completed` events what Codex did.
+"""Codex's transcripts. `response_item` rows hold what the model sent and got, and `item_completed` events what Codex
+did.
 
-Some models call tools from inside a script. The events then stand for the script, which counts only if it failed or
-did nothing else.
+Some models call tools from inside a script. Those calls are then counted in its place. The script itself counts only if
+it failed or made no calls.
 """
 
 import posixpath
@@ -47,7 +48,7 @@ class _Reader:
         self._replying = False
         self._actions: dict[str, Action] = {}
         self._settled: set[str] = set()
-        """Calls whose outcome an event has given, which outranks the text of their result."""
+        """The calls whose outcome an event has given. That overrides what the text of their result suggests."""
         self._scripts: list[tuple[ModelTurn, Action, list[Action]]] = []
 
     def take(self, payload: JsonObject, row_type: str, at: str) -> None:

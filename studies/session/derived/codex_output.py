@@ -1,4 +1,4 @@
-"""What a bench run of Codex shows only in Codex's own output, as text or as JSON events.
+"""Reads the outcomes that a bench run of Codex shows only in Codex's own output, as text or as JSON events.
 
 Its model is not told that an MCP call failed, nor how a background command ended unless it asks.
 """
@@ -21,7 +21,10 @@ _EXIT_LINE = re.compile(r" (?:exited (-?\d+)|succeeded) in \S+:")
 
 
 def amend(actions: Sequence[Action], stdout: str, stderr: str) -> bool:
-    """Marks the failures among one run's calls, and says whether all could be told. Other harnesses' calls stay."""
+    """Marks the failed calls of one session, and says whether every outcome is known.
+
+    Other harnesses' calls are unchanged.
+    """
     calls = [action for action in actions if action.tool.startswith("mcp__") and _MCP_RESULT.match(action.output)]
     if not calls and not any(_PROCESS.match(action.output) for action in actions):
         return True
@@ -63,7 +66,10 @@ def _amend_mcp(calls: Sequence[Action], outcomes: dict[str, list[bool]]) -> bool
 
 
 def _amend_background(actions: Sequence[Action], exits: Sequence[int] | None) -> bool:
-    """The text output does not say which command an exit is of: those that no result explains go to the earliest."""
+    """Marks the background commands that failed, and says whether that is certain.
+
+    The text output does not say which command an exit belongs to, so unexplained ones go to the earliest commands.
+    """
     running: dict[str, Action] = {}
     explained = 0
     for action in actions:

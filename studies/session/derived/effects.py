@@ -21,7 +21,8 @@ _QUESTIONS = {"grep", "egrep", "fgrep", "rg", "find", "diff", "cmp", "test", "["
 _SEPARATORS = ";&|()\n"
 _TESTERS = re.compile(r"(?<![a-z])(pytest|unittest|jest|vitest|tox|tests?)(?![a-z])")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?(.*)\n((?:.*\n)*?)\t*\1$""", re.MULTILINE)
-# Comments, since shlex would swallow their line end, which separates commands; and where stderr goes.
+# Matches comments and redirections of stderr, to remove them. shlex would swallow a comment's line end, which separates
+# commands.
 _QUOTED_OR_IGNORED = re.compile(r"""('[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.)|(?<!\S)(?:#.*|2>[>&]? *[^\s;&|()]+)|\\\n""")
 _PATCH_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
 
@@ -47,7 +48,7 @@ class Effects:
 
 
 def effects_of(tool: str, arguments: Data, cwd: str) -> Effects:
-    """If the call succeeds. Paths are absolute."""
+    """What the call reads and changes if it succeeds. Paths are absolute."""
     if isinstance(arguments, str):
         with suppress(ValueError, RecursionError):
             arguments = cast(Data, json.loads(arguments))
@@ -84,7 +85,7 @@ def is_script(tool: str, freeform: bool) -> bool:
 
 
 def patch_edits(patch: str, cwd: str) -> list[Edit]:
-    """Of a patch in the `*** Begin Patch` form."""
+    """The edits of a patch in the `*** Begin Patch` form."""
     edits: list[Edit] = []
     sections = re.split(f"(?m)^{_PATCH_HEADER.pattern}\n?", patch)[1:]
     path = cwd

@@ -11,18 +11,18 @@ _NONE_FAILED = re.compile(r"\b0 (?:failed|errors?|exceptions?)\b", re.IGNORECASE
 
 
 def stated_exits(output: str) -> set[int]:
-    """There may be several, since the command's own output is part of the result."""
+    """The exit codes that a result mentions. There may be several, since it includes the command's own output."""
     return {int(code) for code in _EXIT.findall(output)}
 
 
 def seems_failed(output: str) -> bool:
-    """The guess where neither the protocol nor the profile tells."""
+    """Guesses whether a call failed, for when neither the protocol nor the profile tells."""
     exits = stated_exits(output)
     return any(exits) if exits else sounds_failed(_NONE_FAILED.sub("", output))
 
 
 def opencode_exits(stdout: str) -> dict[str, int | None]:
-    """By call id. OpenCode tells its model no exit code, and prints them only among its JSON events."""
+    """Exit codes by call id. OpenCode does not tell them to its model, and prints them only in its JSON events."""
     exits: dict[str, int | None] = {}
     for line in stdout.split("\n"):
         with suppress(ValueError, RecursionError, LookupError, TypeError):

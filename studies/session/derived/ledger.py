@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from .effects import Edit
 
 Texts = Mapping[str, str | None]
-"""By absolute path. None stands for a file that is not there; a path that is left out is unknown."""
+"""Files' texts by absolute path. None means that the file is not there. A path that is left out is unknown."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Ledger:
             del self.texts[path]
 
     def settle(self, step: int, files: Snapshots) -> None:
-        """Files under `step` whatever the edits do not explain about how the files ended."""
+        """Records under `step` any difference in the final files that the edits do not explain."""
         end = files.end
         for path in filter(files.is_gone, self._present()):
             text = self.texts.get(path)
@@ -100,6 +100,6 @@ class Ledger:
 
 
 def _covers(pattern: str, path: str) -> bool:
-    """Whether `rm -r` of the pattern takes the path."""
+    """Whether `rm -r` of the pattern would remove the path."""
     wanted, parts = pattern.split("/"), path.split("/")
     return len(wanted) <= len(parts) and all(w == p or fnmatchcase(p, w) for w, p in zip(wanted, parts, strict=False))

@@ -26,7 +26,7 @@ def read_rows(path: Path, warnings: list[str]) -> list[JsonObject]:
 
 
 def text_in(record: JsonObject, name: str) -> str:
-    """Of a member that is either text or a list of content blocks."""
+    """The text of a member that is either text or a list of content blocks."""
     blocks = as_records(record.get(name))
     return record.text(name) if blocks is None else "\n".join(block.text("text") for block in blocks if "text" in block)
 

@@ -71,7 +71,7 @@ def _hides_an_exit(run: RunRecord) -> bool:
 
 
 def _turns(play: Play, root: str) -> tuple[list[ModelTurn], set[str]]:
-    """And why any outcome had to be guessed."""
+    """The play's turns, and the reasons why any outcome had to be guessed."""
     turns: list[ModelTurn] = []
     doubts: set[str] = set()
     for run in play.runs:

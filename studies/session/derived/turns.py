@@ -18,7 +18,7 @@ _SHOWN = 500
 
 @dataclass
 class Action:
-    """A tool call. It has failed until a result shows otherwise."""
+    """A tool call. It counts as failed until a result shows otherwise."""
 
     tool: str
     arguments: Data
@@ -29,7 +29,7 @@ class Action:
     before: str | None = None
     """The text that the edited file had, if the harness recorded it."""
     edits: list[Edit] | None = None
-    """If the harness recorded them itself."""
+    """Its edits, if the harness recorded them itself."""
     exit: int | None = None
     """A command's exit code, if the harness recorded it apart from the output."""
 
@@ -92,7 +92,7 @@ def _play(ledger: Ledger, step: int, action: Action) -> Effects:
     if effects.exit_for_no in (stated_exits(action.output) if action.exit is None else {action.exit}):
         action.failed = False
     if action.failed:
-        # A look that failed informed no write, and a refused write wrote nothing.
+        # A failed call has no effects: a failed read informed no write, and a refused write wrote nothing.
         return Effects(tests=effects.tests)
     if action.before is not None and effects.edits:
         ledger.texts[effects.edits[0].path] = action.before
