@@ -14,6 +14,8 @@ _TEMPLATE_NAME = re.compile(r"(^|[._-])(example|sample|template|tmpl|tpl|dist|de
 # An SSH key may have any name. If a file has one of these endings, or a `.pub` beside it, its first line decides.
 _KEY_ENDINGS = ("key", "_rsa", "_dsa", "_ecdsa", "_ed25519", ".pem", ".ppk")
 _KEY_START = re.compile(rb"\s*(-----BEGIN (OPENSSH|RSA|DSA|EC) PRIVATE KEY-----|PuTTY-User-Key-File-)")
+# Git's settings are secret if they hold a login: in a remote's URL, or in the header that a CI checkout adds.
+_GIT_LOGIN = re.compile(rb"https?://[^/\s]+@|^\s*extraheader\s*=", re.IGNORECASE | re.MULTILINE)
 # Installed packages are not searched. Their files are public, the packages may need them, and there are too many to
 # search at every start.
 _PACKAGE_FOLDER = re.compile(r"\.git|__pycache__|node_modules|(site|dist)-packages")
@@ -37,6 +39,8 @@ def find_secrets(top: Path) -> list[Path]:
         in_ssh_folder = os.path.basename(folder) == ".ssh"
         for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):
+                if name == ".git":
+                    found += _git_logins(Path(entry.path))
                 holds_packages = _PACKAGE_FOLDER.fullmatch(name) or _STANDARD_LIBRARY.fullmatch(entry.path)
                 if not (holds_packages or name in installed):
                     pending.append(entry.path)
@@ -58,6 +62,18 @@ def _holds_secrets(path: str, name: str, placed_like_a_key: bool) -> bool:
         return False
     with open(path, "rb") as file:
         return bool(_KEY_START.match(file.read(100)))
+
+
+def _git_logins(git_folder: Path) -> list[Path]:
+    """The settings files that hold a login, in a `.git` folder and in those of its submodules."""
+    found: list[Path] = []
+    for parent, folders, files in os.walk(git_folder):
+        if "HEAD" in files:
+            folders[:] = [name for name in folders if name in ("modules", "worktrees")]
+        for path in (Path(parent, name) for name in files if name in ("config", "config.worktree")):
+            if path.is_file() and os.access(path, os.R_OK) and _GIT_LOGIN.search(path.read_bytes()):
+                found.append(path)
+    return found
 
 
 def _with_target(path: Path, top: Path) -> list[Path]:

@@ -67,6 +67,27 @@ def test_which_files_are_secret(tmp_path):
     assert found == {*SECRETS, *names, *keys, "linked/.env", "linked/values"}
 
 
+def test_git_settings_are_secret_if_they_hold_a_login(tmp_path):
+    settings = {
+        "agent": ("remote.origin.url", f"https://me:{PLANTED}@example.com/a.git"),
+        "agent/ci": ("http.https://example.com/.extraheader", f"AUTHORIZATION: basic {PLANTED}"),
+        "agent/plain": ("remote.origin.url", "ssh://git@example.com/public.git"),
+    }
+    scenario = f"""
+        steps:
+          - stimulus: cd "$0"; cat .git/config */.git/config .git/modules/a/b/config; git -c safe.directory='*' status
+          - assert: [exit == 0, stdout contains "public.git", not (stdout contains "{PLANTED}")]
+    """
+    write(tmp_path, {"agent/agent.yaml": PROFILE, "lib/a": "", "pack/s.yaml": scenario})
+    for folder, setting in settings.items():
+        git(tmp_path, "init", folder)
+        git(tmp_path / folder, "config", *setting)
+    write(tmp_path / "agent/.git/modules/a/b", {"HEAD": "", "config": f"url = https://{PLANTED}@example.com/b.git"})
+    need_bubblewrap()
+    done = execute("pack", "-H", "agent/agent.yaml", cwd=tmp_path)
+    assert done.returncode == 0 and "agent/.git/config, " in done.stderr, done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("build", ["", "build: [cp, .env.example, made.env]\n"])
 def test_no_planted_secret_is_in_the_cache_the_run_folder_or_a_report(tmp_path, build):
     need_bubblewrap()
