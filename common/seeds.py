@@ -9,7 +9,7 @@ from typing import Literal
 @dataclass(frozen=True, slots=True)
 class SeedFile:
     path: str
-    """As written: relative to the workspace, under `~/`, or absolute."""
+    """The path as the scenario wrote it: relative to the workspace, under `~/`, or absolute."""
     kind: Literal["file", "link", "dir", "copy", "delete"]
     content: bytes = b""
     target: str = ""

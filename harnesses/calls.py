@@ -28,7 +28,8 @@ class Translator:
     def reply(self, scripted: ScriptedReply) -> Reply:
         parts = [self._translate(call) for call in scripted.calls]
         finish = self.profile.data.get("finish")
-        cut_short = scripted.error or scripted.finish in ("length", "filtered")  # it never gets as far as finishing
+        # such a reply stops early, so it gets no `finish` call
+        cut_short = scripted.error or scripted.finish in ("length", "filtered")
         if finish and scripted.say is not None and not parts and not cut_short:
             parts.append(self._render(finish, self.scope.having({"say": scripted.say})))
         texts = [part for part in parts if isinstance(part, str)]

@@ -54,7 +54,7 @@ _END = _Piece("which ends before it", None)
 
 
 def first_difference(previous: Request, request: Request) -> PrefixDifference | None:
-    """None if `request` begins with all of `previous`."""
+    """Where `request` first departs from `previous`. None if it begins with all of `previous`."""
     joined = _names_history(previous) or _names_history(request)
     later = _pieces(request, joined)
     for old in _pieces(previous, joined):

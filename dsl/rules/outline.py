@@ -136,7 +136,7 @@ def replies_of(outline: Outline, step: Step) -> list[ScriptedReply | None]:
 
 
 def search_in(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:
-    """For a search for known text: where it looks, the text, and whether it must be there."""
+    """If the node searches for known text: what it searches, the text, and whether the text must be there."""
     if isinstance(node, tree.Not):
         subject, text, present = search_in(outline, node.operand)
         return subject, text, not present

@@ -57,7 +57,10 @@ class Runner:
         return [self._results[job.key] for job in self.jobs if job.key in self._results]
 
     async def run(self, events: RunEvents | None = None) -> list[Result]:
-        """Raises SandboxError, StoreError or UsageError if nothing can be run or stored."""
+        """Runs every job and returns the results.
+
+        Raises SandboxError, StoreError or UsageError if it cannot run or store.
+        """
         events = events or RunEvents()
         options = self.options
         if self.models and not all(map(is_task, self.scenarios)):

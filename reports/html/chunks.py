@@ -13,7 +13,7 @@ RESULTS = 100
 CHARACTERS = 2_000_000
 PAGE_BYTES = 50_000_000
 SHARED_FROM = 200
-"""A text this long stands once in its chunk. A system prompt recurs too far apart for gzip to notice."""
+"""A text this long is stored only once per chunk. A system prompt repeats too far apart for gzip to notice."""
 
 
 @dataclass

@@ -38,7 +38,7 @@ class Ranking:
 
 
 async def run_study(plan: BuildPlan, options: Options, notice: Callable[[str], None]) -> Ranking:
-    """Raises StudyError, SandboxError, StoreError or UsageError if no build can begin."""
+    """Runs the study. Raises StudyError, SandboxError, StoreError or UsageError if no build can begin."""
     runner, beginning = await AgentRunner.open([plan.builder], plan.whole_pack, options, notice), plan.beginning()
     folder = beginning.folder(options)
     if folder.resolve().is_relative_to(plan.skeleton.resolve()):

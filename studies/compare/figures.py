@@ -34,7 +34,7 @@ class Figures:
     error: int
     mean: float | None
     strict_mean: float | None
-    """With skipped and inconclusive results as 0."""
+    """The mean, with skipped and inconclusive results counted as 0."""
     at_0_8: float | None
     at_1: float | None
     usage: dict[str, int | None]

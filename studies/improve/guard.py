@@ -25,7 +25,7 @@ class Guard:
             raise UsageError(f"the base harness passes nothing in the guard, so it guards nothing; {mend}")
 
     async def broken_by(self, tree: Tree) -> list[str]:
-        """What passes with the base, and is anything less than a pass with this tree. Raises StudyError."""
+        """The scenarios that pass with the base but not with this tree. Raises StudyError."""
         if not self.plan.guard:
             return []
         return sorted(key.id for key in await self._passes(self.plan.base) - await self._passes(tree))

@@ -68,7 +68,10 @@ class Journal:
         """
 
     async def run(self, agent: Agent, scenario: Scenario, folder: Path, keep: Callable[[Play, Path], None]) -> Done:
-        """`keep` takes what is wanted from the workspace, which is then removed. Raises StudyError."""
+        """Plays the scenario, unless that was done before a resume. Raises StudyError.
+
+        `keep` saves what is wanted from the workspace, which is then removed.
+        """
         record, workspace = folder / "done.json", folder / "workspace"
         if not record.exists():
             play = await self._runner.play(agent, scenario, folder)

@@ -53,7 +53,7 @@ class Search:
         return self.attempts.folder / self.mode
 
     async def run(self) -> None:
-        """Raises StudyError."""
+        """Makes the candidates, selects one and reflects on it. Raises StudyError."""
         pool, finals = await (self._parallel() if self.mode == "parallel" else self._sequential())
         if finals := [final for final in finals if final.rollout.delivered]:
             self.chosen, reason = await self._select(finals)

@@ -94,7 +94,7 @@ def _bad(span: Span, message: str, mend: str | None = None) -> Diagnostic:
 
 
 def read_mutants(path: Path, cases: Collection[str]) -> list[Mutant]:
-    """Raises LoadError with every problem in the file."""
+    """Reads the mutants. Raises LoadError with every problem in the file."""
     documents = load_documents(path)
     if len(documents) != 1:
         raise LoadError([_bad(Span(str(path)), "this file holds one map, with the key `mutants`")])

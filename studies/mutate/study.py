@@ -57,7 +57,10 @@ class MutationStudy:
         return select(self._pack, (), Selection(ids=tuple(cases)))
 
     async def run(self, events: RunEvents, found: Callable[[Finding], None]) -> list[Finding]:
-        """Raises LoadError if an edit does not fit the harness, and HarnessError if it cannot be prepared or built."""
+        """Tries each mutant.
+
+        Raises LoadError if an edit does not fit, and HarnessError if the harness cannot be built.
+        """
         self._harness.prepare()
         root = self._harness.root
         if root is None:

@@ -27,7 +27,7 @@ from ..shared.scenarios import one_run, scenario_of
 async def run_live(
     harness: Harness, stimulus: Stimulus, paths: Sequence[Path], options: Options, notice: Callable[[str], None]
 ) -> Play:
-    """Raises UsageError, SandboxError, or HarnessError if the harness or the endpoint cannot be used."""
+    """Runs the harness on the live model. Raises UsageError, SandboxError, or HarnessError if either cannot be used."""
     (live,) = open_endpoints(options).values()
     files = _seeds(paths)
     key, given = live.upstream.key.encode(), [os.fsencode(stimulus.prompt or ""), *(file.content for file in files)]

@@ -1,4 +1,4 @@
-"""Where a study's agents run: one sandbox back end, one budget, and nothing in sight that judges them.
+"""Runs a study's agents on one sandbox back end and one budget, where they cannot see what judges them.
 
 A failure of bench, a sandbox or an endpoint raises StudyError, so that it is never taken for poor work.
 """
@@ -53,7 +53,7 @@ class AgentRunner:
     async def open(
         cls, agents: Sequence[Agent], judges: Iterable[Scenario], options: Options, notice: Callable[[str], None]
     ) -> "AgentRunner":
-        """Raises UsageError, SandboxError, or StudyError with a line for each harness that cannot be used."""
+        """Prepares the agents. Raises UsageError, SandboxError, or StudyError with a line for each unusable harness."""
         budget = Budget(options.max_cost)
         live = {a: _live(a.model, a.role, options, budget) for a in agents if isinstance(a.model, ModelAddress)}
         problems: list[str] = []
@@ -75,7 +75,7 @@ class AgentRunner:
         return runner
 
     async def check_models(self) -> None:
-        """Raises StudyError, with a line for each model that cannot be used."""
+        """Tries each live model. Raises StudyError, with a line for each that cannot be used."""
         problems = [
             f"the {agent.role}'s model cannot be used: {problem}"
             for agent, live in self.live.items()
@@ -154,7 +154,7 @@ class AgentRunner:
     async def judge(
         self, scenarios: Sequence[Scenario], harness: str, out: Path, root: Path | None = None
     ) -> list[Result]:
-        """An ordinary run with scripted models. Results that are in `out` already stand. Raises StudyError."""
+        """Makes an ordinary run with scripted models, keeping any results already in `out`. Raises StudyError."""
         options = replace(self.options, prices=None, max_cost=None, resume=True)
         # A run has its own slots, so take all of the study's to stay within the limit.
         async with self.slots.take(alone=True):

@@ -32,7 +32,7 @@ class Edit:
     kind: Literal["write", "append", "replace", "replace-all", "delete", "move"]
     path: str
     new: str = ""
-    """For a move, the new path."""
+    """The new text or, for a move, the new path."""
     old: str | None = None
     """The text that is replaced; for a write or a delete, the file's earlier text if it is known."""
 

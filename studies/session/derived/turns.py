@@ -1,4 +1,4 @@
-"""From a model's turns to a work log. A step is one reply that called tools; nothing that the model says counts."""
+"""Turns a model's replies into a work log. A step is one reply that called tools; what the model says is not scored."""
 
 import json
 import posixpath
