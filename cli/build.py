@@ -36,8 +36,8 @@ def command(
 ) -> int:
     """Run the builds that the file STUDY asks for, freeze each, score it and rank them. `@demo` runs offline.
 
-    Exit codes: 0 however low the scores, 2 bad usage, 3 an error left a build without a score, 5 no case is selected,
-    130 interrupted.
+    Exit codes: 0 every build has a score, however low, 2 bad usage, 3 an error left a build without a score,
+    5 no case is selected, 130 interrupted.
     """
     from ..interpreter.run.options import Options
     from ..records.serialize import dumps

@@ -20,15 +20,15 @@ FORMATS = ("text", "json", "csv", "html")
     help="Default: by the ending of --output (.json, .csv, .html), else text.",
 )
 @click.option(
-    "--seed", type=click.IntRange(0), default=0, metavar="N", help="For the bootstrap and the held-out folds."
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The random seed for intervals and held-out folds."
 )
 @output_option
 @color_option
 def command(paths: tuple[Path, ...], form: str | None, seed: int, output: Path | None, color: str) -> int:
-    """Statistics over run folders, by harness and model. RUN may be `latest`, which is the default.
+    """Compare the harnesses and models in run folders. RUN may be `latest`, which is the default.
 
-    Groups are ranked on the tasks that all of them scored. A result that stands in several folders counts as a
-    repeat, or as another build.
+    Each pair of a harness and a model is ranked on the tasks that all pairs scored. If several folders hold the
+    same result, each counts as one attempt.
 
     Exit codes: 0 compared, 2 bad usage, 3 compared but a shard or result is missing, 5 nothing was judged.
     """

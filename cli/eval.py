@@ -17,7 +17,7 @@ from .options import color_option, format_option, harness_option
 @harness_option("Which harness, if the run has several.")
 @click.option("--model", metavar="NAME", help="Which live model, if the run has several.")
 @click.option("--variant", metavar="LABEL", help="Which variant of `each`. Default: the worst.")
-@click.option("--twin", is_flag=True, help="Read the twin's evidence.")
+@click.option("--twin", is_flag=True, help="Use the evidence of the scenario's twin.")
 @format_option("json", help="JSON shows a value whole.")
 @color_option
 def command(

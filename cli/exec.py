@@ -44,16 +44,16 @@ if TYPE_CHECKING:
     help="The run folder. Default: a new one under .bench/runs.",
 )
 @click.option("--resume", is_flag=True, help="Continue the run in --out, or the latest one; errors run again.")
-@click.option("--shard", type=shard, metavar="I/N", help="Run only part I of N; gates stay with their scenarios.")
+@click.option("--shard", type=shard, metavar="I/N", help="Split the run into N parts, and run part I.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--keep", is_flag=True, help="Copy each sandbox's folders into the run folder.")
 @click.option("--watch", is_flag=True, help="Run again whenever a scenario, profile or harness source is saved.")
-@click.option("--strict", is_flag=True, help="Exit 1 on a warning, or an inconclusive or skipped result, too.")
+@click.option("--strict", is_flag=True, help="Also exit 1 for a warning, or an inconclusive or skipped result.")
 @click.option("--dry-run", is_flag=True, help="Print the plan, and run nothing.")
 @click.option(
     "--baseline",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A file of expected verdicts; only a change from it, or a new failure, fails.",
+    help="A file of expected verdicts. Fail only on a changed verdict or a new failure.",
 )
 @click.option("--update-baseline", is_flag=True, help="Record this run's verdicts in the --baseline file.")
 @format_option("json", "junit", "github")

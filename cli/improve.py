@@ -17,15 +17,15 @@ if TYPE_CHECKING:
 
 @click.command("improve", short_help="Have agents improve a harness from its own runs.")
 @click.argument("study", type=click.Path())
-@click.option(
-    "--max-tasks", type=click.IntRange(1), metavar="N", help="Only the first N tasks, of all domains together."
-)
-@click.option("--check", "only_check", is_flag=True, help="Only see that the harnesses, models and sandbox work.")
+@click.option("--max-tasks", type=click.IntRange(1), metavar="N", help="Run only the first N tasks of the whole study.")
+@click.option("--check", "only_check", is_flag=True, help="Only check that the harnesses, models and sandbox work.")
 @study_options
 def command(
     study: str, max_tasks: int | None, only_check: bool, dry_run: bool, form: str, color: str, **settings: Any
 ) -> int:
-    """Search for a better harness on each task in the file STUDY, then grade base against chosen. `@demo` runs offline.
+    """Search for a better harness on each task in the file STUDY, and score it against the unedited one.
+
+    `@demo` runs offline.
 
     Exit codes: 0 every search chose an output, 1 one failed or was left undecided, 2 bad usage, 3 an error,
     5 every task was skipped, 130 interrupted.

@@ -12,7 +12,7 @@ from .options import color_option, format_option, harness_option, paths_argument
 @click.command("lint", short_help="Check scenarios, packs and profiles without running them.")
 @paths_argument()
 @harness_option("Also say what this harness would skip, and why.", repeatable=True)
-@click.option("--strict", is_flag=True, help="Exit 1 on a warning, too.")
+@click.option("--strict", is_flag=True, help="Also exit 1 for a warning.")
 @format_option("json", "sarif", "github")
 @color_option
 def command(paths: tuple[str, ...], harnesses: tuple[str, ...], strict: bool, form: str, color: str) -> int:

@@ -23,7 +23,10 @@ def command(
     form: str,
     color: str,
 ) -> None:
-    """List the scenarios that `bench exec` would run. With no PATH, the bundled packs, or as JSON their scenarios."""
+    """List the scenarios that `bench exec` would run.
+
+    With no PATH, list the bundled packs; with --format json, list their scenarios.
+    """
     from ..dsl.discovery import BUNDLED
     from ..reports.terminal import table
 

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Default: the pack's mutants.yaml.",
 )
-@click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only mutants with matching ids; each must match one.")
+@click.option(
+    "--id", "ids", multiple=True, metavar="GLOB", help="Only mutants whose id matches. Each GLOB must match one."
+)
 @sandbox_options
 @concurrency_option
 @format_option("json")
@@ -35,8 +37,8 @@ def command(
 ) -> int:
     """Apply each mutant in PACK's mutants.yaml to a private copy of the harness, and run the cases that must catch it.
 
-    Exit codes: 0 every mutant was caught, 1 one survives or no mutant fails some case, 2 bad usage, 3 an error,
-    5 no mutant is selected, 130 interrupted.
+    Exit codes: 0 every mutant was caught, 1 a mutant was missed, or some case fails on no mutant, 2 bad usage,
+    3 an error, 5 no mutant is selected, 130 interrupted.
     """
     scenarios = load_scenarios([pack], color=color)
 

@@ -21,10 +21,10 @@ SCHEMA = Path(".schemas", "scenario.json")
     "--template",
     type=click.Choice(["basic", "deny", "fault", "terminal", "task"]),
     default="basic",
-    help="What the scenario shows. Default: basic.",
+    help="Which example to start from. Default: basic.",
 )
 def command(name: str, template: str) -> None:
-    """Write NAME.yaml (default: first), and beside it .schemas/scenario.json, from which editors complete keys."""
+    """Write a scenario to NAME.yaml (default: first.yaml), and a schema for editors to .schemas/scenario.json."""
     from ..records.run_folder import write_whole
     from ..schemas import load_schema
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     "variables",
     multiple=True,
     metavar="NAME=VALUE",
-    help="A variable that it needs, such as 'MY_URL={{ gateway.url }}/v1'. Repeatable.",
+    help="A variable that COMMAND needs, such as 'MY_URL={{ gateway.url }}/v1'. Repeatable.",
 )
 @sandbox_options
 @color_option
@@ -38,12 +38,12 @@ def command(
     color: str,
     **settings: Any,
 ) -> int:
-    """Run COMMAND in the sandbox, find its protocol and tools from its requests, write a profile, and prove it.
+    """Run COMMAND in the sandbox, find its protocol and tools from its requests, write a profile, and test it.
 
     COMMAND may hold {{ prompt }}, {{ gateway.url }} and {{ gateway.key }}. With no {{ prompt }}, the usual ways to pass
     one are tried.
 
-    Exit codes: 0 proved, 1 no request arrived or the proof failed, 2 bad usage, 3 COMMAND could not be started.
+    Exit codes: 0 the profile works, 1 no request arrived or the test failed, 2 bad usage, 3 COMMAND did not start.
     """
     from ..interpreter.run.options import Options
     from ..records.run_folder import write_whole

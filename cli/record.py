@@ -17,16 +17,18 @@ if TYPE_CHECKING:
 
 @click.command("record", short_help="Write a scenario that replays a live run.")
 @click.argument("prompt", required=False)
-@harness_option("What to run; by default reference. With --from: which harness, if the run has several.")
+@harness_option("The harness to run (default: reference). With --from: which one, if the run has several.")
 @click.option(
     "--file",
     "files",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
-    help="A file or folder to copy into the workspace, a folder without secret and git-ignored files. Repeatable.",
+    help="A file or folder for the workspace. A folder's secret and git-ignored files are left out. Repeatable.",
 )
 @click.option("--mode", metavar="NAME", help="The permission mode. Default: unrestricted.")
-@click.option("--from", "run", type=click.Path(path_type=Path), help="Use a stored run, or `latest`, and run nothing.")
+@click.option(
+    "--from", "run", type=click.Path(path_type=Path), help="Write it from a stored run (or `latest`), and run nothing."
+)
 @click.option("--id", "name", metavar="ID", help="With --from: which scenario, if the run has several.")
 @click.option("--variant", metavar="LABEL", help="With --from: which variant of `each`.")
 @output_option

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FORMATS = ("text", "html", "markdown", "junit", "json", "atif")
 
 
-@click.command("report", short_help="Render or merge stored runs.")
+@click.command("report", short_help="Make a report from stored runs.")
 @runs_argument
 @click.option(
     "--format",
@@ -30,7 +30,7 @@ FORMATS = ("text", "html", "markdown", "junit", "json", "atif")
 def command(paths: tuple[Path, ...], form: str | None, output: Path | None, color: str) -> int:
     """Make one report of run folders, such as the shards of a run. RUN may be `latest`, which is the default.
 
-    With --format atif, --output is a folder for the trajectories; without it they are printed one on a line.
+    With --format atif, --output is a folder for the trajectories; without it they are printed, one per line.
 
     Exit codes: 0 whatever the verdicts, 2 bad usage, 3 the report was made but a shard or result is missing.
     """

@@ -9,7 +9,7 @@ from .errors import Refusal, tell
 from .options import format_option, harness_option, load_scenarios, run_async
 
 
-@click.command("serve", short_help="Play a scenario's turns to any client, on loopback.")
+@click.command("serve", short_help="Answer any local client with a scenario's turns.")
 @click.argument("file", type=click.Path())
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
 @click.option("--id", "name", metavar="ID", help="Which scenario, if there are several.")

@@ -34,10 +34,10 @@ class _Group(click.Group):
 @click.group("session", cls=_Group, short_help="Log, score and browse an agent's work.")
 @click.version_option(VERSION, "-V", "--version", message="bench %(version)s")
 def command() -> None:
-    """Score how an agent worked, from its own logs, a transcript or a bench run."""
+    """Score how an agent worked, from its work log, a transcript or a bench run."""
 
 
-@command.command(short_help="Make blank logs.")
+@command.command(short_help="Make a blank work log.")
 @click.argument("folder", metavar="[DIR]", default="agent_logs", type=_PATH)
 @click.option("--skills", is_flag=True, help="Also put the four skills in .claude/skills.")
 def init(folder: Path, skills: bool) -> None:
@@ -48,7 +48,7 @@ def init(folder: Path, skills: bool) -> None:
         print("Made" if writing.create(path, text) else "Kept", one_line(str(path)))
 
 
-@command.command(short_help="Add a step to the logs.")
+@command.command(short_help="Add a step to the work log.")
 @click.argument("folder", metavar="[DIR]", default="agent_logs", type=_PATH)
 @click.option("--goal", default="", help="What the step was for. Required.")
 @click.option("--result", default="", help="How it ended. Required.")
@@ -93,7 +93,7 @@ def log(
     interventions: Sequence[tuple[Literal["positive", "negative"], str, str]],
     hook: bool,
 ) -> None:
-    """Add the next step to the logs in DIR (default: agent_logs). Calls at the same time take turns."""
+    """Add the next step to the logs in DIR (default: agent_logs). It is safe to run several at once."""
     from ..studies.session import documents, writing
 
     files = (*modified, *(f"{name} (DELETED)" for name in deleted))
@@ -117,13 +117,13 @@ def log(
     print(f"Logged step {writing.add_step(folder, step, made, diff, stepped_in)}")
 
 
-@command.command(short_help="Score logs, a transcript or a bench run.")
+@command.command(short_help="Score a work log, a transcript or a bench run.")
 @click.argument("path", metavar="[PATH]", default="agent_logs", type=_PATH)
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Where to write the report.")
 @click.option("--json-out", is_flag=True, help="Also write the report's figures to a .json file beside it.")
 @click.option("--fail-below", type=float, metavar="X", help="Exit with 1 if a score is below X.")
 def score(path: Path, output: Path | None, json_out: bool, fail_below: float | None) -> None:
-    """Score PATH (default: agent_logs): a folder of logs, a Claude Code or Codex transcript, a bench run, or `latest`.
+    """Score PATH (default: agent_logs): a work log, a Claude Code or Codex transcript, a bench run, or `latest`.
 
     The report is harness_score.md, in PATH if that is a folder and in the current folder otherwise.
     """
@@ -167,7 +167,7 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
             raise Refusal(f"part of the run has no score, so it does not reach {fail_below:g}", FAILED)
 
 
-@command.command(short_help="Serve sessions over MCP and in a browser.")
+@command.command(short_help="Serve work logs over MCP and in a browser.")
 @click.argument(
     "root", default=".", envvar="HARNESS_LOGS_ROOT", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
@@ -176,9 +176,9 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
     type=click.IntRange(0, 65535),
     default=3737,
     envvar="HARNESS_DASHBOARD_PORT",
-    help="The dashboard's port; a free one if it is taken. Default: $HARNESS_DASHBOARD_PORT, or 3737.",
+    help="The dashboard's port. If it is taken, a free one is used. Default: $HARNESS_DASHBOARD_PORT, or 3737.",
 )
-@click.option("--dashboard-only", is_flag=True, help="No MCP server: run until interrupted.")
+@click.option("--dashboard-only", is_flag=True, help="Serve only the dashboard, until interrupted.")
 def serve(root: Path, port: int, dashboard_only: bool) -> None:
     """Serve the logs under ROOT (default: $HARNESS_LOGS_ROOT, or here): MCP on stdio, a dashboard on loopback."""
     import asyncio
