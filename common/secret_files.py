@@ -77,9 +77,7 @@ def _git_logins(git_folder: Path) -> list[Path]:
 
 
 def _with_target(path: Path, top: Path) -> list[Path]:
-    """The secret file and, if it is a link to a file below `top`, that file too: it holds the secrets, whatever its
-    name.
-    """
+    """The secret file and, if it is a link, its target below `top`, which holds the secrets whatever its name."""
     if not path.is_symlink():
         return [path] if path.is_file() else []
     target, real_top = Path(os.path.realpath(path)), os.path.realpath(top)

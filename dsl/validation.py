@@ -160,9 +160,7 @@ class _Wording:
         return f"an item of {subject}" if path and isinstance(path[-1], int) else subject
 
     def _best_branch(self, error: Any, node: Node, subject: str) -> Iterator[Diagnostic]:
-        """Explains a failed `anyOf` by the form that was probably meant: one of the right type, with the
-        fewest errors.
-        """
+        """Explains a failed `anyOf` by the form that was probably meant: the right type, with the fewest errors."""
         types = [_types(_alternatives([branch], self._root)) for branch in error.validator_value]
         attempts = [
             [

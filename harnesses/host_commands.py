@@ -46,9 +46,7 @@ def run_on_host(command: Sequence[str], cwd: Path, what: str, env: Mapping[str, 
 
 @contextmanager
 def _killed_on_signal(group: int) -> Generator[None]:
-    """Kills the group on INT, TERM or HUP. Then calls the earlier handler, or raises KeyboardInterrupt if there is
-    none.
-    """
+    """Kills the group on INT, TERM or HUP. Then calls the earlier handler, or else raises KeyboardInterrupt."""
     numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     in_main_thread = threading.current_thread() is threading.main_thread()
     before = {int(n): signal.getsignal(n) for n in numbers if in_main_thread and signal.getsignal(n) != signal.SIG_IGN}

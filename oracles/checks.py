@@ -61,9 +61,7 @@ class Names:
         return Moment(self, Sources(evidence, world, request, self.strings), uses)
 
     def owner(self, name: str, uses: tuple[Use, ...]) -> dict[str, _Meaning]:
-        """The table that a `let` of this name writes to: the vars of the nearest `use` that has the name, or else
-        `kept`.
-        """
+        """The table that a `let` of this name writes to: the vars of the nearest `use` that has it, or `kept`."""
         for position, use in reversed(list(enumerate(uses))):
             if name in use.vars:
                 if id(use) not in self._fragments:

@@ -55,8 +55,9 @@ def _echoes(message: Message, reply: Reply) -> bool:
 
 
 def embedded_image(url: str) -> tuple[str, bytes] | None:
-    """The format and bytes of a raster image in a `data:` URL. None for any other URL, which could run code
-    or fetch.
+    """The format and bytes of a raster image in a `data:` URL.
+
+    None for any other URL, since it could run code or reach the network.
     """
     if found := re.fullmatch(r"data:image/(png|jpeg|gif|webp);base64,([A-Za-z0-9+/=\s]+)", url):
         try:

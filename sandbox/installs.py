@@ -52,9 +52,7 @@ def _behind_shim(shim: Path, folder: str) -> str | None:
 
 
 def find_program(name: str) -> str | None:
-    """Like `shutil.which`, but finds the real program behind a shim of pyenv, asdf or mise, which cannot run in a
-    sandbox.
-    """
+    """Like `shutil.which`, but looks behind the shims of pyenv, asdf or mise, which cannot run in a sandbox."""
     found = shutil.which(name)
     if found and Path(found).parent.name == "shims":
         return _behind_shim(Path(found), os.getcwd()) or found

@@ -39,8 +39,9 @@ def _refusal_as(kind: type[Exception], prefix: str = "") -> Generator[None]:
 class Sandbox:
     def __init__(self, channel: Channel, dirs: Mapping[str, str], private: str, path: str, limits: Limits) -> None:
         self.dirs = dirs
-        """The folders by name: `harness`, and the siblings workspace, home, outside, bin, out and hidden
-        (not created).
+        """The sandbox's folders by name.
+
+        workspace, home, outside, bin, out and hidden are siblings, and hidden is not created. harness is the root.
         """
         self.lost: str | None = None
         """Why the sandbox was lost, or None if it was not."""

@@ -60,9 +60,10 @@ def _curly(node: Node) -> Diagnostic | None:
 
 
 def _parse_spliced(node: Node) -> Expression:
-    """Parses an expression that holds `${{ }}`. `${{ x }}` means `(x)`, and `"a ${{ x }}"` means `("a " + text(x))`.
+    """Parses an expression that holds `${{ }}`.
 
-    If it were taken literally, `sent lacks "${{ secret }}"` would hold whatever was sent.
+    `${{ x }}` means `(x)`, and `"a ${{ x }}"` means `("a " + text(x) + "")`. If it were taken literally, `sent lacks
+    "${{ secret }}"` would hold whatever was sent.
     """
     text = node.text
     characters: list[str] = []

@@ -69,9 +69,7 @@ class Outages:
         return None
 
     def waste(self, limit: float) -> str | None:
-        """A reason to blame the endpoint, if failed requests and the waits before retries took much of the
-        time limit.
-        """
+        """A reason to blame the endpoint, if failed requests and their retries took much of the time limit."""
         trips = [trip for trip in self._trips if trip.main]
         ends = [*(trip.began for trip in trips), now()][1:]
         lost = (trip.ended and not trip.served for trip in trips)

@@ -48,9 +48,7 @@ async def score(
 
 
 def _room_for(replica: Replica, limits: Limits) -> Limits:
-    """The limits of a grader's sandbox, raised by the size of the harness's files so that those take none
-    of its room.
-    """
+    """The limits of a grader's sandbox, raised so that the harness's files take none of the grader's room."""
     for name, used, limit in (("disk", replica.disk, limits.disk), ("files", replica.files, limits.files)):
         if used["workspace"] > limit:
             raise SandboxLost(f"its workspace is too large to judge, and scores 0: limits.{name} is {limit:,}")
@@ -87,10 +85,10 @@ class _Examination:
         return ModuleRecord(module.name, gate, module.weight, held, tuple(checks))
 
     async def _evaluate(self, context: PlayContext, work: Callable[[Moment], T]) -> T:
-        """Evaluates one check. If an earlier one ran a command, first stops its processes and restores the hidden
-        files.
+        """Evaluates one check.
 
-        Its changes to the workspace stay.
+        If an earlier check ran a command, its processes are stopped and the hidden files restored first. Its changes to
+        the workspace stay.
         """
         try:
             if context.world.ran_commands:

@@ -54,9 +54,7 @@ def changed_packs(then: Listings | None, now: Listings) -> set[str]:
 
 
 def _unread(harness: Harness, record: HarnessRecord) -> list[str]:
-    """The folders that the harness uses but its digests leave out: large mounts, packages, and its
-    program's install.
-    """
+    """The folders that the harness uses but its digests leave out: large mounts, packages and its installation."""
     large = [mount for mount in harness.given_mounts if str(mount) not in record.mounts]
     read = [*map(Path, record.mounts), *([harness.source] if harness.source and not harness.build_command else [])]
     packages = [found for folder in read for found in _package_folders(folder)]

@@ -159,9 +159,7 @@ class Child:
         return [member for member in members if member.mark == self.mark or member.pid == self.pid]
 
     def measure(self, members: list[processes.Descendant]) -> None:
-        """Updates the peak memory: what it and its descendants use now, plus the largest past spike of any
-        one of them.
-        """
+        """Updates the peak memory: what it and its descendants use now, plus the largest spike of any one."""
         if not self.running:
             return
         family, known = self._family(members), self._known

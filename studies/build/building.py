@@ -191,7 +191,8 @@ class Build:
     def _freeze(self, workspace: Path) -> str:
         """Copies the workspace to the frozen folder, and returns its digest.
 
-        Caches and the like are removed: the digest skips them, so they could otherwise run without being covered.
+        Caches and the like are removed. The digest skips them, so they could otherwise hold code that it does not
+        cover.
         """
         renew(self.frozen)
 

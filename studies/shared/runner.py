@@ -110,9 +110,7 @@ class AgentRunner:
             yield
 
     async def _require_unseen(self, paths: Sequence[Path]) -> None:
-        """Refuses to go on if an agent could read one of these paths, through its root, its mounts or the system's
-        folders.
-        """
+        """Refuses if an agent could read one of these paths through its root, its mounts or the system's folders."""
         if self.backend.name == "none":
             return
         for agent in {agent.harness.reference: agent for agent in reversed(self.agents)}.values():

@@ -1,8 +1,7 @@
-"""Codex's transcripts. `response_item` rows hold what the model sent and got, and `item_completed` events what Codex
-did.
+"""Reads Codex's transcripts.
 
-Some models call tools from inside a script. Those calls are then counted in its place. The script itself counts only if
-it failed or made no calls.
+`response_item` rows hold what the model sent and got, and `item_completed` events what Codex did. Some models call
+tools from inside a script. Those calls are counted in its place, and the script itself only if it failed or made none.
 """
 
 import posixpath

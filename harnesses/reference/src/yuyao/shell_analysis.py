@@ -50,9 +50,7 @@ class Program:
         self.unknown = self.name != "[" and re.search(r"[\0*?\[{]", self.name) is not None
 
     def spellings(self) -> list[str]:
-        """The program's text, with and without the options before a subcommand, so `git -C . push` matches
-        `git push`.
-        """
+        """Its text, with and without the options before a subcommand, so `git -C . push` matches `git push`."""
         rest = self.arguments
         while rest and rest[0].startswith("-"):
             rest = rest[2:] if rest[0] in ("-C", "-c") else rest[1:]
