@@ -30,7 +30,7 @@ def command(file: str, port: int, name: str | None, variant: str | None, harness
     scenario, *others = [scenario for scenario in loaded if scenario.id not in gates]
     if others:
         raise Refusal(f"choose a scenario with --id: {', '.join(s.id for s in (scenario, *others))}")
-    variants = {take.label: take for take, _ in plays_of(scenario)}
+    variants = {spec.label: spec for spec, _ in plays_of(scenario)}
     if variant and variant not in variants:
         raise Refusal(f"{scenario.id} has no variant {variant}; its variants: {', '.join(scenario.each) or 'none'}")
     (client,) = Options((harness,)).open_harnesses().values() if harness else (any_client(),)
@@ -50,7 +50,7 @@ def command(file: str, port: int, name: str | None, variant: str | None, harness
             sys.stdout.flush()
 
     async def play() -> None:
-        take = variants[variant] if variant else next(iter(variants.values()))
-        await serve(ServedModel(scenario, take, client, show), port, ready)
+        spec = variants[variant] if variant else next(iter(variants.values()))
+        await serve(ServedModel(scenario, spec, client, show), port, ready)
 
     run_async(play())

@@ -64,7 +64,7 @@ def visible(text: str, keep: str = "") -> str:
 
 
 def _escape(code: int) -> str:
-    """Not `\\x1b`, which the expression language would keep as typed if it were pasted into a check."""
+    """A Unicode escape. The shorter `\\x1b` is not used, because it would not be an escape if pasted into a check."""
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 

@@ -10,7 +10,7 @@ from .play.blame import blame
 from .play.play import run_play
 from .play.spec import JobSpec, PlaySpec, plays_of
 from .preflight import preflight
-from .releases import excuse_misfit
+from .releases import check_profile_fit
 
 
 async def run_job(job: JobSpec, gates: Sequence[Result], unplayed: Result) -> Receipt:
@@ -63,5 +63,5 @@ async def _run_variant(job: JobSpec, variant: PlaySpec, twin: PlaySpec | None) -
 async def _run_checked(job: JobSpec, spec: PlaySpec) -> Play:
     """Runs a play, then makes sure that its verdict was not caused by a profile that does not fit this release."""
     play = await run_play(job, spec)
-    await excuse_misfit(play, spec, job)
+    await check_profile_fit(play, spec, job)
     return play

@@ -44,7 +44,7 @@ _PROVEN: WeakKeyDictionary[Harness, list[object]] = WeakKeyDictionary()
 """The set-ups and calls that have been seen to work, so that they are not tried for every scenario."""
 
 
-async def excuse_misfit(play: Play, spec: PlaySpec, job: JobSpec) -> None:
+async def check_profile_fit(play: Play, spec: PlaySpec, job: JobSpec) -> None:
     """Makes the play an `error` if the release cannot work as it was set up, and `skipped` if it lacks a tool."""
     if job.harness.profile.pinned or play.verdict not in ("pass", "fail", "inconclusive"):
         return

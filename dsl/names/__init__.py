@@ -5,6 +5,6 @@ have named, then in the vars, then among the built-ins. Vars and `let` functions
 they are checked at each step that reads them, and at the end if none does.
 """
 
-from .timeline import check_expression, check_names
+from .steps import check_expression, check_names
 
 __all__ = ["check_expression", "check_names"]

@@ -73,7 +73,7 @@ class Runner:
             with folder.claimed():
                 self._begin(folder, self._info(executor), events)
                 left = [job for job in self.jobs if job.key not in self._results]
-                await schedule(left, executor.capacity, lambda job: self._work(job, executor, folder, events))
+                await schedule(left, executor.capacity, lambda job: self._run_and_store(job, executor, folder, events))
         return self.results
 
     @asynccontextmanager
@@ -125,7 +125,7 @@ class Runner:
             budget.keep_in(folder.path, charges)
         self.folder = folder
 
-    async def _work(self, job: Job, executor: Executor, folder: RunFolder, events: RunEvents) -> None:
+    async def _run_and_store(self, job: Job, executor: Executor, folder: RunFolder, events: RunEvents) -> None:
         events.started(job.key)
         key = job.key
         if refusal := key.model and self.models[key.model].budget.refusal():

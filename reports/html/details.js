@@ -20,16 +20,16 @@ function folded(className, title, body, open = false) {
 
 // A row of buttons, and below it what the pressed one draws.
 function choices(options, first, draw) {
-  const stage = element("div", "");
+  const panel = element("div", "");
   const buttons = options.map(({ verdict, label }) => element("button", "control", badge(verdict), " ", label));
   const choose = async (index) => {
     buttons.forEach((button, other) => button.setAttribute("aria-pressed", other === index));
     const drawn = await draw(options[index]);
-    if (buttons[index].getAttribute("aria-pressed") === "true") stage.replaceChildren(drawn);
+    if (buttons[index].getAttribute("aria-pressed") === "true") panel.replaceChildren(drawn);
   };
   buttons.forEach((button, index) => button.addEventListener("click", () => choose(index)));
   choose(first);
-  return [options.length > 1 && element("div", "choices", buttons), stage];
+  return [options.length > 1 && element("div", "choices", buttons), panel];
 }
 
 function worstOf(options) {

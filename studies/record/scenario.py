@@ -43,7 +43,7 @@ class Recording:
     def text(self) -> str:
         play = self.play
         steps: list[Data] = [{"seed": {"files": seeds}}] if (seeds := dict(self._seeds())) else []
-        steps += [step for _, step in sorted(self._timeline(), key=lambda timed: timed[0])]
+        steps += [step for _, step in sorted(self._timed_steps(), key=lambda timed: timed[0])]
         if (
             sum(step.kind == "seed" for step in play.steps) > 1
             or self._evidence.mcp_calls
@@ -82,7 +82,7 @@ class Recording:
         if not self.play.files_complete:
             self.lacks.append("the workspace had more files than a receipt keeps")
 
-    def _timeline(self) -> Iterator[tuple[float, Data]]:
+    def _timed_steps(self) -> Iterator[tuple[float, Data]]:
         sends = [step for step in self.play.steps if step.kind == "send"]
         for step in sends:
             if step.sent is None:

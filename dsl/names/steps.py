@@ -22,10 +22,10 @@ def check_names(scenario: Scenario) -> list[Diagnostic]:
     gaps, reads = gaps_of(scenario), Reads()
     for variant in distinct(scenario.each.values()):
         values = {**scenario.vars, **variant}
-        reads.anywhere |= _Timeline(gaps, findings, vars=values, var_types=types, reads=reads).check(scenario.steps)
+        reads.anywhere |= _StepChecker(gaps, findings, vars=values, var_types=types, reads=reads).check(scenario.steps)
         if twin:
-            timeline = _Timeline(gaps, findings, vars={**values, **twin.vars}, var_types=types, reads=reads)
-            reads.in_twin |= timeline.check(twin.steps)
+            checker = _StepChecker(gaps, findings, vars={**values, **twin.vars}, var_types=types, reads=reads)
+            reads.in_twin |= checker.check(twin.steps)
     reads.anywhere |= reads.in_twin
     if all(found.severity == "warning" for found in findings.values()):
         for found in unread_vars(scenario, reads):
@@ -41,7 +41,7 @@ def check_expression(expression: Expression, known: Iterable[str]) -> list[Diagn
 
 
 @dataclass(kw_only=True)
-class _Timeline(Known):
+class _StepChecker(Known):
     vars: Vars
     var_types: Mapping[str, Type]
     reads: Reads
