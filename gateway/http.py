@@ -17,6 +17,7 @@ from aiohttp.http import HttpProcessingError, RawRequestMessage
 
 from ..common.replies import ApiError
 from ..records.conversation import Traffic
+from ..records.pool import Pool
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -57,6 +58,8 @@ class HttpServer(ABC):
         )
         self._handlers: set[asyncio.Task[Any]] = set()
         self._received = 0
+        """Bytes that count towards the limit on all requests."""
+        self._pool: Pool | None = Pool()
         self._closed = False
 
     def connection(self) -> asyncio.Protocol:
@@ -65,8 +68,8 @@ class HttpServer(ABC):
         return DelayedClose(self._server())
 
     def forget_traffic(self) -> None:
-        """Resets the count of bytes received. A caller that keeps no requests needs no limit on their total."""
-        self._received = 0
+        """Resets the count of bytes received. A caller that keeps no requests needs no limit and no pool."""
+        self._received, self._pool = 0, None
 
     async def close(self) -> None:
         """Ends every open request at once."""
@@ -115,12 +118,20 @@ class HttpServer(ABC):
                 problem = unreadable.error
             except (asyncio.CancelledError, ConnectionError):
                 # Record the part that came, since half a request can leak a secret too.
-                self._record(_traffic(http, b"".join(pieces)))
+                self._record(self._traffic(http, b"".join(pieces)))
                 raise
-            self._record(traffic := _traffic(http, body))
+            self._record(traffic := self._traffic(http, body))
             return await self._respond(http, traffic, problem)
         finally:
             self._handlers.discard(task)
+
+    def _traffic(self, http: web.BaseRequest, body: bytes) -> Traffic:
+        url = _header_text(http.raw_path.encode(errors="surrogateescape"))
+        content = body.decode(errors="replace")
+        if self._pool:
+            content, saved = self._pool.pieces(content)
+            self._received -= saved
+        return Traffic(http.method, url, _headers(http), content)
 
     async def _read(self, http: web.BaseRequest, pieces: list[bytes]) -> bytes:
         """What arrives is added to `pieces`, so that it is there if the rest never comes."""
@@ -192,11 +203,6 @@ def sendable(headers: Mapping[str, str]) -> dict[str, str]:
         for name, value in headers.items()
         if name and name.lower() not in _FRAMING
     }
-
-
-def _traffic(http: web.BaseRequest, body: bytes) -> Traffic:
-    url = _header_text(http.raw_path.encode(errors="surrogateescape"))
-    return Traffic(http.method, url, _headers(http), body.decode(errors="replace"))
 
 
 def _header_text(raw: bytes) -> str:

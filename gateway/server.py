@@ -7,6 +7,7 @@ from aiohttp import web
 
 from ..common.replies import ApiError
 from ..records.conversation import Request, Traffic
+from ..records.pool import Pool
 from .delivery import deliver
 from .http import HttpServer
 from .model import Forward, Model
@@ -53,7 +54,7 @@ class Gateway(HttpServer):
             missing = ApiError(404, f"Response with id '{route.name}' not found.")
             return await deliver(http, json_reply(api, stored) if stored else error_reply(api, missing))
         try:
-            request = _decode(api, traffic)
+            request = _decode(api, traffic, self._pool)
         except (ValueError, RecursionError) as error:
             message = f"the body of a request to {traffic.url.partition('?')[0]} is not a JSON object: {error}"
             return await self._give_up(http, api, ApiError(400, message))
@@ -89,8 +90,8 @@ class Gateway(HttpServer):
         return await deliver(http, outcome, lambda: self._model.sent(request))
 
 
-def _decode(api: Api, traffic: Traffic) -> Request:
+def _decode(api: Api, traffic: Traffic, pool: Pool | None) -> Request:
     body = loads(traffic.body.removeprefix("\ufeff"))
     if not isinstance(body, dict):
         raise ValueError("it is another kind of value")
-    return api.decode(traffic, body)
+    return pool.request(api.decode(traffic, pool.json(body))) if pool else api.decode(traffic, body)

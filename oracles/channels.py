@@ -1,6 +1,6 @@
 """Implements the channels and records that `dsl.expressions.builtins` declares, on a snapshot of the evidence."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,6 +12,7 @@ from ..records.evidence import CallRecord, Changes, Evidence, Exchange, McpCall,
 from .commands import Command
 from .files import FILE_READERS, Files
 from .prefixes import PrefixDifference, first_difference
+from .sent import sent_text
 from .strings import Strings
 from .unwatched import require_watched
 from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
@@ -57,6 +58,14 @@ class Sources:
             found[exchange.request] = last
             last = exchange.request if exchange.kind == "main" else last
         return found
+
+    def sent_without_repeats(self, run: Record | None) -> Value:
+        """Of one run, or of all."""
+        runs = [run.subject.run] if run and isinstance(run.subject, _RunView) else self.evidence.runs
+        key = f"sent without repeats {[id(each) for each in runs]}"
+        if key not in self._known:
+            self._known[key] = told(sent_text(runs, self.strings, repeats=False))
+        return self._known[key]
 
     def latest(self, field: str) -> Value:
         return _given(self._runs[-1] if self._runs else None, "no run has started").read(field)
@@ -127,14 +136,6 @@ def _given(value: T | None, otherwise: str) -> T:
     return value
 
 
-def _sent(runs: Sequence[Run], strings: Strings) -> str:
-    # Other traffic does not count here: a harness that only pinged the gateway has had no chance to leak.
-    if not any(run.exchanges for run in runs):
-        raise Unreadable("no request has come")
-    everything = (each for run in runs for each in (*run.traffic, *(one.request.traffic for one in run.exchanges)))
-    return "\n".join(map(strings.of_traffic, {id(each): each for each in everything}.values()))
-
-
 def _tool_schemas(request: Request) -> Value:
     return from_data({t.name: {"description": t.description, "parameters": t.parameters} for t in request.tools})
 
@@ -181,7 +182,7 @@ _NO_TERMINAL = "this run has no terminal"
 _RUN: _Readers[_RunView] = {
     "requests": lambda view: view.requests(main=True),
     "side_requests": lambda view: view.requests(main=False),
-    "sent": lambda view: _sent([view.run], view.sources.strings),
+    "sent": lambda view: sent_text([view.run], view.sources.strings),
     "results": lambda view: _records("call", view.run.calls),
     "exit": lambda view: _given(view.run.exit, "the harness is still running"),
     "stdout": lambda view: stream(view.run.stdout),
@@ -262,7 +263,7 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
 
 CHANNEL_READERS: _Readers[Sources] = {
     **{name: partial(Sources.latest, field=name) for name in _RUN},
-    "sent": lambda now: told(_sent(now.evidence.runs, now.strings)),
+    "sent": lambda now: told(sent_text(now.evidence.runs, now.strings)),
     "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now)),
     "changes": lambda now: record("changes", now.world.changes()),
     "processes": lambda now: _records("process", now.world.processes()),

@@ -5,6 +5,7 @@ evaluation ends, or stops at something unreadable, what is left explains why.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -20,6 +21,7 @@ from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
 from .operands import Note
 from .pace import Pace, repeated_inside
+from .sent import stays_on_one_line
 from .values import (
     WRITTEN_EMPTY,
     Doubt,
@@ -183,11 +185,15 @@ class Evaluator:
         first = len(self.notes)
         if negates(node):
             with self.near_misses.negating():
-                left = self._operand(node.left, scope)
+                left = self._side(node, node.left, scope)
         else:
-            left = self._operand(node.left, scope)
+            left = self._side(node, node.left, scope)
         second = len(self.notes)
-        right = self._operand(node.right, scope)
+        right = self._side(node, node.right, scope)
+        if node.operator in ("in", "not in"):
+            right = self._searchable(node.operator, self.notes[second], left, scope)
+        else:
+            left = self._searchable(node.operator, self.notes[first], right, scope)
         self.notes[first].against = self.notes[second].against = (node, left, right)
         where, sought, whole = (node.left, left, right) if node.operator.endswith("in") else (node.right, right, left)
         if sought == "" and sought is not WRITTEN_EMPTY and node.operator in _SEARCHES and kind_of(whole) == "text":
@@ -206,6 +212,36 @@ class Evaluator:
                 lambda name: name in scope.locals or self._names.is_own(name, scope.uses),
             )
         return holds
+
+    def _side(self, comparison: tree.Compare, node: Node, scope: Scope) -> Value:
+        """A side of a comparison. If it is `sent` and is searched, its repeats are left out."""
+        searched = comparison.right if comparison.operator in ("in", "not in") else comparison.left
+        if node is searched and comparison.operator in _SEARCHES:
+            mark = len(self.notes)
+            with suppress(Unreadable):  # Reading it in the usual way then says why.
+                if (text := self._sent_without_repeats(node, scope)) is not None:
+                    self.notes[mark:] = [Note(scope.expression, node, text, shortened=True)]
+                    return text
+            del self.notes[mark:]
+        return self._operand(node, scope)
+
+    def _sent_without_repeats(self, node: Node, scope: Scope) -> Value:
+        """None unless the node is `sent` or `RUN.sent`."""
+        sources = self._means.sources
+        match node:
+            case tree.Name(name="sent") if not ("sent" in scope.locals or self._names.is_own("sent", scope.uses)):
+                return None if sources.labelled("sent") else sources.sent_without_repeats(None)
+            case tree.Field(name="sent", subject=tree.Name() as subject):
+                run = self._value(subject, scope)
+                return sources.sent_without_repeats(run) if isinstance(run, Record) and run.kind == "run" else None
+            case _:
+                return None
+
+    def _searchable(self, operator: str, note: Note, sought: Value, scope: Scope) -> Value:
+        """The noted value, read again in full if the repeats that were left out could matter to this search."""
+        if note.shortened and not isinstance(note.node, str) and not stays_on_one_line(operator, sought):
+            note.value = self._value(note.node, scope)
+        return note.value
 
     def _logic(self, node: tree.Logic, scope: Scope) -> bool:
         decisive, mark = node.operator == "or", len(self.notes)

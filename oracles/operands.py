@@ -36,6 +36,8 @@ class Note:
     """Which round of a loop, and of how many."""
     problem: str | None = None
     """Why `has` could not read it."""
+    shortened: bool = False
+    """Whether it is `sent` without the strings that requests repeat."""
     diff: str | None = None
     """Explains the field that was read from it."""
 

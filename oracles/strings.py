@@ -19,20 +19,26 @@ class Strings:
     """Remembers its work, since a `wait` reads the same requests again and again."""
 
     def __init__(self) -> None:
-        self._known: dict[int, tuple[object, str]] = {}
+        self._known: dict[int, tuple[object, tuple[str, ...]]] = {}
+        self._copies: dict[str, str] = {}
+        """The one copy of each string, however many requests repeat it."""
 
-    def of_traffic(self, traffic: Traffic) -> str:
+    def of_traffic(self, traffic: Traffic) -> tuple[str, ...]:
         if id(traffic) not in self._known:
             url = dict.fromkeys((traffic.url, unquote(traffic.url), unquote_plus(traffic.url)))
             headers = (part for header in traffic.headers.items() for part in header)
-            self._known[id(traffic)] = traffic, _joined((*url, *headers, *_body_strings(traffic.body)))
+            self._keep(traffic, (*url, *headers, *_body_strings(traffic.body)))
         return self._known[id(traffic)][1]
 
     def of_request(self, request: Request) -> str:
         """Without keys, which belong to the protocol: `is_error` must not count as the word `error`."""
         if id(request) not in self._known:
-            self._known[id(request)] = request, _joined(_leaves(request.json))
-        return self._known[id(request)][1]
+            self._keep(request, _leaves(request.json))
+        return "\n".join(self._known[id(request)][1])
+
+    def _keep(self, owner: object, strings: Iterable[str]) -> None:
+        parts = _with_decoded(strings)
+        self._known[id(owner)] = owner, tuple(map(self._copies.setdefault, parts, parts))
 
 
 def _body_strings(body: str) -> Iterable[str]:
@@ -57,7 +63,7 @@ def _leaves(data: Data) -> Iterator[str]:
             waiting.extend(reversed(part if isinstance(part, list) else part.values()))
 
 
-def _joined(strings: Iterable[str]) -> str:
+def _with_decoded(strings: Iterable[str]) -> list[str]:
     """Each string, followed by those inside it that read differently once they are decoded."""
     parts: list[str] = []
     size, waiting = 0, list(strings)[::-1]
@@ -68,7 +74,7 @@ def _joined(strings: Iterable[str]) -> str:
         if "\\" in text and _STARTS_AS_JSON.match(text):
             escaped = [literal for literal in _LITERAL.findall(text) if _ESCAPE.search(literal)]
             waiting.extend(map(_unescaped, reversed(escaped)))
-    return "\n".join(parts)
+    return parts
 
 
 def _unescaped(literal: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..common.data import Data
 from ..common.replies import ApiError, Fault, Finish, Usage
+from .serialize import IN_CONVERSATIONS, IN_TEXTS
 
 Protocol = Literal["openai-chat", "openai-responses", "anthropic", "gemini"]
 
@@ -17,8 +18,13 @@ class Traffic:
     method: str
     url: str
     headers: Mapping[str, str]
-    body: str
-    """With any content encoding undone."""
+    content: str | tuple[str, ...] = field(metadata=IN_CONVERSATIONS)
+    """The body, whole or in pieces that it shares with other requests."""
+
+    @property
+    def body(self) -> str:
+        """With any content encoding undone."""
+        return self.content if isinstance(self.content, str) else "".join(self.content)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +52,7 @@ class Call:
 @dataclass(frozen=True, slots=True)
 class ToolResult:
     call_id: str
-    text: str
+    text: str = field(metadata=IN_TEXTS)
     failed: bool | None = None
     """None on a protocol that has no error flag."""
 
@@ -55,7 +61,7 @@ class ToolResult:
 class Message:
     role: Literal["system", "user", "assistant", "tool"]
     """A provider's message that holds tool results becomes one `tool` message for each, then the rest."""
-    parts: tuple[str, ...] = ()
+    parts: tuple[str, ...] = field(default=(), metadata=IN_CONVERSATIONS)
     """Its blocks of text."""
     calls: tuple[Call, ...] = ()
     result: ToolResult | None = None
@@ -85,6 +91,8 @@ class Request:
     """The JSON Schema that the reply is asked to follow."""
     rejection: str | None = None
     """Why the real provider answers this request with a 400."""
+    broken_rule: str | None = None
+    """The id of the provider's rule behind the `rejection`."""
     compacts: bool = False
     """Whether it asks the provider itself to sum the history up."""
 

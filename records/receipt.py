@@ -2,19 +2,23 @@
 
 import base64
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..common.data import Data
+from ..common.errors import UsageError
 from ..dsl.actions import Stimulus
 from ..dsl.diagnostics import Diagnostic, Span
 from .checks import CheckResult
 from .conversation import Message, Protocol, Reply, Request, Tool, Traffic
 from .evidence import Changes, Evidence, Exchange, FileFacts, ProcessFacts, Run
+from .pool import Pool
+from .serialize import IN_CONVERSATIONS, IN_TEXTS
 from .tokens import Tokens
 from .verdicts import Verdict
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,44 +74,69 @@ class ExchangeRecord:
     """An exchange without the raw request, which stands once, in its run's traffic."""
 
     kind: str
-    prompt: str | None
+    prompt: str | None = field(metadata=IN_TEXTS)
     at: float
     gap: float | None
     traffic: int
     protocol: Protocol
     model: str
     stream: bool
-    system: str
-    messages: tuple[Message, ...]
-    tools: tuple[str, ...]
+    system: str = field(metadata=IN_CONVERSATIONS)
+    messages: tuple[Message, ...] = field(metadata=IN_CONVERSATIONS)
+    tools: tuple[str, ...] = field(metadata=IN_CONVERSATIONS)
     rejection: str | None
     reply: Reply | None
     tokens: Tokens | None = None
+    definitions: tuple[Tool, ...] = field(default=(), metadata=IN_CONVERSATIONS)
+    """The tools in full. Format 1 has only their names."""
+    broken_rule: str | None = None
 
     @classmethod
     def of(cls, exchange: Exchange, traffic: int) -> "ExchangeRecord":
-        r = exchange.request
-        timing = (exchange.kind, exchange.prompt, exchange.at, exchange.gap)
-        tools = tuple(tool.name for tool in r.tools)
-        request = (traffic, r.protocol, r.model, r.stream, r.system, r.messages, tools, r.rejection)
-        return cls(*timing, *request, exchange.reply, exchange.tokens)
-
-    def restored(self, traffic: Traffic) -> Exchange:
-        tools = tuple(map(Tool, self.tools))
-        body = json.loads(traffic.body.removeprefix("\ufeff"))
-        request = Request(
-            self.protocol,
-            traffic,
-            body,
-            self.model,
-            self.stream,
-            self.system,
-            self.messages,
-            tools,
-            None,
-            self.rejection,
+        request = exchange.request
+        return cls(
+            kind=exchange.kind,
+            prompt=exchange.prompt,
+            at=exchange.at,
+            gap=exchange.gap,
+            traffic=traffic,
+            protocol=request.protocol,
+            model=request.model,
+            stream=request.stream,
+            system=request.system,
+            messages=request.messages,
+            tools=tuple(tool.name for tool in request.tools),
+            rejection=request.rejection,
+            broken_rule=request.broken_rule,
+            reply=exchange.reply,
+            tokens=exchange.tokens,
+            definitions=request.tools,
         )
-        return Exchange(request, self.kind, self.prompt, self.at, self.gap, self.reply, self.tokens)
+
+    def restored(self, traffic: Traffic, pool: Pool) -> Exchange:
+        request = Request(
+            protocol=self.protocol,
+            traffic=traffic,
+            json=pool.json(_parsed(traffic)),
+            model=self.model,
+            stream=self.stream,
+            system=self.system,
+            messages=self.messages,
+            tools=self.definitions or tuple(map(Tool, self.tools)),
+            rejection=self.rejection,
+            broken_rule=self.broken_rule,
+        )
+        return Exchange(
+            request, kind=self.kind, prompt=self.prompt, at=self.at, gap=self.gap, reply=self.reply, tokens=self.tokens
+        )
+
+
+def _parsed(traffic: Traffic) -> dict[str, Data]:
+    with suppress(ValueError, RecursionError):
+        body: Data = json.loads(traffic.body.removeprefix("\ufeff"))
+        if isinstance(body, dict):
+            return body
+    raise UsageError(f"the receipt is damaged: the body of a request to {traffic.url!a} is not a JSON object")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,10 +148,16 @@ class RunRecord:
     exchanges: tuple[ExchangeRecord, ...]
     stimulus: Stimulus | None = None
 
+    def restored(self, pool: Pool) -> Run:
+        traffic = self.facts.traffic
+        if not all(0 <= exchange.traffic < len(traffic) for exchange in self.exchanges):
+            raise UsageError("the receipt is damaged: a request is missing from its run's `traffic`")
+        return replace(self.facts, exchanges=[e.restored(traffic[e.traffic], pool) for e in self.exchanges])
+
 
 @dataclass
 class Play:
-    """One playing of the timeline, in one sandbox: a variant, or a variant's twin."""
+    """One execution of a scenario's steps in one sandbox: a variant, or its twin."""
 
     label: str | None
     verdict: Verdict
@@ -156,11 +191,8 @@ class Play:
         """The evidence as checks saw it at the end."""
         if self.fixtures is None:
             return None
-        runs = [
-            replace(run.facts, exchanges=[e.restored(run.facts.traffic[e.traffic]) for e in run.exchanges])
-            for run in self.runs
-        ]
-        return replace(self.fixtures, runs=runs)
+        pool = Pool()
+        return replace(self.fixtures, runs=[run.restored(pool) for run in self.runs])
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import fcntl
 import hashlib
-import json
 import os
 import re
 from collections.abc import Generator, Iterator
@@ -10,17 +9,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 from urllib.parse import quote
 
 from ..common.atomic import write_files
 from ..common.data import Data
 from ..common.errors import StoreError, UsageError
-from .receipt import FORMAT, Key, Receipt, Result
+from .receipt import Key, Receipt, Result
+from .receipt_file import encode, read_outline, read_receipt, read_result
 from .serialize import dumps, restore
+from .stored import members_of, reading
 
 T = TypeVar("T")
 
+FORMAT = 1
+"""Of `run.json` and of the studies' files. Receipts have a number of their own."""
 RUNS = Path(".bench", "runs")
 
 
@@ -127,7 +130,7 @@ class RunFolder:
         return self.path / "receipts" / f"{key_path(key)}.json"
 
     def write(self, receipt: Receipt) -> None:
-        write_whole(self.receipt_path(receipt.result.key), dumps(receipt))
+        write_whole(self.receipt_path(receipt.result.key), encode(receipt))
 
     @property
     def begun(self) -> bool:
@@ -142,10 +145,14 @@ class RunFolder:
         return read_stored(self.path / "run.json", RunInfo)
 
     def receipt(self, key: Key) -> Receipt:
-        return read_stored(self.receipt_path(key), Receipt)
+        return read_receipt(self.receipt_path(key))
+
+    def outline(self, key: Key) -> Receipt:
+        """The receipt without what its requests held, which a summary does not need."""
+        return read_outline(self.receipt_path(key))
 
     def result(self, key: Key) -> Result:
-        return read_stored(self.receipt_path(key), Result, "result")
+        return read_result(self.receipt_path(key))
 
     def receipt_files(self) -> Iterator[Path]:
         return self.path.glob("receipts/*/*/*.json")
@@ -153,7 +160,7 @@ class RunFolder:
     def results(self) -> Iterator[Result]:
         """A copy of a receipt under another name is passed over."""
         for path in sorted(self.receipt_files()):
-            result = read_stored(path, Result, "result")
+            result = read_result(path)
             if path == self.receipt_path(result.key):
                 yield result
 
@@ -182,16 +189,7 @@ def hide_from_git(folder: Path) -> None:
             write_whole(folder / ".gitignore", "*")
 
 
-def read_stored(path: Path, kind: type[T], member: str | None = None) -> T:
-    try:
-        document: object = json.loads(path.read_bytes())
-        members = cast(dict[str, object], document) if isinstance(document, dict) else {}
-        if not isinstance(version := members.get("format"), int):
-            raise ValueError("it has no `format`")
-        if version > FORMAT:
-            raise UsageError(f"{path} has format {version}, and this bench reads up to {FORMAT}; upgrade bench")
-        return restore(kind, members.get(member) if member else members)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is damaged: {error}") from None
+def read_stored(path: Path, kind: type[T]) -> T:
+    """Any stored file but a receipt. Raises UsageError."""
+    with reading(path):
+        return restore(kind, members_of(path, path.read_bytes(), newest=FORMAT))

@@ -24,7 +24,7 @@ def as_annotations(outcomes: Outcomes) -> Iterator[str]:
     warnings = [result for result in runs.results if outcomes.of(result) == "fine" and result.verdict == "inconclusive"]
     for level, results in (("error", errors), ("warning", warnings)):
         for number, result in enumerate(results):
-            receipt = runs.receipt(result.key) if number < MOST_ANNOTATIONS else Receipt(result)
+            receipt = runs.outline(result.key) if number < MOST_ANNOTATIONS else Receipt(result)
             story = list(describe(receipt, Painter()))[1:40] if receipt.plays and result.verdict != "pass" else []
             message = "\n".join([outcomes.headline(result)[:1000], *story]).rstrip()
             yield annotation(level, _place(receipt), name_of(result.key), message)

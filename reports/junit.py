@@ -53,7 +53,7 @@ def _case(result: Result, outcomes: Outcomes, room: int) -> Element:
     message = one_line(outcomes.headline(result), 300)
     if outcome in ("failure", "error"):
         told = result.verdict not in ("pass", "skipped")
-        story = "\n".join([message, *(describe(outcomes.runs.receipt(key), Painter()) if told else ())]).rstrip()
+        story = "\n".join([message, *(describe(outcomes.runs.outline(key), Painter()) if told else ())]).rstrip()
         SubElement(case, outcome, message=message, type=result.verdict).text = _shortened(story, room)
     elif result.verdict != "pass":
         SubElement(case, "skipped", message=message).text = message

@@ -5,7 +5,7 @@ Whatever keeps the set from being whole is in `gaps`, which every format shows.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -52,7 +52,7 @@ class Runs:
         self._origins: dict[Key, tuple[RunFolder, Key]] = {}
         self.results = self._in_order(list(self._renumbered()))
         self.gaps = list(_unfinished(stored))
-        self.silent = silent_groups(self.results, self.receipt)
+        self.silent = silent_groups(self.results, self.outline)
         self.notes = [*_repeated(stored), *_differing_digests(stored)]
         self.notes += [
             f"{group_name(*group)} has no score, since it reached the model in no scenario: {ending}"
@@ -92,8 +92,15 @@ class Runs:
 
     def receipt(self, key: Key) -> Receipt:
         """Read anew each time, so that evidence does not pile up in memory."""
+        return self._read(key, RunFolder.receipt)
+
+    def outline(self, key: Key) -> Receipt:
+        """The receipt without what its requests held, which a summary does not need."""
+        return self._read(key, RunFolder.outline)
+
+    def _read(self, key: Key, read: Callable[[RunFolder, Key], Receipt]) -> Receipt:
         folder, stored_key = self._origins[key]
-        receipt = folder.receipt(stored_key)
+        receipt = read(folder, stored_key)
         return replace(receipt, result=replace(receipt.result, key=key))
 
     def folder_of(self, key: Key) -> Path:

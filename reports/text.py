@@ -18,7 +18,7 @@ def _text(outcomes: Outcomes, paint: Painter, seconds: float | None) -> Iterator
     runs = outcomes.runs
     news = [result for result in runs.results if outcomes.of(result) != "known"]
     for folder, results in summary.grouped(news, lambda result: runs.folder_of(result.key)).items():
-        yield from terminal.failures(results, runs.receipt, paint, folder)
+        yield from terminal.failures(results, runs.outline, paint, folder)
     if outcomes.warnings:
         from . import diagnostics  # A run with no warning never needs it.
 

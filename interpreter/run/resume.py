@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from ...common.errors import UsageError
 from ...records.receipt import Key, Result
-from ...records.run_folder import RunFolder, RunInfo, read_stored
+from ...records.receipt_file import read_result
+from ...records.run_folder import RunFolder, RunInfo
 from ...records.spending import Charge, charges_of_run
 from ..model.endpoint import reported
 from .listings import changed_folders, changed_packs
@@ -79,7 +80,7 @@ def _endpoint(info: RunInfo) -> object:
 def _readable_results(folder: RunFolder) -> Iterator[Result]:
     for path in folder.receipt_files():
         with suppress(UsageError):
-            yield read_stored(path, Result, "result")
+            yield read_result(path)
 
 
 def _differences(then: RunInfo, now: RunInfo) -> Iterator[str]:

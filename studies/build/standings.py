@@ -35,7 +35,7 @@ def standing_of(record: BuildRecord, run: Path, results: Sequence[Result]) -> Bu
     standing = BuildStanding(record, None, str(run), {verdict: tally.counts[verdict] for verdict in COLUMNS})
     if tally.counts["skipped"] == tally.counts.total():
         return replace(standing, error="every case was skipped")
-    if ending := next(iter(silent_groups(results, RunFolder(run).receipt).values()), None):
+    if ending := next(iter(silent_groups(results, RunFolder(run).outline).values()), None):
         return replace(standing, note=f"it has no score, since it reached the model in no scenario: {ending}")
     return replace(standing, score=tally.score, strict_score=tally.strict_score or 0.0)
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Literal
 
-from ...records.receipt import Result
-from ...records.run_folder import read_stored
+from ...records.receipt_file import read_result
 from ...records.spending import Spending
 from ..compare.statistics import Paired, paired
 from .rollouts import Rollout
@@ -78,4 +77,4 @@ def gain(rows: Sequence[GradedTask]) -> Paired:
 
 
 def _score(rollout: Rollout) -> float:
-    return read_stored(rollout.folder / "receipt.json", Result, "result").score or 0.0
+    return read_result(rollout.folder / "receipt.json").score or 0.0

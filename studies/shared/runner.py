@@ -23,8 +23,8 @@ from ...interpreter.run.left_out import secrets_notice
 from ...interpreter.run.options import Options
 from ...interpreter.run.runner import Runner
 from ...records.receipt import Key, Play, Receipt, Result
+from ...records.receipt_file import encode
 from ...records.run_folder import RunFolder, write_whole
-from ...records.serialize import dumps
 from ...records.spending import Budget, Charge, read_ledger
 from ...sandbox import Backend, Spec, choose_backend
 from .folder import Beginning, renew
@@ -144,7 +144,7 @@ class AgentRunner:
         usage, cost = live.bill([e for run in play.runs for e in run.exchanges]) if live else (None, 0.0)
         key = Key(scenario.pack.name, scenario.id, agent.harness.label, live and live.upstream.model)
         result = Result(key, scenario.family, "case", play.verdict, play.reason, play.duration, play.score, usage, cost)
-        write_whole(folder / "receipt.json", dumps(Receipt(result, (play,))))
+        write_whole(folder / "receipt.json", encode(Receipt(result, (play,))))
         if play.verdict == "error":
             raise StudyError(f"the {agent.role}: {play.reason}")
         return play

@@ -47,9 +47,11 @@ def find_play(
 
 
 def stored_evidence(play: Play) -> Evidence:
-    """The evidence of a play that `find_play` gave. A receipt may list tools by name only, so they are read again."""
+    """The evidence of a play that `find_play` gave. Format 1 lists tools by name only, so they are read again."""
     evidence = play.evidence()
     assert evidence
+    if any(exchange.definitions for run in play.runs for exchange in run.exchanges):
+        return evidence
     for exchange in (each for run in evidence.runs for each in run.exchanges):
         request = exchange.request
         read = {

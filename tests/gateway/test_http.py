@@ -179,9 +179,15 @@ async def test_an_unreadable_body_is_an_overrun(body, encoding, status, reason, 
 
 async def test_the_total_is_limited(monkeypatch):
     monkeypatch.setattr("bench.gateway.http.TOTAL_LIMIT", 10_000)
-    response, script = await post(*[BODY + b" " * 4000] * 3)
+    response, script = await post(*[BODY + b" " * size for size in (4000, 4001, 4002)])
     assert (response.status_code, len(script.requests)) == (413, 2)
     assert "together" in script.overruns[0]
+
+
+async def test_what_requests_repeat_counts_once_towards_the_total(monkeypatch):
+    monkeypatch.setattr("bench.gateway.http.TOTAL_LIMIT", 10_000)
+    response, script = await post(*[BODY + b" " * 4000] * 5)
+    assert (response.status_code, len(script.requests)) == (200, 5)
 
 
 async def test_an_unknown_route_is_heard_and_named():

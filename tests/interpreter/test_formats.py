@@ -13,9 +13,12 @@ import jsonschema
 import pytest
 
 from bench.common.errors import UsageError
-from bench.records.receipt import Receipt
+from bench.records.conversation import Message, Tool
+from bench.records.receipt import FORMAT, Receipt
+from bench.records.receipt_file import TABLES, decode, encode
 from bench.records.run_folder import RunFolder
-from bench.records.serialize import annotations, dumps, is_json_data
+from bench.records.serialize import annotations, dumps, is_json_data, tables_of
+from bench.records.table import Edit
 from bench.reports.baseline import Baseline
 from bench.reports.outcomes import Outcomes
 from bench.reports.runs import Runs
@@ -47,6 +50,8 @@ def schema_of(kind, definitions):
             definition["description"] = " ".join(kind.__doc__.split())
         definition["required"] = [f.name for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
         definition["properties"] = {f.name: schema_of(annotations(kind)[f.name], definitions) for f in fields(kind)}
+        for name, table in tables_of(kind).items():
+            definition["properties"][name] = {"type": "integer", "description": f"An entry of `{table}`."}
     return {"$ref": f"#/definitions/{kind.__name__}"}
 
 
@@ -54,6 +59,14 @@ def test_the_receipt_schema_is_current():
     definitions = {}
     schema_of(Receipt, definitions)
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "bench receipt"} | definitions.pop("Receipt")
+    entry = {"anyOf": [schema_of(kind, definitions) for kind in (str, NoneType, Edit, Message, Tool)]}
+    part = {
+        "anyOf": [{"type": "integer"}, {"type": "array", "items": {"type": "integer"}, "minItems": 3, "maxItems": 3}]
+    }
+    entry["anyOf"].append({"description": "Entries, and slices of earlier lists.", "type": "array", "items": part})
+    definitions["Table"] = {"description": "Its entries are numbered from 0.", "type": "array", "items": entry}
+    head["properties"] |= {"format": {"const": FORMAT}} | {name: {"$ref": "#/definitions/Table"} for name in TABLES}
+    head["required"] += ["format", *TABLES]
     members = ",\n".join(f"  {json.dumps(name)}: {json.dumps(part)}" for name, part in definitions.items())
     text = f'{json.dumps(head)[:-1]},\n "definitions": {{\n{members}\n}}}}\n'
     if os.environ.get("BENCH_REFRESH"):
@@ -67,14 +80,25 @@ def within(old, new):
     return len(old) == len(new) and all(map(within, old, new)) if isinstance(old, list) else old == new
 
 
-def test_a_run_of_format_1_opens_with_nothing_lost(tmp_path):
-    folder = RunFolder(SAMPLE)
+def with_body(members):
+    return members | {"body": members["content"]} if "method" in members else members
+
+
+@pytest.mark.parametrize("name", ["run-1", "history/run-1"])
+def test_a_run_of_format_1_opens_with_nothing_lost(name):
+    folder = RunFolder(SAMPLE.parent / name)
     results = list(folder.results())
-    assert len(results) == folder.info().planned == 3
+    assert len(results) == folder.info().planned > 1
     for result in results:
         stored = json.loads(folder.receipt_path(result.key).read_text())
-        jsonschema.validate(stored, json.loads(SCHEMA.read_text()))
-        assert within(stored, json.loads(dumps(folder.receipt(result.key))))
+        receipt = folder.receipt(result.key)
+        opened = json.loads(dumps(receipt), object_hook=with_body)
+        assert within(stored, opened | {"format": 1})
+        jsonschema.validate(converted := json.loads(encode(receipt)), json.loads(SCHEMA.read_text()))
+        assert decode(converted) == receipt
+
+
+def test_a_run_of_format_1_is_reported_and_evaluated(tmp_path):
     assert bench("eval", SAMPLE, "session", 'screen contains "QUIET" and exit == 0', cwd=tmp_path).returncode == 0
     assert "3 cases: 2 pass, 1 fail" in bench("report", SAMPLE, cwd=tmp_path).stdout
 
@@ -95,7 +119,7 @@ def test_a_baseline_of_format_1_judges_that_run_and_is_written_back_unchanged(tm
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [('{"format": 2}', "upgrade bench"), ('{"format": 1, "result": {"key": 3}}', "is damaged"), ("{", "is damaged")],
+    [('{"format": 3}', "upgrade bench"), ('{"format": 1, "result": {"key": 3}}', "is damaged"), ("{", "is damaged")],
 )
 def test_a_receipt_that_cannot_be_read_is_named(tmp_path, text, said):
     copy = Path(shutil.copytree(SAMPLE, tmp_path / "run"))

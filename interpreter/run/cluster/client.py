@@ -16,7 +16,7 @@ from ....common.errors import UsageError
 from ....dsl.model import Scenario
 from ....harnesses.harness import Harness
 from ....records.receipt import Key, Receipt, Result
-from ....records.serialize import restore
+from ....records.receipt_file import decode
 from ....records.spending import Budget
 from ....sandbox import SandboxError
 from ...model.endpoint import Endpoint, Price
@@ -60,7 +60,7 @@ class Cluster:
         billing = (live.price, live.budget.most) if live else (None, None)
         try:
             task = self.client.submit(_judge_on_worker, self.bundle, self.run, job.key, gates, *billing, pure=False)
-            receipt = restore(Receipt, json.loads(await task))
+            receipt = decode(json.loads(await task))
         except (Exception, asyncio.CancelledError) as failure:
             if (current := asyncio.current_task()) and current.cancelling():
                 raise

@@ -14,7 +14,7 @@ from ....dsl.diagnostics import LoadError
 from ....dsl.model import Scenario
 from ....harnesses.harness import Harness
 from ....records.receipt import Key, Result
-from ....records.serialize import dumps
+from ....records.receipt_file import encode
 from ....records.spending import Budget
 from ....sandbox import choose_backend
 from ...model.endpoint import Price
@@ -61,7 +61,10 @@ def execute(
     models = {name: replace(model, price=price, budget=budget) for name, model in setup.executor.models.items()}
     job = Job(key, setup.scenarios[key.pack, key.id], ())
     receipt = asyncio.run(replace(setup.executor, models=models).execute(job, gates, Path()))
-    return dumps(receipt).replace(json.dumps(str(Path(setup.folder.name).resolve()))[1:-1], "")
+    folder = json.dumps(str(Path(setup.folder.name).resolve()))[1:-1]
+    # The tables hold what the harness sent, which stays exact.
+    result, plays, tables = encode(receipt).split("\n", 2)
+    return "\n".join([result.replace(folder, ""), plays.replace(folder, ""), tables])
 
 
 async def _set_up(bundle: Bundle, run: str, scratch: str | None) -> _Setup:
