@@ -16,6 +16,7 @@ check: .venv/check-ready
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+	PYTHONPATH=harnesses/reference/src $(BIN)/lint-imports harnesses/reference/pyproject.toml
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -168,7 +168,7 @@ mutants:
     summary: With nobody to ask, the answer is yes.
     caught_by: [ask-refuses-with-nobody-there]
     edits:
-      - file: src/yuyao/session.py
+      - file: src/yuyao/loop.py
         find: 'return False'
         replace: 'return True'
   deny-checks-first-program:
@@ -462,28 +462,28 @@ mutants:
     summary: Only the first page of tools is listed.
     caught_by: [call-round-trip]
     edits:
-      - file: src/yuyao/mcp.py
+      - file: src/yuyao/tools/mcp.py
         find: 'if page.get("nextCursor") in cursors:'
         replace: 'if True:'
   results-are-all-text:
     summary: Every item of a result is taken to have text.
     caught_by: [every-kind-of-result-is-answered]
     edits:
-      - file: src/yuyao/mcp.py
+      - file: src/yuyao/tools/mcp.py
         find: 'map(_describe, items)'
         replace: 'item["text"] for item in items'
   restart-lasts-one-call:
     summary: A server's tools are forgotten once it has been started again.
     caught_by: [server-exit-is-survived]
     edits:
-      - file: src/yuyao/mcp.py
+      - file: src/yuyao/tools/mcp.py
         find: '        answer = self._request("tools/call"'
         replace: "        if self._process is None:\n            del session.toolbox._tools[f\"mcp__{self._name}__{entry['name']}\"]\n        answer = self._request(\"tools/call\""
   dead-server-is-fatal:
     summary: A server that cannot start ends the run.
     caught_by: [dead-server-spares-the-others]
     edits:
-      - file: src/yuyao/mcp.py
+      - file: src/yuyao/tools/mcp.py
         find: 'warn(f"{problem}; going on without its tools")'
         replace: 'raise'
 

@@ -4,10 +4,15 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+from . import commands, session
 from .config import load_settings
-from .session import Session
 
 __all__ = ["Session", "create_session"]
+
+
+class Session(session.Session):
+    def dispatch(self, command: str) -> str:
+        return commands.dispatch(self, command)
 
 
 def create_session(

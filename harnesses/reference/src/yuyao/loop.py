@@ -2,19 +2,32 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import Protocol
 
 from .data import Object, as_object, parse_object
 from .errors import Failure, LimitReached
 from .history import History, tokens
-from .model import Overflow, Reply
-
-if TYPE_CHECKING:
-    from .session import Session
+from .journal import Journal
+from .model import Model, Overflow, Reply
+from .tools import Toolbox
 
 OVERFLOW_ROUNDS = 3
 CONTINUATIONS = 3
 GO_ON = "Your reply was cut off at the output limit. Go on from exactly where it stopped."
+
+
+class User:
+    """The person who watches a session. This base class stands for nobody: it shows nothing and approves nothing."""
+
+    def show(self, text: str) -> None:
+        """Takes the next piece of a reply."""
+
+    def note(self, text: str) -> None:
+        """Takes a line about what is going on."""
+
+    def approve(self, action: str) -> bool:
+        return False
 
 
 class Meter:
@@ -43,7 +56,21 @@ class Meter:
         return sum(count * prices[name] for name, count in spent.items() if type(prices.get(name)) in (int, float))
 
 
-def run_turn(session: "Session", history: History, prompt: str, show: Callable[[str], None]) -> str:
+class Agent(Protocol):
+    """The part of a session that the loop works with."""
+
+    settings: Object
+    model: Model
+    meter: Meter
+    toolbox: Toolbox
+    trajectory: Journal
+    user: User
+
+    @cached_property
+    def system_prompt(self) -> str: ...
+
+
+def run_turn(session: Agent, history: History, prompt: str, show: Callable[[str], None]) -> str:
     history.add({"role": "user", "content": prompt})
     cut_off: list[str] = []
     try:
@@ -64,7 +91,7 @@ def run_turn(session: "Session", history: History, prompt: str, show: Callable[[
         history.answer_open_calls()
 
 
-def _next_reply(session: "Session", history: History, show: Callable[[str], None]) -> Reply:
+def _next_reply(session: Agent, history: History, show: Callable[[str], None]) -> Reply:
     session.meter.begin_step()
     system = {"role": "system", "content": session.system_prompt}
     tools = session.toolbox.schemas()
@@ -97,7 +124,7 @@ def _as_message(reply: Reply) -> Object:
     return message
 
 
-def _run_calls(session: "Session", history: History, reply: Reply) -> None:
+def _run_calls(session: Agent, history: History, reply: Reply) -> None:
     images: list[Object] = []
     for call in reply.calls.values():
         name, arguments = call["function"]["name"], call["function"]["arguments"]

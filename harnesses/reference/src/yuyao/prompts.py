@@ -2,14 +2,11 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
 
 from .errors import Refused
+from .tools.base import Workspace
 from .tools.files import read_text
 from .tools.shell import run_checked
-
-if TYPE_CHECKING:
-    from .session import Session
 
 ROLE = (
     "You are yuyao, a coding agent. Use the tools to do what the user asks, and check your work. "
@@ -20,7 +17,7 @@ _MENTION = re.compile(r"(?<!\S)@([^\s{]\S*)")
 _PLACEHOLDER = re.compile(r"\{\{args\}\}|@\{(?P<file>[^}]*)\}|!\{(?P<command>(?:[^{}]|\{[^{}]*\})*)\}")
 
 
-def system_prompt(session: "Session") -> str:
+def system_prompt(session: Workspace) -> str:
     """Builds the system prompt. Nothing in it changes during a session, so providers can cache it."""
     parts = [ROLE, f"The workspace is {session.cwd}."]
     if session.role:
@@ -33,7 +30,7 @@ def system_prompt(session: "Session") -> str:
     return "\n\n".join(parts)
 
 
-def with_attachments(session: "Session", prompt: str) -> str:
+def with_attachments(session: Workspace, prompt: str) -> str:
     """Adds the files that the user mentions with `@`, and the skills whose trigger the prompt holds."""
     parts = [prompt]
     for name in dict.fromkeys(mention.rstrip(".,;:!?)") for mention in _MENTION.findall(prompt)):
@@ -48,7 +45,7 @@ def with_attachments(session: "Session", prompt: str) -> str:
     return "\n\n".join(parts)
 
 
-def expand_command(session: "Session", template: str, arguments: str) -> str:
+def expand_command(session: Workspace, template: str, arguments: str) -> str:
     """Fills in a custom command's placeholders in one pass, so that inserted text is never expanded again."""
     # Files come first: one that is refused aborts the command before any shell line has run.
     files = {name: read_text(session, name) for name, _ in _PLACEHOLDER.findall(template) if name}

@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from . import commands, journal, prompts
+from . import journal, prompts
 from .config import KEY_VARIABLE
 from .data import Object, as_object
 from .errors import Failure, Refused
@@ -12,7 +12,7 @@ from .extensions import Extensions
 from .history import History
 from .hooks import Hooks
 from .journal import Journal
-from .loop import Meter, run_turn
+from .loop import Meter, User, run_turn
 from .model import Model
 from .permissions import Permissions
 from .processes import Jobs
@@ -20,19 +20,6 @@ from .tools import Toolbox
 from .tools.tracker import FileTracker
 
 DEEPEST_SUBAGENT = 2
-
-
-class User:
-    """The person who watches a session. This base class stands for nobody: it shows nothing and approves nothing."""
-
-    def show(self, text: str) -> None:
-        """Takes the next piece of a reply."""
-
-    def note(self, text: str) -> None:
-        """Takes a line about what is going on."""
-
-    def approve(self, action: str) -> bool:
-        return False
 
 
 class Session:
@@ -89,9 +76,6 @@ class Session:
     def chat(self, text: str) -> str:
         """Answers what the user typed, and returns the final reply."""
         return self.send(prompts.with_attachments(self, text))
-
-    def dispatch(self, command: str) -> str:
-        return commands.dispatch(self, command)
 
     def send(self, prompt: str, *, new_budget: bool = True) -> str:
         """Runs one turn on a prompt as it is."""

@@ -80,7 +80,7 @@ class _Parser:
 
     def _take(self, expected: str) -> bool:
         found = self.text.startswith(expected, self.at)
-        self.at += len(expected) * found
+        self.at += len(expected) if found else 0
         return found
 
     def _until(self, closer: str) -> str:

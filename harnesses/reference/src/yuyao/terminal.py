@@ -5,13 +5,14 @@ import zlib
 from contextlib import suppress
 from typing import Self
 
-from . import git
+from . import commands, git
 from .config import home
 from .errors import Failure, LimitReached
 from .journal import Journal
 from .keyboard import RESIZED, Keyboard
 from .line_editor import CLEAR_ROW, LineEditor, columns, draw, printable
-from .session import Session, User
+from .loop import User
+from .session import Session
 
 PROMPT = "yuyao> "
 WORKING = "(working; Esc stops)"
@@ -65,7 +66,7 @@ class Terminal(User):
         self._print(f"yuyao in {session.permissions.mode} mode. /help lists the commands; Ctrl+D leaves.")
         try:
             while not session.finished:
-                line = LineEditor(self._keyboard, "[shell] " * self._shell_mode + PROMPT, history).read()
+                line = LineEditor(self._keyboard, f"[shell] {PROMPT}" if self._shell_mode else PROMPT, history).read()
                 if line is None:
                     return
                 if line.strip():
@@ -102,7 +103,7 @@ class Terminal(User):
             code, output = session.jobs.run(line.removeprefix("!"), timeout=0)
             self._print(output + (f"[exit code {code}]" if code else ""))
         elif line.startswith("/") and "/" not in line.split()[0][1:]:
-            answer = session.dispatch(line)
+            answer = commands.dispatch(session, line)
             if answer is not session.last_reply:  # a reply has been shown as it came
                 self._print(answer)
         else:

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING
 from ..data import Object, as_object, parse_object
 from ..errors import Failure
 from . import files, memory, notebook, search, shell, web
-from .base import Result, Tool, tool
+from .base import Result, Tool, Workspace, tool
 
 if TYPE_CHECKING:
-    from ..mcp import Server
-    from ..session import Session
+    from .mcp import Server
 
 SHORTEST_SECRET = 8  # hiding a placeholder key such as "x" would garble every result
 
 
 @tool("Give a self-contained task to a subagent, and get its answer.", prompt="string")
-def delegate(session: "Session", prompt: str) -> str:
+def delegate(session: Workspace, prompt: str) -> str:
     return session.delegate(prompt)
 
 
@@ -27,17 +26,17 @@ BUILT_IN = (
 
 
 class Toolbox:
-    def __init__(self, session: "Session", secret: str) -> None:
+    def __init__(self, session: Workspace, secret: str) -> None:
         self._session = session
         self._secret = secret
         self._servers: list[Server] = []
 
     @cached_property
     def _tools(self) -> dict[str, Tool]:
-        if self._session.mcp_servers:
-            from .. import mcp
+        if servers := self._session.settings["mcp.servers"]:
+            from . import mcp
 
-            for name, definition in sorted(self._session.mcp_servers.items()):
+            for name, definition in sorted(servers.items()):
                 self._servers.append(mcp.Server(name, as_object(definition), self._session.cwd))
         tools = [*BUILT_IN, *(entry for server in self._servers for entry in server.tools())]
         return {entry.name: entry for entry in tools}

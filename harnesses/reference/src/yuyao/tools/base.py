@@ -1,16 +1,34 @@
 """What a tool is, and the decorator that makes one from a function."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from ..data import Object
 from ..errors import Failure
-
-if TYPE_CHECKING:
-    from ..session import Session
+from ..extensions import Extensions
+from ..hooks import Hooks
+from ..permissions import Permissions
+from ..processes import Jobs
+from .tracker import FileTracker
 
 LONGEST_RESULT = 60_000
 _TYPES = {"string": str, "integer": int, "boolean": bool}
+
+
+class Workspace(Protocol):
+    """The part of a session that tools and prompts work with."""
+
+    cwd: Path
+    settings: Object
+    role: str | None
+    permissions: Permissions
+    extensions: Extensions
+    hooks: Hooks
+    jobs: Jobs
+    files: FileTracker
+
+    def delegate(self, prompt: str) -> str: ...
 
 
 class Result(NamedTuple):
@@ -22,7 +40,7 @@ class Tool(NamedTuple):
     name: str
     description: str
     parameters: Object
-    run: Callable[["Session", Object], Result]
+    run: Callable[[Workspace, Object], Result]
 
     def schema(self) -> Object:
         function = {"name": self.name, "description": self.description, "parameters": self.parameters}
@@ -36,7 +54,7 @@ def tool(description: str, **declared: str) -> Callable[[Callable[..., str | Res
     properties = {name: {"type": kind} for name, kind in types.items()}
 
     def define(function: Callable[..., str | Result]) -> Tool:
-        def run(session: "Session", arguments: Object) -> Result:
+        def run(session: Workspace, arguments: Object) -> Result:
             if "file_path" in types and "path" in arguments:  # the name that models most often use instead
                 arguments = {"file_path": arguments["path"]} | arguments
             given = {name: arguments[name] for name in types if arguments.get(name) is not None}

@@ -4,14 +4,10 @@ import binascii
 import re
 import stat
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..data import decode, shorten
 from ..errors import Failure, Refused
-from .base import LONGEST_RESULT, Result, tool
-
-if TYPE_CHECKING:
-    from ..session import Session
+from .base import LONGEST_RESULT, Result, Workspace, tool
 
 LARGEST_FILE = 20_000_000
 IMAGE_TYPES = {b"\x89PNG\r\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF87a": "gif", b"GIF89a": "gif"}
@@ -26,7 +22,7 @@ def load(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_text(session: "Session", name: str) -> str:
+def read_text(session: Workspace, name: str) -> str:
     return shorten(decode(load(session.permissions.readable(name))), LONGEST_RESULT)
 
 
@@ -36,7 +32,7 @@ def read_text(session: "Session", name: str) -> str:
     offset="integer?",
     limit="integer?",
 )
-def read(session: "Session", file_path: str, offset: int = 1, limit: int | None = None) -> str | Result:
+def read(session: Workspace, file_path: str, offset: int = 1, limit: int | None = None) -> str | Result:
     path = session.permissions.readable(file_path)
     data = load(path)
     session.files.mark_seen(path)
@@ -51,7 +47,7 @@ def read(session: "Session", file_path: str, offset: int = 1, limit: int | None 
 
 
 @tool("Create a file, or replace one that you have read.", file_path="string", content="string")
-def write(session: "Session", file_path: str, content: str) -> str:
+def write(session: Workspace, file_path: str, content: str) -> str:
     path = session.permissions.writable(file_path)
     if path.exists():
         if not path.is_file():
@@ -68,7 +64,7 @@ def write(session: "Session", file_path: str, content: str) -> str:
     new_string="string",
     replace_all="boolean?",
 )
-def edit(session: "Session", file_path: str, old_string: str, new_string: str, replace_all: bool = False) -> str:
+def edit(session: Workspace, file_path: str, old_string: str, new_string: str, replace_all: bool = False) -> str:
     session.permissions.readable(file_path)  # whether an edit matches would give the content away
     path = session.permissions.writable(file_path)
     session.files.save(path, replace(load(path), old_string, new_string, replace_all))

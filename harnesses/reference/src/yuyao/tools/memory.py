@@ -4,14 +4,10 @@ import heapq
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import Refused
-from .base import tool
+from .base import Workspace, tool
 from .files import read_text
-
-if TYPE_CHECKING:
-    from ..session import Session
 
 _WORD = re.compile(r"\w+")
 
@@ -22,14 +18,14 @@ def status(workspace: Path) -> str:
 
 
 @tool("Read a memory file of the workspace, such as MEMORY.md.", path="string")
-def memory_get(session: "Session", path: str) -> str:
+def memory_get(session: Workspace, path: str) -> str:
     if not session.permissions.readable(path).is_relative_to(session.cwd):
         raise Refused("memory files are in the workspace")
     return read_text(session, path)
 
 
 @tool("Find the notes in memory that best match some words.", query="string", limit="integer?")
-def memory_search(session: "Session", query: str, limit: int = 5) -> str:
+def memory_search(session: Workspace, query: str, limit: int = 5) -> str:
     words = set(_WORD.findall(query.lower()))
     bullets = _bullets(filter(session.permissions.can_read, _memory_files(session.cwd)))
     scored = ((sum(map(words.__contains__, _WORD.findall(bullet.lower()))), bullet) for bullet in bullets)

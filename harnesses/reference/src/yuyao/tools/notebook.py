@@ -1,15 +1,11 @@
 """Changes one cell of a Jupyter notebook, and leaves the others as they are."""
 
 import json
-from typing import TYPE_CHECKING
 
 from ..data import as_list, as_object, decode, parse_object
 from ..errors import Failure
-from .base import tool
+from .base import Workspace, tool
 from .files import load
-
-if TYPE_CHECKING:
-    from ..session import Session
 
 
 @tool(
@@ -20,7 +16,7 @@ if TYPE_CHECKING:
     source="string?",
 )
 def notebook_edit(
-    session: "Session", file_path: str, cell_index: int, mode: str = "replace", source: str | None = None
+    session: Workspace, file_path: str, cell_index: int, mode: str = "replace", source: str | None = None
 ) -> str:
     path = session.permissions.writable(file_path)
     notebook = as_object(parse_object(decode(load(path))))

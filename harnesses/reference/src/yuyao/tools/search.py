@@ -7,15 +7,11 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..data import decode, shorten
 from ..errors import Failure
-from .base import LONGEST_RESULT, tool
+from .base import LONGEST_RESULT, Workspace, tool
 from .files import load
-
-if TYPE_CHECKING:
-    from ..session import Session
 
 MOST_MATCHES = 200
 SKIPPED = {".git", ".trajectory", "node_modules", "__pycache__"}
@@ -24,7 +20,7 @@ OUTPUT_MODES = ("content", "files_with_matches", "count")
 
 
 @tool("List the files that match a pattern such as **/*.py, newest first.", pattern="string", path="string?")
-def glob(session: "Session", pattern: str, path: str = ".") -> str:
+def glob(session: Workspace, pattern: str, path: str = ".") -> str:
     top = session.permissions.readable(path)
     wanted = os.path.relpath(top / pattern, top).split("/")
     found = [file for file in _files(session, top) if _matches(file.relative_to(top).parts, wanted)]
@@ -42,7 +38,7 @@ def glob(session: "Session", pattern: str, path: str = ".") -> str:
     head_limit="integer?",
 )
 def grep(
-    session: "Session",
+    session: Workspace,
     pattern: str,
     path: str = ".",
     type: str = "",
@@ -62,7 +58,7 @@ def grep(
     return _listing(rows, max(head_limit, 0))
 
 
-def _files(session: "Session", top: Path) -> Iterator[Path]:
+def _files(session: Workspace, top: Path) -> Iterator[Path]:
     if not top.is_dir():
         top.stat()  # a missing path is an error, not an empty result
         yield top

@@ -2,19 +2,15 @@
 
 import re
 import time
-from typing import TYPE_CHECKING
 
 from ..errors import Failure
-from .base import tool
-
-if TYPE_CHECKING:
-    from ..processes import Job
-    from ..session import Session
+from ..processes import Job
+from .base import Workspace, tool
 
 MONITOR_WAIT = 1.0
 
 
-def run_checked(session: "Session", command: str, timeout: float | None = None) -> str:
+def run_checked(session: Workspace, command: str, timeout: float | None = None) -> str:
     _admit(session, command)
     seconds = timeout or session.settings["shell.timeout"]
     code, output = session.jobs.run(command, seconds)
@@ -31,7 +27,7 @@ def run_checked(session: "Session", command: str, timeout: float | None = None) 
     timeout="integer?",
     run_in_background="boolean?",
 )
-def bash(session: "Session", command: str, timeout: int | None = None, run_in_background: bool = False) -> str:
+def bash(session: Workspace, command: str, timeout: int | None = None, run_in_background: bool = False) -> str:
     if run_in_background:
         _admit(session, command)
         return f"Started process {_start(session, command).process.pid} in the background."
@@ -43,7 +39,7 @@ def bash(session: "Session", command: str, timeout: int | None = None, run_in_ba
     command="string",
     pattern="string?",
 )
-def monitor(session: "Session", command: str, pattern: str = "") -> str:
+def monitor(session: Workspace, command: str, pattern: str = "") -> str:
     try:
         wanted = re.compile(pattern)
     except re.error as error:
@@ -62,12 +58,12 @@ def monitor(session: "Session", command: str, pattern: str = "") -> str:
     return "\n".join([f"Process {job.process.pid} {state}.", *lines])
 
 
-def _admit(session: "Session", command: str) -> None:
+def _admit(session: Workspace, command: str) -> None:
     session.permissions.check_shell(command)
     session.hooks.before_shell(command)
 
 
-def _start(session: "Session", command: str) -> "Job":
+def _start(session: Workspace, command: str) -> Job:
     job = session.jobs.start(command)
     job.drain_in_background()
     return job

@@ -1,20 +1,15 @@
 """Fetches a web page, if the network is allowed."""
 
-from typing import TYPE_CHECKING
-
 from ..data import decode, shorten
 from ..errors import Failure, Refused
-from .base import LONGEST_RESULT, tool
-
-if TYPE_CHECKING:
-    from ..session import Session
+from .base import LONGEST_RESULT, Workspace, tool
 
 TIMEOUT = 30
 MOST_BYTES = 1_000_000
 
 
 @tool("Fetch the text at an http or https URL.", url="string")
-def web_fetch(session: "Session", url: str) -> str:
+def web_fetch(session: Workspace, url: str) -> str:
     session.permissions.check_network()
     if not url.lower().startswith(("http://", "https://")):
         raise Refused("only http and https URLs can be fetched")

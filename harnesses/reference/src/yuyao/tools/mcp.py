@@ -10,15 +10,11 @@ import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from .data import Object, as_list, as_object, as_text, parse_object, shorten
-from .errors import Failure, warn
-from .processes import TIME_TO_QUIT, child_environment
-from .tools.base import LONGEST_RESULT, Result, Tool
-
-if TYPE_CHECKING:
-    from .session import Session
+from ..data import Object, as_list, as_object, as_text, parse_object, shorten
+from ..errors import Failure, warn
+from ..processes import TIME_TO_QUIT, child_environment
+from .base import LONGEST_RESULT, Result, Tool, Workspace
 
 TIMEOUT = 60
 HELLO: Object = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "yuyao", "version": "1"}}
@@ -61,7 +57,7 @@ class Server:
         parameters = as_object(entry.get("inputSchema")) or {"type": "object"}
         return Tool(name, as_text(entry.get("description")), parameters, partial(self._call, entry))
 
-    def _call(self, entry: Object, session: "Session", arguments: Object) -> Result:
+    def _call(self, entry: Object, session: Workspace, arguments: Object) -> Result:
         if as_object(entry.get("annotations")).get("readOnlyHint") is not True:
             session.permissions.check_change(f"call {entry.get('name')} on {self._name}")
         answer = self._request("tools/call", {"name": entry.get("name"), "arguments": arguments})
