@@ -42,7 +42,8 @@ class _Commands(click.Group):
             return import_module(f"{__name__}.{cmd_name}").command
         if not ctx.resilient_parsing and not cmd_name.startswith("-"):
             meant = "exec" if cmd_name in ("run", "test") else closest(cmd_name, COMMANDS)
-            ctx.fail(f"there is no command {quoted(cmd_name)}" + f"; did you mean `bench {meant}`?" * bool(meant))
+            hint = f"; did you mean `bench {meant}`?" if meant else ""
+            ctx.fail(f"there is no command {quoted(cmd_name)}{hint}")
         return None
 
     def invoke(self, ctx: click.Context) -> object:

@@ -48,7 +48,7 @@ def command(
         return 0
     lines = [f"{agent.role}: {agent}" for agent in plan.agents] + [f"task: {t.domain}/{t.name}" for t in tasks]
     print("\n".join(map(one_line, lines)))
-    print(f"{'ready: ' * only_check}{counted(len(tasks), 'task')}, {_counts(runs)}, before any retry")
+    print(f"{'ready: ' if only_check else ''}{counted(len(tasks), 'task')}, {_counts(runs)}, before any retry")
     return 0
 
 

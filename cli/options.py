@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from ..common.durations import DURATION, seconds
 from ..common.text import quoted, suggest
 from ..reports.style import counted
 from .completion import complete_harnesses, complete_paths
@@ -26,11 +27,9 @@ Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def duration(text: str) -> float:
-    written = re.fullmatch(r"(\d+(?:\.\d+)?) ?(ms|s|m|h|)", text)
-    seconds = float(written[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(written[2], 1) if written else 0
-    if not 0 < seconds < math.inf:
+    if not re.fullmatch(DURATION, text) or not 0 < seconds(text) < math.inf:
         raise click.BadParameter(f"{text!r} is not a duration such as 90s or 2m")
-    return seconds
+    return seconds(text)
 
 
 def amount(text: str) -> float:
@@ -83,7 +82,7 @@ def harness_option(help: str, default: str | None = None, repeatable: bool = Fal
         default=([default] if default else []) if repeatable else default,
         metavar=HARNESS,
         shell_complete=complete_harnesses,
-        help=help + " Repeatable." * repeatable + f" Default: {default}." * bool(default),
+        help=help + (" Repeatable." if repeatable else "") + (f" Default: {default}." if default else ""),
     )
 
 

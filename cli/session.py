@@ -157,7 +157,8 @@ def score(path: Path, output: Path | None, json_out: bool, fail_below: float | N
     for warning in (warning for one in scored.scores for warning in one.log.warnings):
         tell(f"warning: {warning}")
     for one in scored.scores:
-        print(f"HARNESS SCORE: {one.value:.3f}  [{one.grade}]" + f"  {one_line(one.log.source)}" * scored.is_run)
+        source = f"  {one_line(one.log.source)}" if scored.is_run else ""
+        print(f"HARNESS SCORE: {one.value:.3f}  [{one.grade}]{source}")
     for reason in scored.ungraded:
         print(f"NOT GRADED: {one_line(reason)}")
     if fail_below is not None:

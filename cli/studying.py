@@ -55,7 +55,7 @@ def carry_out(work: Coroutine[Any, Any, T], resumable: bool = False) -> T:
     except HarnessError as problem:
         raise Refusal(str(problem), BROKEN) from None
     except KeyboardInterrupt:
-        tell("interrupted" + f"; {RESUME}" * resumable)
+        tell(f"interrupted; {RESUME}" if resumable else "interrupted")
         raise
 
 

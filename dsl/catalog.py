@@ -15,7 +15,6 @@ from .model import Scenario
 from .nodes import Node, Source
 from .reading.packs import PackFile, read_pack
 from .reading.scenarios import Draft, default_id, read_scenario
-from .rereading import lightened
 from .rules import RULES
 from .rules.advice import advise
 from .rules.certain import certain_checks
@@ -23,9 +22,6 @@ from .rules.optional import unplayable_optional_turns
 from .rules.silencing import unsilenced
 from .rules.silent import silent_slips
 from .studies import is_study
-
-_KEPT_AS_READ = 100
-"""So many scenarios of a pack take too little memory to be worth reading twice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,10 +117,7 @@ class _Pack:
         if not documents and not problems:
             mend = "write a scenario in it, or delete it"
             problems = [Diagnostic(Span(source.path), "no-scenarios", "this file holds no scenario", mend)]
-        drafts = self._adopt(found.path, source, documents, problems)
-        if len(self.drafts) > _KEPT_AS_READ and len(drafts) == 1 and drafts[0].sound:
-            drafts[0].scenario = lightened(drafts[0].scenario, source, found.path, self.file)
-        return drafts
+        return self._adopt(found.path, source, documents, problems)
 
     def _adopt(self, path: Path, source: Source, documents: list[Node], problems: list[Diagnostic]) -> list[Draft]:
         self.problems += problems

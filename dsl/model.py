@@ -1,6 +1,6 @@
 """A loaded scenario. Fragments are already in place; nothing here has been evaluated."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
@@ -144,7 +144,7 @@ Step: TypeAlias = SeedStep | StimulusStep | ModelStep | SendStep | WaitStep | Le
 @dataclass(frozen=True, slots=True)
 class Twin:
     span: Span
-    steps: Sequence[Step]
+    steps: tuple[Step, ...]
     """The scenario's steps, with the twin's keys in every `stimulus`."""
     vars: Vars
 
@@ -162,7 +162,7 @@ class Scenario:
     id: str
     pack: Pack
     span: Span
-    steps: Sequence[Step]
+    steps: tuple[Step, ...]
     family: str
     digest: str
     """SHA-256 of the scenario as loaded, with its pack's defaults and fragments; comments and layout do not count."""
@@ -191,8 +191,7 @@ class Scenario:
 
 
 def is_task(scenario: Scenario) -> bool:
-    """Steps that are read again when needed are never a task's, so planning a large run reads none."""
-    return isinstance(scenario.steps, tuple | list) and isinstance(scenario.steps[-1], ScoreStep)
+    return isinstance(scenario.steps[-1], ScoreStep)
 
 
 @dataclass(frozen=True)

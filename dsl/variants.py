@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 from ..common.data import Data
 from ..common.text import quoted
@@ -17,7 +17,7 @@ _MOST_NODES = 20_000
 """How many nodes lint fills in at most. The rest is still checked when its step runs."""
 
 
-class _Unknown(Exception):
+class _NotWritten(Exception):
     pass
 
 
@@ -31,7 +31,7 @@ def variant_faults(scenario: Scenario) -> Iterator[Diagnostic]:
                 return
             try:
                 room -= _try(template, step, layers, rebound)
-            except _Unknown:
+            except _NotWritten:
                 continue
             except LoadError as error:
                 yield from (replace(found, message=found.message + where) for found in error.diagnostics)
@@ -72,12 +72,14 @@ def parts_of(step: Step) -> list[model.Pending[Any]]:
             return [part for turn in step.turns for part in (turn.rules, turn.reply)]
         case model.ScoreStep():
             return [step.hidden]
-        case _:
+        case model.LetStep() | model.CheckStep():
             return []
+        case _:
+            assert_never(step)
 
 
 def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: set[str]) -> int:
-    """Fills in the template, and returns the size of the values used. Raises _Unknown or LoadError."""
+    """Fills in the template, and returns the size of the values used. Raises _NotWritten or LoadError."""
     size = 0
 
     def value(expression: Expression) -> Data:
@@ -85,7 +87,7 @@ def _try(template: Template[Any], step: Step, layers: Sequence[Vars], rebound: s
         var = _written(expression, step, layers, rebound)
         size += var.node.size
         if var.pieces or size > _MOST_NODES:
-            raise _Unknown
+            raise _NotWritten
         return var.node.plain()
 
     template.filled(value)
@@ -99,7 +101,7 @@ def whole_expression(value: model.Pending[Any]) -> Expression | None:
 
 
 def _written(expression: Expression | None, step: Step, layers: Sequence[Vars], rebound: set[str]) -> Template[Any]:
-    """Follows a name to the var in which its value is written out. Lint has refused any cycle. Raises _Unknown."""
+    """Follows a name to the var in which its value is written out. Lint has refused any cycle. Raises _NotWritten."""
     seen = [*layers, *(use.vars for use in step.uses)]
     while expression and isinstance(expression.tree, tree.Name) and (name := expression.tree.name) not in rebound:
         owner = next((index for index in reversed(range(len(seen))) if name in seen[index]), None)
@@ -109,4 +111,4 @@ def _written(expression: Expression | None, step: Step, layers: Sequence[Vars], 
         expression, seen = whole_expression(var), seen[: max(owner, len(layers))]
         if expression is None:
             return var
-    raise _Unknown
+    raise _NotWritten

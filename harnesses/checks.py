@@ -14,8 +14,8 @@ from ..dsl.diagnostics import Diagnostic
 from ..dsl.nodes import Node
 from .configs import SYNTAXES
 from .jinja import ENVIRONMENT, compiled
+from .keys import keystrokes
 from .patterns import search
-from .profile import keystrokes
 from .templates import is_template
 from .versions import in_range, is_exact
 

@@ -9,13 +9,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..common.data import Data
+from ..common.durations import seconds
 from ..common.text import closest, quoted
 from ..dsl.actions import Send, Stimulus
 from ..dsl.nodes import as_text
 from .configs import SYNTAXES, ConfigFile, Syntax, combine
 from .errors import HarnessError, Unsupported
-from .launch import FAKE_KEY, Launch, Setting, seconds
-from .profile import OPTIONS, Profile, Table, keystrokes, present
+from .keys import keystrokes
+from .launch import FAKE_KEY, Launch, Setting
+from .profile import OPTIONS, Profile, Table, present
 from .templates import Scope, names_in
 
 _MAX_ARGUMENT = 128 * 1024 - 1  # Linux's limit

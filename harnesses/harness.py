@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from ..common.durations import seconds
 from ..common.secret_files import find_secrets
 from ..dsl.actions import ScriptedReply, Stimulus
 from ..records.conversation import Protocol, Reply, Request
@@ -19,7 +20,7 @@ from .calls import Translator
 from .errors import HarnessError, Unsupported
 from .fragments import assemble, base_scope
 from .install import package_of
-from .launch import Launch, Setting, Timing, seconds
+from .launch import Launch, Setting, Timing
 from .patterns import search
 from .profile import BUNDLED, Profile, load_profile, present
 from .programs import Exposure, expose, expose_own_python

@@ -67,9 +67,3 @@ class Timing:
     settle: float = 0.5
     first_request: float = 5.0
     never_asked: float = 3.0
-
-
-def seconds(duration: str) -> float:
-    """Converts a duration that the profile's schema has accepted to seconds."""
-    number = duration.rstrip("ms")
-    return float(number) * {"ms": 0.001, "s": 1, "m": 60}[duration[len(number) :]]

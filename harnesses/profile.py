@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
-from ..common.data import Data
 from ..common.text import quoted, suggest
 from ..dsl.diagnostics import Diagnostic, LoadError, Span
 from ..dsl.loader import load_documents
 from ..dsl.nodes import Node
-from ..dsl.reading.keys import key_bytes
 from ..dsl.validation import validate
 from ..schemas import load_schema
+from .checks import check_file, check_whole
 from .errors import HarnessError
 from .versions import in_range, is_exact
 
@@ -59,23 +58,6 @@ def present(table: Mapping[str, Any] | None) -> Table:
     return {key: value for key, value in (table or {}).items() if value is not None}
 
 
-def keystrokes(keys: Sequence[Data]) -> tuple[bytes, ...]:
-    """Converts keys, written as in a `send` step, to bytes. Raises ValueError."""
-    return tuple(map(_keystroke, keys))
-
-
-def _keystroke(key: Data) -> bytes:
-    match key:
-        case {"text": str(text)}:
-            return text.encode()
-        case {"hex": str(digits)}:
-            return bytes.fromhex(digits)
-        case str() if found := key_bytes(key):
-            return found
-        case _:
-            raise ValueError("this is not a key; write a name such as `Escape` or `Ctrl+C`, `{text}` or `{hex}`")
-
-
 def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob("*.yaml"))
 
@@ -115,8 +97,6 @@ def _load(path: Path, version: str | None, thorough: bool) -> Profile:
     # Skip the checks for a bundled profile, to save time. bench's tests check those.
     checked = thorough or files[0].parent != BUNDLED
     if checked:
-        from .checks import check_file
-
         problems += [problem for node in chain for problem in check_file(node)]
     _refuse(problems)
 
@@ -129,8 +109,6 @@ def _load(path: Path, version: str | None, thorough: bool) -> Profile:
         for layer in (node, *(keys for wanted, keys in overrides.items() if version and in_range(version, wanted))):
             whole = _overlay(whole, _with_host_paths(layer, file.parent), ())
     if checked:
-        from .checks import check_whole
-
         _refuse(check_whole(whole))
     data = cast("Table", whole.plain())
     version = version if data.get("install") else None

@@ -2,50 +2,27 @@
 
 Only a profile's own text is a template: a value is never rendered again. A template that is one `{{ }}` keeps the
 value's type. Text with a null in it is null, and a null is left out of the map or list that holds it.
-
-Most templates only name variables. Those are filled in here, since importing Jinja2 costs more than a short scenario.
 """
 
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, reduce
-from operator import getitem
 from typing import Any
 
 from ..common.data import Data
 from ..common.text import quoted
 from ..dsl.nodes import as_text
 from .errors import HarnessError, Unsupported
-
-_VARIABLE = re.compile(r"(?<!\{)\{\{ ((?!(?:true|false|none|not|self)\b)[a-z]+(?:\.[a-z]+)?) \}\}")
+from .jinja import compiled
 
 
 def is_template(text: str) -> bool:
     return "{{" in text or "{%" in text
 
 
-@cache
-def _pieces(source: str) -> list[str] | None:
-    """Text and variables by turns, or None if Jinja2 would see more than that in the template."""
-    pieces = _VARIABLE.split(source)
-    return None if any(is_template(text) or "\r" in text or "\0" in text for text in pieces[::2]) else pieces
-
-
-@cache
-def _names(source: str) -> frozenset[str]:
-    if pieces := _pieces(source):
-        return frozenset(variable.partition(".")[0] for variable in pieces[1::2])
-    from .jinja import compiled
-
-    return compiled(source).names
-
-
 def names_in(data: Data) -> set[str]:
     """The variables that any template in this data reads."""
     if isinstance(data, str):
-        return set(_names(data)) if is_template(data) else set()
+        return set(compiled(data).names) if is_template(data) else set()
     parts = [*data, *data.values()] if isinstance(data, dict) else data if isinstance(data, list) else []
     return {name for part in parts for name in names_in(part)}
 
@@ -86,21 +63,10 @@ class Scope:
 
     def _evaluate(self, source: str) -> Data:
         try:
-            self.read.update(_names(source))
-            if pieces := _pieces(source):
-                with suppress(KeyError, TypeError):  # Jinja2 says what is missing
-                    return self._fill(pieces)
-            from .jinja import compiled
-
-            return compiled(source).evaluate(self.variables)
+            template = compiled(source)
+            self.read.update(template.names)
+            return template.evaluate(self.variables)
         except Unsupported:
             raise
         except Exception as error:  # a template can call any method of text, and so raise anything
             raise HarnessError(f"the profile's template {quoted(source)} cannot be rendered: {error}") from None
-
-    def _fill(self, pieces: list[str]) -> Data:
-        values: list[Any] = [*pieces]
-        values[1::2] = [reduce(getitem, variable.split("."), self.variables) for variable in pieces[1::2]]
-        if pieces[::2] == ["", ""]:
-            return values[1]
-        return None if None in values else "".join(map(as_text, values))

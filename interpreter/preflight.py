@@ -5,12 +5,24 @@ A step whose `${{ }}` needs a session is skipped here. Playing it raises the sam
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from ..common.paths import SEEDABLE
 from ..dsl.actions import Seed, Stimulus
 from ..dsl.diagnostics import Span
-from ..dsl.model import LetStep, ModelStep, Pending, Scenario, SeedStep, SendStep, Step, StimulusStep
+from ..dsl.model import (
+    CheckStep,
+    LetStep,
+    ModelStep,
+    Pending,
+    Scenario,
+    ScoreStep,
+    SeedStep,
+    SendStep,
+    Step,
+    StimulusStep,
+    WaitStep,
+)
 from ..harnesses.harness import Harness
 from ..harnesses.launch import Launch, Setting, Unsupported
 from ..oracles.checks import Names
@@ -80,8 +92,10 @@ class _Preflight:
             case LetStep():
                 for binding in step.bindings:
                     self._names.at(self._evidence, NoWorld(), step.uses).let(binding)
+            case WaitStep() | CheckStep() | ScoreStep():
+                pass  # These ask nothing of the profile.
             case _:
-                pass
+                assert_never(step)
         return step
 
     def _look_at_seed(self, step: SeedStep, seed: Seed | None) -> None:

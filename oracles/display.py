@@ -37,7 +37,7 @@ def show(value: Value, focus: int | None = None, width: int = WIDTH) -> str:
         case list():
             first = max((focus or 0) - 1, 0)
             items = (show(item, None, _nested(width)) for item in islice(value, first, None))
-            return f"[{'..., ' * bool(first)}{_listing(items, len(value) - first, width)}]"
+            return f"[{'..., ' if first else ''}{_listing(items, len(value) - first, width)}]"
         case dict():
             entries = (f"{_text(key, None, 40)}: {show(item, None, _nested(width))}" for key, item in value.items())
             return f"{{{_listing(entries, len(value), width)}}}"
@@ -66,7 +66,7 @@ def _text(text: str, focus: int | None, width: int) -> str:
     if focus is None:
         return f"{_quote(text[: width // 2])} ... {_quote(text[-width // 2 :])} ({len(text):,} characters)"
     start = max(0, min(focus - width // 3, len(text) - width))
-    before, after = "... " * (start > 0), " ..." * (start + width < len(text))
+    before, after = "... " if start > 0 else "", " ..." if start + width < len(text) else ""
     return f"{before}{_quote(text[start : start + width])}{after} (at {focus:,} of {len(text):,} characters)"
 
 
@@ -115,9 +115,9 @@ def diff(left: str, right: str, left_name: str, right_name: str, *, exact: bool)
                 column = first_difference(gone[0], come[0]) if gone and come else 0
                 for sign, changed in (("-", gone), ("+", come)):
                     lines += [sign + _line(line, column, exact) for line in changed[: _DIFF_LINES // 3]]
-                    lines += [f"{sign}..."] * (len(changed) > _DIFF_LINES // 3)
+                    lines += [f"{sign}..."] if len(changed) > _DIFF_LINES // 3 else []
     cut = len(lines) > _DIFF_LINES or _DIFF_WINDOW in (len(old), len(new))
-    return "\n".join(lines[:_DIFF_LINES] + ["(the rest is not shown)"] * cut)
+    return "\n".join(lines[:_DIFF_LINES] + (["(the rest is not shown)"] if cut else []))
 
 
 def _window(text: str, start: int) -> list[str]:
@@ -128,4 +128,4 @@ def _line(line: str, column: int, exact: bool) -> str:
     start = max(0, min(column - WIDTH // 6, len(line) - WIDTH // 2))
     end = start + WIDTH // 2
     part = line[start:end].replace("\\", "\\\\") if exact else line[start:end].removesuffix("\n")
-    return "..." * (start > 0) + visible(part) + "..." * (end < len(line))
+    return ("..." if start > 0 else "") + visible(part) + ("..." if end < len(line) else "")

@@ -24,7 +24,7 @@ def escaped(text: str, most: int | None = None) -> str:
 
 def as_markdown(outcomes: Outcomes) -> Iterator[str]:
     runs, matrix = outcomes.runs, Matrix(outcomes.runs.results, outcomes.runs.silent)
-    yield from (f"## bench: {'INCOMPLETE: ' * bool(runs.gaps)}{closing_line(runs.results)}", "")
+    yield from (f"## bench: {'INCOMPLETE: ' if runs.gaps else ''}{closing_line(runs.results)}", "")
     for label, texts in (("Missing", runs.gaps), ("Note", outcomes.notes)):
         for text in texts:
             yield from (f"> **{label}:** {escaped(text)}", "")
@@ -51,7 +51,7 @@ def as_markdown(outcomes: Outcomes) -> Iterator[str]:
         yield from _table(
             ["scenario", *(escaped(column.name) for column in matrix.columns)],
             (
-                [escaped(row.name) + " (control)" * (row.sample.role == "control"), *map(_cell, row.cells)]
+                [escaped(row.name) + (" (control)" if row.sample.role == "control" else ""), *map(_cell, row.cells)]
                 for row in family.rows
             ),
             ":-:",

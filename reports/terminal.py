@@ -13,7 +13,7 @@ Styled = tuple[str, str | None]
 
 
 def result_line(result: Result, paint: Painter) -> str:
-    notes = ["control"] * (result.role == "control")
+    notes = ["control"] if result.role == "control" else []
     notes += [f"score {result.score:g}"] if result.score is not None else []
     notes += [f"{result.duration:.1f}s"] if result.duration else []
     line = f"{paint(f'{result.verdict:<12}', VERDICT_COLOURS[result.verdict])} {one_line(name_of(result.key))}"

@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, assert_never
 
 from ..common.limits import Limits
 from ..common.seeds import SeedFile
@@ -46,8 +46,10 @@ def _steps(file: SeedFile) -> Iterator[Step]:
             yield from _copy(os.path.realpath(file.source or "", strict=True), file.path, file.left_out)
         except OSError as error:
             raise SandboxError(f"cannot seed {file.path}: {describe(error)}") from None
-    else:
+    elif file.kind in ("link", "dir", "delete"):
         yield file.kind, file.path, file.target
+    else:
+        assert_never(file.kind)
     if file.kind != "delete":
         yield "attributes", file.path, file.mode, file.mtime
 

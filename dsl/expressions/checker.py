@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, assert_never
 
 from ...common.text import quoted, suggest
 from ..diagnostics import Diagnostic
@@ -98,6 +98,8 @@ class Checker:
                 return self._comprehension(node, names)
             case tree.Broken():
                 return ANY
+            case _:
+                assert_never(node)
 
     def _resolve(self, node: tree.Name, names: Locals, called: bool) -> Type | Function | None:
         if node.name in names:

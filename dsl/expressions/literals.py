@@ -4,13 +4,11 @@ import math
 import re
 from decimal import Decimal
 
+from ...common.durations import SECONDS_IN
 from .slips import Slip
 
 UNITS = {
-    "ms": Decimal("0.001"),
-    "s": 1,
-    "m": 60,
-    "h": 3600,
+    **SECONDS_IN,
     "B": 1,
     "KB": 10**3,
     "MB": 10**6,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, assert_never
 
 from ..diagnostics import Span
 
@@ -185,6 +185,8 @@ def children(node: Node) -> tuple[Node, ...]:
             return tuple(part for entry in node.entries for part in entry)
         case Comprehension():
             return (node.item, *(part for loop in node.loops for part in (loop.source, *loop.conditions)))
+        case _:
+            assert_never(node)
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import assert_never
 
 from ...common.text import quoted
 from .. import model
@@ -95,6 +96,8 @@ class _StepChecker(Known):
                 self._let(step.bindings, place)
                 for module in (*step.gates, *step.modules):
                     place.checks(module.checks)
+            case _:
+                assert_never(step)
 
     def _turns(self, step: model.ModelStep, place: Place) -> None:
         answering = replace(place, in_turn=True)

@@ -40,7 +40,7 @@ def key_bytes(name: str) -> bytes | None:
     if (name, held) == ("Tab", _SHIFT):
         return b"\x1b[Z"
     text = _character(_SIMPLE.get(name, name), held)
-    return None if text is None else ("\x1b" * bool(held & _ALT) + text).encode(errors="replace")
+    return None if text is None else ("\x1b" + text if held & _ALT else text).encode(errors="replace")
 
 
 def _character(key: str, held: int) -> str | None:

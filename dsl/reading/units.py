@@ -2,9 +2,9 @@
 
 import string
 
+from ...common import durations
 from ..nodes import Node
 
-_SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _BYTES = {
     "": 1,
     "B": 1,
@@ -14,22 +14,16 @@ _BYTES = {
 
 
 def seconds(node: Node) -> float:
-    amount, unit = _split(node)
-    return round(amount * _SECONDS[unit], 9)
+    return round(node.value, 9) if isinstance(node.value, int | float) else durations.seconds(node.text.strip())
 
 
 def size(node: Node) -> int:
-    amount, unit = _split(node)
-    return round(amount * _BYTES[unit])
+    if isinstance(node.value, int | float):
+        return round(node.value)
+    text = node.text.strip()
+    amount = text.rstrip(string.ascii_letters)
+    return round(float(amount) * _BYTES[text[len(amount) :]])
 
 
 def whole(node: Node) -> int:
     return node.value if isinstance(node.value, int) else int(float(node.text))
-
-
-def _split(node: Node) -> tuple[float, str]:
-    if isinstance(node.value, int | float):
-        return node.value, ""
-    text = node.text.strip()
-    amount = text.rstrip(string.ascii_letters)
-    return float(amount), text[len(amount) :]

@@ -42,7 +42,7 @@ _MOST_COMPARISONS = 200_000
 """How many times checks may be compared with paths. After that lint stops, so that a huge scenario loads quickly."""
 
 
-class _Unknown(Exception):
+class _Unpredictable(Exception):
     pass
 
 
@@ -89,7 +89,7 @@ class IdleRun:
         self._room -= len(self._files) + len(self._scripted) + len(self._effects)
         try:
             return self._value(check, node) if self._room > 0 else None
-        except (_Unknown, BadPattern, ValueError, TypeError, LookupError, RecursionError):
+        except (_Unpredictable, BadPattern, ValueError, TypeError, LookupError, RecursionError):
             return None
 
     def _value(self, check: Expression, node: tree.Node) -> Any:
@@ -101,7 +101,7 @@ class IdleRun:
             case tree.Constant() | tree.Name():
                 value = self._outline.value(node)
                 if value is None:
-                    raise _Unknown
+                    raise _Unpredictable
                 return value
             case tree.ListOf():
                 return [self._value(check, item) for item in node.items]
@@ -125,7 +125,7 @@ class IdleRun:
             case tree.Comprehension() if self._value(check, node.loops[0].source) == []:
                 return []
             case _:
-                raise _Unknown
+                raise _Unpredictable
 
     def _compare(self, check: Expression, node: tree.Compare) -> bool:
         searched = node.right if node.operator in ("in", "not in") else node.left
@@ -176,7 +176,7 @@ class IdleRun:
     def _call(self, check: Expression, node: tree.Call) -> Any:
         name, first = self._outline.channel(node.function), node.arguments[0] if node.arguments else None
         if first is None:
-            raise _Unknown
+            raise _Unpredictable
         if name == "files":
             return self._matching(self._value(check, first))
         if name == "has" and (path := self._outline.file_path(first)):
@@ -201,10 +201,10 @@ class IdleRun:
             "not in",
             "matches",
         ):
-            raise _Unknown
+            raise _Unpredictable
         lacks = (search.operator in ("lacks", "not in")) != negated
         if lacks != (quantifier == "all"):
-            raise _Unknown
+            raise _Unpredictable
         return lacks
 
     def _field(self, check: Expression, node: tree.Field) -> Any:
@@ -220,7 +220,7 @@ class IdleRun:
             return self._exists(path)
         file = self._files.get(path)
         if path in self._reseeded or any(posixpath.basename(path) in script for script in self._scripts):
-            raise _Unknown
+            raise _Unpredictable
         if node.name in ("is_dir", "is_link") and not (file and file.kind == "copy"):
             kind = file.kind if file else "dir" if self._exists(path) else None
             return kind == node.name.removeprefix("is_")
@@ -230,11 +230,11 @@ class IdleRun:
             return file.target
         if file and file.kind == "file":
             return _CONTENTS[node.name](file.content)
-        raise _Unknown
+        raise _Unpredictable
 
     def _exists(self, path: str) -> bool:
         if not self._seeds_known or any(sign in path for sign in "*$"):
-            raise _Unknown
+            raise _Unpredictable
         scripted = [e for e in self._scripted if f"{e.path}/".startswith(f"{path}/")]
         if scripted:
             return not scripted[-1].removes
@@ -249,7 +249,7 @@ class IdleRun:
         name = posixpath.basename(path)
         elsewhere = any(name in seeded.split("/") for seeded in self._files) or ".git" in path.split("/")
         if not effects and (elsewhere or any(name in script for script in self._scripts)):
-            raise _Unknown
+            raise _Unpredictable
         return False
 
     def _matching(self, glob: str) -> list[str]:
@@ -267,7 +267,7 @@ class IdleRun:
         turns_make_one = any(not effect.removes and matches(effect.path) for effect in self._effects)
         in_folder = any(matches(folder) for path in self._files if (folder := posixpath.dirname(path)))
         if not self._seeds_known or made or in_folder or (opaque and not turns_make_one):
-            raise _Unknown
+            raise _Unpredictable
         return [path for path, file in self._files.items() if matches(path) and file.kind != "delete"]
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
+from typing import assert_never
 
 from ...common.concurrency import now
 from ...dsl.actions import Send
@@ -87,8 +88,14 @@ class TerminalSession(Session):
         elif send.kind == "resize":
             await self.process.resize(*send.size)
             self._input_at = now()
+        elif send.kind == "interrupt":
+            await self._press(self.launch.interrupt)
+        elif send.kind == "keys":
+            await self._press(send.keys)
+        elif send.kind == "signal" or send.kind == "call":
+            raise AssertionError(f"a `send` of {send.kind} is never typed")
         else:
-            await self._press(self.launch.interrupt if send.kind == "interrupt" else send.keys)
+            assert_never(send.kind)
 
     async def _leave(self) -> None:
         self._closing = True

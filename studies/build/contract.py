@@ -24,4 +24,5 @@ async def objections(candidate: Path, runner: AgentRunner) -> list[str]:
     failed = [check for step in play.steps for check in step.checks if check.outcome != "true"]
     hints = [check.message or explain(check) for check in failed] or [f"the session API does not work: {play.reason}"]
     errors = "".join(run.facts.stderr.head + run.facts.stderr.tail for run in play.runs).strip()
-    return [hint.strip()[:2000] for hint in hints] + [f"its error output ended: {errors[-2000:]}"] * bool(errors)
+    ending = [f"its error output ended: {errors[-2000:]}"] if errors else []
+    return [hint.strip()[:2000] for hint in hints] + ending

@@ -49,7 +49,7 @@ class ImprovePlan:
         return {
             "solver": tasks * k + searches * 3 * k,
             "editor": searches * 3 * k,
-            "selector": searches * (k > 1),
+            "selector": searches if k > 1 else 0,
             "reflector": searches,
         }
 
@@ -98,7 +98,7 @@ def _tasks(scenarios: Sequence[Scenario]) -> list[Task]:
     several = len({scenario.pack.name for scenario in scenarios}) > 1
     tasks: list[Task] = []
     for scenario in scenarios:
-        name, alone = f"{scenario.pack.name}/" * several + scenario.id, replace(scenario, twin=None)
+        name, alone = f"{scenario.pack.name}/{scenario.id}" if several else scenario.id, replace(scenario, twin=None)
         variants = [Task(f"{name}+{label}", replace(alone, each={label: own})) for label, own in alone.each.items()]
         tasks += variants or [Task(name, alone)]
     sizes = Counter(task.domain for task in tasks)

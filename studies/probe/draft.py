@@ -98,7 +98,7 @@ def _root_of(command: Sequence[str]) -> Path | None:
     scripts = [word for index, word in enumerate(command) if os.path.isfile(word) and (index or "/" in word)]
     scripts = [word for word in scripts if Path(word).parent.name not in ("bin", ".bin")]
     local = "-m" in command[:2] or any(Path(word).resolve().is_relative_to(here) for word in scripts)
-    folders = [here] * local + [Path(word).resolve().parent for word in scripts]
+    folders = ([here] if local else []) + [Path(word).resolve().parent for word in scripts]
     return next((folder for folder in folders if not Path.home().resolve().is_relative_to(folder)), None)
 
 

@@ -50,7 +50,7 @@ def locked(folder: Path, kind: int) -> Generator[None]:
     try:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:
-        mend = "; `bench session init` makes the logs" * isinstance(error, FileNotFoundError)
+        mend = "; `bench session init` makes the logs" if isinstance(error, FileNotFoundError) else ""
         raise WorkLogError(f"{folder}: {error.strerror}{mend}") from None
     try:
         try:
@@ -70,7 +70,7 @@ def read_logs(folder: Path) -> WorkLog:
 
 def read_unlocked(folder: Path) -> WorkLog:
     if missing := [name for name in REQUIRED if not os.path.exists(folder / name)]:
-        mend = f"; did you mean {folder / FOLDER}?" * os.path.isdir(folder / FOLDER)
+        mend = f"; did you mean {folder / FOLDER}?" if os.path.isdir(folder / FOLDER) else ""
         raise WorkLogError(f"{folder}: missing {', '.join(missing)}{mend}")
     warnings: list[str] = []
     trace = parse_entries(read_text(folder / TRACE), folder / TRACE, TRACE_KEYS, warnings)

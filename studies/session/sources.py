@@ -70,7 +70,7 @@ def _score_run(path: Path) -> Scored:
     except UsageError as error:
         raise WorkLogError(str(error)) from None
     ungraded = [f"{log.source}: {log.why_empty}" for log in found if not log.steps]
-    ungraded += [f"{absent} of the planned results: the run did not finish"] * (absent > 0)
+    ungraded += [f"{absent} of the planned results: the run did not finish"] if absent > 0 else []
     if not (scores := [score(log) for log in found if log.steps]):
         cause = ungraded[0] if ungraded else "every scenario was skipped"
         raise WorkLogError(f"{path}: there are no steps to score; {cause}")

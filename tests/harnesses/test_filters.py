@@ -8,11 +8,9 @@ import tomllib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from jinja2 import TemplateError
 
-from bench.harnesses.errors import HarnessError, Unsupported
+from bench.harnesses.errors import Unsupported
 from bench.harnesses.filters import prefix, whole_lines
-from bench.harnesses.jinja import compiled
 from bench.harnesses.patterns import search
 from bench.harnesses.templates import Scope
 from bench.harnesses.versions import in_range
@@ -28,37 +26,6 @@ def test_quoting_round_trips(text):
     assert tomllib.loads(render("a = {{ {x: [x]} | toml }}")) == {"a": {text: [text]}}
     assert re.fullmatch(render("{{ x | regex }}"), text)
     assert search(render("^{{ x | regex }}$"), text)
-
-
-WORDS = (
-    "n",
-    "text",
-    "nothing",
-    "data",
-    "data.a",
-    "data.null",
-    "data.absent",
-    "text.a",
-    "absent",
-    "true",
-    "none",
-    "not",
-)
-PIECES = (*(f"{{{{ {word} }}}}" for word in WORDS), "{", "}", "{#", "%", " ", "\n", "\r\n", "\0#", "é")
-
-
-@settings(derandomize=True, deadline=None, max_examples=500)
-@given(st.lists(st.sampled_from(PIECES), max_size=2), st.sampled_from(WORDS), st.sampled_from(("", *PIECES)))
-def test_a_template_that_only_names_variables_gives_what_jinja2_would(before, word, after):
-    source = f"{''.join(before)}{{{{ {word} }}}}{after}"
-    scope = Scope({"n": 2, "text": "{{ n }}", "nothing": None, "data": {"a": [True], "null": None}})
-    try:
-        wanted = compiled(source).evaluate(scope.variables)
-    except TemplateError:
-        with pytest.raises(HarnessError):
-            scope.render(source)
-    else:
-        assert (scope.render(source), scope.read) == (wanted, compiled(source).names)
 
 
 def test_types_are_kept_and_null_is_left_out():

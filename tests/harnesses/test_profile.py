@@ -1,8 +1,5 @@
 """Loading and linting profiles."""
 
-import subprocess
-import sys
-
 import jsonschema
 import pytest
 
@@ -122,17 +119,3 @@ def test_a_version_picks_its_overrides(tmp_path):
 def test_a_bad_name(reference, words):
     with pytest.raises(HarnessError, match=words):
         open_harness(reference)
-
-
-def test_starting_the_default_harness_does_not_import_jinja2():
-    code = """if True:
-        import sys
-        from bench.dsl.actions import Stimulus
-        from bench.harnesses.harness import open_harness
-        from bench.harnesses.launch import Setting
-
-        dirs = dict.fromkeys(["workspace", "home", "bin", "harness"], "/a")
-        open_harness("reference").launch(Stimulus("hi"), Setting(dirs, "", "", True, {}))
-        sys.exit("jinja2" in sys.modules)
-    """
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -78,7 +78,7 @@ class _Reader:
     def finished(self) -> list[ModelTurn]:
         for turn, script, inner in self._scripts:
             place = next(index for index, action in enumerate(turn.actions) if action is script)
-            turn.actions[place : place + 1] = inner + [script] * (script.failed or not inner)
+            turn.actions[place : place + 1] = [*inner, script] if script.failed or not inner else inner
         return self._turns
 
     def _turn(self) -> ModelTurn:
@@ -123,4 +123,4 @@ def _edits(path: str, change: JsonObject) -> list[Edit]:
     if change.get("type") == "delete":
         return [Edit("delete", path, old=change.text("content"))]
     target = change.text("move_path", path)
-    return [Edit("move", path, target)] * (target != path) + hunk_edits(target, change.text("unified_diff"))
+    return ([Edit("move", path, target)] if target != path else []) + hunk_edits(target, change.text("unified_diff"))

@@ -96,7 +96,7 @@ def patch_edits(patch: str, cwd: str) -> list[Edit]:
         elif verb == "Delete File":
             edits.append(Edit("delete", path))
         else:
-            edits += [Edit("move", earlier, path)] * (verb == "Move to") + hunk_edits(path, body)
+            edits += ([Edit("move", earlier, path)] if verb == "Move to" else []) + hunk_edits(path, body)
     return edits
 
 

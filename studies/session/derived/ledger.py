@@ -41,7 +41,7 @@ class Ledger:
         path, known = edit.path, self.texts.get(edit.path)
         if edit.kind == "delete":
             named = [name for name in self._present() if _covers(path, name)]
-            for name in named or [path] * (edit.old is not None):
+            for name in named or ([] if edit.old is None else [path]):
                 self._delete(step, name, edit.old or self.texts.get(name) or "")
         elif edit.kind == "move":
             self._move(path, edit.new)

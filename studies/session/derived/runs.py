@@ -26,9 +26,9 @@ def sessions(folder: RunFolder) -> Iterator[WorkLog]:
 
 def _session(result: Result, play: Play, date: str) -> WorkLog:
     key = result.key
-    project = f"{key.pack}/{key.id}" + f"[{play.label}]" * (play.label is not None)
-    source = f"{project} on {key.harness}" + f" with {key.model}" * bool(key.model)
-    source += f", attempt {key.attempt}" * (key.attempt > 1) + f" ({play.verdict})"
+    project = f"{key.pack}/{key.id}" + ("" if play.label is None else f"[{play.label}]")
+    source = f"{project} on {key.harness}" + (f" with {key.model}" if key.model else "")
+    source += (f", attempt {key.attempt}" if key.attempt > 1 else "") + f" ({play.verdict})"
     if any(is_script(record.call.name, record.call.freeform) for run in play.runs for record in run.facts.calls):
         why = f"a run does not show the calls made inside a script; {_MEND}"
         return WorkLog(source, Meta(), derived=True, why_empty=why)

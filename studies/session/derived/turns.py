@@ -123,5 +123,5 @@ def _call(step: int, action: Action, effects: Effects) -> ToolCall:
 
 
 def _diff(change: Change, path: str) -> Diff:
-    name = path + " (DELETED)" * change.deletes
+    name = f"{path} (DELETED)" if change.deletes else path
     return Diff(change.step, (name,), change.added, change.removed, is_wasted=change.wasted)
