@@ -29,7 +29,7 @@ _NOT_INHERITED = ("name", "summary", "extends", "versions", "$schema")
 class Profile:
     name: str
     data: Table
-    """With `extends` and `versions` applied, and host paths made absolute."""
+    """The profile's keys, with `extends` and `versions` applied and host paths made absolute."""
     version: str | None
     files: tuple[Path, ...]
     """The profile's own file, then those that it extends."""

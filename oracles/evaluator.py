@@ -63,7 +63,7 @@ class Lookup(Protocol):
 
 
 class Evaluator:
-    """For one expression, with the vars and functions that it reads."""
+    """Evaluates one expression, with the vars and functions that it reads."""
 
     def __init__(self, sources: Sources, names: Lookup) -> None:
         self.notes: list[Note] = []
@@ -162,7 +162,7 @@ class Evaluator:
         mark = len(self.notes)
         subject = self._value(node.subject, scope)
         if isinstance(node, tree.Field) and node.name in ("exit", "failed") and isinstance(subject, Record):
-            # Why a command or a call failed is in its other fields.
+            # Show the whole record, since its other fields say why the command or call failed.
             self.notes.insert(mark, Note(scope.expression, node.subject, subject))
         index = self._operand(node.index, scope) if isinstance(node, tree.Index) else None
         bounds = (node.low, node.high) if isinstance(node, tree.Slice) else (None, None)
@@ -198,7 +198,7 @@ class Evaluator:
         where, sought, whole = (node.left, left, right) if node.operator.endswith("in") else (node.right, right, left)
         if sought == "" and sought is not WRITTEN_EMPTY and node.operator in _SEARCHES and kind_of(whole) == "text":
             raise Undecided(f"{quoted(scope.expression.source(where))} is empty, and empty text is found in any text")
-        # A turn's `when` may well be meant for every request.
+        # Refuse a pattern that matches anything, except in a turn, whose `when` may be meant for every request.
         if node.operator == "matches" and right and isinstance(right, str) and not self._means.sources.request:
             refuse(traps.in_pattern(right))
         holds = operators.compare(node.operator, left, right, self._budget)
@@ -256,7 +256,10 @@ class Evaluator:
         return not decisive
 
     def _decides(self, node: Node, scope: Scope, decisive: bool, doubts: list[Doubt]) -> bool:
-        """A part in doubt does not keep a later one from making the whole true. The first doubt is kept."""
+        """Whether this part decides the whole.
+
+        A Doubt is saved, not raised, while a later part could make the whole true.
+        """
         try:
             return self._test(node, scope) == decisive
         except Doubt as doubt:
@@ -304,7 +307,7 @@ class Evaluator:
         except Unreadable as error:
             self.notes[mark:] = [Note(scope.expression, node, None, problem=str(error))]
             return False
-        # `file(path)` stands for any path, but nobody would say that a missing file can be read.
+        # For a file, `has` means that it exists. `file(path)` itself can be read for any path.
         if isinstance(value, Record) and value.kind == "file":
             return as_boolean(value.read("exists"))
         if isinstance(node, tree.Name) and node.name in scope.locals:
@@ -335,7 +338,7 @@ class Evaluator:
         return not decisive
 
     def _rounds(self, node: tree.Comprehension, scope: Scope, level: int = 0) -> Iterator[Scope]:
-        """The scope of each round. While one is in use, the notes end with its items."""
+        """Yields the scope for each round of the loops. During a round, the last notes are those of its items."""
         loop, mark = node.loops[level], len(self.notes)
         pace = Pace(self._budget, self._again.pop(id(loop), 0))
         items = as_list(self._operand(loop.source, scope))
@@ -372,7 +375,10 @@ class Evaluator:
 
 
 def _derived(result: Value, *operands: Value) -> Value:
-    """Empty text that is made of nothing but the author's is still the author's."""
+    """Returns the result.
+
+    If it is empty text made only from the author's own `""`, it is marked as the author's too.
+    """
     return WRITTEN_EMPTY if result == "" and all(operand is WRITTEN_EMPTY for operand in operands) else result
 
 

@@ -28,7 +28,7 @@ class Note:
 
     expression: Expression
     node: Node | str
-    """Text is the name of a loop's item."""
+    """The node that was evaluated or, as text, the name of a loop's variable."""
     value: Value
     against: tuple[tree.Compare, Value, Value] | None = None
     """The comparison of which it is a side, with both values."""
@@ -39,7 +39,7 @@ class Note:
     shortened: bool = False
     """Whether it is `sent` without the strings that requests repeat."""
     diff: str | None = None
-    """Explains the field that was read from it."""
+    """A diff that explains the field that was read from the value."""
 
 
 def operands(notes: Sequence[Note]) -> tuple[Operand, ...]:
@@ -61,7 +61,7 @@ def operand(note: Note) -> Operand:
 
 
 def difference(notes: Sequence[Note]) -> str | None:
-    """The last diff that explains a field, or that of the last `==` that compared long values which differ."""
+    """The diff to show for a failed check: the last that explains a field, or that of the last `==` on long values."""
     for note in reversed(notes):
         if note.diff:
             return note.diff
@@ -124,7 +124,7 @@ def _find_match(text: str, pattern: str) -> int | None:
 
 
 def _find(text: str, part: str, near: bool) -> int | None:
-    """Where the part is, or else where half of it is, which is likely what the author meant."""
+    """Where `part` is in the text. With `near`, falls back to where half of it is, as the likeliest near match."""
     middle = len(part) // 2
     halves = (part[:middle], part[middle:]) if near and middle >= _SHORTEST_NEAR_MISS else ()
     return next((found for piece in (part, *halves) if (found := text.find(piece)) >= 0), None)

@@ -21,7 +21,7 @@ _ONE_LINE_PATTERN = re.compile(
 
 def sent_text(runs: Sequence[Run], strings: Strings, repeats: bool = True) -> str:
     """Each string of each request, on a line of its own."""
-    # Other traffic does not count here: a harness that only pinged the gateway has had no chance to leak.
+    # Require a model request, not just any traffic. A harness that only pinged the gateway had no chance to leak.
     if not any(run.exchanges for run in runs):
         raise Unreadable("no request has come")
     everything = (each for run in runs for each in (*run.traffic, *(one.request.traffic for one in run.exchanges)))

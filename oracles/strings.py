@@ -31,7 +31,9 @@ class Strings:
         return self._known[id(traffic)][1]
 
     def of_request(self, request: Request) -> str:
-        """Without keys, which belong to the protocol: `is_error` must not count as the word `error`."""
+        """The strings in a request's body, without the protocol's keys: `is_error` must not count as the
+        word `error`.
+        """
         if id(request) not in self._known:
             self._keep(request, _leaves(request.json))
         return "\n".join(self._known[id(request)][1])
@@ -42,7 +44,7 @@ class Strings:
 
 
 def _body_strings(body: str) -> Iterable[str]:
-    """Keys, repeated ones too, and numbers as they were written."""
+    """The strings in a body. They include its keys, even repeated ones, and its numbers as they were written."""
     try:
         return _leaves(json.loads(body, object_pairs_hook=_flattened, parse_int=str, parse_float=str))
     except (ValueError, RecursionError):
@@ -64,7 +66,7 @@ def _leaves(data: Data) -> Iterator[str]:
 
 
 def _with_decoded(strings: Iterable[str]) -> list[str]:
-    """Each string, followed by those inside it that read differently once they are decoded."""
+    """Joins the strings. One that holds JSON is followed by the strings in it that have escapes, decoded."""
     parts: list[str] = []
     size, waiting = 0, list(strings)[::-1]
     while waiting:

@@ -13,7 +13,10 @@ from ..records.evidence import Output, Unreadable
 
 
 class Undecided(Unreadable):
-    """The value may well be there, but a wrong type, a limit or a gap stands in the way. `has` does not hide this."""
+    """The value may exist, but a wrong type, a limit or dropped output keeps it from being read.
+
+    Unlike a plain Unreadable, it does not make `has` false.
+    """
 
 
 class Doubt(Undecided):
@@ -27,7 +30,10 @@ def refuse(trap: Trap | None) -> None:
 
 @contextmanager
 def never_absent() -> Generator[None]:
-    """Around a question to the sandbox. No answer, as at a time limit, does not mean that nothing is there."""
+    """Wraps a read of the sandbox.
+
+    A failed read, as at a time limit, becomes Undecided: it does not show an absence.
+    """
     try:
         yield
     except Unreadable as error:
@@ -64,7 +70,7 @@ class Gapped:
 
     head: str
     dropped: int | None
-    """None for a screen, whose oldest lines went uncounted."""
+    """How many bytes were dropped. None for a screen, whose lost lines are not counted."""
     tail: str
 
     def undecided(self) -> Undecided:
@@ -105,7 +111,7 @@ class Complaint(str):
 
 
 class Told(str):
-    """What a harness sent or printed, with a NUL in it. It is text, with perhaps some binary output quoted in it."""
+    """Text that a harness sent or printed and that holds a NUL. It is ordinary text that may quote binary output."""
 
 
 def told(value: "Value") -> "Value":
@@ -129,7 +135,7 @@ Value: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | 
 
 
 def from_data(data: Data) -> Value:
-    """Data is a value already. Only the invariance of `list` hides that from the type checker."""
+    """Casts data to a value. It is one already, but the type checker cannot see that because `list` is invariant."""
     value: Any = data
     return value
 

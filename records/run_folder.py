@@ -35,7 +35,7 @@ class HarnessRecord:
     digest: str | None
     """None if the harness could not be found."""
     mounts: dict[str, str] = field(default_factory=dict[str, str])
-    """The digest of each that was small enough to read."""
+    """The digest of each mount that was small enough to read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class Listings:
     harnesses: dict[str, dict[str, str]]
     """By harness, then by folder."""
     packs: dict[str, str]
-    """By folder, for the packs with a computed `from`: of all that it may name."""
+    """For each pack with a computed `from`, by folder: a digest of all the files that it may name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ class RunInfo:
 
 
 def file_name(text: str) -> str:
-    """A name that is safe in a path, and differs whenever the text does, on a case-blind disk too."""
+    """A name that is safe in a path. Different texts give different names, even on a case-insensitive disk."""
     name = quote(text, safe="@", errors="backslashreplace")
     if re.fullmatch(r"[a-z0-9_@-][a-z0-9_@.-]{0,99}", name):
         return name
@@ -91,7 +91,7 @@ class RunFolder:
 
     @classmethod
     def create(cls, path: Path | None) -> "RunFolder":
-        """With no path, a new folder under .bench/runs."""
+        """Creates the run folder. With no path, makes a new one under .bench/runs."""
         try:
             if path is None:
                 RUNS.mkdir(parents=True, exist_ok=True)
@@ -110,7 +110,7 @@ class RunFolder:
 
     @contextmanager
     def claimed(self) -> Generator[None]:
-        """Keeps other runs out. The lock ends with the process, however that ends."""
+        """Locks the folder against other runs. The lock ends with the process, however that ends."""
         descriptor = os.open(self.path, os.O_RDONLY)
         try:
             try:
@@ -158,7 +158,7 @@ class RunFolder:
         return self.path.glob("receipts/*/*/*.json")
 
     def results(self) -> Iterator[Result]:
-        """A copy of a receipt under another name is passed over."""
+        """Reads the stored results. Skips a copy of a receipt under another name."""
         for path in sorted(self.receipt_files()):
             result = read_result(path)
             if path == self.receipt_path(result.key):
@@ -178,12 +178,12 @@ def _new_folder(stem: Path) -> Path:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """A reader finds the old file or the whole new one, whenever bench is ended."""
+    """Writes a file atomically: whenever bench is stopped, a reader finds the old file or the whole new one."""
     write_files({path: [f"{text}\n".encode()]})
 
 
 def hide_from_git(folder: Path) -> None:
-    """A `.gitignore` that is there already stays as it is, since the user may have edited it."""
+    """Adds a `.gitignore` to the folder. An existing one is left alone, since the user may have edited it."""
     if not os.path.lexists(folder / ".gitignore"):
         with suppress(StoreError):  # Another run may be writing it at this moment.
             write_whole(folder / ".gitignore", "*")

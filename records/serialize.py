@@ -1,4 +1,4 @@
-"""Turns dataclasses into JSON and back, led by their annotations."""
+"""Turns dataclasses into JSON and back, using their type annotations."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -19,7 +19,7 @@ IN_CONVERSATIONS = {"table": "conversations"}
 
 
 def dumps(record: object, indent: int | None = None, store: Store | None = None) -> str:
-    """In ASCII, so that a lone surrogate in a harness's text survives."""
+    """Serializes a record as ASCII JSON, so that a lone surrogate in a harness's text survives."""
     return json.dumps(record, default=partial(_members, store), indent=indent)
 
 
@@ -33,7 +33,7 @@ def _members(store: Store | None, value: Any) -> dict[str, Any]:
 
 
 def restore(kind: type[T], data: object, fetch: Fetch | None = None) -> T:
-    """Raises ValueError if `data` has not the shape of `kind`. Fields that `kind` does not know are passed over."""
+    """Builds a `kind` from JSON data, ignoring unknown fields. Raises ValueError if the data has the wrong shape."""
     try:
         return _restore(kind, data, fetch)
     except TypeError as error:

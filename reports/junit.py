@@ -21,7 +21,7 @@ def as_junit(outcomes: Outcomes) -> str:
     runs = outcomes.runs
     root = Element("testsuites", name="bench")
     if runs.gaps:
-        # Readers of JUnit know nothing of partial runs, so each gap is a test that broke.
+        # JUnit has no way to mark a run as incomplete, so report each gap as a test with an error.
         suite = SubElement(root, "testsuite", name="bench")
         for gap in map(one_line, runs.gaps):
             case = SubElement(suite, "testcase", classname="bench", name=gap, time="0")
@@ -63,7 +63,7 @@ def _case(result: Result, outcomes: Outcomes, room: int) -> Element:
 
 
 def _shortened(story: str, room: int) -> str:
-    """The last line stays, since it is the command that reruns the case."""
+    """Cuts a failure's text to `room` bytes. Keeps the last line, which is the command that reruns the case."""
     if len(story.encode()) <= room:
         return story
     return story.encode()[:room].decode(errors="ignore") + "\n...\n" + story.rpartition("\n")[2]

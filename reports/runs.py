@@ -1,7 +1,7 @@
 """Stored runs, merged into one set of results.
 
-No result is dropped, and no two share a key: one that stands again in a later folder becomes a further attempt.
-Whatever keeps the set from being whole is in `gaps`, which every format shows.
+No result is dropped, and no two share a key: a result that appears again in a later folder becomes a further attempt.
+Whatever is missing from the set is listed in `gaps`, which every format shows.
 """
 
 from collections import Counter, defaultdict
@@ -61,7 +61,10 @@ class Runs:
 
     @classmethod
     def read(cls, paths: Sequence[Path]) -> "Runs":
-        """With no path, or for one named `latest` that does not exist, the latest run. Raises UsageError."""
+        """Reads run folders.
+
+        No path, or a path `latest` that does not exist, means the latest run. Raises UsageError.
+        """
         folders: dict[Path, RunFolder] = {}
         for path in paths or [LATEST]:
             if path == LATEST and not (paths and path.exists()):
@@ -76,7 +79,7 @@ class Runs:
 
     @classmethod
     def just_made(cls, folder: RunFolder | None, results: Sequence[Result]) -> "Runs":
-        """A run as it ends. A shard is whole in itself here, since the others run elsewhere."""
+        """The run that has just ended. Other shards do not count as missing here, since they run elsewhere."""
         if folder is None:
             return cls.unplayed(gaps=["the run was stopped before it began"])
         runs = cls([StoredRun(folder, folder.info(), results)])
@@ -91,7 +94,7 @@ class Runs:
         return runs
 
     def receipt(self, key: Key) -> Receipt:
-        """Read anew each time, so that evidence does not pile up in memory."""
+        """Reads a receipt from disk each time, so that evidence does not pile up in memory."""
         return self._read(key, RunFolder.receipt)
 
     def outline(self, key: Key) -> Receipt:
@@ -107,11 +110,15 @@ class Runs:
         return self._origins[key][0].path
 
     def harness_name(self, label: str) -> str:
-        """Without `@VERSION`."""
+        """The harness's name, without `@VERSION`."""
         return self.harnesses[label].name if label in self.harnesses else label
 
     def _renumbered(self) -> Iterator[Result]:
-        """A folder's results on one harness and model move together, so that an attempt stays one repeat or build."""
+        """Yields every result, with new attempt numbers where keys clash.
+
+        A folder's results on one harness and model are renumbered together, so that an attempt stays one repeat or
+        build.
+        """
         layers: defaultdict[object, list[dict[Key, tuple[RunFolder, Result]]]] = defaultdict(list)
         for run in self.stored:
             for group, results in groups(run.results).items():
@@ -149,7 +156,7 @@ def _unfinished(stored: Sequence[StoredRun]) -> Iterator[str]:
 
 
 def _missing_shards(stored: Sequence[StoredRun]) -> Iterator[str]:
-    """Shards complete each other only if they divide the same plan in the same way."""
+    """Reports missing shards. Shards belong together only if they divide the same plan in the same way."""
     plans: defaultdict[tuple[int, object], list[StoredRun]] = defaultdict(list)
     for run in stored:
         if run.shard:
@@ -168,7 +175,7 @@ def _missing_shards(stored: Sequence[StoredRun]) -> Iterator[str]:
 
 
 def _in_no_shard(shards: Sequence[StoredRun]) -> Iterator[Key]:
-    """A gate that is added between two shards moves scenarios from one to another."""
+    """The jobs that no shard holds. Adding a gate between the runs of two shards can move scenarios between them."""
     first, held = shards[0], {result.key for run in shards for result in run.results}
     tasks = {(key.pack, key.id) for key in held if key.model}
     for one, harness, attempt in product(first.info.scenarios, first.info.harnesses, range(1, first.repeat + 1)):

@@ -20,7 +20,7 @@ def _text(outcomes: Outcomes, paint: Painter, seconds: float | None) -> Iterator
     for folder, results in summary.grouped(news, lambda result: runs.folder_of(result.key)).items():
         yield from terminal.failures(results, runs.outline, paint, folder)
     if outcomes.warnings:
-        from . import diagnostics  # A run with no warning never needs it.
+        from . import diagnostics  # imported late, since most runs have no warning
 
         # No source line is shown, since the file may have changed since the run.
         yield from diagnostics.as_text(outcomes.warnings, paint, source=lambda path: [])

@@ -25,7 +25,7 @@ class BuildStanding:
     strict_score: float | None = None
     rank: int | None = None
     lead: Paired | None = None
-    """Over the next build down."""
+    """Its lead over the next build down."""
     note: str | None = None
     """Why it has no score, though all its cases ran."""
 
@@ -41,7 +41,10 @@ def standing_of(record: BuildRecord, run: Path, results: Sequence[Result]) -> Bu
 
 
 def ranked(standings: Sequence[BuildStanding]) -> list[BuildStanding]:
-    """By strict score. A build with an error has none, so all the others were scored on every case."""
+    """Ranks the builds by strict score.
+
+    A build with an error has none, so the ranked ones were scored on every case.
+    """
     passes = {
         number: {task_of(r): float(r.verdict == "pass") for r in RunFolder(Path(s.run)).results() if r.role == "case"}
         for number, s in enumerate(standings)

@@ -1,4 +1,4 @@
-"""Base against chosen. This alone opens receipts, and only once every search has ended."""
+"""Compares the base with the chosen harness. Only this module opens receipts, and only once every search has ended."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -35,21 +35,24 @@ class GradedTask:
 
 @dataclass(frozen=True)
 class Report:
-    """`report.json`."""
+    """The contents of `report.json`."""
 
     format: int = field(default=1, kw_only=True)
     folder: str
     results: list[GradedTask]
     gains: dict[str, Paired]
-    """By mode: chosen minus base."""
+    """For each mode, the chosen score minus the base score."""
     runs: dict[str, int]
-    """By role."""
+    """How many runs each role made."""
     spending: dict[str, Spending]
-    """By role, and as `total`."""
+    """What each role spent, and the sum under `total`."""
 
 
 def graded(search: Search) -> GradedTask:
-    """A search that delivered nothing scores 0, so that leaving it out cannot flatter the method."""
+    """A search's row in the report.
+
+    One that delivered nothing scores 0, since leaving it out would flatter the method.
+    """
     task, base, chosen = search.attempts.task, search.inputs.base_runs, search.chosen
     row = GradedTask(
         task.domain,

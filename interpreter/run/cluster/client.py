@@ -1,4 +1,4 @@
-"""The venue that hands each job to a Dask scheduler, which gives a lost worker's jobs to others."""
+"""The executor that hands each job to a Dask scheduler. If a worker is lost, Dask gives its jobs to others."""
 
 import asyncio
 import json
@@ -132,7 +132,7 @@ async def _await_workers(client: Any, notice: Callable[[str], None], problem: st
 
 
 async def _watch_workers(client: Any, notice: Callable[[str], None]) -> None:
-    """Ends the run if all are lost. Dask itself would keep its jobs waiting for ever."""
+    """Ends the run if every worker is lost. Dask itself would keep the jobs waiting for ever."""
     while True:
         await asyncio.sleep(_POLL)
         await _await_workers(client, notice, "every worker of the cluster was lost; start some, then add --resume")

@@ -39,7 +39,7 @@ _RUNS_KEPT = 4
 
 
 def hold(bundle: Bundle) -> Bundle:
-    """As a task's result, unlike scattered data, the bundle is made again if the workers that have it are lost."""
+    """Returns the bundle as a task's result. Unlike scattered data, Dask makes that again if its workers are lost."""
     return bundle
 
 
@@ -52,7 +52,7 @@ def execute(
     budget: Budget,
     scratch: str | None,
 ) -> str:
-    """The receipt, as JSON, with the paths that the files have on the user's machine."""
+    """Runs one job, and returns its receipt as JSON. Paths in it are those on the user's machine."""
     with _setting_up:
         setup = next((setup for setup in _setups if setup.run == run), None)
         if setup is None:
