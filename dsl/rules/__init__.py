@@ -90,7 +90,7 @@ GROUPS: dict[str, tuple[LintRule, ...]] = {
         _error("fragment-cycle", "A fragment uses itself.", "remove one of the `use` steps"),
         _error("newer-format", "A pack is written for a later version of bench.", "upgrade bench"),
     ),
-    "The timeline": (
+    "The order of steps": (
         _warning("no-run", "A `model` or `send` comes when no harness is running.", "put a `stimulus` above it"),
         _warning("no-prompt", "A headless session has no `prompt`, `stdin` or `args`.", "add a `prompt`"),
         _warning("unplayable-turn", "No request can reach a turn.", "reorder the turns, or join them"),
