@@ -117,7 +117,7 @@ def sandbox_options(command: Command) -> Command:
             help="A host path that the harness may read. Repeatable.",
         ),
         backend_options,
-        click.option("--timeout", type=duration, help="Replaces each scenario's own timeout."),
+        click.option("--timeout", type=duration, help="Use this in place of each scenario's timeout."),
     )(command)
 
 
@@ -127,14 +127,14 @@ def backend_options(command: Command) -> Command:
             "--sandbox",
             type=click.Choice(["auto", "bubblewrap", "docker", "none"]),
             default="auto",
-            help="Default: auto, which takes bubblewrap, else Docker.",
+            help="Default: auto, which uses bubblewrap, or else Docker.",
         ),
         click.option("--image", metavar="NAME", help="The Docker image; it needs python3."),
     )(command)
 
 
 def concurrency_option(command: Command) -> Command:
-    told = "Scenarios that play at once. Default: the usable cores."
+    told = "How many scenarios run at once. Default: one per usable core."
     return click.option("-j", "--concurrency", type=click.IntRange(1), metavar="N", help=told)(command)
 
 
@@ -143,7 +143,9 @@ def model_options(command: Command) -> Command:
     return all_of(
         click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks. Repeatable."),
         click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
-        click.option("--model-key-env", metavar="VARIABLE", help="The environment variable that holds its key."),
+        click.option(
+            "--model-key-env", metavar="VARIABLE", help="The environment variable that holds the model's key."
+        ),
         cost_options,
     )(command)
 
@@ -153,7 +155,7 @@ def cost_options(command: Command) -> Command:
         click.option(
             "--prices",
             type=click.Path(exists=True, dir_okay=False, path_type=Path),
-            help="Prices per million tokens, to record cost.",
+            help="A file of prices per million tokens, used to work out cost.",
         ),
         click.option("--max-cost", type=amount, help="Stop once this much is spent."),
     )(command)

@@ -12,6 +12,7 @@ from aiohttp.typedefs import Handler
 from .formula import score
 from .library import LogLibrary, UnknownSession, contents
 from .model import WorkLogError
+from .peers import is_another_user
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {
@@ -52,7 +53,10 @@ def _application(library: LogLibrary, port: int) -> web.Application:
     @web.middleware
     async def only_local(request: web.Request, handler: Handler) -> web.StreamResponse:
         host = request.headers.get("Host", "").lower()
-        if host in hosts and request.headers.get("Origin") in (None, f"http://{host}"):
+        client = request.transport and request.transport.get_extra_info("peername")
+        if not client or await asyncio.to_thread(is_another_user, client, ("127.0.0.1", port)):
+            response = web.json_response({"detail": "only the user who started the dashboard can open it"}, status=403)
+        elif host in hosts and request.headers.get("Origin") in (None, f"http://{host}"):
             response = await handler(request)
         else:
             response = web.json_response({"detail": f"open the dashboard at http://{hosts[0]}"}, status=403)

@@ -1,6 +1,7 @@
 """`serve`: the MCP tools through the SDK's client, the routes, and the page in Chromium."""
 
 import json
+import os
 import shutil
 import signal
 import socket
@@ -106,6 +107,18 @@ async def test_routes_answer_only_their_own_site(logs, tmp_path):
         ]:
             for method, route in (("GET", "/"), ("GET", "/api/sessions"), ("POST", "/api/refresh")):
                 assert (await http.request(method, route, headers=headers)).status == status, (headers, route)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "::ffff:127.0.0.1"])
+def test_routes_answer_only_their_own_user(logs, address):
+    if os.geteuid() != 0 or (":" in address and not os.path.exists("/proc/net/tcp6")):
+        pytest.skip("it needs root to act as another user, and IPv6 for an IPv6 address")
+    with serving(logs) as (_, url):
+        port = url.rpartition(":")[2]
+        request = f"GET /api/sessions HTTP/1.0\\r\\nHost: 127.0.0.1:{port}\\r\\n\\r\\n"
+        command = ["bash", "-c", f"exec 3<>/dev/tcp/{address}/{port}; printf '{request}' >&3; cat <&3"]
+        replies = [subprocess.check_output(command, user=user, cwd="/", text=True) for user in (0, 65534)]
+        assert [reply.split()[1] for reply in replies] == ["200", "403"]
 
 
 @pytest.mark.parametrize(("ending", "code"), [("stdin", 0), (signal.SIGINT, 130), (signal.SIGTERM, 130)])
