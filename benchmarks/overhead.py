@@ -54,7 +54,9 @@ async def _bare_runs(harness: Harness, backend: Backend, runs: int) -> float:
     async with backend.open(Spec(harness.root, mounts=harness.mounts)) as sandbox:
         model, dirs = InstantModel(), sandbox.dirs
         gateway = Gateway(model)
-        setting = Setting(dirs, f"http://127.0.0.1:{await sandbox.listen(gateway.connection)}", backend.path, True, {})
+        setting = Setting(
+            dirs, f"http://127.0.0.1:{await sandbox.listen(gateway.connection)}", backend.path, True, mcp={}
+        )
         write = ScriptedCall("write", {"path": "hello.txt", "content": "hello\n"})
         model.write = harness.reply(ScriptedReply(calls=(write,)), None, setting, dirs["workspace"], {})
         launch = harness.launch(Stimulus("Create hello.txt."), setting)

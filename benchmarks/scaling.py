@@ -61,4 +61,4 @@ def measure(folder: Path) -> Iterator[Measurement]:
     # Linux starts a child's peak at its parent's.
     if few.megabytes <= inherited * 1.02:
         sys.exit("this process has grown enough to hide the peak memory of bench; run `scale` by itself")
-    yield Measurement(f"{work}: peak memory", many.megabytes, f"{FEW:,}", few.megabytes, "MB")
+    yield Measurement(f"{work}: peak memory", many.megabytes, f"{FEW:,}", few.megabytes, unit="MB")

@@ -83,4 +83,4 @@ def measure(folder: Path) -> Iterator[Measurement]:
             ours, *rates = (statistics.median(column) for column in zip(*rounds, strict=True))
             work = f"Streamed replies of {our_events} events, {size} request"
             for mock, count, theirs in zip(mocks[1:], events, rates, strict=True):
-                yield Measurement(work, ours, f"{mock.name}, {count} events", theirs, "per CPU s")
+                yield Measurement(work, ours, f"{mock.name}, {count} events", theirs, unit="per CPU s")

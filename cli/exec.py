@@ -154,7 +154,7 @@ def _show_plan(runner: "Runner", form: str) -> None:
 
     if form in ("json", "junit"):
         jobs = ((job.key, job.scenario) for job in runner.jobs)
-        results = [Result(key, s.family, s.role, "skipped", "--dry-run", span=s.span) for key, s in jobs]
+        results = [Result(key, s.family, s.role, "skipped", reason="--dry-run", span=s.span) for key, s in jobs]
         _report(Outcomes(Runs.unplayed(results)), form)
     else:
         for job in runner.jobs:

@@ -64,7 +64,7 @@ def command(
 
     async def probe() -> int:
         backend = await choose_backend(options.sandbox, options.image)
-        prober = Probe(words, env, name, options, backend, notice)
+        prober = Probe(words, env, name, options, backend=backend, tell=notice)
         draft, attempts = await prober.discover()
         if draft is None:
             _explain(attempts, paint)

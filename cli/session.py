@@ -111,8 +111,9 @@ def log(
     made = [ToolCall(0, tool, given, summary, success=outcome == "ok") for outcome, tool, given, summary in calls]
     if not all(call.tool for call in made):
         raise click.UsageError("--call needs the name of a tool")
-    step = Step(0, goal, read, files, tuple(dict.fromkeys(call.tool for call in made)), decision, result, next_plan)
-    diff = Diff(0, files, added, removed, reason) if files else None
+    tools = tuple(dict.fromkeys(call.tool for call in made))
+    step = Step(0, goal, read, files, tools_used=tools, decision=decision, result=result, next_plan=next_plan)
+    diff = Diff(0, files, added, removed, reason=reason) if files else None
     stepped_in = [Intervention(0, prompt, kind, why) for kind, prompt, why in interventions]
     print(f"Logged step {writing.add_step(folder, step, made, diff, stepped_in)}")
 

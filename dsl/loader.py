@@ -183,7 +183,9 @@ class _Composer:
 
     def _node(self, event: Any, value: Value, text: str, style: str) -> Node:
         in_flow = bool(self._stack and self._stack[-1].node.style)
-        node = Node(value, self.source, event.start_mark.index, event.end_mark.index, text, style, in_flow)
+        node = Node(
+            value, self.source, event.start_mark.index, event.end_mark.index, text=text, style=style, in_flow=in_flow
+        )
         if event.tag is not None:
             self._report(slips.tag(node))
         return node

@@ -117,16 +117,16 @@ class Node:
     def having(self, value: Value) -> "Node":
         """A copy of this node with another value."""
         return Node(
-            value,
-            self.source,
-            self.start,
-            self.end,
-            self.text,
-            self.style,
-            self.in_flow,
-            self.keys,
-            self.size,
-            self.filled,
+            value=value,
+            source=self.source,
+            start=self.start,
+            end=self.end,
+            text=self.text,
+            style=self.style,
+            in_flow=self.in_flow,
+            keys=self.keys,
+            size=self.size,
+            filled=self.filled,
         )
 
     def walk(self) -> "Iterator[Node]":

@@ -102,7 +102,7 @@ class HttpServer(ABC):
         if message.method == "UNKNOWN":
             self._malformed()
         payload, protocol, writer, task = rest
-        return web.BaseRequest(message, payload, protocol, writer, task, asyncio.get_running_loop())
+        return web.BaseRequest(message, payload, protocol, writer, task=task, loop=asyncio.get_running_loop())
 
     async def _handle(self, http: web.BaseRequest) -> web.StreamResponse:
         task = asyncio.current_task()

@@ -38,7 +38,14 @@ class Translator:
             raise Unsupported(f"{self.profile.name} cannot take calls as text and as tool calls in one turn")
         say = "\n".join([scripted.say, *texts] if scripted.say else texts) if texts else scripted.say
         return Reply(
-            say, scripted.think, calls, scripted.error, scripted.fault, scripted.finish, scripted.usage, scripted.chunk
+            say=say,
+            think=scripted.think,
+            calls=calls,
+            error=scripted.error,
+            fault=scripted.fault,
+            finish=scripted.finish,
+            usage=scripted.usage,
+            chunk=scripted.chunk,
         )
 
     def _translate(self, call: ScriptedCall) -> Call | str:
@@ -77,7 +84,7 @@ class Translator:
                 raise Unsupported(f"it takes calls as text, and has none named {quoted(name)}")
             freeform = isinstance(arguments, str) and any(form.get("input") for form in same)
             namespace = next((tool.namespace for tool in self.offered if tool.name == name), None)
-            return Call("", name, arguments, freeform, namespace)
+            return Call("", name, arguments, freeform, namespace=namespace)
 
         form, given = tools[name], arguments if isinstance(arguments, dict) else {}
         path = given.get("path")
@@ -107,7 +114,7 @@ class Translator:
 
     def _call(self, form: Table, scope: Scope, arguments: dict[str, Data] | str) -> Call:
         name, namespace = _required(scope, form["name"]), scope.text(form.get("namespace"))
-        return Call("", name, arguments, form.get("input") is not None, namespace)
+        return Call("", name, arguments, form.get("input") is not None, namespace=namespace)
 
     @property
     def _synonyms(self) -> Synonyms:

@@ -67,7 +67,9 @@ class _Sum:
                 mode = int(file["mode"], 8) if "mode" in file else None
                 carries = (choice.what,) if choice.asked else ()
                 content = as_text(content) if syntax == "text" else content
-                self._add_file(ConfigFile(posixpath.normpath(setting.locate(path)), mode, syntax, content, carries))
+                self._add_file(
+                    ConfigFile(posixpath.normpath(setting.locate(path)), mode, syntax, content, carries=carries)
+                )
 
     def _add_file(self, file: ConfigFile) -> None:
         if earlier := self.files.get(file.path):

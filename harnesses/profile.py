@@ -113,7 +113,7 @@ def _load(path: Path, version: str | None, thorough: bool) -> Profile:
     data = cast("Table", whole.plain())
     version = version if data.get("install") else None
     pinned = version is None or all(pin == version for pin in pins)
-    return Profile(data.get("name") or path.stem, data, version, files, pinned)
+    return Profile(data.get("name") or path.stem, data, version, files, pinned=pinned)
 
 
 def _refuse(problems: Sequence[Diagnostic]) -> None:

@@ -60,7 +60,7 @@ class _Preflight:
         self._harness = harness
         self._names = Names(*spec.vars)
         self._evidence = Evidence(harness.name, harness.version, _DIRS, http_url=_URL)
-        self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, {})
+        self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, mcp={})
         self._started: tuple[Stimulus, Launch] | None = None
         self._turn_over = False
         """Whether a harness that takes only one reply per prompt has had that reply."""

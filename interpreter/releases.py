@@ -153,7 +153,7 @@ class _Release:
         for one in (replace(stimulus, resume=False), stimulus) if stimulus.resume else (stimulus,):
             steps.append(StimulusStep(Given(one, span), None, span=span))
         for call in _CALLS[operation] if operation else ():
-            only = Turn(span, Given(TurnRules(), span), Given(ScriptedReply(calls=(call,)), span), None, {})
+            only = Turn(span, Given(TurnRules(), span), Given(ScriptedReply(calls=(call,)), span), None, names={})
             steps.append(ModelStep((only,), span=span))
         steps.append(CheckStep("assert", (), span=span))  # It only waits for the harness to rest.
         # A scenario's limits may be tight on purpose, and a live model's time is far more than this needs.

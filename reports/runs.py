@@ -180,7 +180,9 @@ def _in_no_shard(shards: Sequence[StoredRun]) -> Iterator[Key]:
     tasks = {(key.pack, key.id) for key in held if key.model}
     for one, harness, attempt in product(first.info.scenarios, first.info.harnesses, range(1, first.repeat + 1)):
         models = sorted(first.models) if (one.pack, one.id) in tasks else [None]
-        yield from (key for model in models if (key := Key(one.pack, one.id, harness, model, attempt)) not in held)
+        yield from (
+            key for model in models if (key := Key(one.pack, one.id, harness, model, attempt=attempt)) not in held
+        )
 
 
 def _repeated(stored: Sequence[StoredRun]) -> Iterator[str]:

@@ -156,7 +156,7 @@ class Backend(ABC):
         boot = marshal.dumps((importlib.util.MAGIC_NUMBER, _guest_modules(), settings), 4)
         writer.write(len(boot).to_bytes(4, "big") + boot)
         channel = Channel(reader, writer, launch)
-        return Sandbox(channel, dirs, private, self.path, spec.limits), channel
+        return Sandbox(channel, dirs, private, self.path, limits=spec.limits), channel
 
     async def _greet(self, channel: Channel) -> None:
         """Waits for the guest's first message.

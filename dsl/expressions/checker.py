@@ -104,7 +104,7 @@ class Checker:
     def _resolve(self, node: tree.Name, names: Locals, called: bool) -> Type | Function | None:
         if node.name in names:
             return names[node.name]
-        return self._scope.resolve(Site(self._expression, node, called, names, self._depth))
+        return self._scope.resolve(Site(self._expression, node, called, names, depth=self._depth))
 
     def _name(self, node: tree.Name, names: Locals) -> Type:
         meaning = self._resolve(node, names, called=False)

@@ -31,7 +31,7 @@ def number(written: str, start: int) -> int | float:
     factor = UNITS.get(unit, 1)
     rough = float(digits) * float(factor)
     if not math.isfinite(rough):
-        raise Slip(start, end, "this number is too large", "keep it under 1e308", "limit")
+        raise Slip(start, end, "this number is too large", "keep it under 1e308", rule="limit")
     if rough == 0:
         return 0
     if re.fullmatch(r"[0-9_]+", digits) and isinstance(factor, int):

@@ -48,7 +48,7 @@ def parse(text: str) -> Node:
     """Parses an expression. Raises Slip for a syntax error."""
     if len(text) > limits.LENGTH:
         message = f"the expression has {len(text):,} characters, and the limit is {limits.LENGTH:,}"
-        raise Slip(0, len(text), message, "move long text to `vars`, or split it with `let`", "limit")
+        raise Slip(0, len(text), message, "move long text to `vars`, or split it with `let`", rule="limit")
     try:
         tree = _parse_by_word(text) if sum(map(text.count, "([{")) > limits.NESTING else _lark().parse(text)
     except UnexpectedInput:
@@ -98,7 +98,9 @@ def _check_depth(tree: Node) -> None:
 
 
 def _too_deep(start: int, end: int) -> Slip:
-    return Slip(start, end, f"the expression nests more than {limits.NESTING} deep", "split it with `let`", "limit")
+    return Slip(
+        start, end, f"the expression nests more than {limits.NESTING} deep", "split it with `let`", rule="limit"
+    )
 
 
 def _start(token: Token) -> int:
@@ -126,7 +128,7 @@ class _Builder(Transformer[Token, Node]):
     """One method for each rule of the grammar, called as the rule is reduced."""
 
     def conditional(self, then: Node, condition: Node, otherwise: Node) -> Node:
-        return Conditional(then.start, otherwise.end, then, condition, otherwise)
+        return Conditional(then.start, otherwise.end, then, condition, otherwise=otherwise)
 
     def disjunction(self, *operands: Node) -> Node:
         return Logic(operands[0].start, operands[-1].end, "or", operands)
@@ -144,7 +146,7 @@ class _Builder(Transformer[Token, Node]):
         if more:
             mend = f"write `a {operator} b and b {more[0]} c`"
             raise Slip(left.start, _nodes(more)[-1].end, "comparisons cannot be chained", mend)
-        return Compare(left.start, right.end, str(operator), left, right)
+        return Compare(left.start, right.end, str(operator), left, right=right)
 
     def sum(self, *parts: Node | Token) -> Node:
         operands = _nodes(parts)
@@ -156,13 +158,13 @@ class _Builder(Transformer[Token, Node]):
         return Negative(_start(sign), operand.end, operand)
 
     def field(self, subject: Node, name: Token) -> Node:
-        return Field(subject.start, _end(name), subject, name[1:], _start(name) + 1)
+        return Field(subject.start, _end(name), subject, name[1:], name_start=_start(name) + 1)
 
     def index(self, subject: Node, _: Token, index: Node, close: Token) -> Node:
         return Index(subject.start, _end(close), subject, index)
 
     def slice(self, subject: Node, _: Token, low: Node | None, high: Node | None, close: Token) -> Node:
-        return Slice(subject.start, _end(close), subject, low, high)
+        return Slice(subject.start, _end(close), subject, low, high=high)
 
     def number(self, token: Token) -> Node:
         return Constant(_start(token), _end(token), literals.number(str(token), _start(token)))

@@ -93,7 +93,7 @@ class Reader:
         if not valid or (pieces and any(key.is_template for key in _keys_of(node))):
             faults = (fault for fault in faults if fault.rule != "missing-key")  # the key may be misspelt, or computed
         self.add(faults)
-        return Template(node, form, pieces, self.fixtures, self.via)
+        return Template(node, form, pieces, self.fixtures, via=self.via)
 
     def read(self, node: Node, form: Form[T]) -> Template[T]:
         node, valid = self.check(node, form.shape)

@@ -33,7 +33,7 @@ def stray_line_breaks(outline: Outline) -> Iterator[Diagnostic]:
                     mend = (
                         f"write `{node.style}-`; if the line break is meant, write the text in double quotes with `\\n`"
                     )
-                    yield Diagnostic(node.span, "stray-line-break", message, mend, "warning")
+                    yield Diagnostic(node.span, "stray-line-break", message, mend, severity="warning")
 
 
 def _has_stray_break(node: Node) -> bool:

@@ -55,7 +55,7 @@ def near_miss_warning(miss: NearMiss, via: tuple[Span, ...]) -> Diagnostic:
         f"write `not any(x contains ... for x in {miss.source})`, or search a file's `text`; "
         "if a whole item is meant, put `==` for `contains`"
     )
-    return Diagnostic(miss.span, "part-of-item", message, mend, "warning", via)
+    return Diagnostic(miss.span, "part-of-item", message, mend, severity="warning", via=via)
 
 
 def is_meant_whole(outline: Outline, miss: NearMiss) -> bool:

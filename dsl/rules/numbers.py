@@ -20,7 +20,7 @@ def unquoted_numbers(outline: Outline) -> Iterator[Diagnostic]:
     for node in altered:
         if node in flow.in_text:
             message = f"{quoted(node.text)} is a number, so in text it becomes {quoted(as_text(node.plain()))}"
-            yield Diagnostic(node.span, "unquoted-number", message, f'write `"{node.text}"`', "warning")
+            yield Diagnostic(node.span, "unquoted-number", message, f'write `"{node.text}"`', severity="warning")
 
 
 def _is_altered(node: Node) -> bool:

@@ -109,7 +109,7 @@ class Outline:
 
 
 def warning(step: Step, span: Span, rule: str, message: str, mend: str) -> Diagnostic:
-    return Diagnostic(span, rule, message, mend, "warning", tuple(use.span for use in reversed(step.uses)))
+    return Diagnostic(span, rule, message, mend, severity="warning", via=tuple(use.span for use in reversed(step.uses)))
 
 
 def conjuncts(node: tree.Node) -> Iterator[tree.Node]:

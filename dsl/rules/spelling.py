@@ -56,4 +56,4 @@ def nearly_portable(outline: Outline) -> Iterator[Diagnostic]:
     for span, kind, word, known in written:
         if word not in known and (meant := closest(word, known, _CLOSE_LIKENESS)):
             message = f"{quoted(word)} is not a portable {kind}, so harnesses would skip this scenario"
-            yield Diagnostic(span, "unknown-mode", message, f"did you mean {quoted(meant)}?", "warning")
+            yield Diagnostic(span, "unknown-mode", message, f"did you mean {quoted(meant)}?", severity="warning")

@@ -106,7 +106,8 @@ async def _records(context: PlayContext, paths: Sequence[str], states: Mapping[s
         before = context.seeded_files.contents.get(path) if state in ("modified", "deleted") else None
         shown = posixpath.relpath(path, workspace) if within(path, workspace) else path
         own = within(path, workspace) and context.harness.owns(shown)
-        records.append(FileRecord(shown, state, facts, *_encoded(content, before), own))
+        now, then, encoding = _encoded(content, before)
+        records.append(FileRecord(shown, state, facts, now, before=then, encoding=encoding, own=own))
     return records
 
 

@@ -82,7 +82,7 @@ class _Examination:
         context = await self._unspoilt()
         checks = [await self._evaluate(context, lambda moment, each=each: moment.check(each)) for each in module.checks]
         held = all(check.outcome == "true" for check in checks)
-        return ModuleRecord(module.name, gate, module.weight, held, tuple(checks))
+        return ModuleRecord(module.name, gate, module.weight, held, checks=tuple(checks))
 
     async def _evaluate(self, context: PlayContext, work: Callable[[Moment], T]) -> T:
         """Evaluates one check.
@@ -107,7 +107,7 @@ class _Examination:
         played, sandbox = self._played, await self._open.enter_async_context(self._open_sandbox())
         evidence = replace(self._evidence, dirs=sandbox.dirs)
         self._context = PlayContext(
-            played.harness, sandbox, played.setting, played.names, evidence, SeededFiles(sandbox)
+            played.harness, sandbox, played.setting, played.names, evidence=evidence, seeded_files=SeededFiles(sandbox)
         )
         self._context.world = ScoringWorld(self._context, played, self._replica, self._step)
         self._hidden = await self._context.fill(self._step.hidden, self._step.uses)

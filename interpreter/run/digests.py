@@ -24,7 +24,7 @@ def harness_record(harness: Harness) -> HarnessRecord:
     except HarnessError:
         digest = None  # The harness's results will report this error.
     mounts = {str(mount): found for mount in harness.given_mounts if (found := _mount_digest(mount))}
-    return HarnessRecord(harness.name, harness.version, harness.profile_digest, digest, mounts)
+    return HarnessRecord(harness.name, harness.version, harness.profile_digest, digest, mounts=mounts)
 
 
 def fixtures_digest(paths: Sequence[Path]) -> str | None:

@@ -63,10 +63,10 @@ def plan(
 
     def after(key: Key, name: str) -> list[Key]:
         attempted_by = [None] if (key.pack, name) not in tasks else [key.model] if key.model else models or [None]
-        return [Key(key.pack, name, key.harness, model, key.attempt) for model in attempted_by]
+        return [Key(key.pack, name, key.harness, model, attempt=key.attempt) for model in attempted_by]
 
     keys = (
-        (Key(scenario.pack.name, scenario.id, harness, model, attempt), scenario)
+        (Key(scenario.pack.name, scenario.id, harness, model, attempt=attempt), scenario)
         for scenario in scenarios
         for harness in harnesses
         for model in (models if models and is_task(scenario) else [None])

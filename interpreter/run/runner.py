@@ -140,12 +140,12 @@ class Runner:
     def _info(self, executor: Executor) -> RunInfo:
         records = {label: harness_record(harness) for label, harness in self.harnesses.items()}
         return RunInfo(
-            datetime.now(UTC).isoformat(timespec="seconds"),
-            self.options.stored(),
-            {"bench": VERSION, "python": platform.python_version(), "system": platform.system()},
-            executor.sandbox,
-            records,
-            tuple(map(scenario_record, self.scenarios)),
-            len(self.jobs),
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+            options=self.options.stored(),
+            versions={"bench": VERSION, "python": platform.python_version(), "system": platform.system()},
+            sandbox=executor.sandbox,
+            harnesses=records,
+            scenarios=tuple(map(scenario_record, self.scenarios)),
+            planned=len(self.jobs),
             listings=listings_of(self.harnesses, records, self.scenarios),
         )

@@ -113,14 +113,16 @@ def plot(standings: Sequence[Standing]) -> Plot | None:
     for (rank, name, spent, mean), (x, y) in zip(placed, spots, strict=True):
         beaten = any(s <= spent and m >= mean and (s, m) != (spent, mean) for _, _, s, m in placed)
         label = _free_side(x, y, len(name), taken) if len(placed) <= MOST_LABELS else None
-        points.append(Point(rank, name, f"mean {mean:.3f}, {measure} {spent:,.6g}", x, y, not beaten, label))
+        points.append(
+            Point(rank, name, f"mean {mean:.3f}, {measure} {spent:,.6g}", x, y=y, unbeaten=not beaten, label=label)
+        )
     names = {point.name for point in points}
     return Plot(
-        measure,
-        points,
-        [(x_of(tick), f"{tick:,.10g}") for tick in ticks],
-        [(y_of(step / 5), f"{step / 5:.1f}") for step in range(6)],
-        [standing.name for standing in standings if standing.rank and standing.name not in names],
+        measure=measure,
+        points=points,
+        x_ticks=[(x_of(tick), f"{tick:,.10g}") for tick in ticks],
+        y_ticks=[(y_of(step / 5), f"{step / 5:.1f}") for step in range(6)],
+        unknown=[standing.name for standing in standings if standing.rank and standing.name not in names],
     )
 
 

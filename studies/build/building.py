@@ -91,8 +91,10 @@ class Build:
         self._plan, self._runner = plan, runner
         self.folder, self.frozen, self._path = folder, folder / "agent", folder / "build.json"
         started, version = datetime.now(UTC).isoformat(timespec="seconds"), plan.builder.harness.version
-        digests = hashlib.sha256(plan.text.encode()).hexdigest(), digest_of(plan.skeleton)
-        self.record = BuildRecord(number, str(plan.builder), version, *digests, started)
+        document, skeleton = hashlib.sha256(plan.text.encode()).hexdigest(), digest_of(plan.skeleton)
+        self.record = BuildRecord(
+            number, str(plan.builder), version, document, skeleton_digest=skeleton, started=started
+        )
         if self._path.exists():
             self.record = read_stored(self._path, BuildRecord)
         if self._finished and digest_of(self.frozen) != self.record.digest:

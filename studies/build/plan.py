@@ -55,16 +55,16 @@ def read_plan(name: str, harness: str | None = None) -> BuildPlan:
     if not text.strip():
         raise mistake(keys["document"], "the document is empty")
     return BuildPlan(
-        file,
-        file.agent("builder", {"build": 1, "round": 1}, "opencode", harness),
-        document,
-        text,
-        skeleton,
-        file.count("builds", 3),
-        file.count("rounds", 24),
-        file.count("submissions", 3),
-        seconds(keys["time_limit"]) if "time_limit" in keys else 7200.0,
-        file.pack(pack),
-        scenarios,
-        scenarios,
+        file=file,
+        builder=file.agent("builder", {"build": 1, "round": 1}, "opencode", harness),
+        document=document,
+        text=text,
+        skeleton=skeleton,
+        builds=file.count("builds", 3),
+        rounds=file.count("rounds", 24),
+        submissions=file.count("submissions", 3),
+        time_limit=seconds(keys["time_limit"]) if "time_limit" in keys else 7200.0,
+        pack=file.pack(pack),
+        whole_pack=scenarios,
+        scenarios=scenarios,
     )

@@ -88,7 +88,7 @@ def paired(first: Scores, second: Scores, seed: int) -> Paired:
     difference = mean(gaps)
     if difference is not None and abs(difference) <= TIE:
         difference = 0.0  # so that a tie never reads as -0.000
-    return Paired(len(gaps), difference, low, high, wins, len(gaps) - wins - losses, losses)
+    return Paired(len(gaps), difference, low, high, wins=wins, ties=len(gaps) - wins - losses, losses=losses)
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def spread(tables: Sequence[Scores]) -> Spread | None:
     if not (tasks := shared_tasks(tables)):
         return None
     means = [fmean(table[task] for task in tasks) for table in tables]
-    return Spread(len(means), len(tasks), fmean(means), deviation(means), min(means), max(means))
+    return Spread(len(means), len(tasks), fmean(means), deviation(means), lowest=min(means), highest=max(means))
 
 
 @dataclass(frozen=True)

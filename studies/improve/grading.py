@@ -55,13 +55,13 @@ def graded(search: Search) -> GradedTask:
     """
     task, base, chosen = search.attempts.task, search.inputs.base_runs, search.chosen
     row = GradedTask(
-        task.domain,
-        task.name,
-        search.mode,
-        "failed",
-        "no final run delivered anything",
-        round(fmean(map(_score, base)), 4),
-        0.0,
+        domain=task.domain,
+        task=task.name,
+        mode=search.mode,
+        status="failed",
+        reason="no final run delivered anything",
+        base_score=round(fmean(map(_score, base)), 4),
+        chosen_score=0.0,
         base_reply=base[0].done.reply,
         lesson=search.lesson is not None,
         rejections=sorted(search.rejections, key=lambda rejection: (rejection.label, rejection.attempt)),

@@ -101,4 +101,4 @@ def _done(agent: Agent, play: Play) -> Done:
     # A session that is still open at the end has no exit code, and has not crashed.
     crashed = not play.runs or play.hurried or any(run.facts.exit not in (0, None) for run in play.runs)
     unplayable = play.reason if play.verdict in ("skipped", "inconclusive") else None
-    return Done(agent.role, "".join(replies[-1:]), [text for _, text in sorted(said)], crashed, unplayable)
+    return Done(agent.role, "".join(replies[-1:]), [text for _, text in sorted(said)], crashed, unplayable=unplayable)

@@ -14,7 +14,7 @@ from .trees import HOOK, INSTRUCTIONS, Rejected, Tree, text_file
 
 _HOOK_FILE = ".bench-before-shell"
 _AS_SEEDED = Setting(
-    {"workspace": ".", "home": "~", "outside": "", "bin": "", "out": "", "harness": ""}, "", "", True, {}
+    {"workspace": ".", "home": "~", "outside": "", "bin": "", "out": "", "harness": ""}, "", "", True, mcp={}
 )
 
 

@@ -80,16 +80,16 @@ def read_plan(name: str) -> ImprovePlan:
     except Rejected as problem:
         raise mistake(keys["base"], f"this harness cannot be used: {problem}") from None
     return ImprovePlan(
-        file,
-        tasks,
-        base,
-        file.count("k", 2),
-        tuple(dict.fromkeys(mode.text for mode in keys["modes"].items)) if "modes" in keys else MODES,
-        file.scenarios([keys["guard"]]) if "guard" in keys else [],
-        solver,
-        file.agent("editor", {**names, "label": "", "attempt": 1}, default),
-        file.agent("selector", names, default),
-        file.agent("reflector", names, default),
+        file=file,
+        tasks=tasks,
+        base=base,
+        k=file.count("k", 2),
+        modes=tuple(dict.fromkeys(mode.text for mode in keys["modes"].items)) if "modes" in keys else MODES,
+        guard=file.scenarios([keys["guard"]]) if "guard" in keys else [],
+        solver=solver,
+        editor=file.agent("editor", {**names, "label": "", "attempt": 1}, default),
+        selector=file.agent("selector", names, default),
+        reflector=file.agent("reflector", names, default),
     )
 
 

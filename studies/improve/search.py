@@ -82,7 +82,8 @@ class Search:
 
     async def _candidate(self, label: str, aim: str, start: Tree, pool: Sequence[Candidate], graded: bool) -> Candidate:
         tree, notes = await self._edit(label, aim, start, pool)
-        return Candidate(label, start, tree, notes, await self.attempts.roll_out(tree, self.folder / label, graded))
+        rollout = await self.attempts.roll_out(tree, self.folder / label, graded)
+        return Candidate(label, start, tree, notes, rollout=rollout)
 
     async def _edit(self, label: str, aim: str, start: Tree, pool: Sequence[Candidate]) -> tuple[Tree, str]:
         reason = None
@@ -131,7 +132,17 @@ class Search:
         if not (cue and lesson and evidence):
             return None
         edits, task = prompts.tagged(reply, "edits"), self.attempts.task.name
-        return Lesson(task, cue, lesson, evidence, confidence, edits, chosen.label, reason, dict(chosen.tree))
+        return Lesson(
+            task=task,
+            cue=cue,
+            lesson=lesson,
+            evidence=evidence,
+            confidence=confidence,
+            edits=edits,
+            chosen=chosen.label,
+            reason=reason,
+            harness=dict(chosen.tree),
+        )
 
     async def _ask(
         self, agent: Agent, prompt: str, files: Iterable[SeedFile], folder: Path, names: Mapping[str, Data]

@@ -35,7 +35,7 @@ async def run_study(
     runner, beginning = await AgentRunner.open(plan.agents, plan.judges, options, notice), plan.beginning()
     folder = beginning.folder(options)
     async with runner.working_in(folder, beginning, recorded_charges(folder)):
-        study = _Study(plan, folder, Journal(runner), Guard(plan, runner, folder / "guard"), notice)
+        study = _Study(plan, folder, Journal(runner), Guard(plan, runner, folder / "guard"), notice=notice)
         await study.guard.require_useful()
         await together(map(study.run_domain, grouped(tasks, lambda task: task.domain).values()))
         report = study.report(tasks, runner.budget)
@@ -86,7 +86,7 @@ class _Study:
         domain = attempts.task.domain
         library = self.folder / "library" / mode / f"{file_name(domain)}.json"
         lessons = [lesson for lesson in read_lessons(library) if lesson.task in earlier]
-        search = Search(self.plan, mode, attempts, AgentInputs(attempts.source, base, lessons), self.guard)
+        search = Search(self.plan, mode, attempts, AgentInputs(attempts.source, base, lessons), guard=self.guard)
         await search.run()
         if search.chosen:
             write_tree(search.chosen.tree, search.folder / "chosen")
@@ -104,9 +104,9 @@ class _Study:
         roles = [agent.role for agent in self.plan.agents]
         spending = {role: budget.spent_on(role) for role in roles}
         return Report(
-            str(self.folder),
-            rows,
-            {mode: gain([row for row in rows if row.mode == mode]) for mode in self.plan.modes},
-            {role: sum(run.role == role for run in self.journal.runs) for role in roles},
-            spending | {"total": total(budget.charges)},
+            folder=str(self.folder),
+            results=rows,
+            gains={mode: gain([row for row in rows if row.mode == mode]) for mode in self.plan.modes},
+            runs={role: sum(run.role == role for run in self.journal.runs) for role in roles},
+            spending=spending | {"total": total(budget.charges)},
         )

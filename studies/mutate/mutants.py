@@ -121,13 +121,13 @@ def _problems(mutant: Node, cases: Collection[str]) -> Iterator[Diagnostic]:
 def _mutant(name: str, node: Node) -> Mutant:
     edits = node.at("edits").items
     return Mutant(
-        name,
-        summary.text if (summary := node.get("summary")) else "",
-        tuple(dict.fromkeys(case.text for case in node.at("caught_by").items)),
-        tuple(
+        id=name,
+        summary=summary.text if (summary := node.get("summary")) else "",
+        caught_by=tuple(dict.fromkeys(case.text for case in node.at("caught_by").items)),
+        replacements=tuple(
             Replacement(edit.at("file").text, edit.at("find").text, edit.at("replace").text, edit.at("find").span)
             for edit in edits
             if edit.get("file")
         ),
-        {edit.at("delete").text: edit.at("delete").span for edit in edits if edit.get("delete")},
+        deletions={edit.at("delete").text: edit.at("delete").span for edit in edits if edit.get("delete")},
     )

@@ -81,7 +81,7 @@ def guesses(
     root = options.harness_root.resolve() if options.harness_root else _root_of(command)
     words = [_in_sandbox(word, root, first=not index) for index, word in enumerate(command)]
     usual = USUAL_VARIABLES | ({"PYTHONPATH": "{{ dirs.harness }}"} if root and "-m" in words[:2] else {})
-    draft = DraftProfile(name, {}, usual | {**env}, root, options.mounts)
+    draft = DraftProfile(name, {}, usual | {**env}, root, mounts=options.mounts)
     ways: dict[str, dict[str, Data]] = {
         "the prompt as the last argument": {"command": [*words, "{{ prompt }}"]},
         "the prompt on stdin": {"command": [*words], "stdin": "{{ prompt }}"},

@@ -37,7 +37,7 @@ class Recording:
             )
         self._evidence = evidence
         self._workspace = evidence.dirs["workspace"]
-        self._setting = Setting(evidence.dirs, "", "", True, {})
+        self._setting = Setting(evidence.dirs, "", "", True, mcp={})
         self._own_tools = False
 
     def text(self) -> str:

@@ -59,7 +59,7 @@ def score(log: WorkLog) -> Score:
         Metric("planning_quality", 0.10, *_planning(log)),
     )
     total = sum(metric.weight * metric.value for metric in metrics)
-    return Score(log, metrics, round(total, 3), grade_of(total), counts)
+    return Score(log, metrics, round(total, 3), grade_of(total), counts=counts)
 
 
 def grade_of(total: float) -> str:

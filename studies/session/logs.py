@@ -82,7 +82,7 @@ def read_unlocked(folder: Path) -> WorkLog:
         warnings.append(f"{folder / DIFFS}: it has no entries, though {TRACE} names modified files")
     if not calls and any(step.tools_used for step in steps):
         warnings.append(f"{folder / CALLS}: it has no calls, though {TRACE} names tools")
-    return WorkLog(str(folder), read_meta(folder), steps, calls, diffs, tuple(warnings))
+    return WorkLog(str(folder), read_meta(folder), steps, calls, diffs=diffs, warnings=tuple(warnings))
 
 
 def read_calls(folder: Path) -> tuple[JsonObject | None, list[JsonObject]]:
@@ -106,15 +106,15 @@ def read_meta(folder: Path) -> Meta:
     record = parse_record(Origin(path, read_text(path)))
     _check_version(record)
     return Meta(
-        _cut(record, "harness_version", "1.0"),
-        _cut(record, "model", "unknown"),
-        _cut(record, "project", "unknown"),
-        _cut(record, "date"),
-        record.amount("total_time_minutes"),
-        record.flag("build_success") is not False,
-        record.amount("test_pass_rate"),
-        _cut(record, "task_prompt"),
-        tuple(map(_intervention, record.records("user_interventions"))),
+        harness_version=_cut(record, "harness_version", "1.0"),
+        model=_cut(record, "model", "unknown"),
+        project=_cut(record, "project", "unknown"),
+        date=_cut(record, "date"),
+        total_time_minutes=record.amount("total_time_minutes"),
+        build_success=record.flag("build_success") is not False,
+        test_pass_rate=record.amount("test_pass_rate"),
+        task_prompt=_cut(record, "task_prompt"),
+        user_interventions=tuple(map(_intervention, record.records("user_interventions"))),
     )
 
 
@@ -148,15 +148,24 @@ def _call(record: JsonObject) -> ToolCall:
     tool, stated = _cut(record, "tool"), record.flag("success")
     success = not sounds_failed(record.text("output_summary")) if stated is None else stated
     access: Access | None = "read" if tool in _READS else "write" if tool in _WRITES else None
-    texts = (tool, _cut(record, "input"), _cut(record, "output_summary"), _cut(record, "timestamp") or None)
-    return ToolCall(record.whole("step"), *texts, success, access)
+    step, given, output = record.whole("step"), _cut(record, "input"), _cut(record, "output_summary")
+    timestamp = _cut(record, "timestamp") or None
+    return ToolCall(step, tool, given, output, timestamp=timestamp, success=success, access=access)
 
 
 def _step(entry: Entry) -> Step:
     goal, result = entry.text("GOAL"), entry.text("RESULT")
-    lists = (entry.items("FILES READ"), entry.items("FILES MODIFIED"), entry.items("TOOLS USED"))
-    texts = (entry.text("DECISION"), result, entry.text("NEXT PLAN"))
-    return Step(entry.step, goal, *lists, *texts, phase_of(goal, result))
+    return Step(
+        step=entry.step,
+        goal=goal,
+        files_read=entry.items("FILES READ"),
+        files_modified=entry.items("FILES MODIFIED"),
+        tools_used=entry.items("TOOLS USED"),
+        decision=entry.text("DECISION"),
+        result=result,
+        next_plan=entry.text("NEXT PLAN"),
+        phase=phase_of(goal, result),
+    )
 
 
 def _diff(entry: Entry, path: Path, warnings: list[str]) -> Diff:
@@ -170,7 +179,7 @@ def _diff(entry: Entry, path: Path, warnings: list[str]) -> Diff:
         return 0
 
     files = tuple(item.strip() for item in entry.text("FILES CHANGED").split(",") if item.strip())
-    return Diff(entry.step, files, lines("LINES ADDED"), lines("LINES REMOVED"), entry.text("REASON FOR CHANGE"))
+    return Diff(entry.step, files, lines("LINES ADDED"), lines("LINES REMOVED"), reason=entry.text("REASON FOR CHANGE"))
 
 
 def _with_waste(diffs: list[Diff]) -> tuple[Diff, ...]:

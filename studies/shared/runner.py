@@ -70,7 +70,8 @@ class AgentRunner:
         judges = list(judges)
         for line in secrets_notice((agent.harness for agent in agents), judges, backend.name):
             notice(line)
-        runner = cls(agents, backend, Slots(options.concurrency or usable_cores()), options, notice, budget, live)
+        slots = Slots(options.concurrency or usable_cores())
+        runner = cls(agents, backend, slots, options, notice=notice, budget=budget, live=live)
         await runner._require_unseen([path for one in judges for path in (Path(one.span.path), *one.fixtures)])
         return runner
 
@@ -143,7 +144,8 @@ class AgentRunner:
         play.kept = None
         usage, cost = live.bill([e for run in play.runs for e in run.exchanges]) if live else (None, 0.0)
         key = Key(scenario.pack.name, scenario.id, agent.harness.label, live and live.upstream.model)
-        result = Result(key, scenario.family, "case", play.verdict, play.reason, play.duration, play.score, usage, cost)
+        result = Result(key, scenario.family, "case", play.verdict, usage=usage, cost=cost)
+        result = replace(result, reason=play.reason, duration=play.duration, score=play.score)
         write_whole(folder / "receipt.json", encode(Receipt(result, (play,))))
         if play.verdict == "error":
             raise StudyError(f"the {agent.role}: {play.reason}")

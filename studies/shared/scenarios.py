@@ -51,4 +51,4 @@ def scoped(values: Mapping[str, Data], span: Span) -> tuple[Use, ...]:
 
 
 def scenario_of(name: str, steps: Sequence[Step]) -> Scenario:
-    return Scenario(name, Pack("study", Path()), NOWHERE, tuple(steps), "study", digest="")
+    return Scenario(name, Pack("study", Path()), NOWHERE, tuple(steps), family="study", digest="")

@@ -98,7 +98,8 @@ async def connect(
         threads = await _await_workers(client, notice, f"the scheduler at {options.cluster} has no workers")
         # Twice the threads, so that no worker waits while a receipt travels.
         capacity = options.concurrency or 2 * threads
-        cluster = Cluster(client, client.submit(worker.hold, bundle, pure=False), harnesses, models, options, capacity)
+        held = client.submit(worker.hold, bundle, pure=False)
+        cluster = Cluster(client, held, harnesses, models, options=options, capacity=capacity)
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(_watch_workers(client, notice))]
             for budget in {model.budget for model in models.values()}:

@@ -110,11 +110,15 @@ class _Reader:
 def _inner_action(item: JsonObject, cwd: str, at: str) -> Action:
     if item["type"] == "CommandExecution":
         folder = unquote(item.text("cwd", cwd).removeprefix("file://"))
-        return Action("exec_command", {"command": item.get("command")}, folder, at, item.text("aggregated_output"))
+        return Action(
+            "exec_command", {"command": item.get("command")}, folder, at, output=item.text("aggregated_output")
+        )
     if item["type"] == "FileChange":
-        return Action("apply_patch", list(item.record("changes")), cwd, at, item.text("stdout") + item.text("stderr"))
+        return Action(
+            "apply_patch", list(item.record("changes")), cwd, at, output=item.text("stdout") + item.text("stderr")
+        )
     name = f"mcp__{item.text('server')}__{item.text('tool')}"
-    return Action(name, item.get("arguments"), cwd, at, item.text("result"))
+    return Action(name, item.get("arguments"), cwd, at, output=item.text("result"))
 
 
 def _edits(path: str, change: JsonObject) -> list[Edit]:

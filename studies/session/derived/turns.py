@@ -76,7 +76,9 @@ def derive(
         lists = ([shown(path) for one in did for path in one.read], changed[number], [call.tool for call in made])
         read, modified, tools = (tuple(dict.fromkeys(items)) for items in lists)
         result = f"{successes} of {len(made)} calls succeeded"
-        steps.append(Step(number, turn.say.strip()[:_SHOWN], read, modified, tools, result=result, phase=phase))
+        steps.append(
+            Step(number, turn.say.strip()[:_SHOWN], read, modified, tools_used=tools, result=result, phase=phase)
+        )
         calls += made
         trouble = successes < len(made)
     diffs = tuple(_diff(change, shown(change.path)) for change in ledger.changes)
