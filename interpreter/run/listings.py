@@ -9,6 +9,8 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from ...dsl.discovery import holds_a_run
@@ -42,6 +44,15 @@ def changed_folders(then: Listings, now: Listings, label: str) -> list[str]:
     """The folders listed for this harness in which a file has changed."""
     old, new = then.harnesses.get(label, {}), now.harnesses[label]
     return [path for path in {**old, **new} if old.get(path) != new.get(path) or _edited(_files(path), then.at)]
+
+
+def changed_since(started: str, now: Listings, label: str) -> list[str]:
+    """As `changed_folders`, for a run that stored no listings. A removed file shows in its folder's ctime."""
+    try:
+        since = int(datetime.fromisoformat(started).timestamp() * 10**9)
+    except ValueError:
+        since = 0
+    return [path for path in now.harnesses[label] if _edited(chain(_files(path), _folders(path)), since)]
 
 
 def changed_packs(then: Listings | None, now: Listings) -> set[str]:
@@ -97,6 +108,13 @@ def _files(top: str) -> Iterator[tuple[str, int]]:
                 pending.append(entry.path)
             else:
                 yield entry.path, entry.inode()
+
+
+def _folders(top: str) -> Iterator[tuple[str, int]]:
+    yield top, 0  # It may be a link.
+    for folder, inner, _ in os.walk(os.path.realpath(top)):
+        yield folder, 0
+        inner[:] = [name for name in inner if name not in _PASSED_OVER and not holds_a_run(Path(folder, name))]
 
 
 def _digest(files: Iterable[tuple[str, int]]) -> str:

@@ -9,7 +9,7 @@ from ...records.receipt_file import read_result
 from ...records.run_folder import RunFolder, RunInfo
 from ...records.spending import Charge, charges_of_run
 from ..model.endpoint import reported
-from .listings import changed_folders, changed_packs
+from .listings import changed_folders, changed_packs, changed_since
 from .options import url_digest
 from .plan import Job
 
@@ -56,7 +56,7 @@ def _changed_around(then: RunInfo, now: RunInfo, label: str) -> Iterator[str]:
     if then.listings and now.listings:
         yield from (f"a file in {path} has changed" for path in changed_folders(then.listings, now.listings, label))
     elif now.listings:
-        yield from (f"the run did not record the files in {path}" for path in now.listings.harnesses[label])
+        yield from (f"a file in {path} has changed" for path in changed_since(then.started, now.listings, label))
 
 
 def earlier_charges(folder: RunFolder) -> list[Charge]:

@@ -1,7 +1,9 @@
 """`--resume` notices changes in what is too large to read at each start, and in what a computed `from` names."""
 
+import json
 import os
 import venv
+from datetime import UTC, datetime
 
 import pytest
 
@@ -53,6 +55,19 @@ def test_a_change_is_refused_and_a_cache_is_not(tmp_path, name, change):
     change(tmp_path / name)
     refused = run(tmp_path, "--resume")
     assert refused.returncode == 2 and f"a file in {tmp_path / name.split('/')[0]}" in refused.stderr, refused.stderr
+
+
+@pytest.mark.parametrize("change", [edit_keeping_size_and_time, os.unlink])
+def test_a_run_that_stored_no_listings_resumes_unless_a_file_changed_after_it_started(tmp_path, change):
+    assert run(write(tmp_path, FILES)).returncode == 0
+    stored = tmp_path / "run/run.json"
+    older = json.loads(stored.read_text()) | {"started": datetime.now(UTC).isoformat()}
+    del older["listings"]
+    stored.write_text(json.dumps(older))
+    assert "1 of 1 results stand" in run(tmp_path, "--resume").stderr
+    stored.write_text(json.dumps(older))
+    change(tmp_path / "agent/node_modules/a/index.js")
+    assert "node_modules has changed" in run(tmp_path, "--resume").stderr
 
 
 def test_another_mount_is_refused(tmp_path):
