@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import DEVNULL, PIPE, Popen
 from threading import Thread
 
 from .measuring import BENCH, Measurement, timed
@@ -54,7 +54,7 @@ def _sizes(folder: Path, harness: str, turns: int, live: bool) -> tuple[float, f
 def _endpoint(folder: Path, harness: str) -> Generator[str]:
     """`bench serve` stands in for the live model, with the same turns."""
     command = [BENCH, "serve", "long.yaml", "--harness", harness, "--format", "json"]
-    with Popen(command, cwd=folder, stdout=PIPE) as server:
+    with Popen(command, cwd=folder, stdout=PIPE, stderr=DEVNULL) as server:
         assert server.stdout
         try:
             url = json.loads(server.stdout.readline())["url"]

@@ -106,7 +106,7 @@ def test_a_lost_workers_scenarios_run_elsewhere(cluster, tmp_path):
 
 
 def test_losing_every_worker_or_the_scheduler_ends_the_run_in_plain_words(tmp_path):
-    impatient = "import bench.interpreter.cluster.client as c; c.PATIENCE = 5; import bench.__main__ as m; m.main()"
+    impatient = "import bench.interpreter.run.cluster.client as c; c.PATIENCE = 5; import bench.__main__ as m; m.main()"
     for victim, said in (("a", "every worker of the cluster was lost"), ("scheduler", "scheduler was lost")):
         (folder := tmp_path / victim).mkdir()
         with started_cluster(folder, "a") as (address, processes):
