@@ -7,7 +7,7 @@ evaluation ends, or stops at something unreadable, what is left explains why.
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, assert_never
 
 from ..common.text import quoted
 from ..dsl.expressions import Expression, Node, limits, traps, tree
@@ -133,6 +133,8 @@ class Evaluator:
                     return self._collect((node.item, inner) for inner in self._rounds(node, scope))
                 case tree.Broken():
                     raise Undecided("the expression did not parse")
+                case _:
+                    assert_never(node)
         finally:
             self._depth -= 1
 

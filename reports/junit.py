@@ -45,7 +45,7 @@ def _group(result: Result) -> str:
 
 def _case(result: Result, outcomes: Outcomes, room: int) -> Element:
     key, outcome = result.key, outcomes.of(result)
-    name = f"{key.id} [{_group(result)}" + f", attempt {key.attempt}" * (key.attempt > 1) + "]"
+    name = f"{key.id} [{_group(result)}" + (f", attempt {key.attempt}]" if key.attempt > 1 else "]")
     classname = key.pack if result.family == key.pack else f"{key.pack}.{result.family}"
     case = Element("testcase", classname=one_line(classname), name=one_line(name), time=f"{result.duration:.3f}")
     if result.span:

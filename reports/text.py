@@ -44,7 +44,7 @@ def _text(outcomes: Outcomes, paint: Painter, seconds: float | None) -> Iterator
         yield paint(f"--strict fails on {counted(len(outcomes.warnings), 'warning')}", "red")
     if (spending := spending_of(runs)).requests:
         yield str(spending)
-    yield paint("INCOMPLETE: " * bool(runs.gaps), "red") + terminal.closing_line(runs.results, seconds)
+    yield paint("INCOMPLETE: " if runs.gaps else "", "red") + terminal.closing_line(runs.results, seconds)
 
 
 def _with(model: str | None) -> str:

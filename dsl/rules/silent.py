@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping
+from functools import partial
 
 from ...common.text import quoted, visible
 from ..diagnostics import Diagnostic
 from ..nodes import Node
 from ..slips import CURLY_QUOTES, in_quotes
-from .outline import warning
 
 _EXPRESSION_KEYS = ("assert", "assume", "wait", "let", "when")
 _FILLED_KEYS = ("steps", "vars", "each", "twin", "fragments")
@@ -24,12 +24,15 @@ def _splits_quotes(text: str, comment: str) -> bool:
     )
 
 
+_warning = partial(Diagnostic, severity="warning")
+
+
 def silent_slips(keys: Mapping[str, Node], names: Container[str]) -> Iterator[Diagnostic]:
     """Finds such text in a scenario or a pack. `keys` are its top-level keys, and `names` its vars."""
     for key, node in keys.items():
         if key in ("tags", "needs") and "," in node.text:
             mend = f"write `{key}: [{visible(node.text)}]`"
-            yield warning(node.span, "comma-list", f"{quoted(node.text)} is one text, not a list", mend)
+            yield _warning(node.span, "comma-list", f"{quoted(node.text)} is one text, not a list", mend)
         elif not key.startswith("x-"):
             yield from _slips(node, names if key in _FILLED_KEYS else (), key, "")
 
@@ -49,7 +52,7 @@ def _slips(node: Node, names: Container[str], key: str, above: str) -> Iterator[
     elif value is None and not node.text and above in ("files", "hidden", "env"):
         message = f"{quoted(key)} has no value, which {'unsets' if above == 'env' else 'deletes'} it"
         mend = 'write `""` for empty text, or `null` if that is meant; text that starts with `#` needs quotes'
-        yield warning(node.span, "missing-value", message, mend)
+        yield _warning(node.span, "missing-value", message, mend)
     elif isinstance(value, str) and value:
         if "{{" in value:
             yield from _unfilled(node, names)
@@ -62,7 +65,7 @@ def _unfilled(node: Node, names: Container[str]) -> Iterator[Diagnostic]:
         if found[2] in names:
             span = node.locate(found.start(), len(found[0]))
             message = f"{quoted(found[0])} stays as typed, since it has no `$`"
-            yield warning(span, "missing-dollar", message, f"write `${{{{ {visible(found[1])} }}}}`")
+            yield _warning(span, "missing-dollar", message, f"write `${{{{ {visible(found[1])} }}}}`")
 
 
 def _in_unquoted_text(node: Node, is_file: bool) -> Iterator[Diagnostic]:
@@ -70,15 +73,15 @@ def _in_unquoted_text(node: Node, is_file: bool) -> Iterator[Diagnostic]:
     if comment := _COMMENT.match(node.source.text, node.end):
         message = f"YAML reads ` #` as the start of a comment, so this text is only {quoted(text)}"
         mend = f"{in_quotes(text + comment[0])}; for a comment, put a space after the `#`"
-        yield warning(node.source.span(*comment.span()), "cut-by-comment", message, mend)
+        yield _warning(node.source.span(*comment.span()), "cut-by-comment", message, mend)
     elif (comment := _ANY_COMMENT.match(node.source.text, node.end)) and _splits_quotes(text, comment[0]):
         message = f"YAML reads ` #` as the start of a comment even between these quotes, so this is only {quoted(text)}"
         span = node.source.span(*comment.span())
-        yield warning(span, "cut-by-comment", message, in_quotes(text + comment[0]))
+        yield _warning(span, "cut-by-comment", message, in_quotes(text + comment[0]))
     if text[0] in CURLY_QUOTES and text[-1] in CURLY_QUOTES:
         mend = "type straight quotes; to keep the curly ones, put straight ones around them"
-        yield warning(node.span, "curly-quoted-text", "these curly quotes become part of the text", mend)
+        yield _warning(node.span, "curly-quoted-text", "these curly quotes become part of the text", mend)
     elif is_file and text.endswith("\\n"):
         message = "outside double quotes, `\\n` is a backslash and an `n`, not a line end"
         mend = "put the text in double quotes; to keep the backslash, use single quotes"
-        yield warning(node.span, "literal-escape", message, mend)
+        yield _warning(node.span, "literal-escape", message, mend)

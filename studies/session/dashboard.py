@@ -48,7 +48,7 @@ async def dashboard(library: LogLibrary, port: int) -> AsyncGenerator[str]:
 
 
 def _application(library: LogLibrary, port: int) -> web.Application:
-    hosts = [name + f":{port}" * (port != 80) for name in ("127.0.0.1", "localhost")]
+    hosts = [name if port == 80 else f"{name}:{port}" for name in ("127.0.0.1", "localhost")]
 
     @web.middleware
     async def only_local(request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -42,7 +42,8 @@ def find_play(
     play = max(plays, key=lambda play: severity(play.verdict), default=None)
     play = play and play.twin if twin else play
     if play is None or play.fixtures is None:
-        raise UsageError(f"{'the twin of ' * twin}{name_of(result.key)} was not played: {result.reason or 'no twin'}")
+        played = f"the twin of {name_of(result.key)}" if twin else name_of(result.key)
+        raise UsageError(f"{played} was not played: {result.reason or 'no twin'}")
     return result, play
 
 
