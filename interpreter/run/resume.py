@@ -1,4 +1,4 @@
-"""What a stopped run may be continued with, and what of it still stands."""
+"""Decides whether a stopped run may be resumed, and which of its results are still valid."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,7 +19,7 @@ DECISIVE_OPTIONS = ("models", "repeat", "timeout", "shard", "image")
 def standing_results(
     folder: RunFolder, then: RunInfo, now: RunInfo, jobs: Sequence[Job], notice: Callable[[str], None]
 ) -> dict[Key, Result]:
-    """The stored results, without errors. Raises UsageError if they were earned by something other than this run."""
+    """The stored results that are not errors. Raises UsageError if the scenarios, harnesses or options have changed."""
     _refuse(folder, list(_differences(then, now)))
     standing: dict[Key, Result] = {}
     for job in jobs:
@@ -31,7 +31,8 @@ def standing_results(
                 continue
             if result.verdict != "error" and result.key == job.key:
                 standing[job.key] = result
-    # A missing mount or package may be why a harness has only errors, and then the user is right to mend it.
+    # Compare mounts and packages only for harnesses that have valid results. If one has only errors, a missing mount
+    # may be the cause, and the user must be free to add it.
     _refuse(
         folder,
         [found for label in sorted({key.harness for key in standing}) for found in _changed_around(then, now, label)],
@@ -60,14 +61,14 @@ def _changed_around(then: RunInfo, now: RunInfo, label: str) -> Iterator[str]:
 
 
 def earlier_charges(folder: RunFolder) -> list[Charge]:
-    """All that the run has paid for, in attempts that were cut off too. Raises UsageError."""
+    """All that the run has paid for, including jobs that were cut off. Raises UsageError."""
     return charges_of_run(folder.path, _readable_results(folder))
 
 
 def require_same_endpoint(
     folder: RunFolder, then: RunInfo, now: RunInfo, standing: Iterable[Key], charges: Sequence[Charge]
 ) -> None:
-    """Raises UsageError. A URL at which no model ever replied may be corrected, since there is nothing to mix."""
+    """Raises UsageError if the model's URL has changed, unless no model ever replied at the old one."""
     used = any(key.model for key in standing) or any(reported(charge.tokens) for charge in charges)
     if used and _endpoint(then) != _endpoint(now):
         raise UsageError(f"cannot resume {folder.path}: it ran with another --model-url. Start a new run")
