@@ -17,8 +17,8 @@ CHECKS = ['sent lacks "never sent"', 'all(r.text lacks "never sent" for r in req
 COMMAND = "seq -f '{turn}-%g' 9999 | head -c 5000"
 # The harness is a child of bench, so the system's figure for the two together would be the harness's.
 WEIGH = """
-import atexit, resource, runpy
-atexit.register(lambda: open("peak", "w").write(str(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)))
+import atexit, runpy
+atexit.register(lambda: open("peak", "w").write(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
 runpy.run_module("bench", run_name="__main__")
 """
 
