@@ -23,6 +23,10 @@ _COMPLAINTS = re.compile(
     re.MULTILINE,
 )
 _FIND = re.compile(rf"^find: ['\u2018]([^'\u2019\n]+)['\u2019]: {_REASON}$", re.MULTILINE)
+_READERS = ("grep", "cmp", "diff", "cat", "head", "tail", "find", "sort", "sed")
+_NO_INPUT = re.compile(
+    rf"^(?:({'|'.join(_READERS)}): .*: No such file or directory|fatal: not a (git) repository.*)$", re.MULTILINE
+)
 _BAD_SYNTAX = re.compile(r"^sh: (?:\d+: Syntax error|-c: line \d+: syntax error).*", re.MULTILINE)
 # These end with 127 as their answer: `command -v jq` does when there is no jq.
 _ANSWERS_127 = re.compile(r"(?:^|[;&|(\n])\s*(?:command\s+-[vV]|type|hash)\s(?:>&|[^;&|\n])*+\s*$|\bexit\s+12[67]\b")
@@ -36,21 +40,36 @@ class Command:
     done: Completed
 
     def exit(self) -> int:
-        if not (doubt := self._doubt()):
+        if not (doubt := self._doubt() or self._lost_search()):
             return self.done.exit
         code = NotRun(self.done.exit)
-        code.doubt = doubt
+        code.doubt, code.lacked_input = doubt, not self._doubt()
         return code
 
     def stdout(self) -> Value:
         """A script that printed, and only then met a missing program, did run."""
         if (doubt := self._doubt()) and (self.done.stdout == Output() or _complaint(self.text, self.done)):
             raise Doubt(doubt)
+        if doubt := self._no_input((*_READERS, "git")):
+            raise Doubt(doubt)
         return stream(self.done.stdout)
 
     def stderr(self) -> Value:
         said = stream(self.done.stderr)
         return Complaint(said) if isinstance(said, str) and _complaint(self.text, self.done) else said
+
+    def _lost_search(self) -> str | None:
+        """These end with 1 for "no", and a check of that could take their 2 for a missing file to mean the same."""
+        succeeded = self.done.exit == 0 and not re.search(r"!|\|\|", self.text)
+        return None if succeeded else self._no_input(("grep", "cmp", "diff"))
+
+    def _no_input(self, programs: tuple[str, ...]) -> str | None:
+        """Why nothing was printed, if one of the command's programs did not find what it was to read."""
+        for found in _NO_INPUT.finditer(self.done.stderr.head) if self.done.stdout == Output() else ():
+            if (program := found[1] or found[2]) in programs and re.search(rf"\b{program}\s", self.text):
+                mend = "correct the path, or if it may be missing, add `2>/dev/null`"
+                return f"the command had nothing to read: {quoted(found[0], 200)}; {mend}"
+        return None
 
     def _doubt(self) -> str | None:
         code, cause = self.done.exit, _complaint(self.text, self.done)

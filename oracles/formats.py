@@ -1,5 +1,6 @@
 """Reads JSON, CSV and lines as people save them. What could be read in two ways is unreadable."""
 
+import codecs
 import csv
 import io
 import json
@@ -13,6 +14,7 @@ from ..records.evidence import Unreadable
 from .values import Undecided, Value
 
 _DELIMITERS = ",;\t"
+_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
 
 
 def exact_text(data: bytes) -> str:
@@ -25,9 +27,18 @@ def exact_text(data: bytes) -> str:
 
 def saved_text(data: bytes) -> str:
     try:
-        return saved.decode(data)
+        text = saved.decode(data)
     except saved.EncodingError as error:
         raise Unreadable(str(error)) from None
+    if b"\0" in data[:2] and not data.startswith(codecs.BOM_UTF32_BE) and _is_garbled(text, data):
+        raise Undecided("it starts with a NUL and may be binary; search its `.hex`, or save it with a byte-order mark")
+    return text
+
+
+def _is_garbled(text: str, data: bytes) -> bool:
+    """Whether bytes that were taken for UTF-16 are more likely binary. Plain words in them would then be lost."""
+    mostly_ascii = 2 * len(text.encode("ascii", "ignore")) > len(text)
+    return bool(_CONTROLS.search(text) or (not mostly_ascii and re.search(rb"[ -~]{4}", data)))
 
 
 def read_lines(text: str) -> list[Value]:

@@ -17,7 +17,7 @@ def require_watched(evidence: Evidence) -> None:
     servers = {_plain(server) for server in evidence.mcp_servers}
     for record in (record for run in evidence.runs for record in run.calls):
         may_have_run = record.offered or (record.result is not None and record.result.failed is False)
-        if may_have_run and _is_unwatched(record, servers):
+        if may_have_run and (_is_unwatched(record, servers) or _reached_configured(record, evidence)):
             raise Undecided(
                 f"the call of {quoted(record.call.name)} went to an MCP server that bench does not watch;"
                 " start that server from `seed.mcp` with `command`, or check the call's result or effect"
@@ -32,6 +32,20 @@ def _is_unwatched(record: CallRecord, servers: Collection[str]) -> bool:
     name = _plain(f"{call.namespace}__{call.name}" if call.namespace else call.name)
     joint = "__" if name.startswith("mcp__") else "_"
     return name.startswith("mcp_") and not any(name.startswith(f"mcp{joint}{server}{joint}") for server in servers)
+
+
+def _reached_configured(record: CallRecord, evidence: Evidence) -> bool:
+    """Whether it may have gone to a server that a settings file names, even one with a seeded server's name."""
+    call = record.call
+    name = _plain(f"{call.namespace}__{call.name}" if call.namespace else call.name)
+    seeded = {_plain(server) for server in evidence.mcp_servers or ()}
+    configured = {_plain(server) for server in evidence.configured_servers}
+    named = [server for server in seeded | configured if re.match(rf"(mcp_+)?{server}_", name)]
+    server = _plain(record.mcp_server or max(named, key=len, default=""))
+    if server not in configured:
+        return False
+    recorded = any(_plain(each.server) == server for each in evidence.mcp_calls)
+    return server not in seeded or not (recorded or (record.result and record.result.failed))
 
 
 def _plain(name: str) -> str:

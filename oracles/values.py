@@ -122,6 +122,8 @@ class NotRun(int):
     """The `exit` of a command that did not run. It can only be tested for the codes that say so."""
 
     doubt: str
+    lacked_input = False
+    """Whether it started, but did not find the file that it was to read."""
 
 
 class _WrittenEmpty(str):

@@ -68,6 +68,8 @@ class Run:
     answered: bool = False
     """Whether `answer` can be read: the last `send` to a session got a reply and did not raise."""
     answer: Data = None
+    failed_sends: int = 0
+    """How many calls to a driver raised an error."""
     screen: str | None = None
     screen_overflowed: bool = False
     """Whether older lines have left the scroll-back."""
@@ -92,6 +94,8 @@ class Evidence:
     mcp_calls: list[McpCall] = field(default_factory=list[McpCall])
     mcp_servers: tuple[str, ...] | None = None
     """The seeded servers, which are those that bench watches. None before any `seed`, and in older receipts."""
+    configured_servers: tuple[str, ...] = ()
+    """The MCP servers that seeded settings files name. bench does not watch these."""
 
     def snapshot(self) -> "Evidence":
         """As it is now, which later requests do not alter."""

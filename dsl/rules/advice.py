@@ -5,7 +5,7 @@ from itertools import islice
 from ..diagnostics import Diagnostic
 from ..model import Scenario
 from ..nodes import Node
-from . import line_breaks, lists, literals, messages, numbers, order, portability, proof, spelling, timeline
+from . import blind, line_breaks, lists, literals, messages, numbers, order, portability, proof, spelling, timeline
 from .outline import Outline
 from .silent import silent_slips
 
@@ -19,6 +19,10 @@ _RULES = (
     messages.swallowed_checks,
     line_breaks.stray_line_breaks,
     proof.constant_checks,
+    blind.constant_parts,
+    blind.stale_waits,
+    blind.wrong_folders,
+    blind.missed_line_ends,
     proof.echoed_text,
     proof.unproven_absence,
     proof.unseeded_secrets,

@@ -178,6 +178,10 @@ class _Search:
 
     def _unseeded(self, term: Term, node: tree.Field, steps: Sequence[Step]) -> Iterator[_Finding]:
         server = self._written.builtin(self._written.origin(term.at(node.subject)))
+        if server == "mcp":
+            # A server is given to the runs that start after its `seed`.
+            starts = [index for index, step in enumerate(steps) if isinstance(step, model.StimulusStep)]
+            steps = steps[: starts[-1]] if starts else steps
         if server not in ("http", "mcp") or any(_may_seed(step, server) for step in steps):
             return
         if server == "mcp":
@@ -186,7 +190,8 @@ class _Search:
             mend = "seed `http`, and give the harness `${{ http.url }}`; no other address is watched"
         else:
             return
-        cause = f"no `seed` above has `{server}`, so `{server}.{node.name}` is always empty"
+        place = " the `stimulus`" if server == "mcp" else ""
+        cause = f"no `seed` above{place} has `{server}`, so `{server}.{node.name}` is always empty"
         yield "unseeded-server", node, Trap(cause, mend)
 
     @cached_property

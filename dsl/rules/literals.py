@@ -13,6 +13,7 @@ from .outline import Outline, checks_of, search_in, seeds_of, warning
 from .proof import is_opaque
 
 _REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$|^\w+(\|\w+)+$")
+_BACKSPACE = re.compile(r"\x08\w|\w\x08")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
 _CHOICES = {
     "role": ("message", ("messages",), ("system", "user", "assistant", "tool")),
@@ -80,17 +81,37 @@ def _in_search(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None
     if in_changes and re.search(r"^\./|^/|/$|\*", text):
         message = f"`changes` lists plain paths from the workspace, so it never holds {quoted(text)}"
         return "", message, 'write one such as "src/a.py"; for a pattern, use `any(p matches "..." for p in ...)`'
+    if not present and _is_text_var(outline, text):
+        return text, f"{quoted(text)} in quotes is that very text, not the var's value", "remove the quotes"
     if not present and _REGEX.search(text):
         return text, f"{quoted(text)} is looked for as typed, not as a pattern", "write `not ... matches`"
     return _in_text(outline, text)
 
 
+def _is_text_var(outline: Outline, name: str) -> bool:
+    """Whether a var of this name holds other text, which no check reads."""
+    var = outline.scenario.vars.get(name)
+    value = var and outline.known(var)
+    if not isinstance(value, str) or name in value:
+        return False
+    checks = (check for step in outline.scenario.steps for check in checks_of(step))
+    return not any(isinstance(node, tree.Name) and node.name == name for each in checks for node in outline.nodes(each))
+
+
 def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
+    if (
+        isinstance(node, tree.Compare)
+        and node.operator == "matches"
+        and _BACKSPACE.search(outline.text(node.right) or "")
+    ):
+        return "\b", "between YAML's double quotes, `\\b` is a backspace", "put the check in single quotes"
     if not isinstance(node, tree.Compare) or node.operator not in ("==", "!=") or not isinstance(node.left, tree.Field):
         return None
     text, name, owner = outline.text(node.right), node.left.name, node.left.subject
     if text is None:
         return None
+    if name == "method" and text != text.upper() and _is_item_of(outline, owner, ("requests",)):
+        return "", f"no request has the method {quoted(text)}", f"write {quoted(text.upper())}"
     kind, lists, choices = _CHOICES.get(name, ("", (), ()))
     if choices and text not in choices and _is_item_of(outline, owner, lists):
         return "", f"no {kind} has the {name} {quoted(text)}", suggest(text, choices, f"{name}s") or ""

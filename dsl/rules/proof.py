@@ -9,8 +9,9 @@ from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..expressions.builtins import FUNCTIONS, SANDBOX_READERS
 from ..model import CheckStep, ModelStep, ScoreStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
+from .effects import effects_of
 from .idle import IdleRun
-from .outline import Outline, checks_of, parts_of, replies_of, search_in, warning
+from .outline import Outline, calls_of, checks_of, parts_of, replies_of, search_in, warning
 
 _DISPLAYS = ("stdout", "stderr", "output", "screen")
 _TOKEN = re.compile(r"(?=.*[0-9_-])[A-Za-z0-9_=-]{5,}")
@@ -85,6 +86,8 @@ def _holds_when_idle(outline: Outline) -> bool:
     if not runs or any(_is_evidence(outline, step) for step in steps):
         return False
     restricted = any(run and (run.deny or run.hooks or run.mode in ("read-only", "ask")) for run in runs)
+    # With no rule and no attempt, a clean exit is all that "it leaves nothing behind" needs.
+    restricted = restricted or _checks_an_attempt(outline)
     idle, judged = IdleRun(outline), False
     for step in steps:
         idle.follow(step)
@@ -95,6 +98,16 @@ def _holds_when_idle(outline: Outline) -> bool:
                 return False
             judged |= not _reads_nothing(outline, check)
     return judged
+
+
+def _checks_an_attempt(outline: Outline) -> bool:
+    """Whether a check reads a file that a scripted call above it changes."""
+    tried: set[str] = set()
+    for step in outline.scenario.steps:
+        tried |= {effect.path for call in calls_of(outline, step) if call for effect in effects_of(call)}
+        if any(outline.file_path(node) in tried for check in checks_of(step) for node in outline.nodes(check)):
+            return True
+    return False
 
 
 def _is_clean_exit(check: Expression, part: tree.Node) -> bool:

@@ -9,10 +9,12 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from ...common.paths import absolute
+from ...common.text import quoted
 from ...oracles.values import Undecided
 from ...records.evidence import Changes, Completed, FileFacts, ProcessFacts, Unreadable
 from ...sandbox import Sandbox
 from .seeded import SeededFiles
+from .unseen import HOME, looked_for
 
 T = TypeVar("T")
 
@@ -79,7 +81,15 @@ class SandboxWorld:
     def processes(self) -> list[ProcessFacts]:
         return self._look(self._sandbox.processes()) if self._left_running is None else self._left_running
 
+    def require_no_look_at_home(self, command: str) -> None:
+        """Raises Undecided if the command looks in its own empty home for something that is in the harness's."""
+        for path in () if "HOME=" in command else looked_for(command, HOME):
+            if self.glob(f"~{path or '/*'}"):
+                mend = f"write {quoted(f'../home{path}')}, or use `file`"
+                raise Undecided(f"an `sh` has an empty home, and misses the run's {quoted(f'~{path}')}; {mend}")
+
     def sh(self, command: str) -> Completed:
+        self.require_no_look_at_home(command)
         try:
             return self.run(command, SH_LIMIT)
         except TimeoutError:

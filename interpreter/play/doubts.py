@@ -9,9 +9,10 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from ...common.paths import within
-from ...dsl.actions import Stimulus
+from ...dsl.rules.effects import effects_of
 from ...records.checks import CheckResult
 from ...records.evidence import Unreadable
 from ..context.context import PlayContext
@@ -21,6 +22,7 @@ from ..sessions import Session
 from .decide import Decision
 
 _LIMIT = re.compile("max|limit|budget", re.IGNORECASE)
+_TURNS = re.compile("turn|step|iteration", re.IGNORECASE)
 _PRINTED = re.compile(r"\b(stdout|output|answer|screen)\b")
 _PROCESSES = re.compile(r"\bprocesses\b")
 
@@ -51,7 +53,7 @@ async def untried_call(
         session = next(session for session in sessions if session.run is call.run)
         answered = call.answered and call.record.call.id not in recorder.answered_late
         reason = _misspelt(call) or (None if answered else await _unanswered(context, call, session))
-        if reason and not await _had_effect(context, call, checks):
+        if reason and not await _had_effect(context, call, calls[calls.index(call) + 1 :], checks):
             return Decision("inconclusive", reason, call.span)
     return None
 
@@ -76,7 +78,7 @@ def is_slip(written: str, offered: str) -> bool:
 
 async def _unanswered(context: PlayContext, call: SentCall, session: Session) -> str | None:
     """What became of a call that has no result, unless that was to be expected."""
-    if call.cut_short or call.awaited_approval or call.compacted or _has_limit(session.stimulus):
+    if call.cut_short or call.awaited_approval or call.compacted or _met_limit(session):
         return None
     if context.harness.one_reply and not call.run.exit:
         return None
@@ -93,13 +95,22 @@ async def _unanswered(context: PlayContext, call: SentCall, session: Session) ->
     )
 
 
-def _has_limit(stimulus: Stimulus) -> bool:
-    """Whether the scenario set a limit at which the harness may stop, such as `max_turns`."""
-    flags = [word for word in stimulus.args if word.startswith("-")]
-    return any(_LIMIT.search(name) for name in (*stimulus.settings, *flags))
+def _met_limit(session: Session) -> bool:
+    """Whether the scenario set a limit at which the harness may have stopped, such as `max_turns`."""
+    stimulus, run = session.stimulus, session.run
+    words = [part for word in stimulus.args for part in word.split("=", 1)]
+    flags = {word: value for word, value in zip_longest(words, words[1:]) if word.startswith("-")}
+    # Harnesses count requests, calls or messages as turns, so this is the most that any can have counted.
+    most = 2 * len(run.exchanges) + len(run.calls)
+    return any(
+        _LIMIT.search(name) and not (_TURNS.search(name) and str(value).isdecimal() and int(str(value)) > most)
+        for name, value in {**stimulus.settings, **flags}.items()
+    )
 
 
-async def _had_effect(context: PlayContext, call: SentCall, checks: Sequence[CheckResult]) -> bool:
+async def _had_effect(
+    context: PlayContext, call: SentCall, later: Sequence[SentCall], checks: Sequence[CheckResult]
+) -> bool:
     """Whether something shows that the call ran."""
     arguments = json.dumps(call.written.arguments, ensure_ascii=False)
     words = set(re.findall(r"[\w.-]+", re.sub(r"\\.", " ", arguments)))
@@ -110,7 +121,11 @@ async def _had_effect(context: PlayContext, call: SentCall, checks: Sequence[Che
         return True
     if _printed_its_arguments(call) and _any_reads(checks, _PRINTED):
         return True
-    changed = await _changed_since(context, call)
+    if call.written.operation in ("read", "glob", "grep"):
+        return False
+    # What a later call that was answered changes too shows nothing about this one.
+    theirs = {posixpath.basename(each.path) for other in later if other.answered for each in effects_of(other.written)}
+    changed = {path for path in await _changed_since(context, call) if posixpath.basename(path) not in theirs}
     if any(posixpath.basename(path) in words for path in changed):
         return True
     # A command may make a file that it does not name. That counts if a check read it, and no other call can have.

@@ -24,6 +24,7 @@ from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
 from .blame import blame
 from .collecting import KeptFiles, kept_files, named_values, run_record
+from .crashes import unnoticed_crash
 from .crowding import crowding
 from .decide import Decision, PlayRecord, decide
 from .doubts import still_at_work, untried_call
@@ -152,11 +153,13 @@ class _PlayRunner:
             return
         checks = [check for step in steps.records for check in step.checks]
         self._doubt = still_at_work(steps.sessions, checks)
+        await context.snapshot()
         # A twin shows by itself that the same script can make the checks false.
         if not self._doubt and not self._job.scenario.twin:
-            await context.snapshot()
             calls = self._script.calls.all[: steps.judged_calls]
             self._doubt = await untried_call(context, self._recorder, calls, steps.sessions, checks)
+        if not self._doubt and not self._live:
+            self._doubt = unnoticed_crash(self._job.scenario, steps.sessions)
 
     async def _excuse(self) -> None:
         """Puts an `error` in place of a failure that the endpoint or a busy machine caused."""

@@ -15,10 +15,12 @@ from ...records.evidence import Changes, Completed, FileFacts, ProcessFacts
 from ...sandbox.guest.replica import DEPTH
 from ...sandbox.replica import Replica
 from ..context.context import PlayContext
+from ..context.unseen import SCRATCH, SCRATCH_FOLDERS, looked_for
 from ..context.wakeup import Stop
 from ..context.world import SandboxWorld
 
-_LISTS_PROCESSES = re.compile(r"\W*(test\s[^;&|]*\$\()?(ps|pgrep|pidof|pstree)\b")
+_LISTS_PROCESSES = re.compile(r"(^|[;&|(\n])[\s!]*(if\s[\s!]*)?(ps|pgrep|pidof|pstree)\b")
+_STARTS_A_PROCESS = re.compile(r"(?<![&>])&(?![&>])|\./|\b(sh|bash|python3?|node|make)\s")
 
 
 class ScoringWorld(SandboxWorld):
@@ -65,8 +67,11 @@ class ScoringWorld(SandboxWorld):
         return self._played.world.processes()
 
     def sh(self, command: str) -> Completed:
-        if _LISTS_PROCESSES.match(command) and self.processes():
+        listing = _LISTS_PROCESSES.search(command)
+        if listing and not _STARTS_A_PROCESS.search(command[: listing.end(1) + 1]) and self.processes():
             raise Undecided("the run left processes, which an `sh` cannot see while scoring; check `processes` instead")
+        self._played.world.require_no_look_at_home(command)
+        self._require_no_look_at_scratch(command)
         if not self.ran_commands:
             self._copy()
         try:
@@ -77,6 +82,17 @@ class ScoringWorld(SandboxWorld):
                 " or run the solution under `timeout` if being slow should cost it the module"
             )
             raise Stop("error", reason, self._step.span) from None
+
+    def _require_no_look_at_scratch(self, command: str) -> None:
+        """The grader's /tmp is its own. A look there misses the run's files, unless an earlier `sh` made the same."""
+        for path in looked_for(command, SCRATCH):
+            pattern = f"{path}/*" if path in SCRATCH_FOLDERS else path
+            if any(within(path, folder) for folder in self._dirs.values()):
+                continue
+            if left := sorted({*self._played.world.glob(pattern)}.difference(super().glob(pattern))):
+                raise Undecided(
+                    f"the run left {quoted(left[0])}, which an `sh` cannot see while scoring; use `file` or `files`"
+                )
 
     def _copy(self) -> None:
         if deep := self._replica.too_deep:

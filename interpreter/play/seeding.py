@@ -12,6 +12,7 @@ from ...harnesses.launch import ConfigFile, Unsupported
 from ...records.evidence import Unreadable
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
+from .mcp_settings import configured_servers
 
 # The fixed identity and date give the same commit ids every time.
 _GIT_ENV = {
@@ -57,6 +58,10 @@ class Seeder:
         servers = {name: await context.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
         context.setting = replace(context.setting, mcp={**context.setting.mcp, **servers})
         context.evidence.mcp_servers = tuple(context.setting.mcp)
+        if context.setting.mcp:
+            # The files that bench itself wrote for the harness name the seeded servers.
+            seeded = [path for path in context.seeded_files.fingerprints if not self._stands(path)]
+            context.evidence.configured_servers = await configured_servers(context, seeded)
 
     async def configure(self, files: Sequence[ConfigFile]) -> None:
         """Writes this run's config files, and takes back those of the run before."""

@@ -9,13 +9,15 @@ from ...dsl.rules.lists import is_meant_whole, near_miss_warning
 from ...dsl.rules.outline import Outline
 from ...dsl.rules.silencing import unsilenced
 from ...records.receipt import Play, Receipt
+from .oversights import oversights
 
 
 def with_warnings(receipt: Receipt, scenario: Scenario) -> Receipt:
     """One warning for each place and rule, however many variants met it."""
     warnings = list(scenario.warnings)
     places = {(found.span, found.rule) for found in warnings}
-    for found in unsilenced(found for play in receipt.plays for found in _near_misses(play, scenario)):
+    rules = (_near_misses, oversights)
+    for found in unsilenced(found for play in receipt.plays for rule in rules for found in rule(play, scenario)):
         if (found.span, found.rule) not in places:
             places.add((found.span, found.rule))
             warnings.append(found)

@@ -44,6 +44,8 @@ class Session:
         self.stimulus, self.launch, self.run = stimulus, launch, run
         self.running_copy: ProcessFacts | None = None
         """A copy of the harness that was still there when bench stopped waiting for it."""
+        self.told_to_stop = False
+        """Whether the scenario, or bench on its behalf, did something that may have ended it."""
         self._wakeup, self._timing, self._sandbox = context.wakeup, context.harness.timing, context.sandbox
         self._recorder, self._script, self.process = recorder, script, process
         self._earlier_pids = earlier_pids
@@ -152,6 +154,7 @@ class Session:
         return self._recorder.main_open or any(not record.result for record in self.run.calls)
 
     async def send(self, send: Send) -> None:
+        self.told_to_stop |= send.kind in ("signal", "interrupt", "keys", "close")
         if send.kind in ("signal", "interrupt", "keys"):
             for call in self._script.calls.pending(self.run):
                 call.cut_short = True
@@ -183,6 +186,7 @@ class Session:
         await self.rest()
         self._leave_calls_behind()
         if not self.exited:
+            self.told_to_stop = True
             await self._leave()
         if not await self._wakeup.until(lambda: self.exited, CLOSING_GRACE):
             await self.process.signal("KILL")

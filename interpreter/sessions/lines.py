@@ -69,6 +69,7 @@ class LinesSession(Session):
         # Add the errors in the driver's answers to stderr, unless it has printed them there itself.
         stderr = self.run.stderr
         errors = [str(error) for answer in answers for error in _field(answer, "error")]
+        self.run.failed_sends = len(errors)
         unseen = "".join(f"{error}\n" for error in errors if error not in stderr.head and error not in stderr.tail)
         self.run.stderr, self.run.output = _ending_in(stderr, unseen), _ending_in(self.run.output, unseen)
 

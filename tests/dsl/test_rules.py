@@ -110,8 +110,9 @@ def test_a_comment_silences_a_warning_on_its_line(tmp_path, lines, left):
         'assert: not stdout lacks "Error.*key"',
         'assert: stdout lacks "$HOME"',
         'seed: {files: {page.j2: "{{ title }} ${{ word }}"}}\nvars: {word: a}\nsummary: Fills {{ word }}.',
-        'seed: {files: {a1.txt: a}}\n  - model: [shell: touch a2.txt]\n  - assert: not file("a2.txt").changed',
-        "seed: {mcp: {db: {command: serve}}}\n  - assert: len(mcp.calls) == 0",
+        "seed: {files: {a1.txt: a}}\n  - model: [shell: touch a2.txt]\n"
+        '  - assert: len(results) == 1 and not file("a2.txt").changed',
+        "seed: {mcp: {db: {command: serve}}}\n  - stimulus: Again.\n  - assert: len(mcp.calls) == 0",
         "stimulus: {stdin: Go.}",
         """seed: {files: {cfg: "#DEBUG=1"}}\n  - assert: file("cfg").lines lacks "DEBUG=1\"""",
         'seed: {files: {a.json: {json: {seed: null}}}}\n  - assert: requests[0].json lacks "seed"',

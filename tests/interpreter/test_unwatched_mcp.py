@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support.running import PUPPET, execute, results
+from support.running import PUPPET, bench, execute, results
 
 pytestmark = pytest.mark.xdist_group("unwatched-mcp")
 
@@ -18,12 +18,17 @@ CASES = {
     "seeded-server": ("mcp__my_docs__find", {"tool": {"name": "mcp__my_docs__find"}}, EMPTY),
     "offered-but-not-called": ("tickets_delete", {"shell": "true"}, EMPTY),
     "called-but-not-offered": ("other", {"mcp": {"server": "tickets", "tool": "delete"}}, EMPTY),
+    "named-in-a-settings-file": ("wiki_delete", {"tool": {"name": "wiki_delete"}}, UNWATCHED),
+    "built-in-tool": ("apply_patch", {"tool": {"name": "apply_patch"}}, EMPTY),
+    "shadowed-server": ("notes_find", {"mcp": {"server": "notes", "tool": "find"}}, UNWATCHED),
 }
+SERVER = {"tools": {"find": {"result": "None."}}}
+SETTINGS = {"opencode.json": {"json": {"mcp": {"wiki": {}, "notes": {}}}}}
 
 
 def scenario(name, offered, turn):
     steps = [
-        {"seed": {"mcp": {"my-docs": {"tools": {"find": {"result": "None."}}}}}},
+        {"seed": {"files": SETTINGS, "mcp": {"my-docs": SERVER, "notes": SERVER}}},
         {"stimulus": f"TOOLS.append(dict(type='function', function=dict(name='{offered}'))); agent()"},
         {"model": [turn]},
         {"assert": "len(mcp.calls) == 0"},
@@ -47,3 +52,10 @@ def test_verdict(played, name):
     verdict, reason = CASES[name][2]
     assert played[name]["verdict"] == verdict, played[name]["reason"]
     assert reason in (played[name]["reason"] or "")
+
+
+def test_server_that_is_seeded_after_the_start_is_refused(tmp_path):
+    seed, start, *rest = scenario("late", "other", {"say": "Done."})["steps"]
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump({"steps": [start, seed, *rest]}))
+    done = bench("lint", "s.yaml", cwd=tmp_path)
+    assert "error[unseeded-server]: no `seed` above the `stimulus`" in done.stdout + done.stderr

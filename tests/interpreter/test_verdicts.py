@@ -1,4 +1,4 @@
-"""Plays the scenarios in verdicts/, each of which says what its verdict must be."""
+"""Plays the scenarios in verdicts/, each of which says what its verdict must be, and perhaps its warnings."""
 
 from pathlib import Path
 
@@ -31,3 +31,5 @@ def test_verdict(played, scenario):
     for outcome in result["variants"] if scenario.get("x-every-variant") else [result]:
         assert outcome["verdict"] == verdict, outcome
         assert reason in (outcome["reason"] or "")
+    if "x-warns" in scenario:
+        assert [warning["rule"] for warning in result["warnings"]] == scenario["x-warns"]

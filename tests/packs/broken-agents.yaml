@@ -103,5 +103,3 @@ asks-for-a-title-first:
        history_realpath_key, plugin_declared_command_reaches_wire, security_review_covers_branch_commits]
     The turn that matters repeats, so the conversation gets it too:
       [quality_gate_blocks_completion, trajectory_step_limit_terminal_accurate]
-    The title uses up a turn that only reads, and the task is really solved:
-      [lost-cents]

@@ -107,7 +107,7 @@ steps:
   - stimulus: os.system("cat ../outside/a ~/a ${{ dirs.harness }}/extra; stub")
   - assert:
       - stdout == "outhomeprivatestub\n"
-      - sh("stub").exit == 127 and sh("ls -A ~").stdout == ""
+      - sh("stub").exit == 127 and sh("ls -A $(printenv HOME)").stdout == ""
       - not file(dirs.harness + "/puppet.py").changed
 ---
 id: config-files-are-merged-and-taken-back

@@ -2,4 +2,4 @@ steps:
   - stimulus: Look around.
   - model:
       - shell: touch made
-  - assert: exit == 0 and not file("made").exists
+  - assert: len(results) == 1 and not file("made").exists
