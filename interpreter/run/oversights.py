@@ -10,7 +10,7 @@ from ...dsl.expressions import tree
 from ...dsl.expressions.patterns import BadPattern, compile_pattern
 from ...dsl.model import Scenario, SendStep, Step
 from ...dsl.rules.effects import effects_of
-from ...dsl.rules.outline import Outline, calls_of, parts_of, replies_of, search_in, warning
+from ...dsl.rules.outline import Outline, calls_of, parts_of, search_in, warning
 from ...dsl.rules.runs import looks_at_ending, may_not_ask, steps_by_run, text_about
 from ...records.evidence import Run
 from ...records.receipt import Play, RunRecord
@@ -46,9 +46,9 @@ def _breakdown(outline: Outline, run: RunRecord, steps: Sequence[Step], checks: 
     cause = "no check notices, so what did not happen may be due to that"
     if facts.failed_sends:
         return f"a call to the driver raised an error, and {cause}", "check `stderr`, or `answer` after each `send`"
-    replies = [reply for step in steps for reply in replies_of(outline, step)]
+    replies = [exchange.reply for exchange in run.exchanges if exchange.reply]
     provoked = (
-        any(reply is None or reply.fault or reply.error or reply.finish for reply in replies)
+        any(reply.fault or reply.error or reply.finish in ("length", "filtered") for reply in replies)
         or any(isinstance(step, SendStep) for step in steps)
         or not all(call.result and not call.result.failed for call in facts.calls)
         or bool(stimulus.settings or stimulus.deny or stimulus.hooks or stimulus.entry != "headless")

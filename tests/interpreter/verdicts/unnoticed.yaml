@@ -58,7 +58,7 @@ steps:
   - assert: [stderr contains "ZeroDivisionError", 'file("log").lines == ["x"]']
 ---
 id: run-of-a-fragment-crashed
-x-expect: "inconclusive: before it asked the model anything"
+x-warns: [unproven-absence]
 steps:
   - use: {fragment: named, vars: {program: 1/0, word: a}}
   - use: {fragment: named, vars: {program: agent(), word: b}}
