@@ -7,7 +7,7 @@ import click
 
 from .. import schemas
 
-NAMES = sorted(path.stem for path in Path(schemas.__file__).parent.glob("*.json"))
+NAMES = sorted(path.stem for path in Path(schemas.__file__).parent.glob("[!_]*.json"))
 
 
 @click.command("schema", short_help="Print a JSON Schema, for editors.", epilog=f"Names: {', '.join(NAMES)}.")

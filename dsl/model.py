@@ -180,6 +180,8 @@ class Scenario:
     requires: tuple[str, ...] = ()
     twin: Twin | None = None
     needs: tuple[str, ...] = ()
+    tolerate: tuple[str, ...] = ()
+    """The ids of the provider rules that it or its pack switches off."""
     vars: Vars = field(default_factory=dict[str, Pending[Data]])
     """The pack's, then the scenario's own."""
     each: Mapping[str, Vars] = field(default_factory=dict[str, Vars])

@@ -54,7 +54,7 @@ class Model(Protocol):
         """Called first, for every HTTP request on any route."""
 
     async def answer(self, request: Request) -> Reply | Forward:
-        """Called for every request for a reply, rejected ones too (the gateway then sends the 400 whatever is
+        """Called for every request for a reply, rejected ones too (for those, the gateway ignores what is
         returned). It may take long; it is cancelled if the client gives up."""
         ...
 

@@ -9,7 +9,8 @@ from ..common.replies import ApiError
 from ..records.conversation import Call, Protocol, Reply, Request
 from .protocols import APIS
 from .protocols.base import Api, new_id
-from .protocols.data import Object, arguments, as_text, dumps, string
+from .protocols.data import Object, arguments, as_text, dumps, loads, mapping, string
+from .protocols.rules import Breach
 from .protocols.streaming import FAULT_POINT
 
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?', re.DOTALL)
@@ -89,6 +90,14 @@ def _headers(api: Api, content_type: str, request_id: str = "") -> dict[str, str
 def _overlaid(headers: dict[str, str], scripted: Mapping[str, str]) -> dict[str, str]:
     replaced = {name.lower() for name in scripted}
     return {name: value for name, value in headers.items() if name.lower() not in replaced} | {**scripted}
+
+
+def rejection_reply(api: Api, status: int, breach: Breach) -> HttpReply:
+    """The provider's answer to a request that breaks one of its rules."""
+    rendered = error_reply(api, ApiError(status, breach.message))
+    body = mapping(loads(rendered.body.decode()))
+    mapping(body["error"]).update(breach.fields or {})
+    return replace(rendered, body=dumps(body).encode())
 
 
 def _stream(api: Api, request: Request, reply: Reply) -> HttpReply:

@@ -1,6 +1,7 @@
 """The mock provider: reads each request, asks the model, and sends what it answers. Any key is accepted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import assert_never
 
 from aiohttp import web
@@ -11,22 +12,33 @@ from ..records.pool import Pool
 from .delivery import deliver
 from .http import HttpServer
 from .model import Forward, Model
-from .protocols import APIS, find_route
+from .protocols import APIS, RULES, find_route
 from .protocols.base import Api
 from .protocols.counting import input_tokens
 from .protocols.data import loads
-from .rendering import error_reply, json_reply, render
+from .rendering import HttpReply, error_reply, json_reply, rejection_reply, render
 from .upstream import Forwarder
 
 
 class Gateway(HttpServer):
     """Serves all four protocols, told apart by route. Made inside a running loop."""
 
-    def __init__(self, model: Model, on_failure: Callable[[Exception], None] | None = None) -> None:
-        """`on_failure` is called when bench could not make a reply, and sent a 500 instead."""
+    def __init__(
+        self,
+        model: Model,
+        on_failure: Callable[[Exception], None] | None = None,
+        *,
+        tolerate: Iterable[str] = (),
+        live: bool = False,
+    ) -> None:
+        """`on_failure` is called when bench could not make a reply, and sent a 500 instead.
+
+        `tolerate` has the ids of rules to switch off. With `live`, so are the rules that only the endpoint can judge.
+        """
         super().__init__()
         self._model, self._on_failure = model, on_failure
         self._apis = {protocol: api() for protocol, api in APIS.items()}
+        self._skipped_rules = {*tolerate, *(rule.id for rule in RULES.values() if live and rule.scripted_only)}
         self._forwarder = Forwarder()
 
     async def close(self) -> None:
@@ -62,8 +74,13 @@ class Gateway(HttpServer):
             return await deliver(http, json_reply(api, api.token_count(input_tokens(request))))
         if route.action != "reply":
             assert_never(route.action)
+        rejection = None
+        if found := api.find_breach(request, self._skipped_rules):
+            rule, breach = found
+            request = replace(request, rejection=breach.message, broken_rule=rule.id)
+            rejection = rejection_reply(api, rule.status, breach)
         try:
-            return await self._reply(http, api, request)
+            return await self._reply(http, api, request, rejection)
         finally:
             self._model.closed(request)
 
@@ -71,20 +88,18 @@ class Gateway(HttpServer):
         self._model.overrun(api.error_message(problem))
         return await deliver(http, error_reply(api, problem))
 
-    async def _reply(self, http: web.BaseRequest, api: Api, request: Request) -> web.StreamResponse:
+    async def _reply(
+        self, http: web.BaseRequest, api: Api, request: Request, rejection: HttpReply | None
+    ) -> web.StreamResponse:
         try:
             answer = await self._model.answer(request)
-            if request.rejection:
-                outcome = error_reply(api, ApiError(400, request.rejection))
-            else:
-                outcome = answer if isinstance(answer, Forward) else render(api, request, answer)
+            outcome = rejection or (answer if isinstance(answer, Forward) else render(api, request, answer))
         except Exception as error:
             if self._on_failure:
                 self._on_failure(error)
             # Only the exception's type is sent: its message could quote the scenario, which the harness must not see.
-            return await deliver(
-                http, error_reply(api, ApiError(500, f"bench failed to reply: {type(error).__name__}"))
-            )
+            outcome = error_reply(api, ApiError(500, f"bench failed to reply: {type(error).__name__}"))
+            return await deliver(http, outcome)
         if isinstance(outcome, Forward):
             return await self._forwarder.relay(http, api, request, outcome, lambda: self._model.sent(request))
         return await deliver(http, outcome, lambda: self._model.sent(request))

@@ -41,6 +41,8 @@ class Harness:
         self.protocol: Protocol = data["protocol"]
         self.timing = Timing(**{key: seconds(value) for key, value in present(data.get("timing")).items()})
         self.one_reply: bool = data.get("one_reply", False)
+        tolerate: str | list[str] = data.get("tolerate", [])
+        self.tolerate = (tolerate,) if isinstance(tolerate, str) else tuple(tolerate)
         self.package = package_of(profile)
         self.source = Path(os.path.abspath(root)) if root else Path(data["root"]) if data.get("root") else None
         """The root before any build."""

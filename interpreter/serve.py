@@ -67,7 +67,7 @@ class ServedModel:
         if not self._steps:
             raise UsageError(f"{scenario.id} has no `model` step, so there is nothing to play")
         self._replies: dict[PendingTurn, ScriptedReply] = {}
-        self.gateway = Gateway(self)
+        self.gateway = Gateway(self, tolerate=(*scenario.tolerate, *harness.tolerate))
 
     def _read_steps(self, variant: PlaySpec) -> Iterator[_ModelStep]:
         for index, step in enumerate(variant.steps):
@@ -92,6 +92,9 @@ class ServedModel:
             self._earlier.exchanges = main
         self._run.exchanges.clear()
         exchange = self._recorder.add_request(request)
+        if request.rejection:
+            self._show(Served(exchange, f"the provider's rule {request.broken_rule}"))
+            return Reply()  # The gateway sends the provider's error instead.
         try:
             reply, source = await self._reply(exchange)
             exchange.reply = with_scripted_size(reply, exchange, [self._earlier])
@@ -103,8 +106,6 @@ class ServedModel:
 
     async def _reply(self, exchange: Exchange) -> tuple[Reply, str]:
         request = exchange.request
-        if request.rejection:
-            return Reply(error=ApiError(400, request.rejection)), "the provider's rules"
         if exchange.prompt == CHECK_PROMPT and len(request.messages) == 1:
             return Reply(say="Ready."), "bench's check of the endpoint, which uses no turn"
         turn = self._choose(exchange)

@@ -1,6 +1,6 @@
 """Implements the channels and records that `dsl.expressions.builtins` declares, on a snapshot of the evidence."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -140,6 +140,13 @@ def _tool_schemas(request: Request) -> Value:
     return from_data({t.name: {"description": t.description, "parameters": t.parameters} for t in request.tools})
 
 
+def _rejected(runs: Sequence[Run], sources: Sources) -> Value:
+    exchanges = [each for run in runs for each in run.exchanges]
+    if not exchanges:
+        raise Unreadable("no request has come")
+    return _records("rejection", (_RequestView(each, sources) for each in exchanges if each.request.rejection))
+
+
 def _answer(run: Run) -> Value:
     if not run.answered:
         raise Unreadable("the last `send` has had no answer")
@@ -182,6 +189,7 @@ _NO_TERMINAL = "this run has no terminal"
 _RUN: _Readers[_RunView] = {
     "requests": lambda view: view.requests(main=True),
     "side_requests": lambda view: view.requests(main=False),
+    "rejected": lambda view: _rejected([view.run], view.sources),
     "sent": lambda view: sent_text([view.run], view.sources.strings),
     "results": lambda view: _records("call", view.run.calls),
     "exit": lambda view: _given(view.run.exit, "the harness is still running"),
@@ -211,6 +219,11 @@ _REQUEST: _Readers[_RequestView] = {
     "json": lambda view: from_data(view.exchange.request.json),
     "at": lambda view: view.exchange.at,
     "gap": lambda view: _given(view.exchange.gap, "no reply had ended before this request"),
+}
+_REJECTION: _Readers[_RequestView] = {
+    "rule": lambda view: _given(view.exchange.request.broken_rule, "this run was stored before rules had ids"),
+    "message": lambda view: view.exchange.request.rejection,
+    "request": lambda view: record("request", view),
 }
 _MESSAGE: _Readers[Message] = {
     "role": lambda message: message.role,
@@ -247,6 +260,7 @@ _HARNESS: _Readers[Evidence] = {
 RECORD_READERS: Mapping[str, _Readers[Any]] = {
     "run": _RUN,
     "request": _REQUEST,
+    "rejection": _REJECTION,
     "message": _MESSAGE,
     "call": _CALL,
     "file": FILE_READERS,
@@ -264,6 +278,7 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
 CHANNEL_READERS: _Readers[Sources] = {
     **{name: partial(Sources.latest, field=name) for name in _RUN},
     "sent": lambda now: told(sent_text(now.evidence.runs, now.strings)),
+    "rejected": lambda now: _rejected(now.evidence.runs, now),
     "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now)),
     "changes": lambda now: record("changes", now.world.changes()),
     "processes": lambda now: _records("process", now.world.processes()),

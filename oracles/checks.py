@@ -50,6 +50,8 @@ class Names:
     def __init__(self, *layers: Vars) -> None:
         self.vars: dict[str, _Meaning] = {name: _Var(value, ()) for layer in layers for name, value in layer.items()}
         self.kept: dict[str, _Meaning] = {}
+        self.call_names: set[str] = set()
+        """The `as` names of the turns so far. One that was never played must not be read as a channel."""
         self.near_misses: dict[str, NearMisses] = {}
         """The near misses that were found while each `let` value was evaluated."""
         self.strings = Strings()
@@ -138,7 +140,7 @@ class Moment:
                 return self._fill(meaning, evaluator) if isinstance(meaning, _Var) else meaning
         if labelled := self._sources.labelled(name):
             return labelled
-        if name not in CHANNELS:
+        if name not in CHANNELS or name in self._names.call_names:
             raise Unreadable(f"cannot read `{name}`: the call or run of that name has not been played")
         try:
             return self._sources.channel(name)

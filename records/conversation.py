@@ -90,9 +90,9 @@ class Request:
     reply_schema: dict[str, Data] | None = None
     """The JSON Schema that the reply is asked to follow."""
     rejection: str | None = None
-    """Why the real provider answers this request with a 400."""
+    """The error message with which the real provider rejects this request."""
     broken_rule: str | None = None
-    """The id of the provider's rule behind the `rejection`."""
+    """The id of the rule that it breaks."""
     compacts: bool = False
     """Whether it asks the provider itself to sum the history up."""
 

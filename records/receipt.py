@@ -113,6 +113,11 @@ class ExchangeRecord:
             definitions=request.tools,
         )
 
+    @property
+    def rejected_because(self) -> str:
+        """For reports. Runs that were stored before rules had ids have only the message."""
+        return f"rejected{f' by {self.broken_rule}' if self.broken_rule else ''}: {self.rejection}"
+
     def restored(self, traffic: Traffic, pool: Pool) -> Exchange:
         request = Request(
             protocol=self.protocol,

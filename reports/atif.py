@@ -97,7 +97,8 @@ class _Steps:
 
     def _reply(self, exchange: ExchangeRecord, extra: dict[str, object]) -> None:
         if exchange.rejection:
-            self._steps.append({"source": "system", "message": exchange.rejection, "extra": extra | {"rejected": True}})
+            extra = extra | _present(rejected=True, rule=exchange.broken_rule)
+            self._steps.append({"source": "system", "message": exchange.rejection, "extra": extra})
         elif reply := exchange.reply:
             trouble = _present(error=reply.error and asdict(reply.error), fault=reply.fault, finish=reply.finish)
             step = {

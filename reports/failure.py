@@ -121,10 +121,10 @@ def _conversation(run: RunRecord, paint: Painter) -> Iterator[str]:
 
 
 def _answered(exchange: ExchangeRecord, run: Run) -> Iterator[tuple[str, str]]:
-    if exchange.kind != "main":
+    if exchange.rejection:
+        yield "model" if exchange.kind == "main" else "side", exchange.rejected_because
+    elif exchange.kind != "main":
         yield "side", f"a {exchange.kind} request"
-    elif exchange.rejection:
-        yield "400", exchange.rejection
     elif exchange.reply is None:
         yield "model", "(no reply: the request was held, or given up)"
     else:

@@ -49,6 +49,7 @@ _HEADERS = Member(map_of(TEXT), "Its HTTP headers. The case of a name does not m
 RUN_FIELDS = {
     "requests": Member(list_of(REQUEST), "The main requests, in order of arrival."),
     "side_requests": Member(list_of(REQUEST), "The other requests: titles, compaction and so on."),
+    "rejected": Member(list_of(Type("rejection")), "The requests of this session that broke a provider's rule."),
     "sent": Member(TEXT, "Every string in the URL, headers and body of this session's requests."),
     "results": Member(list_of(CALL), "One for each scripted call that has been played."),
     "exit": Member(NUMBER, "The exit code, or 128 + N after signal N. Unreadable while the harness runs."),
@@ -86,6 +87,11 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "json": Member(ANY, "The body, in the protocol's own form."),
         "at": Member(NUMBER, "Seconds from the start of the session until it arrived."),
         "gap": Member(NUMBER, "Seconds since the previous reply ended. Unreadable if no reply had ended."),
+    },
+    "rejection": {
+        "rule": Member(TEXT, "The id of the [provider rule](provider-rules.md) that the request broke."),
+        "message": Member(TEXT, "The provider's error message."),
+        "request": Member(REQUEST, "The request."),
     },
     "message": {
         "role": Member(TEXT, "`system`, `user`, `assistant` or `tool`."),
@@ -173,6 +179,7 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
 CHANNELS = {
     **RUN_FIELDS,
     "sent": Member(TEXT, "Every string in the URL, headers and body of every request of every session so far."),
+    "rejected": Member(list_of(Type("rejection")), "The requests of every session so far that broke a provider rule."),
     "request": Member(REQUEST, "In a turn and its `when`: the request being answered."),
     "changes": Member(Type("changes"), "How the workspace differs from its seed, without `.git` and harness files."),
     "processes": Member(list_of(Type("process")), "The processes in the sandbox, except those that bench started."),
@@ -181,6 +188,9 @@ CHANNELS = {
     "harness": Member(Type("harness"), "The harness under test."),
     "dirs": Member(Type("dirs"), "The sandbox's folders."),
 }
+
+FREE_NAMES = frozenset({"rejected"})
+"""Channels that a scenario may hide with no warning, because released scenarios use these names for their own."""
 
 SANDBOX_READERS = frozenset({"changes", "processes", "file", "files", "sh"})
 """The channels and functions that have to ask the sandbox."""

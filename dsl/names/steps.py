@@ -8,7 +8,7 @@ from ...common.text import quoted
 from .. import model
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression
-from ..expressions.builtins import CALL, CHANNELS, FUNCTIONS, RUN
+from ..expressions.builtins import CALL, CHANNELS, FREE_NAMES, FUNCTIONS, RUN
 from ..expressions.types import ANY, Type
 from ..model import Binding, Scenario, Step, Use, Vars
 from .places import Findings, Known, Lazy, Meaning, Place, loosened
@@ -156,7 +156,7 @@ class _StepChecker(Known):
         self.results.clear()
 
     def _warn_if_hiding(self, name: str, span: Span, uses: tuple[Use, ...]) -> None:
-        if name in CHANNELS or name in FUNCTIONS:
+        if (name in CHANNELS or name in FUNCTIONS) and name not in FREE_NAMES:
             message = f"`{name}` hides the built-in {'channel' if name in CHANNELS else 'function'} of that name"
             self.findings.add(Diagnostic(span, "hidden-builtin", message, "choose another name", "warning"), uses)
 

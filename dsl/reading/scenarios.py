@@ -97,6 +97,7 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
         gated_by=_texts(keys.get("gated_by")),
         requires=_texts(keys.get("requires")),
         needs=_texts(pack.keys.get("needs"), keys.get("needs")),
+        tolerate=_texts(pack.keys.get("tolerate"), keys.get("tolerate")),
         vars={**inherited, **reader.vars(keys.get("vars"))},
         each=_variants(reader, node),
         timeout=seconds(timeout) if timeout and valid else None,
@@ -210,7 +211,7 @@ def _vars_differ(scenario: Scenario, values: Vars) -> bool:
 
 def _digest(name: str, node: Node, pack: PackFile, fragments: Mapping[str, Node]) -> str:
     own = {key: node.entries[key] for key in sorted(node.entries) if key != "$schema"}
-    inherited = {key: pack.keys[key] for key in ("vars", "needs", "timeout", "limits") if key in pack.keys}
+    inherited = {key: pack.keys[key] for key in ("vars", "needs", "timeout", "limits", "tolerate") if key in pack.keys}
     parts = [{key: _canonical(value) for key, value in part.items()} for part in (own, inherited, fragments)]
     return hashlib.sha256(json.dumps([name, parts]).encode()).hexdigest()
 

@@ -11,6 +11,7 @@ from .gemini.api import Gemini
 from .responses.api import Responses
 
 APIS: dict[Protocol, type[Api]] = {api.protocol: api for api in (Gemini, Anthropic, Responses, Chat)}
+RULES = {rule.id: rule for api in APIS.values() for rule in api.rules}
 
 
 class Route(NamedTuple):

@@ -4,9 +4,9 @@ import math
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from http.client import responses as phrases
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from ...common.replies import ApiError
 from ...records.conversation import Message, Protocol, Reply, Request, Traffic
@@ -14,6 +14,7 @@ from ..model import Upstream
 from ..sse import Event
 from .data import Object, dumps, mapping
 from .live import LiveReply
+from .rules import Breach, Rule
 
 CONTEXT_WINDOW = 200_000
 OVERFLOWING_INPUT = 210_000
@@ -29,6 +30,8 @@ class Api(ABC):
     """The endings of the paths that take a POST."""
     client_marks: ClassVar[tuple[str, ...]] = ()
     """Header names, or parts of a path, that identify the protocol on shared routes such as /models."""
+    rules: ClassVar[tuple[Rule[Any], ...]]
+    """In the order in which they are checked."""
     check_body: ClassVar[Object]
     """The smallest request that shows whether a live endpoint works."""
     freeform_tools: ClassVar[bool] = False
@@ -40,6 +43,16 @@ class Api(ABC):
 
     @abstractmethod
     def decode(self, traffic: Traffic, body: Object) -> Request: ...
+
+    @abstractmethod
+    def rule_input(self, request: Request) -> object:
+        """What each of `rules` checks: the request, taken apart once, with any state that it must send back."""
+
+    def find_breach(self, request: Request, skipped: Container[str]) -> tuple[Rule[Any], Breach] | None:
+        """The first rule that the request breaks, leaving out those whose ids are in `skipped`."""
+        sent = self.rule_input(request)
+        breaches = ((rule, breach) for rule in self.rules if rule.id not in skipped for breach in rule.check(sent))
+        return next(breaches, None)
 
     @abstractmethod
     def reply_body(self, request: Request, reply: Reply) -> Object:

@@ -49,7 +49,7 @@ class SentCall:
     @property
     def answered(self) -> bool:
         if self.as_text:
-            return any(exchange.kind == "main" for exchange in self.later_requests())
+            return any(exchange.kind == "main" and not exchange.request.rejection for exchange in self.later_requests())
         return self.record.result is not None
 
     @property

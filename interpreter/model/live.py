@@ -51,7 +51,7 @@ class LiveModel:
             if sent - self._outages.refused > self._max_requests:
                 raise Stop("fail", f"the harness sent more than {self._max_requests} requests (`max_requests`)")
             self._context.wakeup.wake()
-            return ENDED if self._context.wakeup.failed else self._forward(exchange)
+            return ENDED if request.rejection or self._context.wakeup.failed else self._forward(exchange)
         except Exception as failure:
             self._context.wakeup.fail(failure)
             return ENDED

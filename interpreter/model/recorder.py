@@ -9,6 +9,11 @@ from ...records.evidence import CallRecord, Evidence, Exchange, Run
 from ..context.wakeup import Stop
 
 
+def describe_rejection(request: Request) -> str:
+    message = " ".join((request.rejection or "").split())
+    return f"the harness sent a request that the real provider rejects ({request.broken_rule}): {message}"
+
+
 class Recorder:
     def __init__(self, harness: Harness, evidence: Evidence) -> None:
         self._harness, self._runs = harness, evidence.runs
@@ -42,7 +47,8 @@ class Recorder:
         kind = self._harness.kind_of(request)
         exchange = Exchange(request, kind, self._harness.prompt_of(request), now() - self._began, gap=self._gap(kind))
         self._runs[-1].exchanges.append(exchange)
-        self._add_results(request)
+        if not request.rejection:
+            self._add_results(request)
         self.open[request] = self._runs[-1], exchange
         return exchange
 
@@ -54,7 +60,7 @@ class Recorder:
     def close(self, request: Request, written_at: float | None = None) -> None:
         """Notes that the request is over. The next request's `gap` counts from `written_at`, or else from now."""
         _, exchange = self.open.pop(request, (None, None))
-        if exchange and exchange.reply:
+        if exchange and (exchange.reply or request.rejection):
             main = exchange.kind == "main"
             self._last_ended[main] = written_at or now()
             if main:

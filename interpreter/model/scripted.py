@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from ...common.concurrency import now
 from ...dsl.model import Check
+from ...gateway.protocols import RULES
 from ...records.conversation import Reply, Request, Traffic
 from ...records.evidence import Exchange, Run, Unreadable
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
 from .calls import SentCall, SentCalls
-from .recorder import Recorder
+from .recorder import Recorder, describe_rejection
 from .replies import CLOSING, ENDED, ReplyWriter
 from .turns import PendingTurn, TurnQueue
 from .usage import with_scripted_size
@@ -80,7 +81,7 @@ class ScriptedModel:
     async def answer(self, request: Request) -> Reply:
         try:
             state = self._admit(request)
-            if self._context.wakeup.failed:
+            if state is None or self._context.wakeup.failed:
                 return ENDED
             await state.released.wait()
             reply = with_scripted_size(await self._compose(state), state.exchange, self._context.evidence.runs)
@@ -114,12 +115,15 @@ class ScriptedModel:
             state.turn.played += 1
         self._context.wakeup.wake()
 
-    def _admit(self, request: Request) -> _OpenRequest:
+    def _admit(self, request: Request) -> _OpenRequest | None:
+        """None for a rejected request, which the gateway answers itself and which uses no turn."""
         exchange, runs = self._recorder.add_request(request), self._context.evidence.runs
-        if request.rejection:
-            raise Stop("fail", f"the harness sent a request that the real provider rejects: {request.rejection}")
+        if request.broken_rule and RULES[request.broken_rule].pairing:
+            raise Stop("fail", describe_rejection(request))
         if sum(len(run.exchanges) for run in runs) > self._max_requests:
             raise Stop("fail", f"the harness sent more than {self._max_requests} requests (`max_requests`)")
+        if request.rejection:
+            return None
         state = self._open[request] = _OpenRequest(exchange, runs[-1])
         self._release()
         return state

@@ -34,6 +34,8 @@ class PlayRecord:
     """How many required turns were not played."""
     stop: Decision | None
     """What ended the play early: a limit, a timeout, or something that broke."""
+    rejection: Decision | None
+    """The failure that a rejected request earns, if the harness never repaired it."""
     doubt: Decision | None
     """Why checks that held may prove nothing."""
     score: float | None
@@ -43,6 +45,9 @@ class PlayRecord:
 
 
 def decide(record: PlayRecord) -> Decision:
+    # A rejection explains what went wrong after it, such as a turn that was never asked for.
+    if record.rejection and (record.stop is None or record.stop.verdict == "fail"):
+        return record.rejection
     if record.stop and not _scored_anyway(record):
         return record.stop
     if record.twin:

@@ -28,6 +28,7 @@ from .crashes import unnoticed_crash
 from .crowding import crowding
 from .decide import Decision, PlayRecord, decide
 from .doubts import still_at_work, untried_call
+from .rejections import expects_rejections, rejection_failure
 from .scoring import score
 from .seeding import Seeder, require_program
 from .spec import JobSpec, PlaySpec
@@ -98,7 +99,8 @@ class _PlayRunner:
         self._context, self._recorder = context, Recorder(harness, evidence)
         self._script = ScriptedModel(context, self._recorder, scenario.max_requests or MAX_REQUESTS)
         self._live = live and LiveModel(context, self._recorder, scenario.max_requests or LIVE_MAX_REQUESTS, live)
-        gateway = Gateway(self._live or self._script, context.wakeup.fail)
+        tolerate = (*scenario.tolerate, *harness.tolerate)
+        gateway = Gateway(self._live or self._script, context.wakeup.fail, tolerate=tolerate, live=live is not None)
         stack.push_async_callback(gateway.close)
         context.setting = replace(setting, gateway_url=await _serve(sandbox, gateway))
         if self._spec.private_root:
@@ -154,6 +156,8 @@ class _PlayRunner:
         checks = [check for step in steps.records for check in step.checks]
         self._doubt = still_at_work(steps.sessions, checks)
         await context.snapshot()
+        if not self._doubt and not expects_rejections(checks):
+            self._doubt = steps.rejection_doubt
         # A twin shows by itself that the same script can make the checks false.
         if not self._doubt and not self._job.scenario.twin:
             calls = self._script.calls.all[: steps.judged_calls]
@@ -182,6 +186,7 @@ class _PlayRunner:
             ended=steps.ended,
             unplayed_turns=sum(turn.played < turn.required for turn in steps.turns),
             stop=self._stop,
+            rejection=rejection_failure(self._context.evidence.runs),
             doubt=self._doubt,
             score=self._score,
             modules=self._modules,

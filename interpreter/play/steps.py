@@ -18,6 +18,8 @@ from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
 from ..model.turns import PendingTurn, TurnQueue, model_lies_ahead
 from ..sessions import AT_REST, POLL, SESSIONS, Session, require_send
+from .decide import Decision
+from .rejections import held_by_rejection, unanswered_prompt
 from .seeding import Seeder
 
 SLOWEST_POLL = 0.2
@@ -55,6 +57,8 @@ class StepRunner:
         self.ended = 0
         """How many steps have run to their end."""
         self.turns: list[PendingTurn] = []
+        self.rejection_doubt: Decision | None = None
+        """The first sign that a rejected request may be why the checks hold."""
         self.judged_calls = 0
         """How many scripted calls had gone out when the last `assert` or `score` was reached."""
 
@@ -195,6 +199,7 @@ class StepRunner:
             mend = f"write its kind out, as in `send: {{{send.kind}: ...}}`"
             raise Stop("error", f"this `send` was taken for text, so a request was not held for the next turn; {mend}")
         if send.kind == "text":
+            self.rejection_doubt = self.rejection_doubt or unanswered_prompt(session.run)
             self._set_turns(TurnQueue())
         else:
             self._script.expect_more_turns(model_lies_ahead(self._ahead))
@@ -207,6 +212,7 @@ class StepRunner:
     async def _model(self, step: ModelStep) -> None:
         session = self._running("model")
         self._note("1 turn" if len(step.turns) == 1 else f"{len(step.turns)} turns")
+        self._context.names.call_names.update(name for turn in step.turns for name in turn.names)
         queue = TurnQueue(
             [PendingTurn(turn, await self._context.fill(turn.rules, step.uses), step.uses) for turn in step.turns]
         )
@@ -262,3 +268,5 @@ class StepRunner:
 
         results = await self._context.evaluate(all_checks, step.uses)
         self._note(checks=results)
+        if step.kind == "assert" and not self.rejection_doubt:
+            self.rejection_doubt = await held_by_rejection(self._context, step, results)

@@ -150,7 +150,7 @@ class Details:
     def _answer(self, exchange: ExchangeRecord) -> Iterator[Data]:
         reply = exchange.reply
         if exchange.rejection or reply is None:
-            told = f"400: {exchange.rejection}" if exchange.rejection else "no reply: the request was held, or given up"
+            told = exchange.rejected_because if exchange.rejection else "no reply: the request was held, or given up"
             yield {"who": "fault", "text": self._text(told)}
             return
         if reply.think:

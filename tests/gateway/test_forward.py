@@ -26,7 +26,7 @@ CALLS = (Call("call_1", "read", {"path": "é"}), Call("call_2", "read", {}))
 async def forwarding(protocol, endpoint):
     """A client, the script of its gateway, and what `done` was given."""
     outcomes = []
-    async with listening(endpoint) as url, talking(protocol) as (client, script):
+    async with listening(endpoint) as url, talking(protocol, live=True) as (client, script):
 
         def done(*outcome):
             script.calls.append("done")
@@ -61,7 +61,7 @@ async def test_a_conversation_passes_through(protocol, stream):
 
 async def test_chat_usage_is_recorded_but_kept_from_a_client_that_did_not_ask():
     async with forwarding("openai-chat", Gateway(Script(Reply(say="ab", usage=Usage(7, 3))))) as (client, _, outcomes):
-        chunks = await client.sdk.chat.completions.create(model="m", messages=[], stream=True)
+        chunks = await client.sdk.chat.completions.create(model="m", messages=client.history, stream=True)
         assert "".join([chunk.choices[0].delta.content or "" async for chunk in chunks]) == "ab"
     assert outcomes[0][1] == Tokens(input=7, output=3)
 

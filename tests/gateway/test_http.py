@@ -13,7 +13,7 @@ from bench.gateway.http import zstd
 from bench.records.conversation import Reply
 from support.providers import Script, http_client, listening
 
-BODY = b'{"stream": true, "messages": [{"role": "user", "content": "Hello"}]}'
+BODY = b'{"model": "m", "max_tokens": 9, "stream": true, "messages": [{"role": "user", "content": "Hello"}]}'
 REQUEST = b"POST /v1/messages HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s" % (len(BODY), BODY)
 
 
@@ -200,7 +200,8 @@ async def test_an_unknown_route_is_heard_and_named():
 
 
 async def test_a_lone_surrogate_in_a_request_is_harmless():
-    response, _ = await post(json.dumps({"model": "\ud800"}).encode(), path="/proxy/chat/completions/")
+    body = {"model": "\ud800", "messages": [{"role": "user", "content": "Hello"}]}
+    response, _ = await post(json.dumps(body).encode(), path="/proxy/chat/completions/")
     assert response.json()["model"] == "\ud800"
 
 

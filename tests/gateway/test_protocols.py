@@ -70,6 +70,8 @@ def test_no_shape_of_json_crashes_a_reader(protocol):
             request = decode(protocol, body)
             assert all(isinstance(message.text, str) for message in request.messages)
             assert all(isinstance(tool.name, str) for tool in request.tools)
+            sent = APIS[protocol]().rule_input(request)
+            assert all(breach.message for rule in APIS[protocol].rules for breach in rule.check(sent))
             assert isinstance(APIS[protocol]().read_reply([body, body]).reply.say or "", str)
             assert read_error(400, [body]).status == 400
 
@@ -123,7 +125,8 @@ def test_responses_tools_come_from_namespaces_and_additional_tools():
     ],
 )
 def test_responses_does_not_reject_what_may_be_sound(body):
-    assert decode("openai-responses", body).rejection is None
+    request = decode("openai-responses", {"model": "m", **body})
+    assert APIS["openai-responses"]().find_breach(request, {"responses-previous-is-stored"}) is None
 
 
 def test_anthropic_joins_neighbouring_turns_and_passes_over_system_entries():
@@ -135,7 +138,9 @@ def test_anthropic_joins_neighbouring_turns_and_passes_over_system_entries():
         {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a"}, {"type": "text", "text": "Go on."}]},
     ]
     request = decode("anthropic", {"system": "Top.", "messages": messages})
-    assert (request.rejection, request.system, request.messages[-1].text) == (None, "Top.\nA note.", "Go on.")
+    others = {rule.id for rule in APIS["anthropic"].rules if not rule.pairing}
+    assert APIS["anthropic"]().find_breach(request, skipped=others) is None
+    assert (request.system, request.messages[-1].text) == ("Top.\nA note.", "Go on.")
     assert [m.result for m in request.messages if m.result] == [ToolResult("b", "no", True), ToolResult("a", "", False)]
 
 

@@ -1,7 +1,7 @@
 """Expressions, evidence and a world of files, made by hand."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 
 from bench.dsl.diagnostics import Span
@@ -125,6 +125,8 @@ def full_evidence():
     dirs = {name: f"/{name}" for name in ("workspace", "home", "outside", "bin", "out", "harness", "hidden")}
     fetched = [Traffic("GET", "/page?q=1", {"user-agent": "curl"}, "")]
     runs = [run(exchange("Keep marzipan."), name="first", exit=3), latest]
+    title = latest.exchanges[1]
+    title.request = replace(title.request, rejection="model: Field required", broken_rule="anthropic-required-fields")
     return Evidence("reference", "1.0", dirs, runs, "http://fixture", fetched, [McpCall("notes", "add", {"n": 1})])
 
 

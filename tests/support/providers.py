@@ -226,10 +226,10 @@ def http_client():
 
 
 @asynccontextmanager
-async def talking(protocol, *answers):
+async def talking(protocol, *answers, live=False):
     """An SDK client, and the script that answers it."""
     script = Script(*answers)
-    async with listening(Gateway(script)) as url, http_client() as http:
+    async with listening(Gateway(script, live=live)) as url, http_client() as http:
         yield CLIENTS[protocol](url, http), script
 
 

@@ -1,6 +1,5 @@
 """Anthropic Messages."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,13 +22,14 @@ from ..clouds import bearer, is_vertex, vertex_path
 from ..counting import usage_of
 from ..data import Object, arguments, as_text, blocks, dig, dumps, integer, mapping, objects, result_text, string, texts
 from ..live import LiveReply, read_finish
+from ..signatures import sign
 from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
+from .rules import RULES, AnthropicRequest
 from .usage import read_usage, write_usage
 
 FINISHES = {"stop": "end_turn", "length": "max_tokens", "filtered": "refusal"}
 _VERSION = "2023-06-01"
 _OUT_OF_ROOM = ("max_tokens", "model_context_window_exceeded")
-_SIGNATURE = "bW9jay1zaWduYXR1cmU="
 _ERRORS = {
     401: "authentication_error",
     402: "billing_error",
@@ -45,6 +45,7 @@ _ERRORS = {
 
 class Anthropic(Api):
     protocol = "anthropic"
+    rules = RULES
     routes = {"/messages": "reply", "/messages/count_tokens": "count"}
     client_marks = ("anthropic-version", "x-api-key")
     check_body = {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_tokens": 16}
@@ -52,6 +53,9 @@ class Anthropic(Api):
     garbage = Event('{"type":"content_block_delta","delta":<garbage>', "content_block_delta")
     keep_alive = b'event: ping\ndata: {"type":"ping"}\n\n'
     request_id_header = "request-id"
+
+    def __init__(self) -> None:
+        self._calls_with_thinking: set[str] = set()
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
         entries = objects(body.get("messages"))
@@ -69,13 +73,19 @@ class Anthropic(Api):
             messages=tuple(messages),
             tools=tuple(map(_read_tool, objects(body.get("tools")))),
             reply_schema=mapping(schema) or None,
-            rejection=_rejection(entries),
         )
 
+    def rule_input(self, request: Request) -> AnthropicRequest:
+        return AnthropicRequest(request, self._calls_with_thinking)
+
+    def _note_thinking(self, reply: Reply) -> None:
+        self._calls_with_thinking.update(call.id for call in reply.calls if reply.think)
+
     def reply_body(self, request: Request, reply: Reply) -> Object:
+        self._note_thinking(reply)
         content: list[Data] = []
         if reply.think:
-            content.append({"type": "thinking", "thinking": reply.think, "signature": _SIGNATURE})
+            content.append({"type": "thinking", "thinking": reply.think, "signature": sign(reply.think)})
         if reply.say:
             content.append({"type": "text", "text": reply.say})
         content += [_tool_use(call, arguments(call.arguments)) for call in reply.calls]
@@ -83,6 +93,7 @@ class Anthropic(Api):
         return {**_opening(request), "content": content, "stop_reason": _finish(reply), "usage": usage}
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
+        self._note_thinking(reply)
         counts = usage_of(request, reply)
         usage, at_first = write_usage(counts), write_usage(replace(counts, output=0, reasoning=0))
         yield typed_event("message_start", message={**_opening(request), "usage": at_first})
@@ -206,30 +217,6 @@ def _images(content: list[Object]) -> tuple[str, ...]:
     )
 
 
-def _rejection(entries: list[Object]) -> str | None:
-    spoken = (entry for entry in entries if entry.get("role") != "system")
-    turns = [
-        [block for entry in neighbours for block in blocks(entry.get("content"))]
-        for _, neighbours in itertools.groupby(spoken, lambda entry: entry.get("role"))
-    ]
-    called: list[str] = []
-    for turn in [*turns, []]:
-        answered = [as_text(block.get("tool_use_id")) for block in _of_type(turn, "tool_result")]
-        if stray := [call_id for call_id in answered if call_id not in called]:
-            return (
-                f"messages: unexpected `tool_use_id` found in `tool_result` blocks: {', '.join(stray)}. Each "
-                "`tool_result` block must have a corresponding `tool_use` block in the previous message."
-            )
-        if missing := [call_id for call_id in called if call_id not in answered]:
-            return (
-                f"messages: `tool_use` ids were found without `tool_result` blocks immediately after: "
-                f"{', '.join(missing)}. Each `tool_use` block must have a corresponding `tool_result` block in the "
-                "next message."
-            )
-        called = [as_text(block.get("id")) for block in _of_type(turn, "tool_use")]
-    return None
-
-
 def _opening(request: Request) -> Object:
     return {
         "id": new_id("msg_"),
@@ -253,7 +240,7 @@ def _streamed_blocks(reply: Reply) -> Iterator[tuple[Object, list[Object | None]
             {"type": "thinking", "thinking": "", "signature": ""},
             [
                 *({"type": "thinking_delta", "thinking": piece} for piece in halves(reply.think)),
-                {"type": "signature_delta", "signature": _SIGNATURE},
+                {"type": "signature_delta", "signature": sign(reply.think)},
             ],
         )
     if reply.say:

@@ -14,12 +14,14 @@ from ..data import Object, arguments, as_text, dig, dumps, integer, mapping, obj
 from ..live import LiveReply, read_finish
 from ..openai import OpenAI, images, read_tokens, role_of
 from ..streaming import FAULT_POINT, halves, text_deltas
+from .rules import RULES, ChatRequest
 
 FINISHES = {"stop": "stop", "length": "length", "filtered": "content_filter"}
 
 
 class Chat(OpenAI):
     protocol = "openai-chat"
+    rules = RULES
     routes = {"/chat/completions": "reply"}
     check_body = {"messages": [{"role": "user", "content": CHECK_PROMPT}], "max_completion_tokens": 16}
     overflow_message = (
@@ -41,8 +43,10 @@ class Chat(OpenAI):
             messages=messages,
             tools=tuple(_tool(tool) for tool in objects(body.get("tools")) + objects(body.get("functions"))),
             reply_schema=mapping(dig(body, "response_format", "json_schema", "schema")) or None,
-            rejection=_rejection(entries) if any(message.calls or message.result for message in messages) else None,
         )
+
+    def rule_input(self, request: Request) -> ChatRequest:
+        return ChatRequest(request)
 
     def reply_body(self, request: Request, reply: Reply) -> Object:
         message: Object = {"role": "assistant", "content": reply.say or (None if reply.calls else ""), "refusal": None}
@@ -166,28 +170,6 @@ def _tool(tool: Object) -> Tool:
     declared = mapping(tool.get("function") or tool.get("custom")) or tool
     name = string(declared.get("name") or tool.get("type"))
     return Tool(name, mapping(declared.get("parameters")), description=string(declared.get("description")))
-
-
-def _rejection(entries: list[Object]) -> str | None:
-    called: list[str] = []
-    answered: set[str] = set()
-    for entry in [*entries, {}]:
-        if entry.get("role") == "tool":
-            call_id = as_text(entry.get("tool_call_id"))
-            if call_id not in called:
-                return (
-                    "Invalid parameter: messages with role 'tool' must be a response to a preceeding message with "
-                    f"'tool_calls'. No call has the id '{call_id}'."
-                )
-            answered.add(call_id)
-            continue
-        if missing := [call_id for call_id in called if call_id not in answered]:
-            return (
-                "An assistant message with 'tool_calls' must be followed by tool messages responding to each "
-                f"'tool_call_id'. The following tool_call_ids did not have response messages: {', '.join(missing)}"
-            )
-        called, answered = [as_text(call.get("id")) for call in objects(entry.get("tool_calls"))], set()
-    return None
 
 
 def _envelope(request: Request, kind: str) -> Object:

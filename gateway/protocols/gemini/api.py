@@ -26,7 +26,10 @@ from ..clouds import bearer, is_vertex, takes_access_token, vertex_path
 from ..counting import usage_of
 from ..data import Object, arguments, as_text, blocks, dig, dumps, mapping, objects, string
 from ..live import LiveReply, read_finish
+from ..signatures import sign
 from ..streaming import FAULT_POINT, halves, text_deltas
+from .parts import SNAKE_CASE, inside, read_field, read_parts, read_turns
+from .rules import RULES, GeminiRequest, needs_signatures
 from .usage import read_usage, write_usage
 
 FINISHES = {"stop": "STOP", "length": "MAX_TOKENS", "filtered": "SAFETY"}
@@ -49,19 +52,11 @@ _STATUSES = {
     504: "DEADLINE_EXCEEDED",
     529: "UNAVAILABLE",
 }
-# The API takes each field under either spelling.
-_SNAKE_CASE = {
-    name: re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
-    for name in (
-        *("systemInstruction", "generationConfig", "responseJsonSchema", "responseSchema", "generateContentRequest"),
-        *("functionDeclarations", "parametersJsonSchema", "functionCall", "functionResponse"),
-        *("inlineData", "mimeType", "fileData", "fileUri"),
-    )
-}
 
 
 class Gemini(Api):
     protocol = "gemini"
+    rules = RULES
     routes = {":generateContent": "reply", ":streamGenerateContent": "reply", ":countTokens": "count"}
     client_marks = ("x-goog-api-key", "/v1beta/")
     check_body = {
@@ -77,17 +72,18 @@ class Gemini(Api):
 
     def __init__(self) -> None:
         self._issued: dict[str, Call] = {}
+        self._signed_calls: set[str] = set()
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
         route = _ROUTE.fullmatch(unquote(traffic.url.partition("?")[0]))
-        asked = mapping(_field(body, "generateContentRequest")) or body
+        asked = mapping(read_field(body, "generateContentRequest")) or body
         contents = blocks(asked.get("contents"))
-        instruction = blocks(_field(asked, "systemInstruction"))
-        messages = system_messages(tuple(text for each in instruction for text in _texts(_parts(each), False)))
-        turns = _turns(contents)
+        instruction = blocks(read_field(asked, "systemInstruction"))
+        messages = system_messages(tuple(text for each in instruction for text in _texts(read_parts(each), False)))
+        turns = read_turns(contents)
         for role, parts in turns:
             messages += read_turn(role, parts)
-        config = mapping(_field(asked, "generationConfig"))
+        config = mapping(read_field(asked, "generationConfig"))
         return Request(
             protocol=self.protocol,
             traffic=traffic,
@@ -98,8 +94,10 @@ class Gemini(Api):
             messages=self._with_ids(messages),
             tools=tuple(_tools(asked.get("tools"))),
             reply_schema=_schema(config, "responseJsonSchema", "responseSchema") or None,
-            rejection=_rejection(turns),
         )
+
+    def rule_input(self, request: Request) -> GeminiRequest:
+        return GeminiRequest(request, self._signed_calls)
 
     def _with_ids(self, messages: list[Message]) -> tuple[Message, ...]:
         """Gives each call the id that it was issued with, and each result the id of its call."""
@@ -136,7 +134,9 @@ class Gemini(Api):
             parts.append({"text": reply.think, "thought": True})
         if reply.say:
             parts.append({"text": reply.say})
-        return _response(request, new_id(""), parts + self._issue(reply.calls), reply)
+        parts += self._issue(reply.calls)
+        self._sign(request, reply, objects(parts))
+        return _response(request, new_id(""), parts, reply)
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
         groups: list[list[Data] | None] = [[{"text": piece, "thought": True}] for piece in halves(reply.think or "")]
@@ -144,6 +144,7 @@ class Gemini(Api):
             groups.append(None if piece is None else [{"text": piece}])
         if reply.calls:
             groups += [self._issue(reply.calls), None]
+        self._sign(request, reply, [part for group in groups for part in objects(group)])
         if groups[-1] is None:
             # The finish rides on the last content, unless a fault must come between the two.
             if reply.fault or reply.error or len(groups) == 1:
@@ -154,6 +155,14 @@ class Gemini(Api):
         for parts in groups:
             ending = reply if parts is groups[-1] else None
             yield FAULT_POINT if parts is None else Event(dumps(_response(request, response_id, parts, ending)))
+
+    def _sign(self, request: Request, reply: Reply, parts: list[Object]) -> None:
+        """Signs the first call, or else the last part. From Gemini 3 on, calls are signed even without `think`."""
+        if reply.calls and (reply.think or needs_signatures(request.model)):
+            self._signed_calls.add(reply.calls[0].id)
+            parts[-len(reply.calls)]["thoughtSignature"] = sign(reply.calls[0].id)
+        elif reply.think:
+            parts[-1]["thoughtSignature"] = sign(reply.think)
 
     def _issue(self, calls: tuple[Call, ...]) -> list[Data]:
         issued = [replace(call, arguments=arguments(call.arguments)) for call in calls]
@@ -228,44 +237,20 @@ def _wants_events(request: Request) -> bool:
     return bool({"alt=sse", "$alt=sse"} & {*unquote(request.traffic.url.partition("?")[2]).split("&")})
 
 
-def _field(value: Object, name: str) -> Data:
-    return value.get(name, value.get(_SNAKE_CASE[name]))
-
-
-def _inside(parts: list[Object], name: str) -> list[Object]:
-    return [found for part in parts if isinstance(found := _field(part, name), dict)]
-
-
-def _parts(content: Object) -> list[Object]:
-    return blocks(content["parts"]) if "parts" in content else [content]
-
-
 def _texts(parts: list[Object], thought: bool) -> tuple[str, ...]:
     return tuple(text for part in parts if bool(part.get("thought")) == thought and (text := string(part.get("text"))))
 
 
-def _turns(contents: list[Object]) -> list[tuple[str, list[Object]]]:
-    """Neighbouring model contents are one turn: Google's own SDK keeps each streamed event as one."""
-    turns: list[tuple[str, list[Object]]] = []
-    for content in contents:
-        role = string(content.get("role"))
-        if turns and turns[-1][0] == role == "model":
-            turns[-1][1].extend(_parts(content))
-        else:
-            turns.append((role, _parts(content)))
-    return turns
-
-
 def read_turn(role: str, parts: list[Object]) -> list[Message]:
     """A result's `parts` holds its tool's name, by which it may have to be paired."""
-    results = [_read_result(response) for response in _inside(parts, "functionResponse")]
+    results = [_read_result(response) for response in inside(parts, "functionResponse")]
     said = _texts(parts, False)
     rest = Message(
         "assistant" if role == "model" else "system" if role == "system" else "user",
         ("".join(said),) if said and role == "model" else said,
         calls=tuple(
             Call(as_text(call.get("id")), string(call.get("name")), arguments(call.get("args")))
-            for call in _inside(parts, "functionCall")
+            for call in inside(parts, "functionCall")
         ),
         reasoning="".join(_texts(parts, True)),
         images=_images(parts),
@@ -288,12 +273,12 @@ def _read_result(response: Object) -> Message:
 
 def _images(parts: list[Object]) -> tuple[str, ...]:
     found: list[str] = []
-    for media in (each for part in parts for name in ("inlineData", "fileData") for each in _inside([part], name)):
-        kind = string(_field(media, "mimeType"))
+    for media in (each for part in parts for name in ("inlineData", "fileData") for each in inside([part], name)):
+        kind = string(read_field(media, "mimeType"))
         if kind.startswith("image/"):
             # Google's SDK sends the URL-safe alphabet, which a data URL may not use.
             data = string(media.get("data")).replace("-", "+").replace("_", "/")
-            found.append(string(_field(media, "fileUri")) or f"data:{kind};base64,{data}")
+            found.append(string(read_field(media, "fileUri")) or f"data:{kind};base64,{data}")
     return tuple(found)
 
 
@@ -310,30 +295,15 @@ def _tools(groups: Data) -> Iterator[Tool]:
 
 def _schema(owner: Object, standard: str, own: str) -> Object:
     """A JSON Schema, from the field that holds one or from Google's own form, whose types are in capitals."""
-    if schema := mapping(_field(owner, standard)):
+    if schema := mapping(read_field(owner, standard)):
         return schema
-    given = mapping(owner.get(own, owner.get(_SNAKE_CASE.get(own, own))))
+    given = mapping(owner.get(own, owner.get(SNAKE_CASE.get(own, own))))
     return json.loads(json.dumps(given), object_hook=_lower_type) if given else {}
 
 
 def _lower_type(schema: Object) -> Object:
     kind = schema.get("type")
     return {**schema, "type": kind.lower()} if isinstance(kind, str) else schema
-
-
-def _rejection(turns: list[tuple[str, list[Object]]]) -> str | None:
-    called = 0
-    for _, parts in [*turns, ("", [])]:
-        answered = len(_inside(parts, "functionResponse"))
-        if answered and not called:
-            return "Please ensure that function response turn comes immediately after a function call turn."
-        if answered != called:
-            return (
-                "Please ensure that the number of function response parts is equal to the number of function call "
-                "parts of the function call turn."
-            )
-        called = len(_inside(parts, "functionCall"))
-    return None
 
 
 def _response(request: Request, response_id: str, parts: list[Data], ending: Reply | None) -> Object:

@@ -15,13 +15,13 @@ from ..counting import usage_of
 from ..data import Object, arguments, as_text, dig, mapping, objects, parse, result_text, string, texts
 from ..live import LiveReply, read_finish
 from ..openai import OpenAI, images, read_tokens, role_of
+from ..signatures import sign
 from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
 from .compaction import ROUTE, asks_to_compact, compaction_items, is_compact_route, kept_messages, summary_in
+from .rules import CALLS, RESULTS, RULES, Issued, ResponsesRequest
 
 INCOMPLETE = {"length": "max_output_tokens", "filtered": "content_filter"}
 _OUT_OF_ROOM = ("max_output_tokens", "max_messages", "reasoning_deadline_exceeded")
-_CALLS = ("function_call", "custom_tool_call")
-_RESULTS = ("function_call_output", "custom_tool_call_output")
 
 _Step = tuple[str, Object] | None
 """An event's type and fields, or None for the fault point."""
@@ -29,6 +29,7 @@ _Step = tuple[str, Object] | None
 
 class Responses(OpenAI):
     protocol = "openai-responses"
+    rules = RULES
     routes = {"/responses": "reply", ROUTE: "reply", "/responses/input_tokens": "count"}
     check_body = {"input": CHECK_PROMPT, "max_output_tokens": 16, "store": False}
     freeform_tools = True
@@ -39,9 +40,10 @@ class Responses(OpenAI):
         self._turns: dict[str, tuple[Object, list[Object]]] = {}
         self._items: dict[str, Object] = {}
         self._stored: dict[str, Object] = {}
+        self._issued = Issued()
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
-        items, complete = self._history(body)
+        items, _ = self._history(body)
         messages = (*system_messages(texts(body.get("instructions"))), *read_items(items))
         added = [item.get("tools") for item in items if item.get("type") in ("additional_tools", "tool_search_output")]
         return Request(
@@ -54,9 +56,12 @@ class Responses(OpenAI):
             messages=messages,
             tools=tuple(tool for group in (body.get("tools"), *added) for tool in _tools(group)),
             reply_schema=mapping(dig(body, "text", "format", "schema")) or None,
-            rejection=_rejection(items) if complete else None,
             compacts=asks_to_compact(traffic, items),
         )
+
+    def rule_input(self, request: Request) -> ResponsesRequest:
+        items, complete = self._history(mapping(request.json))
+        return ResponsesRequest(request, items if complete else [], self._issued)
 
     def remember(self, request: Request, response: Object) -> None:
         output = objects(response.get("output"))
@@ -110,6 +115,7 @@ class Responses(OpenAI):
             "usage": _usage(request, reply),
         }
         self.remember(request, self._failed(response, reply.error) if reply.error else response)
+        self._issued.add(request, response, whole=not (reply.fault or reply.error))
         return response
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
@@ -197,12 +203,12 @@ def read_items(items: list[Object]) -> list[Message]:
 
 def _read_item(item: Object) -> Message | None:
     kind, call_id = item.get("type") or "message", as_text(item.get("call_id"))
-    if kind in _CALLS:
+    if kind in CALLS:
         freeform = kind == "custom_tool_call"
         given = as_text(item.get("input")) if freeform else arguments(item.get("arguments"))
         call = Call(call_id, string(item.get("name")), given, freeform, string(item.get("namespace")) or None)
         return Message("assistant", calls=(call,))
-    if kind in _RESULTS:
+    if kind in RESULTS:
         output = item.get("output")
         return Message("tool", result=ToolResult(call_id, result_text(output)), images=images(output))
     if kind == "reasoning":
@@ -226,19 +232,6 @@ def _tools(group: Data, namespace: str | None = None) -> Iterator[Tool]:
                 description=string(tool.get("description")),
                 deferred=tool.get("defer_loading") is True,
             )
-
-
-def _rejection(items: list[Object]) -> str | None:
-    paired = [(string(item.get("type")), as_text(item["call_id"])) for item in items if item.get("call_id")]
-    # Built-in tools have item types of their own, and some are answered as functions are.
-    called = {call_id for kind, call_id in paired if not kind.endswith("_output")}
-    answered = {call_id for kind, call_id in paired if kind.endswith("_output")}
-    for kind, call_id in paired:
-        if kind in _CALLS and call_id not in answered:
-            return f"No tool output found for function call {call_id}."
-        if kind in _RESULTS and call_id not in called:
-            return f"No tool call found for function call output with call_id {call_id}."
-    return None
 
 
 def _opening(request: Request) -> Object:
@@ -271,7 +264,8 @@ def _usage(request: Request, reply: Reply) -> Object:
 
 def _output(reply: Reply) -> Iterator[Object]:
     if reply.think:
-        yield {"id": new_id("rs_"), "type": "reasoning", "summary": [{"type": "summary_text", "text": reply.think}]}
+        summary: Data = [{"type": "summary_text", "text": reply.think}]
+        yield {"id": new_id("rs_"), "type": "reasoning", "summary": summary, "encrypted_content": sign(reply.think)}
     if reply.say:
         part: Object = {"type": "output_text", "text": reply.say, "annotations": [], "logprobs": []}
         status = "incomplete" if reply.finish in INCOMPLETE and not reply.calls else "completed"
@@ -295,7 +289,7 @@ def _item_steps(index: int, item: Object, reply: Reply) -> Iterator[_Step]:
     elif item["type"] == "reasoning":
         place["summary_index"] = 0
         part = objects(item["summary"])[0]
-        yield "output_item.added", {"output_index": index, "item": {**item, "summary": []}}
+        yield "output_item.added", {"output_index": index, "item": {**item, "summary": [], "encrypted_content": None}}
         yield "reasoning_summary_part.added", {**place, "part": {**part, "text": ""}}
         for piece in halves(reply.think or ""):
             yield "reasoning_summary_text.delta", {**place, "delta": piece}

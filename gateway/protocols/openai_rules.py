@@ -1,0 +1,45 @@
+"""The wording that OpenAI's two protocols share for a rejected request."""
+
+import re
+from collections.abc import Iterator
+
+from ...common.data import Data
+from .rules import Breach, Subschema
+
+_NAME = re.compile("[a-zA-Z0-9_-]+")
+
+
+def breach(message: str, param: str | None, code: str | None = None) -> Breach:
+    return Breach(message, {"param": param, "code": code})
+
+
+def missing(param: str) -> Breach:
+    return breach(f"Missing required parameter: '{param}'.", param, "missing_required_parameter")
+
+
+def empty(kind: str, param: str) -> Breach:
+    """`kind` is `array` or `string`."""
+    expected = f"Expected {'an' if kind == 'array' else 'a'} {kind} with minimum length 1"
+    message = f"Invalid '{param}': empty {kind}. {expected}, but got an empty {kind} instead."
+    return breach(message, param, f"empty_{kind}")
+
+
+def too_long(value: Data, limit: int, param: str) -> Iterator[Breach]:
+    if isinstance(value, str | list) and len(value) > limit:
+        kind, one = ("string", "a string") if isinstance(value, str) else ("array", "an array")
+        sizes = f"Expected {one} with maximum length {limit}, but got {one} with length {len(value)} instead."
+        yield breach(f"Invalid '{param}': {kind} too long. {sizes}", param, f"{kind}_above_max_length")
+
+
+def bad_name(name: Data, param: str) -> Iterator[Breach]:
+    if name == "":
+        yield empty("string", param)
+    elif isinstance(name, str) and not _NAME.fullmatch(name):
+        expected = f"Expected a string that matches the pattern '^{_NAME.pattern}$'."
+        yield breach(f"Invalid '{param}': string does not match pattern. {expected}", param, "invalid_value")
+
+
+def bad_schema(name: Data, place: Subschema, problem: str, param: str) -> Breach:
+    context = tuple(key for keys in place.steps() for key in keys)
+    message = f"Invalid schema for function '{name}': In context={context}, {problem}"
+    return breach(message, param, "invalid_function_parameters")
