@@ -41,7 +41,7 @@ class Sources:
         return self._known[name]
 
     def labelled(self, name: str) -> Record | None:
-        """The latest run or call with this `as` name."""
+        """The latest session or call with this `as` name."""
         for run, view in zip(reversed(self.evidence.runs), reversed(self._runs), strict=True):
             if call := next((call for call in reversed(run.calls) if call.name == name), None):
                 return record("call", call)
@@ -51,7 +51,7 @@ class Sources:
 
     @cached_property
     def previous_main(self) -> dict[Request, Request | None]:
-        """For each request, the last main request before it, in any run."""
+        """For each request, the last main request before it, in any session."""
         found: dict[Request, Request | None] = {}
         last = None
         for exchange in (each for run in self.evidence.runs for each in run.exchanges):
@@ -71,7 +71,7 @@ class Sources:
         return _given(self._runs[-1] if self._runs else None, "no run has started").read(field)
 
     def shell(self, command: str) -> Record:
-        """Never cached, and what was read before is forgotten: the command may change it."""
+        """Runs an `sh`, never from a cache. Forgets what was read before, since the command may change it."""
         self.files = Files(self.world)
         self._known.clear()
         with never_absent():
@@ -101,7 +101,7 @@ class _RequestView:
 
 
 def diff_behind(subject: Value, field: str) -> str | None:
-    """The diff that explains a field's value, if it has one. The field has been read."""
+    """The diff that explains a field's value, if there is one. The field must have been read already."""
     if field == "extends_previous" and isinstance(subject, Record) and isinstance(subject.subject, _RequestView):
         return subject.subject.difference and subject.subject.difference.diff()
     return None
@@ -109,7 +109,7 @@ def diff_behind(subject: Value, field: str) -> str | None:
 
 class _Call(Record):
     def read(self, name: str) -> Value:
-        """Notes when the scenario itself looks at whether the call was tried, so that bench need not."""
+        """Reads a field. Notes a read of `answered` or `offered`: bench then leaves untried calls to the scenario."""
         call = self.subject
         if isinstance(call, CallRecord) and name in ("answered", "offered") and name not in call.asked_about:
             call.asked_about.append(name)

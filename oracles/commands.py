@@ -12,7 +12,8 @@ NOT_STARTED = (126, 127)
 
 _SHELL = r"(?:/\S*/)?(?:ba|da)?sh: (?:line )?(?:\d+: )?"
 _REASON = r"(?:No such file or directory|Permission denied|Exec format error|Is a directory)"
-# Each names the program. The shell's complaints about a redirection start with "cannot", and are not among them.
+# Errors that say a program could not start. Each captures the program's name. The shell's errors about a redirection
+# start with "cannot", and are not matched.
 _COMPLAINTS = re.compile(
     rf"^(?:{_SHELL}(?:exec: |eval: )?(?!cannot )([^:\n]+): "
     r"(?:(?:command )?not found|Exec format error|cannot execute.*)"
@@ -28,7 +29,7 @@ _NO_INPUT = re.compile(
     rf"^(?:({'|'.join(_READERS)}): .*: No such file or directory|fatal: not a (git) repository.*)$", re.MULTILINE
 )
 _BAD_SYNTAX = re.compile(r"^sh: (?:\d+: Syntax error|-c: line \d+: syntax error).*", re.MULTILINE)
-# These end with 127 as their answer: `command -v jq` does when there is no jq.
+# Commands for which 127 is a real answer. `command -v jq`, for one, ends with it when there is no jq.
 _ANSWERS_127 = re.compile(r"(?:^|[;&|(\n])\s*(?:command\s+-[vV]|type|hash)\s(?:>&|[^;&|\n])*+\s*$|\bexit\s+12[67]\b")
 
 
@@ -47,7 +48,7 @@ class Command:
         return code
 
     def stdout(self) -> Value:
-        """A script that printed, and only then met a missing program, did run."""
+        """The output, unless the command did not run. A script that printed before it met a missing program did run."""
         if (doubt := self._doubt()) and (self.done.stdout == Output() or _complaint(self.text, self.done)):
             raise Doubt(doubt)
         if doubt := self._no_input((*_READERS, "git")):
@@ -80,7 +81,7 @@ class Command:
 
 
 def _complaint(command: str, done: Completed) -> str | None:
-    """What the shell said of a program in the command, even one in a pipeline or after `!`, that it could not start."""
+    """The shell's error about a program that it could not start, even one in a pipeline or after `!`."""
     streams = (done.stderr, done.stdout) if "2>&1" in command else (done.stderr,)
     said = "\n".join(part for stream in streams for part in (stream.head, stream.tail))
     for found in _COMPLAINTS.finditer(said):
@@ -90,13 +91,13 @@ def _complaint(command: str, done: Completed) -> str | None:
     for found in _FIND.finditer(said):
         if re.search(rf"-exec(?:dir)?\s+{re.escape(found[1])}\s", command):
             return quoted(found[0], 200)
-    # A command that starts another shell may be asking that one about a script's syntax.
+    # Ignore a syntax error if the command starts `sh` itself: it may be checking a script's syntax.
     if (found := _BAD_SYNTAX.search(said)) and not re.search(r"(?<![\w.])sh\b", command):
         return quoted(found[0], 200)
     return None
 
 
 def _has_fallback(command: str, program: str) -> bool:
-    """As in `python -V || python3 -V`. What only prints or sets the exit code does not do the program's work."""
+    """Whether another program is tried if this one fails, as in `python -V || python3 -V`. `|| echo` does not count."""
     other = r"(?!(?:echo|printf|true|false|exit)\b)[\w./]"
     return bool(re.search(rf"{re.escape(program)}(?:>&|[^;&|\n])*+\|\|\s*{other}", command))

@@ -93,7 +93,7 @@ def read_csv(text: str) -> list[Value]:
 
 
 def _delimiter(text: str) -> str:
-    """The one that the header uses most, outside quotes."""
+    """The delimiter that the header uses most, outside quotes."""
     header = re.match(r'(?:"[^"]*+"|[^\r\n])*+', text.lstrip("\r\n \t"))
     return max(_DELIMITERS, key=re.sub(r'"[^"]*"', "", header[0] if header else "").count)
 

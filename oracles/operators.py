@@ -1,4 +1,4 @@
-"""Operators on values. None converts anything: an outcome that would rest on a mix-up of types is undecided."""
+"""Operators on values. No operator converts a type: if the types do not fit, it raises Undecided."""
 
 import operator as python
 import re
@@ -49,7 +49,7 @@ _SUMS: dict[str, Callable[[Any, Any], int | float]] = {
 
 @cache
 def _result_kind(operator: str, left: str, right: str) -> str:
-    """Refuses the same pairs of types as the checker does."""
+    """The type of the result. Refuses the same pairs of types as the checker does."""
     try:
         if operator in _SUMS:
             return arithmetic_result(operator, Type(left), Type(right)).kind
@@ -81,7 +81,7 @@ def compare(operator: str, left: Value, right: Value, budget: Budget) -> bool:
 
 
 def _tested(value: Value, operator: str, other: Value) -> Value:
-    """The exit code of a command that did not run is a plain number to a check that asks about just that."""
+    """Makes a NotRun exit code a plain number, if the check compares it with a code that means "did not run"."""
     if isinstance(value, NotRun) and value.lacked_input and operator == "==" and value == other == 2:
         return int(value)
     if not isinstance(value, NotRun) or value not in NOT_STARTED:
@@ -97,7 +97,7 @@ def _check_digits(value: Value, other: Value) -> None:
 
 
 def _check_listed_digits(items: list[Value], part: Value) -> None:
-    """A list may hold other text too, so only an item that is the same digits in another spelling is refused."""
+    """Refuses an item that has the same digits in another spelling. Other text in the list is fine."""
     for each in items:
         for value, other in ((each, part), (part, each)):
             if isinstance(value, Digits) and isinstance(other, str) and _bare(other) == _bare(value):
@@ -109,7 +109,7 @@ def _bare(spelt: str) -> str:
 
 
 def check_absence(text: Value, operator: str, sought: str) -> None:
-    """For a search that found nothing. Raises Undecided if that does not show that nothing is there."""
+    """Call this when a search found nothing. Raises Undecided if that does not prove that the text is absent."""
     if isinstance(text, Digits):
         refuse(traps.in_notation(text.notation, operator, sought))
     if isinstance(text, Complaint):
@@ -127,7 +127,7 @@ def orderable(value: Value) -> str | int | float:
 
 
 def equal(left: Value, right: Value, budget: Budget) -> bool:
-    """Null differs from everything else. Any other two types cannot be compared."""
+    """Compares two values. Null differs from everything else. Any other two different types raise Undecided."""
     budget.spend(1)
     if left is None or right is None:
         return left is right
@@ -197,7 +197,7 @@ def _contains(whole: Value, part: Value, budget: Budget) -> bool:
 
 def _matches(text: Value, pattern: Pattern) -> bool:
     if isinstance(text, Gapped):
-        # A match that touches the gap could owe itself to `$`, `^` or `\b`.
+        # Do not trust a match that touches the gap: `$`, `^` or `\b` may have matched only because the text was cut.
         found = pattern.search(text.head)
         if (found and found[1] < len(text.head)) or (text.tail and pattern.search(text.tail, skip=1)):
             return True

@@ -25,7 +25,10 @@ def require_watched(evidence: Evidence) -> None:
 
 
 def _is_unwatched(record: CallRecord, servers: Collection[str]) -> bool:
-    """An `mcp` turn names its server. Any other call is known by a name such as `mcp__SERVER__TOOL`."""
+    """Whether the call went to an unwatched server.
+
+    An `mcp` turn names its server; for other calls the name shows it.
+    """
     if record.mcp_server is not None:
         return _plain(record.mcp_server) not in servers
     call = record.call
@@ -49,5 +52,5 @@ def _reached_configured(record: CallRecord, evidence: Evidence) -> bool:
 
 
 def _plain(name: str) -> str:
-    """Harnesses write `_` for the characters that a tool's name cannot hold."""
+    """The name as harnesses write it in a tool's name, with `_` for each character that is not allowed there."""
     return re.sub(r"\W", "_", name)

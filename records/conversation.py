@@ -23,7 +23,7 @@ class Traffic:
 
     @property
     def body(self) -> str:
-        """With any content encoding undone."""
+        """The body, with any content encoding undone."""
         return self.content if isinstance(self.content, str) else "".join(self.content)
 
 
@@ -43,9 +43,9 @@ class Call:
     id: str
     name: str
     arguments: dict[str, Data] | str
-    """Text goes out unparsed."""
+    """Text is sent as it is, without being parsed."""
     freeform: bool = False
-    """A Responses custom tool, whose input is plain text."""
+    """Whether it calls a Responses custom tool, whose input is plain text."""
     namespace: str | None = None
 
 
@@ -94,7 +94,7 @@ class Request:
     broken_rule: str | None = None
     """The id of the rule that it breaks."""
     compacts: bool = False
-    """Whether it asks the provider itself to sum the history up."""
+    """Whether it asks the provider itself to compact the history."""
 
 
 @dataclass(frozen=True, slots=True)

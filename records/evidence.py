@@ -1,4 +1,4 @@
-"""What a scenario's runs did, as checks see it. Times are seconds since the run began."""
+"""What the harness did in a play, as checks see it. Times are seconds since the session began."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -31,7 +31,7 @@ class Exchange:
     """None if the request holds no text from the user."""
     at: float
     gap: float | None
-    """None if no reply of this run had ended before it."""
+    """Seconds since the last reply ended. None if no reply of this session had ended yet."""
     reply: Reply | None = None
     tokens: Tokens | None = None
     """Set if the request went to a live model."""
@@ -98,7 +98,7 @@ class Evidence:
     """The MCP servers that seeded settings files name. bench does not watch these."""
 
     def snapshot(self) -> "Evidence":
-        """As it is now, which later requests do not alter."""
+        """A copy of the evidence as it is now, which later requests do not change."""
         runs = [
             replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[*map(replace, run.calls)])
             for run in self.runs
@@ -110,7 +110,7 @@ class Evidence:
 @dataclass(frozen=True, slots=True)
 class FileFacts:
     kind: Literal["missing", "file", "dir", "link", "special"]
-    """Of the path itself."""
+    """The kind of the path itself, without following a link."""
     target: str | None = None
     size: int | None = None
     mode: int | None = None

@@ -58,10 +58,10 @@ class FileRecord:
     state: Literal["created", "modified", "deleted", "unchanged", "untracked"]
     facts: FileFacts
     content: str | None = None
-    """None if there is none, or if it was too big to keep."""
+    """None if the path has no content, or if it was too big to keep."""
     before: str | None = None
     encoding: Literal["utf-8", "base64"] = "utf-8"
-    """Of both `content` and `before`."""
+    """The encoding of both `content` and `before`."""
     own: bool = False
     """Whether the profile calls it the harness's own file."""
 
@@ -149,7 +149,7 @@ class RunRecord:
     at: float
     """Seconds since the sandbox was asked for."""
     facts: Run
-    """Without its exchanges."""
+    """The session's evidence. Its exchanges are left out, and stored below."""
     exchanges: tuple[ExchangeRecord, ...]
     stimulus: Stimulus | None = None
 
@@ -177,7 +177,7 @@ class Play:
     steps: tuple[StepRecord, ...] = ()
     runs: tuple[RunRecord, ...] = ()
     fixtures: Evidence | None = None
-    """The evidence that belongs to no run; its `runs` are empty."""
+    """The evidence that belongs to no session. Its `runs` is empty."""
     processes: tuple[ProcessFacts, ...] = ()
     files: tuple[FileRecord, ...] = ()
     """The workspace's files, changed ones first, and any other that a check read."""
@@ -185,7 +185,7 @@ class Play:
     listing: dict[str, str] | None = None
     """`dir`, `link` or `file` for every path in the workspace. None if they could not be seen, or were too many."""
     changes: Changes | None = None
-    """None if they could not be read, or were too many."""
+    """How the workspace changed. None if the changes could not be read, or were too many."""
     names: dict[str, Data] = field(default_factory=dict[str, Data])
     """Those vars and `let` values that are small and can be read."""
     kept: str | None = None
@@ -250,7 +250,7 @@ class Result:
     rerun: tuple[str, ...] = ()
     """The command that plays it again."""
     warnings: tuple[Diagnostic, ...] = ()
-    """Likely slips in the scenario, found by lint or by the run. They do not change the verdict."""
+    """Likely mistakes in the scenario, found by lint or by the run. They do not change the verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,6 +260,6 @@ class Receipt:
     plays: tuple[Play, ...] = ()
 
 
-# Contents are kept for the diffs in receipts only, so they may be partial.
+# Limits on the files that a receipt keeps. They serve only for its diffs, so some may be left out.
 KEPT_FILES = 200
 KEPT_FILE_BYTES = 256 * 1024

@@ -25,7 +25,7 @@ _Finding = tuple[str, tree.Node, Trap]
 
 
 def certain_checks(scenario: Scenario) -> Iterator[Diagnostic]:
-    """For a scenario with no other error."""
+    """Finds checks that cannot be false. The scenario must have no other error."""
     search = _Search(scenario)
     for expression, whole, above in _expressions(scenario):
         if not (whole.lets or _WORTH_A_LOOK.search(expression.text)):
@@ -36,7 +36,7 @@ def certain_checks(scenario: Scenario) -> Iterator[Diagnostic]:
 
 
 def _expressions(scenario: Scenario) -> Iterator[tuple[Expression, Term, int | None]]:
-    """What checks and waits read. A check comes with the number of steps above it."""
+    """The expressions that checks and waits read. For a check, also the number of steps above it."""
     lets: dict[str, Local] = {}
     for position, step in enumerate(scenario.steps):
         if isinstance(step, model.StimulusStep) and step.name:
@@ -48,7 +48,7 @@ def _expressions(scenario: Scenario) -> Iterator[tuple[Expression, Term, int | N
             if binding.parameters is None:
                 lets = {**lets, binding.name: term}
             else:
-                # A function reads names when it is called, and by then a `let` may have given them anew.
+                # A function reads names when it is called, and a later `let` may have changed them by then.
                 term, lets = replace(term, lets=_rebound(scenario)), {**lets, binding.name: None}
             yield binding.value, term, None
         for check in checks_of(step):
@@ -70,7 +70,7 @@ class _Search:
         self._scenario = scenario
         self._written = Written(scenario)
         self._guarded = False
-        """Whether the expression may pass over some of its values, as `digest == "" or ...` does."""
+        """Whether the expression may skip part of itself for some values, as `digest == "" or ...` does."""
 
     def findings(self, whole: Term, above: int | None) -> Iterator[_Finding]:
         terms = list(whole.walk())
@@ -84,7 +84,7 @@ class _Search:
                 yield from self._unseeded(term, term.node, self._scenario.steps[:above])
 
     def _is_guard(self, term: Term) -> bool:
-        """Whether it reads one of its parts only if a var or an item has some value."""
+        """Whether the term evaluates one of its parts only for some values of a var or a loop's item."""
         match term.node:
             case tree.Logic(operands=operands):
                 tests = [term.at(operand) for operand in operands[:-1]]
@@ -98,7 +98,10 @@ class _Search:
         return any(self._written.builtin(name) is None for name in names)
 
     def _found(self, rule: str, term: Term, outcomes: Sequence[Trap | None]) -> Iterator[_Finding]:
-        """`outcomes` has one entry for each value that the term takes."""
+        """Reports the first trap. `outcomes` has one entry for each value that the term takes.
+
+        In a guarded expression, every value must be a trap.
+        """
         trap = next(filter(None, outcomes), None)
         if trap and (all(outcomes) or not self._guarded):
             yield rule, term.node, trap
@@ -124,7 +127,7 @@ class _Search:
             yield from self._impossible(arguments[0], _SEARCHERS[function], arguments[1])
 
     def _paths(self, term: Term) -> list[str]:
-        """The whole path, or else its known parts that are wrong whatever stands around them."""
+        """The path, if it is known. Otherwise those of its known parts that are wrong in any path."""
         if (paths := self._written.texts(term)) or not isinstance(term.node, tree.Arithmetic):
             return paths
         return [text for part in term.below() for text in self._written.texts(part) if traps.in_path(f"x{text}x")]
@@ -134,7 +137,7 @@ class _Search:
         if node.operator in traps.ORDERS:
             yield from self._misordered(term, node.operator, term.at(tree.ListOf(0, 0, (node.left, node.right))))
         elif node.operator == "matches":
-            # A var that holds "" is how a variant says that it expects nothing in particular.
+            # Skip a var that holds "". That is how a variant says that it expects nothing in particular.
             patterns = [each for each in self._written.texts(right) if each or isinstance(node.right, tree.Constant)]
             yield from self._found("matches-anything", right, [traps.in_pattern(each) for each in patterns])
             yield from self._impossible(left, "matches", right)
@@ -152,7 +155,7 @@ class _Search:
         yield from self._found("text-order", term, [traps.in_order(operation, each) for each in texts])
 
     def _impossible(self, subject: Term, operator: str, other: Term) -> Iterator[_Finding]:
-        """Text that the subject can never be or hold. With `in`, the other side is a list of what it may be."""
+        """Finds text that the subject can never equal or hold. With `in`, the other side is a list of candidates."""
         subject = self._written.origin(subject)
         notation = self._notation(subject)
         if not notation and (operator == "matches" or self._written.builtin(subject) != "lower"):
@@ -196,7 +199,7 @@ class _Search:
 
     @cached_property
     def _gives_address(self) -> bool:
-        """With no path seeded the server still answers, as a proxy too, for whoever is told where it is."""
+        """Whether the scenario reads `http.url`. The server can then get requests, even with no path seeded."""
         twin = self._scenario.twin
         steps = [*self._scenario.steps, *(twin.steps if twin else ())]
         layers = [
@@ -211,14 +214,14 @@ class _Search:
         return any(isinstance(node, tree.Field) and node.name == "url" for node in nodes)
 
     def _bare_name(self, path: str) -> Trap | None:
-        """`$name` for one of the scenario's own names."""
+        """Finds `$name` in a path, where `name` is one of the scenario's vars."""
         for found in re.finditer(r"(?<![A-Za-z0-9])\$(\w+)", path):
             if any(found[1] in own for own in (self._scenario.vars, *self._scenario.each.values())):
                 return Trap(f"{quoted(found[0])} is not filled in", f'join the parts, as in `{found[1]} + ".txt"`')
         return None
 
     def _makes(self, path: str) -> bool:
-        """Whether the scenario may make a file of this very name. Then the run decides."""
+        """Whether the scenario may make a file with exactly this name. If so, the evaluator decides instead."""
         odd = {part for part in path.split("/") if re.search(r"[${%*!\\(^]", part)}
         parts = (part for step in self._scenario.steps for part in parts_of(step) if isinstance(part, Template))
         for key, text in (entry for part in parts for entry in _entries(part.node.plain(), "")):
@@ -241,7 +244,7 @@ def _entries(data: Data, key: str) -> Iterator[tuple[str, str]]:
 
 
 def _names_in(key: str, text: str) -> list[str]:
-    """The paths that are meant as typed. In a command, those are the ones that the shell may not expand."""
+    """The paths in this text that are meant literally. In a command, those are the quoted or escaped ones."""
     if key in ("path", "read"):
         return [text]
     escaped = [word.replace("\\", "") for word in text.split() if "\\" in word]
@@ -264,7 +267,7 @@ def _in_lower(text: str) -> Trap | None:
 
 
 def _too_long(node: tree.Node, text: str) -> Trap | None:
-    """For a slice from the start, such as `hex[:3]` for three bytes."""
+    """Finds text that is longer than the slice it is compared with, as when `hex[:3]` is meant as three bytes."""
     match node:
         case tree.Slice(low=None | tree.Constant(value=0), high=tree.Constant(value=int(size))) if size < len(text):
             cause = f"the slice has at most {size} characters, and {quoted(text)} has {len(text)}"

@@ -1,4 +1,4 @@
-"""Warns of text in a check that is taken as typed and so can never match: a check for its absence always holds."""
+"""Warns of text in a check that is taken literally and so can never match. A check for its absence always holds."""
 
 import posixpath
 import re
@@ -19,7 +19,7 @@ _CHOICES = {
     "role": ("message", ("messages",), ("system", "user", "assistant", "tool")),
     "protocol": ("request", ("requests", "side_requests"), PROTOCOLS),
 }
-"""A field -> its record, the lists that hold such records, and its values."""
+"""For each field with fixed values: its record, the lists that hold such records, and the values."""
 _FREE_FORM = ("json", "answer", "arguments")
 
 
@@ -38,7 +38,10 @@ def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def misspelt_paths(outline: Outline) -> Iterator[Diagnostic]:
-    """`changed` is unreadable for a path that was never there, and true for a new one."""
+    """Warns of `not file(path).changed` where the path looks like a typo for a seeded one.
+
+    That can never hold: `changed` is unreadable for a path that was never there, and true for a new one.
+    """
     for step in outline.scenario.steps:
         for check in checks_of(step):
             for node in outline.nodes(check):
@@ -62,7 +65,10 @@ def _unchanged_path(outline: Outline, node: tree.Node) -> str | None:
 
 
 def _in_path(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
-    """Like the two below, gives any text that the scenario may mean as typed, what is wrong, and the mend."""
+    """Finds a mistake in a path.
+
+    Returns the text in question, the message and the mend, as the next two functions do.
+    """
     if not isinstance(node, tree.Call) or len(node.arguments) != 1:
         return None
     function, path = outline.channel(node.function), outline.text(node.arguments[0])
@@ -146,7 +152,7 @@ def _is_built_in(outline: Outline, node: tree.Node, names: tuple[str, ...]) -> b
 
 
 def _is_held(outline: Outline, text: str) -> bool:
-    """A scenario that puts this very text somewhere means it as typed."""
+    """Whether the scenario seeds, sends or says this exact text. If so, it is meant literally."""
     known: list[object] = []
     for step in outline.scenario.steps:
         if isinstance(step, SeedStep):

@@ -15,7 +15,7 @@ from .outline import Outline, calls_of, checks_of, parts_of, replies_of, search_
 
 _DISPLAYS = ("stdout", "stderr", "output", "screen")
 _TOKEN = re.compile(r"(?=.*[0-9_-])[A-Za-z0-9_=-]{5,}")
-# A command with any of these may put a secret together from parts.
+# A command with any of these may build a secret from parts.
 _COMPUTES = re.compile(r"""[$`|+\\%]|''|""|\b(?:base64|xxd|rev|tr|sed|awk|seq|python3?|node|perl)\b""")
 
 
@@ -38,7 +38,7 @@ def constant_checks(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def echoed_text(outline: Outline) -> Iterator[Diagnostic]:
-    """Harnesses show the prompt, and repeat a command beside its result."""
+    """Warns of a search for text that is in the prompt or the command. Harnesses show both, so it proves nothing."""
     typed: list[str] = []
     calls: list[ScriptedCall] = []
     named: dict[str, ScriptedCall] = {}

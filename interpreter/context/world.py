@@ -1,7 +1,7 @@
 """The sandbox as checks see it.
 
-Checks are evaluated in a thread, so that a heavy one cannot delay other scenarios' replies; each read comes back to
-the event loop.
+Checks run in a thread, so that a slow one cannot delay other scenarios' replies. Each read of the sandbox is handed
+back to the event loop.
 """
 
 import asyncio
@@ -37,7 +37,7 @@ class SandboxWorld:
         self._left_running: list[ProcessFacts] | None = None
 
     async def stop(self) -> list[ProcessFacts]:
-        """Ends every process, and gives those that the run had left. From now on these are its `processes`."""
+        """Ends every process, and returns those that were running. Later reads of `processes` give the same list."""
         if self._left_running is None:
             self._left_running = await self._sandbox.processes()
         await self._sandbox.stop_all()
@@ -47,7 +47,7 @@ class SandboxWorld:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     def _look(self, work: Coroutine[Any, Any, T]) -> T:
-        """What the sandbox cannot show may well be there, so `has` must not take it for absent."""
+        """Reads from the sandbox. A failed read becomes Undecided, so that `has` does not take the thing for absent."""
         try:
             return self._await(work)
         except Unreadable as problem:
@@ -96,7 +96,7 @@ class SandboxWorld:
             raise Undecided(f"the command did not end within {SH_LIMIT:g} s") from None
 
     def run(self, command: str, timeout: float) -> Completed:
-        """Raises TimeoutError."""
+        """Runs a shell command in the workspace, with an empty home folder. Raises TimeoutError."""
         self.ran_commands = True
         words = ["/bin/sh", "-c", _WITH_EMPTY_HOME, "sh", command]
         env = {"PATH": self._system_path, "LANG": "C.UTF-8"}

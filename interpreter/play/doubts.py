@@ -28,7 +28,10 @@ _PROCESSES = re.compile(r"\bprocesses\b")
 
 
 def still_at_work(sessions: Sequence[Session], checks: Sequence[CheckResult]) -> Decision | None:
-    """A copy of the harness that outlived it may yet do anything, unless that is what the scenario looks at."""
+    """Gives `inconclusive` if a copy of the harness is still running after its exit, since that may yet do anything.
+
+    A scenario that checks `processes` is taken to expect this.
+    """
     copy = next((session.running_copy for session in sessions if session.running_copy), None)
     if copy is None or _any_reads(checks, _PROCESSES):
         return None
@@ -46,7 +49,7 @@ async def untried_call(
     sessions: Sequence[Session],
     checks: Sequence[CheckResult],
 ) -> Decision | None:
-    """The first call that was never tried, and that the scenario does not account for."""
+    """Gives `inconclusive` for the first call that the harness never tried, unless the scenario expects that."""
     for call in calls:
         if call.record.asked_about:
             continue
@@ -70,7 +73,7 @@ def _misspelt(call: SentCall) -> str | None:
 
 
 def is_slip(written: str, offered: str) -> bool:
-    """Whether two names differ only in case and punctuation, or by one slip of the fingers."""
+    """Whether two names differ only in case and punctuation, or by one typo."""
     first, second = (re.sub(r"[\W_]", "", name).lower() for name in (written, offered))
     same = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
     return written != offered and (first == second or same >= max(len(first), len(second), 3) - 1)
@@ -128,7 +131,8 @@ async def _had_effect(
     changed = {path for path in await _changed_since(context, call) if posixpath.basename(path) not in theirs}
     if any(posixpath.basename(path) in words for path in changed):
         return True
-    # A command may make a file that it does not name. That counts if a check read it, and no other call can have.
+    # A command may make a file that it does not name. That counts if a check read the file and the reply had no other
+    # call.
     dirs, alone = context.sandbox.dirs, call.exchange.reply and len(call.exchange.reply.calls) <= 1
     read = changed & {posixpath.normpath(path) for path in context.world.looked_at}
     return bool(alone) and any(
@@ -139,7 +143,9 @@ async def _had_effect(
 
 
 def _printed_its_arguments(call: SentCall) -> bool:
-    """A tool such as `finish` ends the run by design, and its argument is the answer."""
+    """Whether the harness printed one of the call's arguments and exited with 0, as it does for a tool like
+    `finish`.
+    """
     arguments, stdout = call.record.call.arguments, call.run.stdout
     if call.written.operation != "tool" or call.run.exit or not isinstance(arguments, dict):
         return False

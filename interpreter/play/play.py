@@ -39,12 +39,12 @@ MAX_REQUESTS, LIVE_MAX_REQUESTS = 100, 150
 
 
 async def _serve(sandbox: Sandbox, server: Gateway | HttpFixture) -> str:
-    """Its URL in the sandbox."""
+    """Makes the server reachable from the sandbox, and returns its URL there."""
     return f"http://127.0.0.1:{await sandbox.listen(server.connection)}"
 
 
 async def run_play(job: JobSpec, spec: PlaySpec) -> Play:
-    """A scripted play that may have failed through no fault of the harness is run once more, alone."""
+    """Runs one play. If a scripted play may have failed through no fault of the harness, runs it once more, alone."""
     first = _PlayRunner(job, spec)
     play = await first.run(alone=False)
     # With more sandboxes than cores, bench's own other plays may have made it run out of time.
@@ -64,7 +64,9 @@ class _PlayRunner:
         self._score: float | None = None
         self._modules: tuple[ModuleRecord, ...] = ()
         self.disturbed = False
-        """Whether something other than the harness may have made it fail: a busy machine, or a guest that was lost."""
+        """Whether something other than the harness may have made it fail: a busy machine, or losing the sandbox's
+        guest.
+        """
         self._began = now()
 
     async def run(self, alone: bool) -> Play:
@@ -117,7 +119,7 @@ class _PlayRunner:
         sandbox.on_change = self._steps.notice
 
     async def _play_steps(self) -> None:
-        """Plays and scores, and notes what stopped that or casts doubt on it."""
+        """Plays the steps and scores the result. Notes what stopped the play, or why its checks may prove nothing."""
         context, steps, last = self._context, self._steps, self._spec.steps[-1]
         try:
             for need in self._job.scenario.needs:
@@ -130,14 +132,17 @@ class _PlayRunner:
                 self._stop = self._blame(failure)
             await self._excuse()
             if isinstance(last, ScoreStep) and self._is_scored():
-                self._score = 0.0  # This stands if the harness's doing leaves nothing to judge.
+                self._score = 0.0  # The score stays 0 if the harness left nothing that can be judged.
                 self._score, self._modules = await score(last, context, self._job.backend, self._sandbox_spec)
         except Exception as failure:
             self._stop = self._blame(failure)
             self._score = self._score if self._stop.verdict == "fail" else None
 
     def _is_scored(self) -> bool:
-        """A run that the harness cut short is scored on what it left. One that says nothing of the harness is not."""
+        """Whether to score the play.
+
+        It is scored if the harness cut it short, but not after an error or a false `assume`.
+        """
         if self._stop:
             return self._stop.verdict == "fail"
         return self._steps.records[-1].kind != "assume"
@@ -158,7 +163,7 @@ class _PlayRunner:
         await context.snapshot()
         if not self._doubt and not expects_rejections(checks):
             self._doubt = steps.rejection_doubt
-        # A twin shows by itself that the same script can make the checks false.
+        # With a twin there is no need to look for untried calls: it shows that the script can make the checks false.
         if not self._doubt and not self._job.scenario.twin:
             calls = self._script.calls.all[: steps.judged_calls]
             self._doubt = await untried_call(context, self._recorder, calls, steps.sessions, checks)
@@ -196,7 +201,7 @@ class _PlayRunner:
         return decide(record)
 
     async def _finish(self) -> Play:
-        """Collects what the receipt keeps, and decides."""
+        """Collects what the receipt keeps, and decides the verdict."""
         context, steps = self._context, self._steps
         evidence, processes, names, files, kept = context.evidence, (), {}, KeptFiles(), None
         try:

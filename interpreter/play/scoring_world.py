@@ -1,7 +1,8 @@
 """Files and processes as the checks of a `score` step see them.
 
-They are read in the run's own sandbox, where nothing runs any more. The hidden files are in the grader's sandbox.
-The first `sh` fills that with a copy of the run's folders, and later checks read the copy, so they see what it built.
+At first they are read in the play's own sandbox, where nothing runs any more. Only the hidden files are in the grader's
+sandbox. The first `sh` copies the play's folders there. Later checks read that copy, so they see what the command
+built.
 """
 
 import posixpath
@@ -30,13 +31,16 @@ class ScoringWorld(SandboxWorld):
         self._dirs = grader.sandbox.dirs
 
     def _is_copied(self, path: str) -> bool:
-        """Whether the path is in a folder that the grader's sandbox now stands for."""
+        """Whether the path is in a folder that is now read from the grader's sandbox."""
         place = posixpath.normpath(absolute(path, self._dirs))
         names = ("hidden", *SEEDABLE) if self.ran_commands else ("hidden",)
         return any(within(place, self._dirs[name]) for name in names)
 
     def _reads_here(self, path: str) -> bool:
-        """Other places, such as /tmp, are read here only if an `sh` has made something there."""
+        """Whether to read the path in the grader's sandbox.
+
+        For a place such as /tmp, only if an `sh` has made it there.
+        """
         if self._is_copied(path):
             return True
         in_harness = within(absolute(path, self._dirs), self._dirs["harness"])

@@ -1,4 +1,4 @@
-"""Puts a scenario's seeds and a profile's config files in the sandbox, and keeps the baseline in step."""
+"""Puts a scenario's seeds and a profile's config files in the sandbox, and records them as seeded."""
 
 import posixpath
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ git commit -q --allow-empty --no-verify -m Seed
 
 @dataclass(frozen=True, slots=True)
 class _Written:
-    """A config file that bench wrote for an earlier run."""
+    """A config file that bench wrote for an earlier session."""
 
     file: ConfigFile
     seeded: bytes | None
@@ -64,14 +64,14 @@ class Seeder:
             context.evidence.configured_servers = await configured_servers(context, seeded)
 
     async def configure(self, files: Sequence[ConfigFile]) -> None:
-        """Writes this run's config files, and takes back those of the run before."""
+        """Writes this session's config files, and undoes those of the session before."""
         wanted = {file.path: file for file in files}
         seeded = {path: await self._seeded(path) for path in {*wanted, *self._configs}}
         changes: list[SeedFile] = []
         for path, own in seeded.items():
             file = wanted.get(path)
             if self._stands(path) and self._configs[path].file == file:
-                continue  # Writing it again would wipe out, and so hide, what the harness has done to it.
+                continue  # Writing it again would hide what the harness has done to it.
             content = file.merged(own) if file else own
             if content is None:
                 changes.append(SeedFile(path, "delete"))
@@ -107,7 +107,7 @@ class Seeder:
             if not any(within(posixpath.normpath(file.path), root) for root in context.seeded_files.roots):
                 raise Stop("error", f"cannot seed {written.path}: it is outside the sandbox's folders")
         merging = [file for file in located if file.kind in ("dir", "copy") and context.evidence.runs]
-        # A folder may already hold the harness's work, which seeding it must not make part of the baseline.
+        # The folder may already hold the harness's work. Count only what this seed changes as seeded.
         before = await context.seeded_files.survey() if merging else None
         await context.sandbox.put(located)
         if before is not None:

@@ -25,7 +25,7 @@ def with_warnings(receipt: Receipt, scenario: Scenario) -> Receipt:
 
 
 def _near_misses(play: Play, scenario: Scenario) -> Iterator[Diagnostic]:
-    # A check that was false in the twin does find what it looks for.
+    # Skip the checks that were false in the twin: they have shown that they can find what they look for.
     twin_steps = play.twin.steps if play.twin else ()
     proven = {check.span for step in twin_steps for check in step.checks if check.outcome == "false"}
     checks = [(check, step.via) for step in play.steps for check in step.checks]

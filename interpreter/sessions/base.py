@@ -19,7 +19,7 @@ AT_REST: frozenset[State] = frozenset({"waiting for the model", "asking", "idle"
 
 CLOSING_GRACE = 5.0
 DETACHED_GRACE = 5.0
-"""How long what an exited harness left running is waited for, after its last sign of life."""
+"""Seconds to wait for the processes that an exited harness left running, counted from their last sign of life."""
 POLL = 0.02
 
 
@@ -27,7 +27,7 @@ class Session:
     """A harness that ends by itself, perhaps with a pipe to its stdin."""
 
     poll = 5 * POLL
-    """How often its state is looked at, for the changes that no event tells of."""
+    """Seconds between looks at its state, to catch the changes that raise no event."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class Session:
     async def state(self) -> State:
         pending = self._script.calls.pending(self.run)
         if self._script.holding:
-            # The held request may be a subagent's, beside which a call is still running.
+            # The held request may be a subagent's, while another call is still running.
             may_start_subagent = any(call.written.operation in ("delegate", "tool") for call in pending)
             if not may_start_subagent and not all(call.passed_over for call in pending):
                 return "working"
@@ -134,7 +134,7 @@ class Session:
             await self.process.close_stdin()
 
     async def rest(self) -> None:
-        # A session that was at rest when it was signalled still looks so until the signal has had its effect.
+        # After a signal, wait for it to take effect. Until then the session would still look at rest.
         await self._wakeup.until(lambda: self.exited, self._signal_settles - now())
         await self._rest_or(lambda: False)
 
@@ -169,7 +169,7 @@ class Session:
             await self._deliver(send)
 
     def _leave_calls_behind(self) -> None:
-        """The user goes on, so no result is waited for any longer."""
+        """Stops waiting for the results of pending calls, because the user goes on."""
         for call in self._script.calls.pending(self.run):
             call.left_behind, call.awaited_approval = True, not self.exited and self.may_ask_about(call)
 
@@ -182,7 +182,7 @@ class Session:
     async def end(self) -> None:
         """Waits for rest, then closes a session that is still open, by force if it will not go."""
         if self.stimulus.stdin_open:
-            await self.process.close_stdin()  # A program that reads a pipe is never at rest before that.
+            await self.process.close_stdin()  # A program that reads a pipe does not rest until it is closed.
         await self.rest()
         self._leave_calls_behind()
         if not self.exited:
@@ -196,7 +196,7 @@ class Session:
         await self.process.close_stdin()
 
     async def refresh(self) -> None:
-        # The exit is read first: the output fetched after it is then complete.
+        # Read the exit code first. If there is one, the output fetched after it is complete.
         self.run.exit = self.process.exit
         self.run.duration = (self._ended or now()) - self._began
         streams = await self.process.streams()
