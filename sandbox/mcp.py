@@ -45,16 +45,16 @@ class McpFixture:
 
 
 class _Connection(asyncio.Protocol):
-    def __init__(self, recorder: McpFixture) -> None:
-        self._recorder = recorder
+    def __init__(self, fixture: McpFixture) -> None:
+        self._fixture = fixture
         self._line = bytearray()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._transport.write(self._recorder.description)
+        self._transport.write(self._fixture.description)
 
     def data_received(self, data: bytes) -> None:
-        if not self._recorder.admit(data):
+        if not self._fixture.admit(data):
             self._transport.abort()
             return
         self._line += data
@@ -63,7 +63,7 @@ class _Connection(asyncio.Protocol):
         *lines, self._line = self._line.split(b"\n")
         try:
             for line in lines:
-                self._recorder.record(line)
+                self._fixture.record(line)
                 self._transport.write(b"\n")
         except (ValueError, TypeError, RecursionError):
             self._transport.abort()

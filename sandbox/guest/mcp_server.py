@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
@@ -94,26 +95,27 @@ def _page(tools: dict[str, dict[str, Any]], cursor: str, size: int) -> dict[str,
     return {"tools": listed, "nextCursor": str(end)} if end < len(tools) else {"tools": listed}
 
 
-def _send(identifier: Any, **outcome: Any) -> None:
-    print(json.dumps({"jsonrpc": "2.0", "id": identifier, **outcome}), flush=True)
-
-
-def serve_script(bench: Bench) -> None:
-    for line in sys.stdin.buffer:
-        try:
-            messages = _messages(line) if line.strip() else []
-        except ValueError:
-            _send(None, error={"code": -32700, "message": "Parse error"})
-            continue
-        for message in messages:
-            bench.report(message)
-            if "id" not in message or "method" not in message:
-                continue
+def answers(bench: Bench, body: bytes) -> Iterator[dict[str, Any]]:
+    """Gives the JSON-RPC responses to one message or batch. A transport only carries these bytes in and out."""
+    try:
+        messages = _messages(body) if body.strip() else []
+    except ValueError:
+        yield {"jsonrpc": "2.0", "id": None, "error": {"code": -32700, "message": "Parse error"}}
+        return
+    for message in messages:
+        bench.report(message)
+        if "id" in message and "method" in message:
             try:
-                result = _respond(bench.name, bench.server, message["method"], _map(message.get("params")))
-                _send(message["id"], result=result)
+                outcome = {"result": _respond(bench.name, bench.server, message["method"], _map(message.get("params")))}
             except Failure as failure:
-                _send(message["id"], error=dict(zip(("code", "message", "data"), failure.args)))  # noqa: B905
+                outcome = {"error": dict(zip(("code", "message", "data"), failure.args))}  # noqa: B905
+            yield {"jsonrpc": "2.0", "id": message["id"], **outcome}
+
+
+def serve_stdio(bench: Bench) -> None:
+    for line in sys.stdin.buffer:
+        for answer in answers(bench, line):
+            print(json.dumps(answer), flush=True)
 
 
 def serve_command(bench: Bench) -> None:
@@ -148,4 +150,4 @@ def serve_command(bench: Bench) -> None:
 
 if __name__ == "__main__":
     connection = Bench(int(sys.argv[1]))
-    (serve_command if "command" in connection.server else serve_script)(connection)
+    (serve_command if "command" in connection.server else serve_stdio)(connection)
