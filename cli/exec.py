@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..reports.formats import FORMATS, formats_of
 from ..reports.style import Painter, one_line
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
 from .options import (
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
     help="A file of expected verdicts. Fail only on a changed verdict or a new failure.",
 )
 @click.option("--update-baseline", is_flag=True, help="Record this run's verdicts in the --baseline file.")
-@format_option("json", "junit", "github")
+@format_option(*formats_of("exec")[1:])
 @color_option
 def command(watch: bool, **given: Any) -> int:
     """Run scenario files, folders, or bundled packs such as @demo.
@@ -84,7 +85,7 @@ def _execute(**given: Any) -> int:
     try:
         return _run(**given)
     except (Exception, KeyboardInterrupt) as problem:
-        if given["form"] in ("json", "junit"):
+        if FORMATS[given["form"]].is_document:
             from ..reports.outcomes import Outcomes
             from ..reports.runs import Runs
 
@@ -152,7 +153,7 @@ def _show_plan(runner: "Runner", form: str) -> None:
     from ..reports.runs import Runs
     from ..reports.summary import name_of
 
-    if form in ("json", "junit"):
+    if FORMATS[form].is_document:
         jobs = ((job.key, job.scenario) for job in runner.jobs)
         results = [Result(key, s.family, s.role, "skipped", reason="--dry-run", span=s.span) for key, s in jobs]
         _report(Outcomes(Runs.unplayed(results)), form)
@@ -162,25 +163,12 @@ def _show_plan(runner: "Runner", form: str) -> None:
 
 
 def _report(outcomes: "Outcomes", form: str, color: str = "auto", seconds: float | None = None) -> None:
-    """Prints the report. Imports only the format that was asked for, to save start-up time."""
-    if form == "json":
-        from ..reports.document import as_json
+    from ..reports.outcomes import Report
 
-        print(as_json(outcomes))
-    elif form == "junit":
-        from ..reports.junit import as_junit
-
-        print(as_junit(outcomes))
-    else:
-        from ..reports.text import as_text
-
-        print("", *as_text(outcomes, Painter.for_stream(sys.stdout, color), seconds), sep="\n")
-    if form == "github":
-        from ..reports.actions import append_step_summary, as_annotations
-
-        for line in as_annotations(outcomes):
-            print(line)
-        append_step_summary(outcomes)
+    if not FORMATS[form].is_document:
+        print()
+    for line in FORMATS[form].render(Report(outcomes, Painter.for_stream(sys.stdout, color), seconds)):
+        print(line)
     sys.stdout.flush()
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..common.atomic import write_files
+from ..reports.formats import FORMATS
 from ..reports.style import Painter
 from .errors import Refusal, tell
 from .options import Command
@@ -32,7 +33,7 @@ def output_option(command: Command) -> Command:
 
 def format_for(output: Path | None, offered: Sequence[str]) -> str:
     """Picks the format from the output file's extension. The default is text."""
-    endings = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".json": "json", ".csv": "csv"}
+    endings = {ending: name for name, form in FORMATS.items() for ending in form.endings} | {".csv": "csv"}
     form = endings.get(output.suffix.lower() if output else "", "text")
     return form if form in offered else "text"
 

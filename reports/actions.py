@@ -6,15 +6,21 @@ from collections.abc import Iterator
 from ..common.errors import StoreError
 from ..dsl.diagnostics import Span
 from ..records.receipt import Receipt
-from . import diagnostics, markdown
+from . import diagnostics, markdown, text
 from .failure import describe
 from .github import annotation
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Report
 from .style import Painter
 from .summary import name_of
 
 MOST_ANNOTATIONS = 10
 """GitHub shows only this many errors, and this many warnings, for a step."""
+
+
+def render(report: Report) -> Iterator[str]:
+    yield from text.render(report)
+    yield from as_annotations(report.outcomes)
+    append_step_summary(report.outcomes)
 
 
 def as_annotations(outcomes: Outcomes) -> Iterator[str]:

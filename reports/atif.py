@@ -12,11 +12,16 @@ from ..records.conversation import Call, Message
 from ..records.receipt import ExchangeRecord, Play, Receipt
 from ..records.run_folder import file_name, key_path, write_whole
 from ..records.tokens import Tokens
+from .outcomes import Report
 from .runs import Runs
 from .style import json_text, one_line
 from .transcript import Turn, embedded_image, turns
 
 Step = dict[str, Any]
+
+
+def render(report: Report) -> Iterator[str]:
+    return as_lines(report.outcomes.runs)
 
 
 def as_lines(runs: Runs) -> Iterator[str]:

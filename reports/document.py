@@ -5,13 +5,17 @@ from dataclasses import asdict
 
 from ..records.receipt import Result
 from . import diagnostics
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Report
 from .spending import spending_of
 from .style import json_text
 from .summary import COLUMNS, Group, cases, groups
 from .variation import flaky, upgrades
 
 RESULT_FIELDS = ("family", "role", "verdict", "reason", "score", "usage", "cost", "duration", "harness_version")
+
+
+def render(report: Report) -> list[str]:
+    return [as_json(report.outcomes)]
 
 
 def as_json(outcomes: Outcomes) -> str:

@@ -8,13 +8,17 @@ from ..records.receipt import Result
 from .diagnostics import as_line
 from .failure import describe
 from .github import repository_path
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Report
 from .style import Painter, one_line
 from .summary import group_name, grouped
 
 STORY_BYTES = 20_000
 ALL_STORIES_BYTES = 15_000_000
 """GitLab refuses a file of more than 30 MB."""
+
+
+def render(report: Report) -> list[str]:
+    return [as_junit(report.outcomes)]
 
 
 def as_junit(outcomes: Outcomes) -> str:

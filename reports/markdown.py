@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .diagnostics import as_line
 from .matrix import SIGNS, Column, Matrix
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Report
 from .style import one_line, percent
 from .summary import COLUMNS, name_of
 from .terminal import closing_line
@@ -13,6 +13,10 @@ from .variation import Cell, flaky, upgrades
 
 STEP_SUMMARY_BYTES = 900_000
 """GitHub drops a summary of more than 1 MiB."""
+
+
+def render(report: Report) -> Iterator[str]:
+    return as_markdown(report.outcomes)
 
 
 def escaped(text: str, most: int | None = None) -> str:

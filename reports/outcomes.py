@@ -1,14 +1,14 @@
 """What each verdict means for the build, given `--strict` and a baseline. Exit codes and formats follow this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..dsl.diagnostics import Diagnostic
 from ..records.receipt import Result
 from ..records.verdicts import Verdict
 from .runs import Runs
-from .style import listed
+from .style import Painter, listed
 from .summary import spelled
 
 if TYPE_CHECKING:
@@ -90,3 +90,14 @@ class Outcomes:
     @property
     def against_baseline(self) -> str:
         return f"against the baseline: {len(self.changed)} changed, {len(self.new)} new, {len(self.known)} known"
+
+
+@dataclass(frozen=True)
+class Report:
+    """What each format in `formats.py` is given to render."""
+
+    outcomes: Outcomes
+    paint: Painter
+    seconds: float | None = None
+    charts: Callable[[], Any] = lambda: None
+    """Works out the charts of the HTML report, if it has any."""

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from . import summary, terminal
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Report
 from .spending import spending_of
 from .style import Painter, counted, one_line, without_command
 from .summary import name_of
 from .variation import flaky, upgrades
+
+
+def render(report: Report) -> Iterator[str]:
+    return as_text(report.outcomes, report.paint, report.seconds)
 
 
 def as_text(outcomes: Outcomes, paint: Painter, seconds: float | None = None) -> Iterator[str]:

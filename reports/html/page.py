@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..matrix import SIGNS, Matrix
+from ..outcomes import Report
 from ..runs import Runs
 from ..style import counted, listed, percent
 from ..summary import COLUMNS, cases, grouped
@@ -19,6 +20,10 @@ from .chunks import chunks
 from .details import Details, shown
 
 HERE = Path(__file__).parent
+
+
+def render(report: Report) -> Iterator[str]:
+    return as_html(report.outcomes.runs, report.charts())
 
 
 def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
