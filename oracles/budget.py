@@ -17,8 +17,6 @@ class Budget:
 
     def __init__(self) -> None:
         self.left = limits.STEPS
-        self.operations = 0
-        """The steps that are slow: one for each part of the expression that is evaluated."""
 
     def spend(self, steps: int) -> None:
         self.left -= steps

@@ -20,7 +20,6 @@ from .channels import Sources, diff_behind
 from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
 from .operands import Note
-from .pace import Pace, repeated_inside
 from .sent import stays_on_one_line
 from .values import (
     WRITTEN_EMPTY,
@@ -71,8 +70,6 @@ class Evaluator:
         self._names = names
         self._budget = Budget()
         self._means = Means(sources, self._budget)
-        self._again: dict[int, int] = {}
-        """The id of a loop that is about to start -> how often the loop around it will start it again."""
         self._depth = 0
         self._entered = 0
 
@@ -95,7 +92,6 @@ class Evaluator:
 
     def _value(self, node: Node, scope: Scope) -> Value:
         self._budget.spend(1)
-        self._budget.operations += 1
         self._depth += 1
         try:
             match node:
@@ -342,15 +338,10 @@ class Evaluator:
     def _rounds(self, node: tree.Comprehension, scope: Scope, level: int = 0) -> Iterator[Scope]:
         """Yields the scope for each round of the loops. During a round, the last notes are those of its items."""
         loop, mark = node.loops[level], len(self.notes)
-        pace = Pace(self._budget, self._again.pop(id(loop), 0))
         items = as_list(self._operand(loop.source, scope))
         source = self.notes[mark]
         self._budget.scan(items)
-        repeated = repeated_inside(node, level)
         for position, item in enumerate(items, 1):
-            pace.keep(position - 1, len(items))
-            if repeated:
-                self._again[id(repeated)] = len(items) - position
             self.notes[mark:] = [Note(scope.expression, loop.name, item, position=(position, len(items)))]
             inner = Scope(scope.expression, scope.uses, {**scope.locals, loop.name: item})
             if all(self._test(condition, inner) for condition in loop.conditions):

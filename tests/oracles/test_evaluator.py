@@ -146,7 +146,6 @@ def test_each_matcher_can_fail_and_not_inverts_it(true, false):
         ('len("a" * 300MB) > 0', "256 MB"),
         ('has("a" * 300MB)', "256 MB"),
         ("len(range(1e18)) > 0", "10,000,000 steps"),
-        ("sum(x * y for x in range(5000) for y in range(5000)) > 0", "at its pace so far"),
         ('has(json("[" * 100000))', "too deep"),
     ],
     ids=lambda text: text[:40],
