@@ -12,7 +12,7 @@ from .errors import BROKEN, FAILED, NOTHING_JUDGED, Refusal
 from .studying import carry_out, notice, say_where, study_options
 
 if TYPE_CHECKING:
-    from ..studies.improve.grading import Report
+    from ..studies.improve.grading import Grades
 
 
 @click.command("improve", short_help="Have agents improve a harness from its own runs.")
@@ -52,7 +52,7 @@ def command(
     return 0
 
 
-def _show(report: "Report", form: str, color: str) -> int:
+def _show(report: "Grades", form: str, color: str) -> int:
     from ..records.serialize import dumps
 
     paint = Painter.for_stream(sys.stdout, color)
@@ -70,7 +70,7 @@ def _counts(runs: Mapping[str, int]) -> str:
     return f"{counted(runs['solver'], 'execution')} and {counted(sum(calls.values()), 'agent call')} ({parts})"
 
 
-def _lines(report: "Report", paint: Painter) -> Iterator[str]:
+def _lines(report: "Grades", paint: Painter) -> Iterator[str]:
     from ..reports.terminal import table
     from ..studies.compare.listings import number
 

@@ -34,7 +34,7 @@ class GradedTask:
 
 
 @dataclass(frozen=True)
-class Report:
+class Grades:
     """The contents of `report.json`."""
 
     format: int = field(default=1, kw_only=True)

@@ -11,7 +11,7 @@ from ...records.serialize import dumps
 from ...records.spending import Budget, total
 from ...reports.summary import grouped
 from ..shared.runner import AgentRunner, StudyError
-from .grading import GradedTask, Report, Status, gain, graded
+from .grading import GradedTask, Grades, Status, gain, graded
 from .guard import Guard
 from .inputs import AgentInputs
 from .journal import Journal, recorded_charges, to_their_ends
@@ -30,7 +30,7 @@ async def check(plan: ImprovePlan, options: Options, notice: Callable[[str], Non
 
 async def run_study(
     plan: ImprovePlan, tasks: Sequence[Task], options: Options, notice: Callable[[str], None]
-) -> Report:
+) -> Grades:
     """Runs the study. Raises what `check` does, and StoreError."""
     runner, beginning = await AgentRunner.open(plan.agents, plan.judges, options, notice), plan.beginning()
     folder = beginning.folder(options)
@@ -94,7 +94,7 @@ class _Study:
             add_lesson(library, domain, mode, search.lesson)
         return search
 
-    def report(self, tasks: Sequence[Task], budget: Budget) -> Report:
+    def report(self, tasks: Sequence[Task], budget: Budget) -> Grades:
         rows: list[GradedTask] = []
         for task in tasks:
             if stopped := self._stopped.get(task.name):
@@ -103,7 +103,7 @@ class _Study:
                 rows += map(graded, self._searches[task.name])
         roles = [agent.role for agent in self.plan.agents]
         spending = {role: budget.spent_on(role) for role in roles}
-        return Report(
+        return Grades(
             folder=str(self.folder),
             results=rows,
             gains={mode: gain([row for row in rows if row.mode == mode]) for mode in self.plan.modes},

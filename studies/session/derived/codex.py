@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from ....harnesses.harness import open_harness
 from ..documents import JsonObject
 from ..model import Meta, WorkLog
-from .effects import Edit, hunk_edits
+from .effects import FileEdit, hunk_edits
 from .rows import text_in
 from .turns import Action, ModelTurn, derive, tool_name
 
@@ -121,10 +121,12 @@ def _inner_action(item: JsonObject, cwd: str, at: str) -> Action:
     return Action(name, item.get("arguments"), cwd, at, output=item.text("result"))
 
 
-def _edits(path: str, change: JsonObject) -> list[Edit]:
+def _edits(path: str, change: JsonObject) -> list[FileEdit]:
     if change.get("type") == "add":
-        return [Edit("write", path, change.text("content"))]
+        return [FileEdit("write", path, change.text("content"))]
     if change.get("type") == "delete":
-        return [Edit("delete", path, old=change.text("content"))]
+        return [FileEdit("delete", path, old=change.text("content"))]
     target = change.text("move_path", path)
-    return ([Edit("move", path, target)] if target != path else []) + hunk_edits(target, change.text("unified_diff"))
+    return ([FileEdit("move", path, target)] if target != path else []) + hunk_edits(
+        target, change.text("unified_diff")
+    )

@@ -28,7 +28,7 @@ _PATCH_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): 
 
 
 @dataclass(frozen=True)
-class Edit:
+class FileEdit:
     kind: Literal["write", "append", "replace", "replace-all", "delete", "move"]
     path: str
     new: str = ""
@@ -41,7 +41,7 @@ class Edit:
 class Effects:
     access: Access | None = None
     read: list[str] = field(default_factory=list[str])
-    edits: list[Edit] = field(default_factory=list[Edit])
+    edits: list[FileEdit] = field(default_factory=list[FileEdit])
     tests: bool = False
     exit_for_no: int | None = None
     """If it ends in a search, comparison or condition: the exit code that only means "no"."""
@@ -65,10 +65,10 @@ def effects_of(tool: str, arguments: Data, cwd: str) -> Effects:
     if _is(tool, "apply_patch"):
         return Effects("write", edits=patch_edits(_argument(given, "input") or "", cwd))
     if (content := _argument(given, "content")) is not None:
-        return Effects("write", edits=[Edit("write", path, content)])
+        return Effects("write", edits=[FileEdit("write", path, content)])
     parts = given.get("edits")
     edits = [
-        Edit("replace-all" if part.get("replace_all") else "replace", path, new, _argument(part, "old") or "")
+        FileEdit("replace-all" if part.get("replace_all") else "replace", path, new, _argument(part, "old") or "")
         for part in (parts if isinstance(parts, list) else [given])
         if isinstance(part, dict) and (new := _argument(part, "new")) is not None
     ]
@@ -84,25 +84,25 @@ def is_script(tool: str, freeform: bool) -> bool:
     return freeform and not _is(tool, *_WRITES)
 
 
-def patch_edits(patch: str, cwd: str) -> list[Edit]:
+def patch_edits(patch: str, cwd: str) -> list[FileEdit]:
     """The edits of a patch in the `*** Begin Patch` form."""
-    edits: list[Edit] = []
+    edits: list[FileEdit] = []
     sections = re.split(f"(?m)^{_PATCH_HEADER.pattern}\n?", patch)[1:]
     path = cwd
     for verb, name, body in zip(sections[0::3], sections[1::3], sections[2::3], strict=True):
         earlier, path = path, _located(cwd, name.strip())
         if verb == "Add File":
-            edits.append(Edit("write", path, _side(body, "+")))
+            edits.append(FileEdit("write", path, _side(body, "+")))
         elif verb == "Delete File":
-            edits.append(Edit("delete", path))
+            edits.append(FileEdit("delete", path))
         else:
-            edits += ([Edit("move", earlier, path)] if verb == "Move to" else []) + hunk_edits(path, body)
+            edits += ([FileEdit("move", earlier, path)] if verb == "Move to" else []) + hunk_edits(path, body)
     return edits
 
 
-def hunk_edits(path: str, diff: str) -> list[Edit]:
+def hunk_edits(path: str, diff: str) -> list[FileEdit]:
     hunks = [hunk for hunk in re.split(r"(?m)^@@.*\n?", diff) if _side(hunk, "+-")]
-    return [Edit("replace", path, _side(hunk, " +"), _side(hunk, " -")) for hunk in hunks]
+    return [FileEdit("replace", path, _side(hunk, " +"), _side(hunk, " -")) for hunk in hunks]
 
 
 def _side(hunk: str, marks: str) -> str:
@@ -145,16 +145,16 @@ def _shell(line: str, cwd: str) -> Effects:
             printed = words[2] if words[:2] == ["printf", "%s"] and redirect == 3 else None
             if (text := here if program == "cat" else printed) is not None:
                 kind = "write" if words[redirect] == ">" else "append"
-                effects.edits.append(Edit(kind, _located(cwd, words[redirect + 1]), text))
+                effects.edits.append(FileEdit(kind, _located(cwd, words[redirect + 1]), text))
         elif program == "cat":
             effects.read += paths
         if program == "cd" and paths:
             cwd = paths[0]
         elif program == "rm":
-            effects.edits += [Edit("delete", path) for path in paths]
+            effects.edits += [FileEdit("delete", path) for path in paths]
         elif program == "mv" and len(paths) == 2:
             target = posixpath.join(paths[1], posixpath.basename(paths[0])) if operands[1].endswith("/") else paths[1]
-            effects.edits.append(Edit("move", paths[0], target))
+            effects.edits.append(FileEdit("move", paths[0], target))
         elif program == "apply_patch":
             effects.access = "write"
             effects.edits += patch_edits(here or words[-1], cwd)

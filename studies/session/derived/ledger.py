@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
 
-from .effects import Edit
+from .effects import FileEdit
 
 Texts = Mapping[str, str | None]
 """Files' texts by absolute path. None means that the file is not there. A path that is left out is unknown."""
@@ -37,7 +37,7 @@ class Ledger:
         self._work: dict[str, list[Change]] = defaultdict(list)
         """The changes that the file now at a path has been through."""
 
-    def apply(self, step: int, edit: Edit) -> None:
+    def apply(self, step: int, edit: FileEdit) -> None:
         path, known = edit.path, self.texts.get(edit.path)
         if edit.kind == "delete":
             named = [name for name in self._present() if _covers(path, name)]

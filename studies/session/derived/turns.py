@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ....common.data import Data
 from ..logs import FOLDER
 from ..model import Diff, Meta, Phase, Step, ToolCall, WorkLog
-from .effects import Edit, Effects, effects_of
+from .effects import Effects, FileEdit, effects_of
 from .exits import stated_exits
 from .ledger import Change, Ledger, Snapshots
 
@@ -28,7 +28,7 @@ class Action:
     failed: bool = True
     before: str | None = None
     """The text that the edited file had, if the harness recorded it."""
-    edits: list[Edit] | None = None
+    edits: list[FileEdit] | None = None
     """Its edits, if the harness recorded them itself."""
     exit: int | None = None
     """A command's exit code, if the harness recorded it apart from the output."""
