@@ -98,7 +98,7 @@ def test_a_fresh_transcript(harness, scenario, session, tmp_path):
     if scenario == "code-mode":
         assert (done := session("score", run)).exit_code == 1 and "score the transcript" in done.stderr
     else:
-        assert outline(score_path(run).scores[0].session) == EXPECTED[harness, scenario]
+        assert outline(score_path(run).scores[0].log) == EXPECTED[harness, scenario]
     if os.environ.get("UPDATE_TRANSCRIPTS"):
         store(transcript, STORED / f"{harness}-{scenario}.jsonl")
 
@@ -178,7 +178,7 @@ steps:
   - assert: exit == 0
 """)
     assert execute("pack", "--out", "run", cwd=tmp_path).returncode == 0
-    assert outline(score_path(tmp_path / "run").scores[0].session)[2] == [
+    assert outline(score_path(tmp_path / "run").scores[0].log)[2] == [
         (1, "gone.py", 2, 0, True),
         (2, "moved.py", 1, 0, False),
         (3, "gone.py (DELETED)", 0, 2, True),

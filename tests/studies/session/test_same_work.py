@@ -25,7 +25,7 @@ def test_the_same_work_gets_the_same_score(harness, tmp_path):
     transcripts = [*tmp_path.glob("run/**/.claude/projects/*/*.jsonl"), *tmp_path.glob("run/**/rollout-*.jsonl")]
     for path in (tmp_path / "run", *transcripts):
         [score] = score_path(path).scores
-        assert "".join("-+"[call.success] for call in score.session.calls) == "+-+++++-+++"
+        assert "".join("-+"[call.success] for call in score.log.calls) == "+-+++++-+++"
         assert (score.value, score.counts["wasted_lines"]) == (0.797, 4)
 
 
