@@ -15,8 +15,6 @@ crashes-at-the-first-reply:
       [quitting-restores-modes, session_flag_subcommand_conflict, startup_bom_config, startup_broken_config_file]
     It is about a command that the user gives, not the model:
       [exec_requires_bg, tui_bang_alone_enters_shell_mode]
-    It judges the first request, which comes before any reply:
-      [security_review_covers_branch_commits]
 
 does-nothing:
   edit:
