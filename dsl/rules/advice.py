@@ -5,16 +5,16 @@ from itertools import islice
 from ..diagnostics import Diagnostic
 from ..model import Scenario
 from ..nodes import Node
-from . import blind, line_breaks, lists, literals, messages, numbers, order, portability, proof, spelling, timeline
+from . import blind, line_breaks, lists, literals, messages, numbers, order, portability, proof, sequence, spelling
 from .outline import Outline
 from .silent import silent_slips
 
 _RULES = (
-    timeline.no_run,
-    timeline.no_prompt,
-    timeline.unplayable_turns,
-    timeline.turns_after_the_end,
-    timeline.endless_waits,
+    sequence.no_run,
+    sequence.no_prompt,
+    sequence.unplayable_turns,
+    sequence.turns_after_the_end,
+    sequence.endless_waits,
     order.unjudged_turns,
     messages.swallowed_checks,
     line_breaks.stray_line_breaks,

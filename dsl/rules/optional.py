@@ -12,8 +12,8 @@ from ..diagnostics import Diagnostic, Span
 from ..expressions import tree
 from ..model import ModelStep, Scenario, SendStep, Step, StimulusStep, Turn
 from .outline import Outline, seeds_of
+from .sequence import ends_turn, may_delegate
 from .spelling import SETTINGS
-from .timeline import ends_turn, may_delegate
 
 Cause = tuple[str, str]
 """Why a turn is never played, and the mend."""

@@ -16,7 +16,7 @@ from .plan import Job
 DECISIVE_OPTIONS = ("models", "repeat", "timeout", "shard", "image")
 
 
-def standing_results(
+def reusable_results(
     folder: RunFolder, then: RunInfo, now: RunInfo, jobs: Sequence[Job], notice: Callable[[str], None]
 ) -> dict[Key, Result]:
     """The stored results that are not errors. Raises UsageError if the scenarios, harnesses or options have changed."""

@@ -22,7 +22,7 @@ from .left_out import secrets_notice
 from .listings import listings_of
 from .options import Options
 from .plan import Job, plan, shard
-from .resume import earlier_charges, require_same_endpoint, standing_results
+from .resume import earlier_charges, require_same_endpoint, reusable_results
 from .schedule import schedule
 from .warnings import with_warnings
 
@@ -109,7 +109,7 @@ class Runner:
         charges: list[Charge] = []
         if folder.begun:
             then = folder.info()
-            self._results = standing_results(folder, then, info, self.jobs, events.notice)
+            self._results = reusable_results(folder, then, info, self.jobs, events.notice)
             if self.models:
                 charges = earlier_charges(folder)
                 require_same_endpoint(folder, then, info, self._results, charges)

@@ -33,7 +33,7 @@ _POLL = 1
 _LOST = "the cluster's scheduler was lost; continue with --resume"
 
 
-def _judge_on_worker(
+def _run_on_worker(
     bundle: Bundle, run: str, key: Key, gates: Sequence[Result], price: Price | None, most: float | None
 ) -> str:
     scratch = import_module("distributed").get_worker().local_directory
@@ -59,7 +59,7 @@ class Cluster:
         live = self.models[job.key.model] if job.key.model else None
         billing = (live.price, live.budget.most) if live else (None, None)
         try:
-            task = self.client.submit(_judge_on_worker, self.bundle, self.run, job.key, gates, *billing, pure=False)
+            task = self.client.submit(_run_on_worker, self.bundle, self.run, job.key, gates, *billing, pure=False)
             receipt = decode(json.loads(await task))
         except (Exception, asyncio.CancelledError) as failure:
             if (current := asyncio.current_task()) and current.cancelling():
