@@ -12,13 +12,13 @@ from .errors import HarnessError, Unsupported
 from .launch import Setting
 from .profile import Profile, Table, present
 from .synonyms import Synonyms
-from .templates import Scope, names_in
+from .templates import TemplateScope, names_in
 
 
 @dataclass(frozen=True)
 class Translator:
     profile: Profile
-    scope: Scope
+    scope: TemplateScope
     setting: Setting
     cwd: str
     offered: Sequence[Tool]
@@ -102,7 +102,7 @@ class Translator:
         mapped = scope.render(form.get("arguments") or {})
         return self._call(form, scope, (mapped if isinstance(mapped, dict) else {}) | _nulls(form, given) | unread)
 
-    def _render(self, form: Table, scope: Scope) -> Call | str:
+    def _render(self, form: Table, scope: TemplateScope) -> Call | str:
         if form.get("text") is not None:
             return _required(scope, form["text"])
         if form.get("shell") is not None:
@@ -112,7 +112,7 @@ class Translator:
         arguments = scope.render(form.get("arguments") or {})
         return self._call(form, scope, arguments if isinstance(arguments, dict) else as_text(arguments))
 
-    def _call(self, form: Table, scope: Scope, arguments: dict[str, Data] | str) -> Call:
+    def _call(self, form: Table, scope: TemplateScope, arguments: dict[str, Data] | str) -> Call:
         name, namespace = _required(scope, form["name"]), scope.text(form.get("namespace"))
         return Call("", name, arguments, form.get("input") is not None, namespace=namespace)
 
@@ -138,7 +138,7 @@ def _call_arguments(call: Mapping[str, Data]) -> dict[str, Data] | str:
     return {} if arguments is None else arguments if isinstance(arguments, dict) else as_text(arguments)
 
 
-def _required(scope: Scope, source: str) -> str:
+def _required(scope: TemplateScope, source: str) -> str:
     text = scope.text(source)
     if text is None:
         raise HarnessError(f"the profile's template {quoted(source)} gives null where text is needed")

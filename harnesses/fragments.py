@@ -18,7 +18,7 @@ from .errors import HarnessError, Unsupported
 from .keys import keystrokes
 from .launch import FAKE_KEY, Launch, Setting
 from .profile import OPTIONS, Profile, Table, present
-from .templates import Scope, names_in
+from .templates import TemplateScope, names_in
 
 _MAX_ARGUMENT = 128 * 1024 - 1  # Linux's limit
 _SIZE = (120, 40)
@@ -50,7 +50,7 @@ class _Sum:
     files: dict[str, ConfigFile] = field(default_factory=dict[str, ConfigFile])
     opening: dict[str, Data] = field(default_factory=dict[str, Data])
 
-    def add(self, choice: _Choice, scope: Scope, setting: Setting) -> None:
+    def add(self, choice: _Choice, scope: TemplateScope, setting: Setting) -> None:
         fragment = choice.fragment
         if fragment.get("nests") and not setting.nests:
             raise Unsupported("the harness would start its own sandbox, which this back end cannot allow")
@@ -83,9 +83,9 @@ class _Sum:
         self.files[file.path] = file
 
 
-def base_scope(profile: Profile, setting: Setting, cwd: str) -> Scope:
+def base_scope(profile: Profile, setting: Setting, cwd: str) -> TemplateScope:
     """The variables that every template has."""
-    return Scope(
+    return TemplateScope(
         {
             "gateway": {"url": setting.gateway_url, "key": FAKE_KEY},
             "dirs": dict(setting.dirs),

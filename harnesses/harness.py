@@ -24,7 +24,7 @@ from .launch import Launch, Setting, Timing
 from .patterns import search
 from .profile import BUNDLED, Profile, load_profile, present
 from .programs import Exposure, expose, expose_own_python
-from .templates import Scope
+from .templates import TemplateScope
 
 _NATIVE = ("read", "write", "edit", "glob", "grep")
 
@@ -76,7 +76,7 @@ class Harness:
 
     @property
     def build_command(self) -> Sequence[str]:
-        return Scope({"python": os.path.realpath(sys.executable)}).words(self.profile.data.get("build"))
+        return TemplateScope({"python": os.path.realpath(sys.executable)}).words(self.profile.data.get("build"))
 
     def prepare(self) -> None:
         """Finds the install and its runtime, and builds a root that needs it. Never downloads. Raises HarnessError."""
@@ -134,7 +134,9 @@ class Harness:
         follow. `current` has the present text of each file to change. `request` is None during preflight.
         """
         scope = base_scope(self.profile, setting, cwd)
-        return Translator(self.profile, scope, setting, cwd, request.tools if request else (), current).reply(scripted)
+        return Translator(
+            self.profile, scope, setting, cwd, offered=request.tools if request else (), current=current
+        ).reply(scripted)
 
     def kind_of(self, request: Request) -> str:
         """`main`, or one of `side_kinds`."""
@@ -176,7 +178,7 @@ class Harness:
         The sandbox's folders get relative paths, as they are not on the host.
         """
         dirs = {name: f"./{name}" for name in ("workspace", "home", "outside", "bin", "out")}
-        setting = Setting(dirs | {"harness": str(self.root or "./harness")}, "", "", True, {})
+        setting = Setting(dirs | {"harness": str(self.root or "./harness")}, "", "", True, mcp={})
         scope = base_scope(self.profile, setting, ".").having({"prompt": None, "args": []})
         entries = self.profile.entries.values()
         firsts = (scope.having({"driver": entry.get("driver")}).words(entry["command"][:1])[:1] for entry in entries)

@@ -28,13 +28,13 @@ def names_in(data: Data) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Scope:
+class TemplateScope:
     variables: Mapping[str, Any]
     read: set[str] = field(default_factory=set[str])
     """The variable names that templates have read, in this scope or in one derived from it."""
 
-    def having(self, variables: Mapping[str, Any]) -> "Scope":
-        return Scope({**self.variables, **variables}, self.read)
+    def having(self, variables: Mapping[str, Any]) -> "TemplateScope":
+        return TemplateScope({**self.variables, **variables}, self.read)
 
     def render(self, data: Data) -> Data:
         """Renders each template in the data.

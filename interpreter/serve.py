@@ -57,7 +57,7 @@ class ServedModel:
     ) -> None:
         self._harness, self._show = harness, show
         dirs = dict.fromkeys((*SEEDABLE, "hidden", "harness"), os.getcwd()) | {"home": str(Path.home())}
-        self._setting = Setting(dirs, "", "", True, {})
+        self._setting = Setting(dirs, "", "", True, mcp={})
         self._earlier, self._run = Run(None, ()), Run(None, ())
         self._evidence = Evidence(harness.name, harness.version, dirs, [self._earlier])
         self._recorder, self._writer = Recorder(harness, self._evidence), ReplyWriter(harness)

@@ -12,7 +12,7 @@ def check_size(size: int) -> None:
         raise Undecided(f"a value would pass the limit of {limits.VALUE_SIZE // 10**6} MB")
 
 
-class Budget:
+class StepBudget:
     """The steps that one expression has left. Spend them before doing the work."""
 
     def __init__(self) -> None:

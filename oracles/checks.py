@@ -99,12 +99,20 @@ class Moment:
             holds = _guarded(lambda: evaluator.decide(that, self._uses))
         except Unreadable as error:
             shown = operands(evaluator.notes)
-            return CheckResult(that.text, that.span, "unreadable", shown, str(error), self._message(check))
+            return CheckResult(
+                that.text, that.span, "unreadable", shown, problem=str(error), message=self._message(check)
+            )
         shown = operands(evaluator.notes)
         if holds:
             return CheckResult(that.text, that.span, "true", shown, near_misses=evaluator.near_misses.helpful)
         return CheckResult(
-            that.text, that.span, "false", shown, None, self._message(check), difference(evaluator.notes)
+            text=that.text,
+            span=that.span,
+            outcome="false",
+            operands=shown,
+            problem=None,
+            message=self._message(check),
+            diff=difference(evaluator.notes),
         )
 
     def let(self, binding: Binding) -> None:

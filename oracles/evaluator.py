@@ -15,7 +15,7 @@ from ..dsl.expressions.builtins import FUNCTIONS
 from ..dsl.model import Use
 from ..records.evidence import Unreadable
 from . import operators
-from .budget import Budget, check_size
+from .budget import StepBudget, check_size
 from .channels import Sources, diff_behind
 from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
@@ -68,7 +68,7 @@ class Evaluator:
         self.notes: list[Note] = []
         self.near_misses = NearMisses()
         self._names = names
-        self._budget = Budget()
+        self._budget = StepBudget()
         self._means = Means(sources, self._budget)
         self._depth = 0
         self._entered = 0
@@ -103,7 +103,7 @@ class Evaluator:
                     return self._part(node, scope)
                 case tree.Compare():
                     return self._compare(node, scope)
-                case tree.Call():
+                case tree.FunctionCall():
                     return self._call(node, scope)
                 case tree.Logic():
                     return self._logic(node, scope)
@@ -142,7 +142,7 @@ class Evaluator:
 
     def _test(self, node: Node, scope: Scope) -> bool:
         explains_itself = isinstance(node, tree.Compare | tree.Logic | tree.Not) or (
-            isinstance(node, tree.Call) and node.function.name in ("all", "any")
+            isinstance(node, tree.FunctionCall) and node.function.name in ("all", "any")
         )
         return as_boolean(self._value(node, scope) if explains_itself else self._operand(node, scope))
 
@@ -266,7 +266,7 @@ class Evaluator:
             doubts[:] = doubts or [doubt]
             return False
 
-    def _call(self, node: tree.Call, scope: Scope) -> Value:
+    def _call(self, node: tree.FunctionCall, scope: Scope) -> Value:
         name = node.function.name
         if name in scope.locals or self._names.is_own(name, scope.uses):
             return self._call_own(node, scope)
@@ -285,7 +285,7 @@ class Evaluator:
         except Unreadable as error:
             raise explained(error, f"cannot work out {quoted(scope.expression.source(node))}") from None
 
-    def _call_own(self, node: tree.Call, scope: Scope) -> Value:
+    def _call_own(self, node: tree.FunctionCall, scope: Scope) -> Value:
         name = node.function.name
         function = None if name in scope.locals else self._names.look_up(name, scope.uses, self)
         if not isinstance(function, OwnFunction) or len(function.parameters) != len(node.arguments):

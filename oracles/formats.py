@@ -87,7 +87,7 @@ def read_csv(text: str) -> list[Value]:
         raise Unreadable(f"line {line} of the CSV repeats the header {saved.quoted(_commonest(header))}")
     for line, cells in body:
         if len(cells) != len(header):
-            counted = f"{len(cells)} cell{'s' * (len(cells) != 1)}"
+            counted = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
             raise Unreadable(f"line {line} of the CSV has {counted}, and its header has {len(header)}")
     return [dict[str, Value](zip(header, cells, strict=True)) for _, cells in body]
 

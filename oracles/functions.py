@@ -12,7 +12,7 @@ from ..dsl.expressions import traps
 from ..dsl.expressions.types import spoken
 from ..records.evidence import Unreadable
 from . import formats
-from .budget import Budget, check_size
+from .budget import StepBudget, check_size
 from .channels import Sources
 from .operators import check_absence, equal, every, orderable, pattern_of, some
 from .values import (
@@ -44,7 +44,7 @@ class Means:
     """What a function works with, besides its arguments."""
 
     sources: Sources
-    budget: Budget
+    budget: StepBudget
 
 
 def _len(_: Means, value: Value) -> Value:
@@ -190,7 +190,7 @@ def _join(means: Means, items: Value, separator: Value) -> Value:
     return joined
 
 
-def _gathered(pieces: Iterable[Value], budget: Budget) -> list[Value]:
+def _gathered(pieces: Iterable[Value], budget: StepBudget) -> list[Value]:
     size = 0
     gathered: list[Value] = []
     for piece in pieces:
@@ -229,11 +229,11 @@ def _subset(means: Means, part: Value, whole: Value) -> Value:
     raise Undecided(f"expected two maps or two lists, but found {spoken(kind_of(part))} and {spoken(kind_of(whole))}")
 
 
-def _fits_one(part: Value, items: Value, budget: Budget) -> bool:
+def _fits_one(part: Value, items: Value, budget: StepBudget) -> bool:
     return some(((part, item) for item in as_list(items)), _fits, budget)
 
 
-def _fits(part: Value, whole: Value, budget: Budget) -> bool:
+def _fits(part: Value, whole: Value, budget: StepBudget) -> bool:
     """Whether `part` is a subset of `whole`, whose maps may have more keys.
 
     Its inner lists may not have more items, or `{"errors": []}` would fit any list of errors.

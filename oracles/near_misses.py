@@ -66,7 +66,7 @@ def _is_typed(sought: Node, expression: Expression, is_own: Callable[[str], bool
     waiting = [sought]
     while waiting:
         for node in tree.walk(waiting.pop()):
-            if isinstance(node, tree.Call) and node.function.name in SANDBOX_READERS:
+            if isinstance(node, tree.FunctionCall) and node.function.name in SANDBOX_READERS:
                 return False
             if isinstance(node, tree.Name) and node.name in sources:
                 waiting.append(sources.pop(node.name))

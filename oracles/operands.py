@@ -10,7 +10,7 @@ from ..dsl.expressions import Expression, Node, tree, walk
 from ..records.checks import Operand
 from ..records.evidence import Unreadable
 from . import display
-from .budget import Budget
+from .budget import StepBudget
 from .operators import pattern_of
 from .values import Gapped, Value, kind_of, to_data
 
@@ -79,7 +79,7 @@ def difference(notes: Sequence[Note]) -> str | None:
 def _as_lines(value: Value) -> str | None:
     if isinstance(value, list | dict):
         with suppress(Unreadable, RecursionError, ValueError):
-            if Budget().weigh(value) <= _LARGEST_DIFFED_DATA:
+            if StepBudget().weigh(value) <= _LARGEST_DIFFED_DATA:
                 return json.dumps(to_data(value), indent=1, sort_keys=True, ensure_ascii=False)
     return value if isinstance(value, str) else None
 

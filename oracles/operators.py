@@ -12,7 +12,7 @@ from ..dsl.expressions.operators import Mismatch, arithmetic_result, check_compa
 from ..dsl.expressions.patterns import BadPattern, Pattern, compile_pattern
 from ..dsl.expressions.types import Type, spoken
 from ..records.evidence import Unreadable
-from .budget import Budget, check_size
+from .budget import StepBudget, check_size
 from .commands import NOT_STARTED
 from .values import (
     Complaint,
@@ -59,7 +59,7 @@ def _result_kind(operator: str, left: str, right: str) -> str:
     return "boolean"
 
 
-def compare(operator: str, left: Value, right: Value, budget: Budget) -> bool:
+def compare(operator: str, left: Value, right: Value, budget: StepBudget) -> bool:
     left, right = _tested(left, operator, right), _tested(right, operator, left)
     if operator in ("==", "!="):
         _check_digits(left, right)
@@ -126,13 +126,13 @@ def orderable(value: Value) -> str | int | float:
     return as_text(value) if kind_of(value) == "text" else as_number(value)
 
 
-def equal(left: Value, right: Value, budget: Budget) -> bool:
+def equal(left: Value, right: Value, budget: StepBudget) -> bool:
     """Compares two values. Null differs from everything else. Any other two different types raise Undecided."""
     budget.spend(1)
     if left is None or right is None:
         return left is right
     if isinstance(left, Record) or kind_of(left) != kind_of(right):
-        mend = "; use `number(x)` or `text(x)`" * ({kind_of(left), kind_of(right)} == {"text", "number"})
+        mend = "; use `number(x)` or `text(x)`" if {kind_of(left), kind_of(right)} == {"text", "number"} else ""
         raise Undecided(f"cannot compare {spoken(kind_of(left))} with {spoken(kind_of(right))}{mend}")
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and every(zip(left, right, strict=True), equal, budget)
@@ -154,18 +154,18 @@ def equal(left: Value, right: Value, budget: Budget) -> bool:
 
 
 _Pairs = Iterable[tuple[Value, Value]]
-_Test = Callable[[Value, Value, Budget], bool]
+_Test = Callable[[Value, Value, StepBudget], bool]
 
 
-def every(pairs: _Pairs, test: _Test, budget: Budget) -> bool:
+def every(pairs: _Pairs, test: _Test, budget: StepBudget) -> bool:
     return not _reaches(False, pairs, test, budget)
 
 
-def some(pairs: _Pairs, test: _Test, budget: Budget) -> bool:
+def some(pairs: _Pairs, test: _Test, budget: StepBudget) -> bool:
     return _reaches(True, pairs, test, budget)
 
 
-def _reaches(outcome: bool, pairs: _Pairs, test: _Test, budget: Budget) -> bool:
+def _reaches(outcome: bool, pairs: _Pairs, test: _Test, budget: StepBudget) -> bool:
     """Whether one pair has this outcome. A pair that is undecided only matters if none does."""
     doubt = None
     for left, right in pairs:
@@ -180,7 +180,7 @@ def _reaches(outcome: bool, pairs: _Pairs, test: _Test, budget: Budget) -> bool:
     return False
 
 
-def _contains(whole: Value, part: Value, budget: Budget) -> bool:
+def _contains(whole: Value, part: Value, budget: StepBudget) -> bool:
     if isinstance(whole, list):
         if not (found := some(((item, part) for item in whole), equal, budget)):
             _check_listed_digits(whole, part)
@@ -211,7 +211,7 @@ def pattern_of(value: Value) -> Pattern:
         raise Undecided(str(error)) from None
 
 
-def calculate(operator: str, left: Value, right: Value, budget: Budget) -> Value:
+def calculate(operator: str, left: Value, right: Value, budget: StepBudget) -> Value:
     kind = _result_kind(operator, kind_of(left), kind_of(right))
     if kind == "list":
         check_size(budget.weigh(left) + budget.weigh(right))
@@ -261,11 +261,11 @@ def item(subject: Value, index: Value) -> Value:
         raise Unreadable(f"{spoken(kind_of(subject))} has no items")
     if not -len(subject) <= position < len(subject):
         unit = "character" if isinstance(subject, str) else "item"
-        raise Unreadable(f"the {kind_of(subject)} has {len(subject):,} {unit}{'s' * (len(subject) != 1)}")
+        raise Unreadable(f"the {kind_of(subject)} has {len(subject):,} {unit}{'' if len(subject) == 1 else 's'}")
     return subject[position]
 
 
-def stretch(subject: Value, low: int | None, high: int | None, budget: Budget) -> Value:
+def stretch(subject: Value, low: int | None, high: int | None, budget: StepBudget) -> Value:
     if isinstance(subject, Gapped):
         subject = _side(subject, low, high)
     if not isinstance(subject, str | list):

@@ -15,7 +15,7 @@ from ..records.tokens import Tokens
 from .outcomes import Report
 from .runs import Runs
 from .style import json_text, one_line
-from .transcript import Turn, embedded_image, turns
+from .transcript import TranscriptEntry, embedded_image, turns
 
 Step = dict[str, Any]
 
@@ -85,7 +85,7 @@ class _Steps:
                 self._add(turn, {"run": number, "kind": turn.exchange.kind})
         return self._steps
 
-    def _add(self, turn: Turn, extra: dict[str, object]) -> None:
+    def _add(self, turn: TranscriptEntry, extra: dict[str, object]) -> None:
         if turn.system or turn.tools:
             self._steps.append(
                 {"source": "system", "message": turn.system or "", "extra": extra | _present(tools=turn.tools)}

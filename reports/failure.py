@@ -65,7 +65,8 @@ def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterat
         yield from (line for check in checks for line in check_lines(last.kind if last else "", check, paint))
     for number, run in enumerate(shown.runs, 1):
         yield ""
-        title = "conversation" + " in the twin" * bool(play.twin) + f", run {number}" * (len(shown.runs) > 1)
+        title = "conversation in the twin" if play.twin else "conversation"
+        title += f", run {number}" if len(shown.runs) > 1 else ""
         yield f"  {paint(title, 'bold')}"
         yield from _conversation(run, paint)
     if shown.runs:

@@ -21,6 +21,7 @@ def as_text(exchange: Exchange, answered_by: str) -> str:
     lines = [("result" if m.result else m.role, m.text) for m in reversed(news) if m.role != "system"]
     lines += reply_lines(exchange.reply, _NO_RUN) if exchange.reply else []
     lines += [("error", request.rejection)] if request.rejection else []
-    facts = f"{request.protocol}{', streamed' * request.stream}, model {request.model}, {len(request.tools)} tools"
+    streamed = ", streamed" if request.stream else ""
+    facts = f"{request.protocol}{streamed}, model {request.model}, {len(request.tools)} tools"
     told = "".join(f"\n  {who:<6} {one_line(text, WIDTH)}" for who, text in lines)
     return one_line(f"{exchange.at:.2f}s {facts}; answered by {answered_by}") + told

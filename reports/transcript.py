@@ -12,7 +12,7 @@ from ..records.receipt import ExchangeRecord, RunRecord
 
 
 @dataclass(frozen=True)
-class Turn:
+class TranscriptEntry:
     """What one request added. `system` and `tools` are None if they are as in the last request of its kind."""
 
     exchange: ExchangeRecord
@@ -21,7 +21,7 @@ class Turn:
     messages: list[Message]
 
 
-def turns(run: RunRecord) -> Iterator[Turn]:
+def turns(run: RunRecord) -> Iterator[TranscriptEntry]:
     # Count messages instead of matching their positions: harnesses drop old ones, and subagents' requests come between.
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     latest: dict[str, ExchangeRecord] = {}
@@ -36,7 +36,7 @@ def turns(run: RunRecord) -> Iterator[Turn]:
         before = latest.get(exchange.kind)
         system = None if before and before.system == exchange.system else exchange.system
         tools = None if before and before.tools == exchange.tools else exchange.tools
-        yield Turn(exchange, system, tools, added)
+        yield TranscriptEntry(exchange, system, tools, added)
         latest[exchange.kind] = exchange
         replies += [exchange.reply] if exchange.reply else []
 

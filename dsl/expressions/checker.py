@@ -65,7 +65,7 @@ class Checker:
                 return self._index(node, names)
             case tree.Slice():
                 return self._slice(node, names)
-            case tree.Call():
+            case tree.FunctionCall():
                 return self._call(node, names)
             case tree.Not():
                 self.expect(node.operand, BOOLEAN, "what follows `not`", names)
@@ -149,7 +149,7 @@ class Checker:
             return subject
         return self._mismatch(node.subject, f"{spoken(subject)} cannot be sliced", conversion(subject, ANY))
 
-    def _call(self, node: tree.Call, names: Locals) -> Type:
+    def _call(self, node: tree.FunctionCall, names: Locals) -> Type:
         name = node.function.name
         function = self._resolve(node.function, names, called=True)
         given = [self.infer(argument, names) for argument in node.arguments]

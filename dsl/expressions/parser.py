@@ -13,12 +13,12 @@ from . import limits, literals
 from .slips import Slip, Word, explain
 from .tree import (
     Arithmetic,
-    Call,
     Compare,
     Comprehension,
     Conditional,
     Constant,
     Field,
+    FunctionCall,
     Index,
     ListOf,
     Logic,
@@ -181,12 +181,14 @@ class _Builder(Transformer[Token, Node]):
         return Name(_start(token), _end(token), str(token))
 
     def call(self, name: Token, *parts: Node | Token) -> Node:
-        return Call(_start(name), _ends(parts), self.name(name), _nodes(parts))
+        return FunctionCall(_start(name), _ends(parts), self.name(name), _nodes(parts))
 
     def call_over(self, name: Token, _: Token, item: Node, *parts: Loop | Token) -> Node:
         loops = _loops(parts)
         last = (loops[-1].source, *loops[-1].conditions)[-1]
-        return Call(_start(name), _ends(parts), self.name(name), (Comprehension(item.start, last.end, item, loops),))
+        return FunctionCall(
+            _start(name), _ends(parts), self.name(name), (Comprehension(item.start, last.end, item, loops),)
+        )
 
     def group(self, opening: Token, inner: Node, close: Token) -> Node:
         return replace(inner, start=_start(opening), end=_end(close))

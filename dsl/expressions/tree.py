@@ -46,7 +46,7 @@ class Slice(_Placed):
 
 
 @dataclass(frozen=True, slots=True)
-class Call(_Placed):
+class FunctionCall(_Placed):
     function: Name
     arguments: "tuple[Node, ...]"
 
@@ -129,7 +129,7 @@ Node: TypeAlias = (
     | Field
     | Index
     | Slice
-    | Call
+    | FunctionCall
     | Not
     | Negative
     | Logic
@@ -169,7 +169,7 @@ def children(node: Node) -> tuple[Node, ...]:
             return (node.subject, node.index)
         case Slice():
             return tuple(part for part in (node.subject, node.low, node.high) if part is not None)
-        case Call():
+        case FunctionCall():
             return node.arguments
         case Not() | Negative():
             return (node.operand,)

@@ -158,7 +158,9 @@ class _StepChecker(Known):
     def _warn_if_hiding(self, name: str, span: Span, uses: tuple[Use, ...]) -> None:
         if (name in CHANNELS or name in FUNCTIONS) and name not in FREE_NAMES:
             message = f"`{name}` hides the built-in {'channel' if name in CHANNELS else 'function'} of that name"
-            self.findings.add(Diagnostic(span, "hidden-builtin", message, "choose another name", "warning"), uses)
+            self.findings.add(
+                Diagnostic(span, "hidden-builtin", message, "choose another name", severity="warning"), uses
+            )
 
 
 def _was_read(meaning: Meaning) -> bool:

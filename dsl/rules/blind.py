@@ -87,7 +87,7 @@ def _nodes(outline: Outline, steps: Sequence[Step]) -> Iterator[tuple[Step, Expr
 
 def _lost_exit(outline: Outline, node: tree.Node) -> _Slip | None:
     match node:
-        case tree.Field(name="exit", subject=tree.Call(function=function, arguments=(argument,))):
+        case tree.Field(name="exit", subject=tree.FunctionCall(function=function, arguments=(argument,))):
             command = outline.text(argument) if outline.channel(function) == "sh" else None
         case _:
             return None
@@ -104,7 +104,7 @@ def _lost_exit(outline: Outline, node: tree.Node) -> _Slip | None:
 
 def _reversed_subset(outline: Outline, node: tree.Node) -> _Slip | None:
     match node:
-        case tree.Call(function=function, arguments=(tree.Field(name="json" | "arguments"), tree.MapOf())):
+        case tree.FunctionCall(function=function, arguments=(tree.Field(name="json" | "arguments"), tree.MapOf())):
             if outline.channel(function) == "subset":
                 mend = "put what you expect first; to allow only these keys, check `keys(x)`"
                 return "`subset` takes the part first, so this holds for an empty map too", mend
@@ -118,7 +118,7 @@ def _no_snapshot(outline: Outline, check: Expression, node: tree.Node) -> _Slip 
     if not isinstance(node, tree.Compare) or node.operator != "==":
         return None
     for call, other in ((node.left, node.right), (node.right, node.left)):
-        if isinstance(call, tree.Call) and not call.arguments:
+        if isinstance(call, tree.FunctionCall) and not call.arguments:
             name = call.function.name
             lets = (each for step in outline.scenario.steps if isinstance(step, LetStep) for each in step.bindings)
             if any(each.name == name and each.value.text.strip() == check.source(other) for each in lets):

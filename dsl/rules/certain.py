@@ -76,7 +76,7 @@ class _Search:
         terms = list(whole.walk())
         self._guarded = any(map(self._is_guard, terms))
         for term in terms:
-            if isinstance(term.node, tree.Call):
+            if isinstance(term.node, tree.FunctionCall):
                 yield from self._in_call(term, term.node)
             elif isinstance(term.node, tree.Compare):
                 yield from self._in_comparison(term, term.node)
@@ -106,7 +106,7 @@ class _Search:
         if trap and (all(outcomes) or not self._guarded):
             yield rule, term.node, trap
 
-    def _in_call(self, term: Term, node: tree.Call) -> Iterator[_Finding]:
+    def _in_call(self, term: Term, node: tree.FunctionCall) -> Iterator[_Finding]:
         written, arguments = self._written, list(term.below())
         function = written.builtin(term)
         if function == "has" and is_always_had(written, arguments[0]):

@@ -111,7 +111,7 @@ class Flow:
                     loops = {**loops, loop.name: self.items(self.values(loop.source, loops))}
                     self._all(loop.conditions, loops)
                 return self.values(node.item, loops)
-            case tree.Call():
+            case tree.FunctionCall():
                 return self._call(node.function.name, self._all(node.arguments, loops))
             case _:
                 values = self._all(tree.children(node), loops)
@@ -125,7 +125,9 @@ class Flow:
     def _call(self, name: str, arguments: set[Node]) -> set[Node]:
         own = self.functions.get(name)
         inside = (
-            (part.function.name for part in tree.walk(own.value.tree) if isinstance(part, tree.Call)) if own else ()
+            (part.function.name for part in tree.walk(own.value.tree) if isinstance(part, tree.FunctionCall))
+            if own
+            else ()
         )
         if name == "text" or any(called == "text" or called in self.functions for called in inside):
             self._spell(arguments)

@@ -120,7 +120,7 @@ class IdleRun:
                 return self._field(check, node)
             case tree.Index():
                 return self._value(check, node.subject)[self._value(check, node.index)]
-            case tree.Call():
+            case tree.FunctionCall():
                 return self._call(check, node)
             case tree.Comprehension() if self._value(check, node.loops[0].source) == []:
                 return []
@@ -144,7 +144,7 @@ class IdleRun:
 
         A search of it finds nothing if the harness is idle.
         """
-        if isinstance(node, tree.Call) and self._outline.channel(node.function) in ("lower", "trim"):
+        if isinstance(node, tree.FunctionCall) and self._outline.channel(node.function) in ("lower", "trim"):
             node = node.arguments[0]
         return self._outline.channel(node) in _OUTPUTS
 
@@ -173,7 +173,7 @@ class IdleRun:
             for line in lines
         )
 
-    def _call(self, check: Expression, node: tree.Call) -> Any:
+    def _call(self, check: Expression, node: tree.FunctionCall) -> Any:
         name, first = self._outline.channel(node.function), node.arguments[0] if node.arguments else None
         if first is None:
             raise _Unpredictable

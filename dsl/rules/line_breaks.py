@@ -58,11 +58,11 @@ def _harmed(
             sought, whole = (node.left, node.right) if node.operator.endswith("in") else (node.right, node.left)
             if (node.operator in ("lacks", "not in")) != negated:
                 yield from _missed(flow, sought, whole, names)
-        case tree.Call(function=tree.Name(name="count" | "findall"), arguments=(whole, sought)) if negated:
+        case tree.FunctionCall(function=tree.Name(name="count" | "findall"), arguments=(whole, sought)) if negated:
             yield from _missed(flow, sought, whole, names)
-        case tree.Call(function=tree.Name(name="file" | "files"), arguments=(path,)):
+        case tree.FunctionCall(function=tree.Name(name="file" | "files"), arguments=(path,)):
             yield from ((value, "looks for a file whose name ends in one") for value in _endings(flow, path, names))
-        case tree.Call(function=tree.Name(name=name)) if (
+        case tree.FunctionCall(function=tree.Name(name=name)) if (
             name in flow.functions and name not in calls and len(calls) < 3
         ):
             function = flow.functions[name]
@@ -79,7 +79,7 @@ def _harmed(
 
 
 def _missed(flow: Flow, sought: tree.Node, whole: tree.Node, names: _Locals) -> Iterator[tuple[Node, str]]:
-    in_file = isinstance(whole, tree.Field) and whole.name == "text" and isinstance(whole.subject, tree.Call)
+    in_file = isinstance(whole, tree.Field) and whole.name == "text" and isinstance(whole.subject, tree.FunctionCall)
     for value in _endings(flow, sought, names):
         # If several lines must be absent from a file, the last line break is probably meant.
         if not (in_file and value.text.count("\n") > 1):
@@ -93,7 +93,7 @@ def _endings(flow: Flow, node: tree.Node, names: _Locals) -> set[Node]:
             return _endings(flow, last, names)
         case (
             tree.Arithmetic(operands=(*_, last))
-            | tree.Call(function=tree.Name(name="text" | "lower"), arguments=(last,))
+            | tree.FunctionCall(function=tree.Name(name="text" | "lower"), arguments=(last,))
         ):
             return _endings(flow, last, names)
         case _:

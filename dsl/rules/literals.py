@@ -58,7 +58,9 @@ def misspelt_paths(outline: Outline) -> Iterator[Diagnostic]:
 
 def _unchanged_path(outline: Outline, node: tree.Node) -> str | None:
     match node:
-        case tree.Not(operand=tree.Field(name="changed", subject=tree.Call(function=function, arguments=(path,)))):
+        case tree.Not(
+            operand=tree.Field(name="changed", subject=tree.FunctionCall(function=function, arguments=(path,)))
+        ):
             return outline.text(path) if outline.channel(function) == "file" else None
         case _:
             return None
@@ -69,7 +71,7 @@ def _in_path(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None:
 
     Returns the text in question, the message and the mend, as the next two functions do.
     """
-    if not isinstance(node, tree.Call) or len(node.arguments) != 1:
+    if not isinstance(node, tree.FunctionCall) or len(node.arguments) != 1:
         return None
     function, path = outline.channel(node.function), outline.text(node.arguments[0])
     if function not in ("file", "files") or path is None:
@@ -144,7 +146,7 @@ def _is_item_of(outline: Outline, node: tree.Node, lists: tuple[str, ...]) -> bo
 
 def _is_built_in(outline: Outline, node: tree.Node, names: tuple[str, ...]) -> bool:
     parts = list(tree.walk(node))
-    if any(isinstance(part, tree.Call) or getattr(part, "name", "") in _FREE_FORM for part in parts):
+    if any(isinstance(part, tree.FunctionCall) or getattr(part, "name", "") in _FREE_FORM for part in parts):
         return False
     if any(isinstance(part, tree.Name) and outline.channel(part) is None for part in parts):
         return False

@@ -50,8 +50,8 @@ def _is_check(outline: Outline, line: str, span: Span, listed: bool) -> bool:
     bare = parsed.operand if isinstance(parsed, tree.Not) else parsed
     if isinstance(bare, tree.Name):
         return listed and bare.name == "running"
-    reads = names or any(isinstance(node, tree.Call) for node in nodes)
-    is_condition = isinstance(bare, tree.Compare | tree.Logic | tree.Field | tree.Call)
+    reads = names or any(isinstance(node, tree.FunctionCall) for node in nodes)
+    is_condition = isinstance(bare, tree.Compare | tree.Logic | tree.Field | tree.FunctionCall)
     return bool(reads) and is_condition and names <= {*loops, *_known_names(outline)}
 
 

@@ -94,7 +94,7 @@ def _pattern_read(outline: Outline, node: tree.Node) -> str | None:
     """The path or glob that this very node reads."""
     if outline.channel(node) == "changes":
         return _ANY_PATH
-    if isinstance(node, tree.Call) and outline.channel(node.function) == "files" and node.arguments:
+    if isinstance(node, tree.FunctionCall) and outline.channel(node.function) == "files" and node.arguments:
         return outline.text(node.arguments[0])
     return outline.file_path(node)
 
@@ -118,7 +118,7 @@ def _paths_read(outline: Outline, step: Step, turn: Turn | None) -> Iterator[str
 
 def _may_read_any(outline: Outline, node: tree.Node) -> bool:
     """Whether the node may read any path, as a command, an unknown path, a `let` function or a computed var may."""
-    if isinstance(node, tree.Call):
+    if isinstance(node, tree.FunctionCall):
         return outline.channel(node.function) in ("sh", "file", "files", None)
     var = outline.scenario.vars.get(node.name) if isinstance(node, tree.Name) else None
     return bool(var and var.expressions)

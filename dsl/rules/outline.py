@@ -75,7 +75,7 @@ class Outline:
 
     def file_path(self, node: tree.Node) -> str | None:
         """The path in a `file(PATH)`."""
-        if isinstance(node, tree.Call) and self.channel(node.function) == "file" and node.arguments:
+        if isinstance(node, tree.FunctionCall) and self.channel(node.function) == "file" and node.arguments:
             path = self.text(node.arguments[0])
             return path and posixpath.normpath(path)
         return None
@@ -101,7 +101,7 @@ class Outline:
             value = self.scenario.vars.get(node.name)
             if value is not None and not value.expressions:
                 return self.known(value)
-        if isinstance(node, tree.Call) and self.channel(node.function) == "text" and len(node.arguments) == 1:
+        if isinstance(node, tree.FunctionCall) and self.channel(node.function) == "text" and len(node.arguments) == 1:
             return self._joined(node.arguments)
         if isinstance(node, tree.Arithmetic) and set(node.operators) == {"+"}:
             return self._joined(node.operands)

@@ -131,7 +131,7 @@ def _reads_nothing(outline: Outline, check: Expression) -> bool:
     return not any(
         isinstance(node, tree.Name)
         or (
-            isinstance(node, tree.Call)
+            isinstance(node, tree.FunctionCall)
             and (outline.channel(node.function) not in FUNCTIONS or node.function.name in SANDBOX_READERS)
         )
         for node in outline.nodes(check)
@@ -145,7 +145,7 @@ def _always_holds(check: Expression) -> bool:
     if not isinstance(node, tree.Compare):
         return False
     left, right = check.source(node.left), check.source(node.right)
-    if node.operator == ">=" and right == "0" and isinstance(node.left, tree.Call):
+    if node.operator == ">=" and right == "0" and isinstance(node.left, tree.FunctionCall):
         return node.left.function.name in ("len", "count")
     if node.operator == "contains" and right in ('""', "''"):
         return isinstance(node.left, tree.Name) and left in (*_DISPLAYS, "sent", "answer")

@@ -35,7 +35,7 @@ def sure_type(written: Written, term: Term, depth: int = 0) -> Type | None:
         case tree.Field(name=name):
             member = RECORDS.get(parts[0].kind, {}).get(name)
             return member.type if member and name not in _MAY_BE_MISSING.get(parts[0].kind, ()) else None
-        case tree.Call():
+        case tree.FunctionCall():
             return FUNCTIONS[function].result if function in FUNCTIONS and function not in _MAY_FIND_NOTHING else None
         case tree.Comprehension():
             return list_of(parts[-1])

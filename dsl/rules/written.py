@@ -106,7 +106,7 @@ class Written:
 
     def builtin(self, term: Term) -> str | None:
         """The name of the channel that this is, or of the function that it calls."""
-        node = term.node.function if isinstance(term.node, tree.Call) else term.node
+        node = term.node.function if isinstance(term.node, tree.FunctionCall) else term.node
         meaning = self.meaning(term, node.name) if isinstance(node, tree.Name) else None
         return meaning if isinstance(meaning, str) else None
 

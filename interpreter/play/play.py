@@ -92,11 +92,21 @@ class _PlayRunner:
         self._began += now() - ready
         http = HttpFixture()
         stack.push_async_callback(http.close)
-        evidence = Evidence(harness.name, harness.version, sandbox.dirs, [], None, http.requests, sandbox.mcp_calls)
+        evidence = Evidence(
+            harness_name=harness.name,
+            harness_version=harness.version,
+            dirs=sandbox.dirs,
+            runs=[],
+            http_url=None,
+            http_requests=http.requests,
+            mcp_calls=sandbox.mcp_calls,
+        )
         evidence.http_url = await _serve(sandbox, http)
-        setting = Setting(sandbox.dirs, "", backend.path, backend.nests, {})
+        setting = Setting(sandbox.dirs, "", backend.path, backend.nests, mcp={})
         seeded_files = SeededFiles(sandbox, self._spec.private_root)
-        context = PlayContext(harness, sandbox, setting, Names(*self._spec.vars), evidence, seeded_files)
+        context = PlayContext(
+            harness, sandbox, setting, Names(*self._spec.vars), evidence=evidence, seeded_files=seeded_files
+        )
         live = self._job.live
         self._context, self._recorder = context, Recorder(harness, evidence)
         self._script = ScriptedModel(context, self._recorder, scenario.max_requests or MAX_REQUESTS)

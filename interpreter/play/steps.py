@@ -3,10 +3,22 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from ...common.concurrency import now
 from ...dsl.actions import Send, Stimulus
-from ...dsl.model import Check, CheckStep, LetStep, ModelStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
+from ...dsl.model import (
+    Check,
+    CheckStep,
+    LetStep,
+    ModelStep,
+    ScoreStep,
+    SeedStep,
+    SendStep,
+    Step,
+    StimulusStep,
+    WaitStep,
+)
 from ...oracles.checks import Moment
 from ...records.checks import CheckResult
 from ...records.evidence import Run
@@ -134,8 +146,10 @@ class StepRunner:
                 await self._context.evaluate(lambda moment: [*map(moment.let, step.bindings)], step.uses)
             case CheckStep():
                 await self._check(step)
+            case ScoreStep():
+                pass  # Scoring follows once the harness has ended.
             case _:
-                pass
+                assert_never(step)
 
     def _running(self, kind: str) -> Session:
         if self._session is None:

@@ -112,7 +112,7 @@ def _on_later_line(outline: Outline, part: tree.Node, run: Run) -> _Oversight | 
 def _in_side_request(outline: Outline, part: tree.Node, run: RunRecord, checks: str) -> _Oversight | None:
     """For `all(r.text lacks SECRET for r in requests)`, and the same with `not any`."""
     call = part.operand if isinstance(part, tree.Not) else part
-    if not isinstance(call, tree.Call) or re.search(r"\b(side_requests|sent)\b", checks):
+    if not isinstance(call, tree.FunctionCall) or re.search(r"\b(side_requests|sent)\b", checks):
         return None
     match call.arguments:
         case (tree.Comprehension(item=item, loops=(tree.Loop(source=source, conditions=()),)),):

@@ -175,10 +175,10 @@ class Details:
 
     def _file(self, file: FileRecord) -> Data:
         facts, state = file.facts, "read by a check" if file.state == "untracked" else file.state
-        notes = [f"link to {facts.target}" if facts.kind == "link" else facts.kind] * (facts.kind != "file")
+        notes = [] if facts.kind == "file" else [f"link to {facts.target}" if facts.kind == "link" else facts.kind]
         notes += [counted(facts.size, "byte")] if facts.size is not None else []
         notes += [f"mode {facts.mode:o}"] if facts.mode is not None else []
-        notes += ["the harness's own"] * file.own
+        notes += ["the harness's own"] if file.own else []
         entry: Data = {"path": one_line(file.path), "state": state, "own": file.own}
         lost = (file.content is None and facts.size is not None) or (file.before is None and file.state == "modified")
         if file.encoding == "base64":
@@ -187,7 +187,7 @@ class Details:
             entry["text"] = self._text(file.content)
         elif not lost:
             entry["diff"] = self._text(_diff(file.before or "", file.content or ""))
-        return entry | {"note": one_line(", ".join(notes + ["too big to compare"] * lost))}
+        return entry | {"note": one_line(", ".join([*notes, "too big to compare"] if lost else notes))}
 
 
 def _trouble(reply: Reply) -> str:

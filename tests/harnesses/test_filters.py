@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from bench.harnesses.errors import Unsupported
 from bench.harnesses.filters import prefix, whole_lines
 from bench.harnesses.patterns import search
-from bench.harnesses.templates import Scope
+from bench.harnesses.templates import TemplateScope
 from bench.harnesses.versions import in_range
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.text(st.one_of(st.sampled_from("{}%#'\"\\$\n\r\x7f -"), st.characters(codec="utf-8"))))
 def test_quoting_round_trips(text):
-    render = Scope({"x": text}).render
+    render = TemplateScope({"x": text}).render
     assert render("<{{ x }}>") == f"<{text}>"
     assert shlex.split(render("a {{ x | shell }}")) == ["a", text]
     assert json.loads(render("[{{ x | json }}]")) == [text]
@@ -29,7 +29,7 @@ def test_quoting_round_trips(text):
 
 
 def test_types_are_kept_and_null_is_left_out():
-    scope = Scope({"n": 2, "nothing": None, "data": {"kept": None}})
+    scope = TemplateScope({"n": 2, "nothing": None, "data": {"kept": None}})
     written = {
         "a": "{{ n }}",
         "b": "{{ n }}s ${#x}",

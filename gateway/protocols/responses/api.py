@@ -171,13 +171,13 @@ class Responses(OpenAI):
                 response, finished = mapping(document.get("response")) or document, True
         output = objects(response.get("output")) or [*items, {"role": "assistant", "content": "".join(unfinished)}]
         return LiveReply(
-            [message for message in read_items(output) if message.role == "assistant"],
-            read_tokens(mapping(response.get("usage")), "input", "output"),
-            finished,
-            read_finish(
+            messages=[message for message in read_items(output) if message.role == "assistant"],
+            tokens=read_tokens(mapping(response.get("usage")), "input", "output"),
+            finished=finished,
+            finish=read_finish(
                 dig(response, "incomplete_details", "reason"), length=_OUT_OF_ROOM, filtered=("content_filter",)
             ),
-            {**response, "output": [*output]},
+            response={**response, "output": [*output]},
         )
 
 
@@ -206,7 +206,7 @@ def _read_item(item: Object) -> Message | None:
     if kind in CALLS:
         freeform = kind == "custom_tool_call"
         given = as_text(item.get("input")) if freeform else arguments(item.get("arguments"))
-        call = Call(call_id, string(item.get("name")), given, freeform, string(item.get("namespace")) or None)
+        call = Call(call_id, string(item.get("name")), given, freeform, namespace=string(item.get("namespace")) or None)
         return Message("assistant", calls=(call,))
     if kind in RESULTS:
         output = item.get("output")
