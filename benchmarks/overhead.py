@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bench.common.seeds import SeedFile
 from bench.dsl.actions import ScriptedCall, ScriptedReply, Stimulus
-from bench.gateway import Gateway
+from bench.gateway.server import Gateway
 from bench.harnesses.harness import Harness, open_harness
 from bench.harnesses.launch import Setting
 from bench.records.conversation import Reply, Request, Traffic

@@ -10,7 +10,6 @@ from ..common.seeds import HttpRoute, SeedFile
 
 Operation = Literal["read", "write", "edit", "shell", "glob", "grep", "fetch", "mcp", "delegate", "tool"]
 
-PROTOCOLS = ("openai-chat", "openai-responses", "anthropic", "gemini")
 PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
     "shell": ("command",),
     "read": ("path",),

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ..common.protocols import Protocol
 from ..common.replies import ApiError
-from ..records.conversation import Call, Protocol, Reply, Request
+from ..records.conversation import Call, Reply, Request
 from .protocols import APIS
 from .protocols.base import Api, new_id
 from .protocols.data import Object, arguments, as_text, dumps, loads, mapping, string

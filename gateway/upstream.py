@@ -9,8 +9,9 @@ import aiohttp
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from ..common.protocols import Protocol
 from ..common.replies import ApiError
-from ..records.conversation import Protocol, Reply, Request, Traffic
+from ..records.conversation import Reply, Request, Traffic
 from ..records.tokens import Tokens
 from .delivery import deliver, reset
 from .http import MB, REQUEST_LIMIT

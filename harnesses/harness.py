@@ -12,9 +12,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ..common.durations import seconds
+from ..common.protocols import Protocol
 from ..common.secret_files import find_secrets
 from ..dsl.actions import ScriptedReply, Stimulus
-from ..records.conversation import Protocol, Reply, Request
+from ..records.conversation import Reply, Request
 from . import requests, roots
 from .calls import Translator
 from .errors import HarnessError, Unsupported

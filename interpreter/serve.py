@@ -12,8 +12,9 @@ from ..common.replies import ApiError
 from ..dsl.actions import ScriptedReply
 from ..dsl.diagnostics import LoadError
 from ..dsl.model import Check, ModelStep, Scenario
-from ..gateway import CHECK_PROMPT, Gateway
+from ..gateway.model import CHECK_PROMPT
 from ..gateway.protocols import find_route
+from ..gateway.server import Gateway
 from ..harnesses.harness import Harness
 from ..harnesses.launch import HarnessError, Setting, Unsupported
 from ..harnesses.profile import Profile

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..common.data import Data
+from ..common.protocols import Protocol
 from ..common.replies import ApiError, Fault, Finish, Usage
 from .serialize import IN_CONVERSATIONS, IN_TEXTS
-
-Protocol = Literal["openai-chat", "openai-responses", "anthropic", "gemini"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ from typing import Literal
 
 from ..common.data import Data
 from ..common.errors import UsageError
+from ..common.protocols import Protocol
 from ..dsl.actions import Stimulus
 from ..dsl.diagnostics import Diagnostic, Span
 from .checks import CheckResult
-from .conversation import Message, Protocol, Reply, Request, Tool, Traffic
+from .conversation import Message, Reply, Request, Tool, Traffic
 from .evidence import Changes, Evidence, Exchange, FileFacts, ProcessFacts, Run
 from .pool import Pool
 from .serialize import IN_CONVERSATIONS, IN_TEXTS

@@ -14,13 +14,13 @@ from ..diagnostics import Diagnostic, Span
 from ..model import CheckStep, Scenario, ScoreStep, Step, StimulusStep, Twin, Vars
 from ..names import check_names
 from ..nodes import Node
-from ..variants import variant_faults
 from .inputs import TWIN, TwinStimulus, spelled_out
 from .packs import PackFile, name_of
 from .reader import Reader, without
 from .steps import fits_limit, read_steps
 from .templates import Template
 from .units import seconds, whole
+from .variants import variant_faults
 
 MAX_VARIANTS = 1000
 _ABOUT_MISSING_NAMES = ("unknown-name", "unknown-function", "name-before-step")

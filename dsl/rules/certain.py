@@ -14,7 +14,7 @@ from ..expressions.builtins import FILE
 from ..expressions.traps import Notation, Trap
 from ..model import Scenario, Step
 from ..reading.templates import Template
-from ..variants import parts_of, templates_of
+from ..reading.variants import parts_of, templates_of
 from .outline import checks_of
 from .readable import is_always_had, sure_type
 from .written import Local, Term, Written

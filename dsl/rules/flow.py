@@ -10,7 +10,7 @@ from ..expressions import Expression, tree
 from ..model import Binding, LetStep, ModelStep, Scenario, ScoreStep, Step, Vars, WaitStep
 from ..nodes import Node
 from ..reading.templates import Pieces, Template
-from ..variants import templates_of
+from ..reading.variants import templates_of
 from .outline import checks_of
 
 _NUMBER_KEYS = frozenset(

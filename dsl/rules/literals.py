@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ...common.protocols import PROTOCOLS
 from ...common.text import closest, quoted, suggest
-from ..actions import PROTOCOLS
 from ..diagnostics import Diagnostic
 from ..expressions import tree
 from ..model import ModelStep, SeedStep, SendStep, StimulusStep

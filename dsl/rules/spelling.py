@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...common.protocols import PROTOCOLS
 from ...common.text import closest, quoted
-from ..actions import PORTABLE_CALLS, PROTOCOLS
+from ..actions import PORTABLE_CALLS
 from ..diagnostics import Diagnostic, Span
 from ..model import ModelStep, StimulusStep
 from .outline import Outline, warning

@@ -9,7 +9,7 @@ from ...common.data import Data
 from ..diagnostics import LoadError
 from ..expressions import Expression, tree
 from ..model import Pending, Scenario, Use
-from ..variants import whole_expression
+from ..reading.variants import whole_expression
 
 _DEEPEST = 12
 _MOST_LOOKUPS = 20_000

@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from ...records.conversation import Protocol, Traffic
+from ...common.protocols import Protocol
+from ...records.conversation import Traffic
 from .anthropic.api import Anthropic
 from .base import Api
 from .chat.api import Chat

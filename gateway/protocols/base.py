@@ -8,8 +8,9 @@ from collections.abc import Container, Iterable, Iterator
 from http.client import responses as phrases
 from typing import Any, ClassVar, Literal
 
+from ...common.protocols import Protocol
 from ...common.replies import ApiError
-from ...records.conversation import Message, Protocol, Reply, Request, Traffic
+from ...records.conversation import Message, Reply, Request, Traffic
 from ..model import Upstream
 from ..sse import Event
 from .data import Object, dumps, mapping

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from ...common.errors import UsageError
-from ...gateway import Upstream, check_upstream
-from ...records.conversation import Protocol, Reply
+from ...common.protocols import Protocol
+from ...gateway.model import Upstream
+from ...gateway.upstream import check_upstream
+from ...records.conversation import Reply
 from ...records.receipt import ExchangeRecord
 from ...records.spending import Budget, Charge, Spending
 from ...records.tokens import Tokens

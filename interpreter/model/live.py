@@ -1,6 +1,6 @@
 """The live model: has each request forwarded to an endpoint, and records its reply and its cost."""
 
-from ...gateway import Forward
+from ...gateway.model import Forward
 from ...records.conversation import Reply, Request, Traffic
 from ...records.evidence import CallRecord, Exchange
 from ...records.tokens import Tokens

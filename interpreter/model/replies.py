@@ -6,7 +6,7 @@ from itertools import count
 
 from ...common.replies import ApiError
 from ...dsl.actions import ScriptedReply
-from ...gateway import inexpressible
+from ...gateway.rendering import inexpressible
 from ...harnesses.harness import Harness
 from ...harnesses.launch import Setting, Unsupported
 from ...records.conversation import Call, Reply, Request

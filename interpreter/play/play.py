@@ -9,7 +9,8 @@ from pathlib import Path
 from ...common.concurrency import in_thread, now, usable_cores
 from ...common.paths import SEEDABLE
 from ...dsl.model import ScoreStep
-from ...gateway import Gateway, HttpFixture
+from ...gateway.fixtures.http import HttpFixture
+from ...gateway.server import Gateway
 from ...harnesses.launch import Setting
 from ...oracles.checks import Names
 from ...records.evidence import Evidence, Unreadable

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ...common.paths import absolute, within
 from ...common.seeds import SeedFile
 from ...dsl.actions import Seed
-from ...gateway import HttpFixture
+from ...gateway.fixtures.http import HttpFixture
 from ...harnesses.launch import ConfigFile, Unsupported
 from ...records.evidence import Unreadable
 from ..context.context import PlayContext

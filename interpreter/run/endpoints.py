@@ -9,7 +9,7 @@ from ...common.errors import UsageError
 from ...dsl.diagnostics import Diagnostic, LoadError, Span
 from ...dsl.loader import load_documents
 from ...dsl.validation import validate
-from ...gateway import Upstream
+from ...gateway.model import Upstream
 from ...gateway.redaction import HARMLESS_QUERY, REDACTED
 from ...records.spending import Budget
 from ...schemas import load_schema

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Protocol
 
 from ...common.concurrency import usable_cores
+from ...common.protocols import Protocol as Wire
 from ...harnesses.harness import Harness
 from ...harnesses.launch import HarnessError
-from ...records.conversation import Protocol as Wire
 from ...records.receipt import Receipt, Result
 from ...records.run_folder import key_path
 from ...sandbox import Backend

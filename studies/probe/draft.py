@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...common.data import Data
 from ...interpreter.run.options import Options
-from ..yamltext import as_yaml
+from ..shared.yamltext import as_yaml
 
 _URL, _KEY = "{{ gateway.url }}", "{{ gateway.key }}"
 _OPENAI = {"OPENAI_BASE_URL": f"{_URL}/v1", "OPENAI_API_BASE": f"{_URL}/v1", "OPENAI_API_KEY": _KEY}

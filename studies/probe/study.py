@@ -20,7 +20,7 @@ from ...interpreter.run.options import Options
 from ...records.conversation import Request
 from ...records.receipt import Play
 from ...sandbox import Backend
-from ..yamltext import as_yaml
+from ..shared.yamltext import as_yaml
 from .draft import USUAL_VARIABLES, DraftProfile, guesses
 from .learning import learned
 

@@ -14,7 +14,7 @@ from ...interpreter.model.replies import CLOSING
 from ...records.conversation import Reply
 from ...records.evidence import Exchange
 from ...records.receipt import FileRecord, Play, RunRecord
-from ..yamltext import as_yaml
+from ..shared.yamltext import as_yaml
 from .calls import portable
 from .literals import file_content, literal, string_literal, workspace_path
 

@@ -5,7 +5,7 @@ import ssl
 
 import pytest
 
-from bench.gateway import Gateway
+from bench.gateway.server import Gateway
 from bench.records.conversation import Reply
 from support.certificates import issue
 from support.providers import Script

@@ -11,10 +11,11 @@ from google.genai import errors, types
 from google.oauth2.credentials import Credentials
 
 from bench.common.errors import UsageError
-from bench.gateway import HttpFixture, Upstream, check_upstream
+from bench.gateway.fixtures.http import HttpFixture
+from bench.gateway.model import Upstream
 from bench.gateway.protocols import APIS
 from bench.gateway.redaction import shown_url
-from bench.gateway.upstream import outgoing_url
+from bench.gateway.upstream import check_upstream, outgoing_url
 from bench.interpreter.run.endpoints import upstream
 from bench.records.conversation import Traffic
 from support.providers import http_client, listening

@@ -10,7 +10,7 @@ import pytest
 from google.genai import errors
 
 from bench.common.replies import ApiError
-from bench.gateway import inexpressible
+from bench.gateway.rendering import inexpressible
 from bench.records.conversation import Call, Reply
 from support.providers import PROTOCOLS, talking
 

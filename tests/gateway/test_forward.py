@@ -9,9 +9,11 @@ import pytest
 
 from bench.common.replies import ApiError, Usage
 from bench.common.seeds import HttpRoute
-from bench.gateway import Forward, Gateway, HttpFixture, Upstream, check_upstream
+from bench.gateway.fixtures.http import HttpFixture
+from bench.gateway.model import Forward, Upstream
 from bench.gateway.protocols import APIS
-from bench.gateway.upstream import outgoing_url
+from bench.gateway.server import Gateway
+from bench.gateway.upstream import check_upstream, outgoing_url
 from bench.gateway.upstream_reply import UpstreamReply
 from bench.records.conversation import Call, Reply, Traffic
 from bench.records.tokens import Tokens

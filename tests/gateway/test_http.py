@@ -8,8 +8,9 @@ import zlib
 import pytest
 
 from bench.common.seeds import HttpRoute
-from bench.gateway import Gateway, HttpFixture
+from bench.gateway.fixtures.http import HttpFixture
 from bench.gateway.http import zstd
+from bench.gateway.server import Gateway
 from bench.records.conversation import Reply
 from support.providers import Script, http_client, listening
 

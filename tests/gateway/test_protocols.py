@@ -24,7 +24,7 @@ def decode(protocol, body, url=GEMINI, api=None):
 
 
 def test_the_package_loads_without_aiohttp():
-    code = "import sys; from bench.gateway import inexpressible, Upstream; sys.exit('aiohttp' in sys.modules)"
+    code = "import sys; import bench.gateway.rendering, bench.gateway.model; sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

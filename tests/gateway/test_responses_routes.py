@@ -3,7 +3,8 @@
 import openai
 import pytest
 
-from bench.gateway import Forward, Gateway, Upstream
+from bench.gateway.model import Forward, Upstream
+from bench.gateway.server import Gateway
 from bench.records.conversation import Reply
 from support.providers import Script, listening, talking
 

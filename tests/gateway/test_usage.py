@@ -5,7 +5,7 @@ import base64
 import pytest
 
 from bench.common.replies import Usage
-from bench.gateway import Upstream
+from bench.gateway.model import Upstream
 from bench.gateway.protocols import APIS
 from bench.interpreter.model.endpoint import Endpoint
 from bench.records.conversation import Reply

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from bench.gateway import CHECK_PROMPT
+from bench.gateway.model import CHECK_PROMPT
 
 PRICES = "models: {real: {input: 1000, output: 0}}\n"
 """A reply costs 1, and the answer to bench's check of the endpoint costs 0.01."""

@@ -13,7 +13,7 @@ from google import genai
 from google.genai import types
 from openai.lib.streaming.chat import ChatCompletionStreamState
 
-from bench.gateway import Gateway
+from bench.gateway.server import Gateway
 from bench.records.conversation import Reply
 
 PROTOCOLS = ["openai-chat", "openai-responses", "anthropic", "gemini"]

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, assert_never
 
-from ..common.data import Data
-from ..common.text import quoted
-from . import model
-from .diagnostics import Diagnostic, LoadError
-from .expressions import Expression, tree
-from .model import Scenario, Step, Vars
-from .reading.inputs import TwinStimulus
-from .reading.templates import Template
+from ...common.data import Data
+from ...common.text import quoted
+from .. import model
+from ..diagnostics import Diagnostic, LoadError
+from ..expressions import Expression, tree
+from ..model import Scenario, Step, Vars
+from .inputs import TwinStimulus
+from .templates import Template
 
 _MOST_NODES = 20_000
 """How many nodes lint fills in at most. The rest is still checked when its step runs."""

@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from ..common.data import Data
+from ...common.data import Data
 
 
 class _Dumper(yaml.SafeDumper):
