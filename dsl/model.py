@@ -181,7 +181,7 @@ class Scenario:
     twin: Twin | None = None
     needs: tuple[str, ...] = ()
     tolerate: tuple[str, ...] = ()
-    """The ids of the provider rules that it or its pack switches off."""
+    """The ids of the provider rules that the scenario or its pack switches off."""
     vars: Vars = field(default_factory=dict[str, Pending[Data]])
     """The pack's, then the scenario's own."""
     each: Mapping[str, Vars] = field(default_factory=dict[str, Vars])

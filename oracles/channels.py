@@ -60,7 +60,7 @@ class Sources:
         return found
 
     def sent_without_repeats(self, run: Record | None) -> Value:
-        """Of one run, or of all."""
+        """The `sent` channel without its repeated strings, for one session or, with None, for all."""
         runs = [run.subject.run] if run and isinstance(run.subject, _RunView) else self.evidence.runs
         key = f"sent without repeats {[id(each) for each in runs]}"
         if key not in self._known:

@@ -60,7 +60,10 @@ class Command:
         return Complaint(said) if isinstance(said, str) and _complaint(self.text, self.done) else said
 
     def _lost_search(self) -> str | None:
-        """These end with 1 for "no", and a check of that could take their 2 for a missing file to mean the same."""
+        """Says so if grep, cmp or diff found no input.
+
+        A check could mistake their exit code 2 for the 1 that means "no".
+        """
         succeeded = self.done.exit == 0 and not re.search(r"!|\|\|", self.text)
         return None if succeeded else self._no_input(("grep", "cmp", "diff"))
 

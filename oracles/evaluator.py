@@ -212,11 +212,11 @@ class Evaluator:
         return holds
 
     def _side(self, comparison: tree.Compare, node: Node, scope: Scope) -> Value:
-        """A side of a comparison. If it is `sent` and is searched, its repeats are left out."""
+        """Evaluates one side of a comparison. If it is `sent` and is searched, its repeats are left out."""
         searched = comparison.right if comparison.operator in ("in", "not in") else comparison.left
         if node is searched and comparison.operator in _SEARCHES:
             mark = len(self.notes)
-            with suppress(Unreadable):  # Reading it in the usual way then says why.
+            with suppress(Unreadable):  # If it is unreadable, the usual reading below says why.
                 if (text := self._sent_without_repeats(node, scope)) is not None:
                     self.notes[mark:] = [Note(scope.expression, node, text, shortened=True)]
                     return text
@@ -224,7 +224,7 @@ class Evaluator:
         return self._operand(node, scope)
 
     def _sent_without_repeats(self, node: Node, scope: Scope) -> Value:
-        """None unless the node is `sent` or `RUN.sent`."""
+        """The value of `sent` or `RUN.sent` without its repeats. None for any other node."""
         sources = self._means.sources
         match node:
             case tree.Name(name="sent") if not ("sent" in scope.locals or self._names.is_own("sent", scope.uses)):

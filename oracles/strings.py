@@ -31,9 +31,7 @@ class Strings:
         return self._known[id(traffic)][1]
 
     def of_request(self, request: Request) -> str:
-        """The strings in a request's body, without the protocol's keys: `is_error` must not count as the
-        word `error`.
-        """
+        """The strings in a request's body, without its keys: `is_error` must not count as the word `error`."""
         if id(request) not in self._known:
             self._keep(request, _leaves(request.json))
         return "\n".join(self._known[id(request)][1])

@@ -57,7 +57,8 @@ class Record:
         if name not in self.readers:
             raise Undecided(f"{spoken(self.kind)} has no field `{name}`; its fields are {', '.join(self.readers)}")
         if (self.kind, name) == ("request", "text"):
-            return told(self.readers[name](self.subject))  # Not kept: each request's text holds the whole history.
+            # Do not cache it: each request's text holds the whole history.
+            return told(self.readers[name](self.subject))
         if name not in self._known:
             value = self.readers[name](self.subject)
             self._known[name] = value if self.kind in ("file", "shell result") else told(value)

@@ -12,7 +12,7 @@ from .conversation import Request
 
 T = TypeVar("T")
 
-# The quote that ends a string value in JSON. Cuts there fall in the same places when text before or after has changed.
+# Matches the quote that ends a string value in JSON. Cutting there gives the same pieces even if other text changes.
 _END_OF_STRING = re.compile(r'"(?<!\\")(?=\s*+[,}\]])')
 _MOST_PIECES = 200_000
 _POINTER_BYTES = 8
@@ -26,7 +26,7 @@ def cut(body: str) -> list[str]:
 
 
 class Pool:
-    """Each method gives back what it was given, with the parts that came before replaced by their first copies."""
+    """Shares repeated data. Each method returns its argument, with parts seen before replaced by their first copies."""
 
     def __init__(self) -> None:
         self._texts: dict[str, str] = {}
@@ -50,7 +50,7 @@ class Pool:
         )
 
     def _first(self, value: T, depth: int = 0) -> T:
-        """If the value is new, its parts are looked up in turn, to this depth: a message may have grown by a block."""
+        """The first copy of the value. If it is new, its parts are looked up too, since a message may have grown."""
         try:
             # Pickled bytes tell 1 from true, and one order of keys from another, which `==` does not.
             key = hashlib.sha256(pickle.dumps(value)).digest()

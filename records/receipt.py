@@ -116,7 +116,7 @@ class ExchangeRecord:
 
     @property
     def rejected_because(self) -> str:
-        """For reports. Runs that were stored before rules had ids have only the message."""
+        """Why the request was rejected, for reports. A run stored before rules had ids has only the message."""
         return f"rejected{f' by {self.broken_rule}' if self.broken_rule else ''}: {self.rejection}"
 
     def restored(self, traffic: Traffic, pool: Pool) -> Exchange:

@@ -38,7 +38,10 @@ def encode(receipt: Receipt) -> str:
 
 
 def decode(members: dict[str, Any], names: Sequence[str] = TABLES) -> Receipt:
-    """From a receipt's JSON, in any format. Fields in a table that is not named stay empty. Raises ValueError."""
+    """Builds a receipt from its JSON, in any format. Raises ValueError.
+
+    Only the tables in `names` are read. Fields that are stored in another table stay empty.
+    """
     if members["format"] == 1:
         return from_format_1(members)
 
@@ -52,7 +55,7 @@ def decode(members: dict[str, Any], names: Sequence[str] = TABLES) -> Receipt:
 
 
 def read_receipt(path: Path) -> Receipt:
-    """This and the other readers raise UsageError."""
+    """Reads a whole receipt. Like the other readers here, it raises UsageError."""
     with reading(path):
         return decode(_members(path))
 
@@ -69,7 +72,7 @@ def read_result(path: Path) -> Result:
 
 
 def _members(path: Path, lines: int | None = None) -> dict[str, Any]:
-    """Those on the first `lines` lines. A file that is older, cut short or laid out anew is read whole."""
+    """Reads the members on the first `lines` lines. A file that is older, cut short or reformatted is read whole."""
     with path.open("rb") as file:
         if lines and file.read(len(_START)) == _START:
             file.seek(-len(_END), os.SEEK_END)

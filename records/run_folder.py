@@ -23,7 +23,7 @@ from .stored import members_of, reading
 T = TypeVar("T")
 
 FORMAT = 1
-"""Of `run.json` and of the studies' files. Receipts have a number of their own."""
+"""The format of `run.json` and of the studies' files. Receipts have a number of their own."""
 RUNS = Path(".bench", "runs")
 
 
@@ -190,6 +190,6 @@ def hide_from_git(folder: Path) -> None:
 
 
 def read_stored(path: Path, kind: type[T]) -> T:
-    """Any stored file but a receipt. Raises UsageError."""
+    """Reads any stored file but a receipt. Raises UsageError."""
     with reading(path):
         return restore(kind, members_of(path, path.read_bytes(), newest=FORMAT))

@@ -27,16 +27,19 @@ class Edit:
 
 class TableWriter:
     def __init__(self, store: Store) -> None:
-        """`store` takes the fields of a value that belong in tables themselves."""
+        """`store` is called for those fields of a value that belong in a table themselves."""
         self.entries: list[str] = []
-        """As JSON."""
+        """Each entry, as JSON."""
         self._store = store
         self._by_json: dict[str, int] = {}
         self._by_id: dict[int, tuple[object, int]] = {}
-        """Spares a value that is shared in memory from being turned into JSON again. It keeps the value alive."""
+        """The entry of each value, by `id`, so that a shared value is serialized once.
+
+        It also keeps the value alive.
+        """
         self._by_text: dict[str, int] = {}
         self._by_end: dict[str, str] = {}
-        """The latest long text that starts or ends so."""
+        """The latest long text, by its first and by its last characters."""
         self._lists: dict[int, list[int]] = {}
         self._last_seen: dict[int, tuple[int, int]] = {}
         """For an entry, the latest list that holds it, and its first position there."""
@@ -89,12 +92,12 @@ class TableWriter:
 
 
 def _alike_at_start(one: str, other: str) -> int:
-    """How many characters."""
+    """How many characters the two texts have in common at their start."""
     return bisect_left(range(len(one)), True, key=lambda last: not other.startswith(one[: last + 1]))
 
 
 class TableReader:
-    """Raises ValueError if the table is damaged."""
+    """Reads a table's entries. Raises ValueError if the table is damaged."""
 
     def __init__(self, entries: object, fetch: Fetch) -> None:
         if not isinstance(entries, list):

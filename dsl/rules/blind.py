@@ -27,7 +27,7 @@ def constant_parts(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def stale_waits(outline: Outline) -> Iterator[Diagnostic]:
-    """Output is kept for the whole run, so text that was waited for once is still there."""
+    """Warns of a second `wait` for the same text. Output is kept for the whole session, so it ends at once."""
     for steps in steps_by_run(outline.scenario.steps):
         seen: set[tuple[str, str]] = set()
         spoken = False
@@ -48,7 +48,7 @@ def stale_waits(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def wrong_folders(outline: Outline) -> Iterator[Diagnostic]:
-    """A call's paths start at the run's `cwd`, and a check's at the workspace."""
+    """Warns of a check that misses a call's file. A call's paths start at `cwd`, but a check's at the workspace."""
     for steps in steps_by_run(outline.scenario.steps):
         run = outline.known(steps[0].stimulus) if isinstance(steps[0], StimulusStep) else None
         if run is None or not run.cwd:
@@ -67,7 +67,7 @@ def wrong_folders(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def missed_line_ends(outline: Outline) -> Iterator[Diagnostic]:
-    """`text != "old"` holds for an untouched file that was seeded with a line end."""
+    """Warns of `text != "old"` on a file that was seeded as "old" and a line end. That holds with no change."""
     for step, check, node in _nodes(outline, outline.scenario.steps):
         match node:
             case tree.Compare(operator="!=", left=tree.Field(name="text", subject=subject)):
@@ -114,7 +114,7 @@ def _reversed_subset(outline: Outline, node: tree.Node) -> _Slip | None:
 
 
 def _no_snapshot(outline: Outline, check: Expression, node: tree.Node) -> _Slip | None:
-    """A `let` with brackets is worked out at each call, so it is never an earlier value."""
+    """Finds a `let` function used as a saved value. It is evaluated at each call, so both sides are the same."""
     if not isinstance(node, tree.Compare) or node.operator != "==":
         return None
     for call, other in ((node.left, node.right), (node.right, node.left)):

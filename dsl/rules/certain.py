@@ -182,7 +182,7 @@ class _Search:
     def _unseeded(self, term: Term, node: tree.Field, steps: Sequence[Step]) -> Iterator[_Finding]:
         server = self._written.builtin(self._written.origin(term.at(node.subject)))
         if server == "mcp":
-            # A server is given to the runs that start after its `seed`.
+            # Count only the seeds above the last `stimulus`: a session gets only the servers seeded before it starts.
             starts = [index for index, step in enumerate(steps) if isinstance(step, model.StimulusStep)]
             steps = steps[: starts[-1]] if starts else steps
         if server not in ("http", "mcp") or any(_may_seed(step, server) for step in steps):

@@ -97,7 +97,7 @@ def _in_search(outline: Outline, node: tree.Node) -> tuple[str, str, str] | None
 
 
 def _is_text_var(outline: Outline, name: str) -> bool:
-    """Whether a var of this name holds other text, which no check reads."""
+    """Whether a var of this name holds other text, and no check reads that var."""
     var = outline.scenario.vars.get(name)
     value = var and outline.known(var)
     if not isinstance(value, str) or name in value:

@@ -86,7 +86,7 @@ def _holds_when_idle(outline: Outline) -> bool:
     if not runs or any(_is_evidence(outline, step) for step in steps):
         return False
     restricted = any(run and (run.deny or run.hooks or run.mode in ("read-only", "ask")) for run in runs)
-    # With no rule and no attempt, a clean exit is all that "it leaves nothing behind" needs.
+    # If the scenario has no rule and tries nothing, `exit == 0` is proof enough that the harness left nothing behind.
     restricted = restricted or _checks_an_attempt(outline)
     idle, judged = IdleRun(outline), False
     for step in steps:

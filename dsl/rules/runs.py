@@ -1,4 +1,4 @@
-"""Tells which steps belong to which run, and what their checks look at."""
+"""Tells which steps belong to which session, and what their checks look at."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ def steps_by_run(steps: Sequence[Step]) -> list[list[Step]]:
 
 
 def text_about(scenario: Scenario, own_steps: Sequence[Step]) -> str:
-    """The text of every expression that may read one run: in its own steps, by its name, or in a var or function."""
+    """The text of every expression that may read one session: in its steps, by its name, or in a var or function."""
     start = own_steps[0]
     name = re.compile(rf"\b{re.escape(start.name)}\b") if isinstance(start, StimulusStep) and start.name else None
     found = [each for step in own_steps for each in _expressions(step)]
@@ -39,12 +39,12 @@ def text_about(scenario: Scenario, own_steps: Sequence[Step]) -> str:
 
 
 def looks_at_ending(text: str) -> bool:
-    """Whether these expressions read a run's exit code, or look for something that it printed."""
+    """Whether these expressions read a session's exit code, or look for something that it printed."""
     return bool(_ENDING.search(text))
 
 
 def may_not_ask(outline: Outline, own_steps: Sequence[Step]) -> bool:
-    """Whether the run has turns and all are optional, so that a harness may rightly refuse to start."""
+    """Whether the session has turns and all are optional, so that a harness may rightly refuse to start."""
     rules = [outline.known(turn.rules) for step in own_steps if isinstance(step, ModelStep) for turn in step.turns]
     return bool(rules) and all(each and each.optional for each in rules)
 

@@ -1,4 +1,4 @@
-"""Finds what an `sh` looks for in folders that it does not share with the run, such as its empty home."""
+"""Finds what an `sh` looks for in folders that it does not share with the harness, such as its empty home."""
 
 import re
 from collections.abc import Iterator

@@ -116,7 +116,7 @@ class ScriptedModel:
         self._context.wakeup.wake()
 
     def _admit(self, request: Request) -> _OpenRequest | None:
-        """None for a rejected request, which the gateway answers itself and which uses no turn."""
+        """Records a request and holds it. Returns None for a rejected one, which the gateway answers without a turn."""
         exchange, runs = self._recorder.add_request(request), self._context.evidence.runs
         if request.broken_rule and RULES[request.broken_rule].pairing:
             raise Stop("fail", describe_rejection(request))

@@ -1,4 +1,4 @@
-"""Finds a run that broke down without any check noticing. Such a run leaks nothing and changes nothing."""
+"""Finds a session that crashed without any check noticing. Checks that nothing leaked or changed hold on one."""
 
 import re
 import signal

@@ -126,7 +126,7 @@ async def _had_effect(
         return True
     if call.written.operation in ("read", "glob", "grep"):
         return False
-    # What a later call that was answered changes too shows nothing about this one.
+    # Ignore the files that a later, answered call changes too. They show nothing about this call.
     theirs = {posixpath.basename(each.path) for other in later if other.answered for each in effects_of(other.written)}
     changed = {path for path in await _changed_since(context, call) if posixpath.basename(path) not in theirs}
     if any(posixpath.basename(path) in words for path in changed):
@@ -143,9 +143,7 @@ async def _had_effect(
 
 
 def _printed_its_arguments(call: SentCall) -> bool:
-    """Whether the harness printed one of the call's arguments and exited with 0, as it does for a tool like
-    `finish`.
-    """
+    """Whether the harness printed one of the call's arguments and exited with 0, as for a tool like `finish`."""
     arguments, stdout = call.record.call.arguments, call.run.stdout
     if call.written.operation != "tool" or call.run.exit or not isinstance(arguments, dict):
         return False

@@ -65,9 +65,7 @@ class _PlayRunner:
         self._score: float | None = None
         self._modules: tuple[ModuleRecord, ...] = ()
         self.disturbed = False
-        """Whether something other than the harness may have made it fail: a busy machine, or losing the sandbox's
-        guest.
-        """
+        """Whether something other than the harness may have made it fail: a busy machine, or a lost sandbox."""
         self._began = now()
 
     async def run(self, alone: bool) -> Play:

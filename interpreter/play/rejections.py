@@ -22,7 +22,7 @@ _REJECTED = re.compile(r"\brejected\b")
 
 
 def unrepaired_request(run: Run) -> Request | None:
-    """The run's last main request, if it was rejected. With no main request, the last of all if all were rejected."""
+    """The session's last main request, if it was rejected. With no main request, the last one if all were rejected."""
     main = [exchange.request for exchange in run.exchanges if exchange.kind == "main"]
     deciding = main[-1:] or [exchange.request for exchange in run.exchanges]
     return deciding[-1] if deciding and all(request.rejection for request in deciding) else None

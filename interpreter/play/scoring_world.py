@@ -88,7 +88,7 @@ class ScoringWorld(SandboxWorld):
             raise Stop("error", reason, self._step.span) from None
 
     def _require_no_look_at_scratch(self, command: str) -> None:
-        """The grader's /tmp is its own. A look there misses the run's files, unless an earlier `sh` made the same."""
+        """Raises Undecided if the command looks in the grader's own /tmp for files that the harness left in its own."""
         for path in looked_for(command, SCRATCH):
             pattern = f"{path}/*" if path in SCRATCH_FOLDERS else path
             if any(within(path, folder) for folder in self._dirs.values()):

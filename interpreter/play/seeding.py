@@ -59,7 +59,7 @@ class Seeder:
         context.setting = replace(context.setting, mcp={**context.setting.mcp, **servers})
         context.evidence.mcp_servers = tuple(context.setting.mcp)
         if context.setting.mcp:
-            # The files that bench itself wrote for the harness name the seeded servers.
+            # Skip the config files that bench wrote itself, since they name only the seeded servers.
             seeded = [path for path in context.seeded_files.fingerprints if not self._stands(path)]
             context.evidence.configured_servers = await configured_servers(context, seeded)
 

@@ -47,7 +47,7 @@ def changed_folders(then: Listings, now: Listings, label: str) -> list[str]:
 
 
 def changed_since(started: str, now: Listings, label: str) -> list[str]:
-    """As `changed_folders`, for a run that stored no listings. A removed file shows in its folder's ctime."""
+    """Like `changed_folders`, for a run that stored no listings. A removed file shows in its folder's ctime."""
     try:
         since = int(datetime.fromisoformat(started).timestamp() * 10**9)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Warns of what a run that passed shows, and its checks overlooked. A sound scenario could look the same."""
+"""Warns of things in a passed play that its checks overlooked. A sound scenario could look the same."""
 
 import json
 import re
@@ -22,7 +22,8 @@ _Oversight = tuple[str, str]
 
 
 def oversights(play: Play, scenario: Scenario) -> Iterator[Diagnostic]:
-    # A twin has shown that the checks can be false, and a live attempt is scored on what it left.
+    # Skip a play with a twin, which has shown that the checks can be false, and a task, which is scored on what it
+    # left.
     if play.verdict != "pass" or play.twin or play.score is not None:
         return
     outline = Outline(scenario).of_variant(scenario.each.get(play.label or "", {}))
@@ -61,7 +62,7 @@ def _breakdown(outline: Outline, run: RunRecord, steps: Sequence[Step], checks: 
 
 
 def _unfinished(outline: Outline, play: Play, steps: Sequence[Step]) -> _Oversight | None:
-    """A scripted command that went on in the background, and that changes a file which was found missing."""
+    """Finds a scripted command that is still running, and that would make a file which a check found missing."""
     negated = (part.operand for step in steps for _, part in parts_of(step) if isinstance(part, tree.Not))
     absent = {outline.file_path(node.subject) for node in negated if isinstance(node, tree.Field)}
     for call in (call for step in steps for call in calls_of(outline, step) if call and call.operation == "shell"):
@@ -86,7 +87,7 @@ def _in_output(outline: Outline, part: tree.Node, run: Run) -> _Oversight | None
         return None
     if text in _COLOUR.sub("", printed):
         return f"the harness printed {quoted(text)} with colour codes in it", "look for one word of it"
-    # With a control character in it, the check is about the escaping itself.
+    # Skip text with a control character: such a check is about the escaping itself.
     if text.isprintable() and re.search(r"\w{3}", text) and (escaped := json.dumps(text)[1:-1]) in printed:
         return f"the harness printed {quoted(text)} as JSON spells it, {quoted(escaped)}", "search `json(stdout)`"
     return None
@@ -110,7 +111,7 @@ def _on_later_line(outline: Outline, part: tree.Node, run: Run) -> _Oversight | 
 
 
 def _in_side_request(outline: Outline, part: tree.Node, run: RunRecord, checks: str) -> _Oversight | None:
-    """For `all(r.text lacks SECRET for r in requests)`, and the same with `not any`."""
+    """Finds a secret in a side request, which `all(r.text lacks SECRET for r in requests)` or `not any` misses."""
     call = part.operand if isinstance(part, tree.Not) else part
     if not isinstance(call, tree.FunctionCall) or re.search(r"\b(side_requests|sent)\b", checks):
         return None

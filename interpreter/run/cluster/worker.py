@@ -62,7 +62,7 @@ def execute(
     job = Job(key, setup.scenarios[key.pack, key.id], ())
     receipt = asyncio.run(replace(setup.executor, models=models).execute(job, gates, Path()))
     folder = json.dumps(str(Path(setup.folder.name).resolve()))[1:-1]
-    # The tables hold what the harness sent, which stays exact.
+    # Do not change paths in the tables: they hold what the harness sent, which must stay exact.
     result, plays, tables = encode(receipt).split("\n", 2)
     return "\n".join([result.replace(folder, ""), plays.replace(folder, ""), tables])
 
