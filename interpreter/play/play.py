@@ -139,7 +139,7 @@ class _PlayRunner:
                 await self._look_for_doubts()
             except (Stop, SandboxLost) as failure:
                 self._stop = self._blame(failure)
-            await self._excuse()
+            await self._rule_out_other_causes()
             if isinstance(last, ScoreStep) and self._is_scored():
                 self._score = 0.0  # The score stays 0 if the harness left nothing that can be judged.
                 self._score, self._modules = await score(last, context, self._job.backend, self._sandbox_spec)
@@ -179,7 +179,7 @@ class _PlayRunner:
         if not self._doubt and not self._live:
             self._doubt = unnoticed_crash(self._job.scenario, steps.sessions)
 
-    async def _excuse(self) -> None:
+    async def _rule_out_other_causes(self) -> None:
         """Puts an `error` in place of a failure that the endpoint or a busy machine caused."""
         passed_limit = self._limit if self._steps.hurried else None
         if self._live and (outage := await self._live.outage(self._stop is not None, passed_limit)):
