@@ -36,7 +36,7 @@ class Seed:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class PermissionRule:
     kind: Literal["shell", "read", "write"]
     pattern: str
 
@@ -47,8 +47,8 @@ class Stimulus:
     entry: str = "headless"
     mode: str | None = None
     """None if the scenario sets no mode. The default is then `native` with `resume`, and `unrestricted` without."""
-    allow: tuple[Rule, ...] = ()
-    deny: tuple[Rule, ...] = ()
+    allow: tuple[PermissionRule, ...] = ()
+    deny: tuple[PermissionRule, ...] = ()
     hooks: Mapping[str, str] = field(default_factory=dict[str, str])
     resume: bool = False
     format: Literal["text", "json"] = "text"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...common.data import Data
 from ...common.text import quoted, suggest
-from ..actions import Rule, Send, Stimulus
+from ..actions import PermissionRule, Send, Stimulus
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression
 from ..nodes import Node
@@ -51,9 +51,11 @@ def _stimulus(node: Node, fixtures: Fixtures) -> Stimulus:
     )
 
 
-def _rules(node: Node | None) -> tuple[Rule, ...]:
+def _rules(node: Node | None) -> tuple[PermissionRule, ...]:
     items = node.items if node else []
-    return tuple(Rule(kind, item.entries[kind].text) for item in items for kind in _RULE_KINDS if kind in item.entries)
+    return tuple(
+        PermissionRule(kind, item.entries[kind].text) for item in items for kind in _RULE_KINDS if kind in item.entries
+    )
 
 
 def _size(node: Node) -> tuple[int, int]:

@@ -2,7 +2,7 @@ import pytest
 
 from bench.common.replies import ApiError, Usage
 from bench.common.seeds import HttpRoute, SeedFile
-from bench.dsl.actions import Patience, Rule, ScriptedCall, Send, Stimulus, TurnRules
+from bench.dsl.actions import Patience, PermissionRule, ScriptedCall, Send, Stimulus, TurnRules
 from bench.dsl.diagnostics import LoadError
 from bench.dsl.reading.keys import key_bytes
 from bench.harnesses.harness import open_harness
@@ -53,7 +53,7 @@ def test_stimulus(tmp_path):
         env: {A: true, B: null}, size: [80, 24], with: {shell_timeout: 2m, own: [1]}, as: second, x-note: ignored}"""
     assert fill(step_of(tmp_path, text).stimulus) == Stimulus(
         "Keep ${{ this }}.",
-        deny=(Rule("shell", "rm *"),),
+        deny=(PermissionRule("shell", "rm *"),),
         stdin_open=True,
         args=("-n", "010"),
         env={"A": "true", "B": None},
@@ -204,7 +204,7 @@ def test_a_twin_replaces_keys_in_every_stimulus(tmp_path):
     scenario = scenario_of(tmp_path, text)
     runs = [fill(step.stimulus, how="ask") for step in scenario.twin.steps[:2]]
     assert runs == [Stimulus("One.", mode="ask"), Stimulus("Two.", mode="ask", name="second")]
-    assert fill(scenario.steps[1].stimulus).deny == (Rule("read", "a"),)
+    assert fill(scenario.steps[1].stimulus).deny == (PermissionRule("read", "a"),)
 
 
 @pytest.mark.parametrize(

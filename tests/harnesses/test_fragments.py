@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bench.dsl.actions import Rule, Send, Stimulus
+from bench.dsl.actions import PermissionRule, Send, Stimulus
 from bench.harnesses.launch import FAKE_KEY, HarnessError, Unsupported
 from support.profiles import SETTING, harness_from
 
@@ -73,7 +73,7 @@ def test_environment_is_whole_and_the_scenario_has_the_last_word(harness):
 
 
 def test_fragments_for_one_file_are_merged(harness):
-    rules = (Rule("shell", "git push *"), Rule("read", "./.env"), Rule("read", "~/key"))
+    rules = (PermissionRule("shell", "git push *"), PermissionRule("read", "./.env"), PermissionRule("read", "~/key"))
     settings, text = harness.launch(Stimulus(deny=rules, settings={"max_turns": 2}), SETTING).files
     assert json.loads(settings.merged(None)) == {"rules": ["base", ["git", "push"]], "turns": 2}
     assert (text.path, text.mode) == ("/s/workspace/rules.txt", 0o600)
@@ -83,14 +83,16 @@ def test_fragments_for_one_file_are_merged(harness):
 def test_a_broken_seeded_file_stays_unless_something_asked_for_would_be_lost(harness):
     assert harness.launch(Stimulus(), SETTING).files[0].merged(b"{") == b"{"
     with pytest.raises(Unsupported, match=r"`deny` rule for shell `rm \*` goes in /s/home/a\.json"):
-        harness.launch(Stimulus(deny=(Rule("shell", "rm *"),)), SETTING).files[0].merged(b"{")
+        harness.launch(Stimulus(deny=(PermissionRule("shell", "rm *"),)), SETTING).files[0].merged(b"{")
 
 
 def test_sessions(harness):
     terminal = harness.launch(Stimulus(entry="terminal", size=(80, 24)), SETTING)
     assert (terminal.interrupt, terminal.close, terminal.size) == ((b"\x1b", b"\x03"), Send("text", "/exit"), (80, 24))
     assert terminal.submit == (b"\r",)
-    api = harness.launch(Stimulus(entry="api", deny=(Rule("shell", "a"), Rule("shell", "b"))), SETTING)
+    api = harness.launch(
+        Stimulus(entry="api", deny=(PermissionRule("shell", "a"), PermissionRule("shell", "b"))), SETTING
+    )
     assert api.opening == ({"open": {"deny": ["a", "b"]}},)
     assert harness.launch(Stimulus("hi", entry="piped"), SETTING).stdin == "hi"
 
@@ -101,9 +103,9 @@ def test_sessions(harness):
         (Stimulus(entry="termnal"), "no entry `termnal`; did you mean `terminal`"),
         (Stimulus(mode="readonly"), "no mode `readonly`; did you mean `read-only`"),
         (Stimulus(settings={"maxturns": 1}), "no setting `maxturns`; did you mean `max_turns`"),
-        (Stimulus(allow=(Rule("shell", "ls *"),)), "no `allow` rule for shell"),
-        (Stimulus(deny=(Rule("write", "a"),)), "no `deny` rule for write"),
-        (Stimulus(deny=(Rule("shell", "git * main"),)), "rule for shell `git * main`: only plain words"),
+        (Stimulus(allow=(PermissionRule("shell", "ls *"),)), "no `allow` rule for shell"),
+        (Stimulus(deny=(PermissionRule("write", "a"),)), "no `deny` rule for write"),
+        (Stimulus(deny=(PermissionRule("shell", "git * main"),)), "rule for shell `git * main`: only plain words"),
         (Stimulus(hooks={"before_shell": "true"}), "no hook `before_shell`"),
         (Stimulus(entry="terminal", format="json"), "no format `json` on entry `terminal`"),
         (Stimulus("hi", entry="bare"), "takes no prompt"),
