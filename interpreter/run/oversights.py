@@ -27,11 +27,12 @@ def oversights(play: Play, scenario: Scenario) -> Iterator[Diagnostic]:
     if play.verdict != "pass" or play.twin or play.score is not None:
         return
     outline = Outline(scenario).of_variant(scenario.each.get(play.label or "", {}))
+    has_absence = any(_ABSENCE.search(check.text) for step in play.steps for check in step.checks)
     for run, steps in zip(play.runs, steps_by_run(scenario.steps), strict=False):
         checks = text_about(scenario, steps)
-        if _ABSENCE.search(checks) and (found := _breakdown(outline, run, steps, checks)):
+        if has_absence and (found := _breakdown(outline, run, steps, checks)):
             yield warning(steps[0], steps[0].span, "unproven-absence", *found)
-        if (found := _unfinished(outline, play, steps)) and _ABSENCE.search(checks) and "processes" not in checks:
+        if (found := _unfinished(outline, play, steps)) and "processes" not in checks:
             yield warning(steps[0], steps[0].span, "early-check", *found)
         for step in steps:
             for check, part in parts_of(step):
