@@ -71,7 +71,7 @@ class Gateway(HttpServer):
             message = f"the body of a request to {traffic.url.partition('?')[0]} is not a JSON object: {error}"
             return await self._give_up(http, api, ApiError(400, message))
         if route.action == "count":
-            return await deliver(http, json_reply(api, api.token_count(input_tokens(request))))
+            return await deliver(http, self._count(api, request))
         if route.action != "reply":
             assert_never(route.action)
         rejection = None
@@ -83,6 +83,13 @@ class Gateway(HttpServer):
             return await self._reply(http, api, request, rejection)
         finally:
             self._model.closed(request)
+
+    def _count(self, api: Api, request: Request) -> HttpReply:
+        """Of the provider's rules, only its limit on size is known to hold on a counting route."""
+        others = {rule.id for rule in api.rules if rule.status != 413}
+        if found := api.find_breach(request, self._skipped_rules | others):
+            return rejection_reply(api, found[0].status, found[1])
+        return json_reply(api, api.token_count(input_tokens(request)))
 
     async def _give_up(self, http: web.BaseRequest, api: Api, problem: ApiError) -> web.StreamResponse:
         self._model.overrun(api.error_message(problem))

@@ -51,12 +51,12 @@ class Sources:
 
     @cached_property
     def previous_main(self) -> dict[Request, Request | None]:
-        """For each request, the last main request before it, in any session."""
+        """For each request, the last main request before it, in any session. Rejected ones are never cached."""
         found: dict[Request, Request | None] = {}
         last = None
         for exchange in (each for run in self.evidence.runs for each in run.exchanges):
             found[exchange.request] = last
-            last = exchange.request if exchange.kind == "main" else last
+            last = exchange.request if exchange.kind == "main" and not exchange.request.rejection else last
         return found
 
     def sent_without_repeats(self, run: Record | None) -> Value:

@@ -115,7 +115,7 @@ def _error_faults(turn: Node) -> Iterator[Diagnostic]:
     undecided = any(isinstance(node.value, str) and "${{" in node.value for node in (error, midway) if node)
     ruled_out = ("fault", "finish", "usage") if is_midway or undecided else (*_CONTENT, "usage")
     if other := next((key for key in ruled_out if key in turn.entries), None):
-        mend = "an error is the whole reply: make it a turn of its own"
+        mend = "an error is the whole reply: make it a turn of its own, or give it `midway: true`"
         yield from one_of(turn, ("error", other), "a turn", "the error ends the reply: keep one" if is_midway else mend)
     if is_midway and "retry_after" in error.entries:
         mend = "a stream that began with 200 cannot ask for a wait: keep one"

@@ -3,6 +3,7 @@
 import json
 
 import openai
+import yaml
 
 from support.running import PUPPET, bench, execute
 from support.serving import serving
@@ -31,3 +32,12 @@ def test_served_turns_can_ask_whether_the_history_was_kept(tmp_path):
         histories = [[{"role": "user", "content": text} for text in texts] for texts in ("a", "ab", "cb")]
         said = [sdk.responses.create(model="m", input=history).output_text for history in histories]
     assert said == ["Done.", "Kept.", "Done."]
+
+
+def test_record_keeps_an_errors_details(tmp_path):
+    turn = {"error": {"status": 429, "code": "own", "headers": {"x-should-retry": "false"}, "midway": True}, "say": "a"}
+    steps = [{"stimulus": "ask()"}, {"model": [turn]}, {"assert": "exit == 0"}]
+    (tmp_path / "error.yaml").write_text(yaml.safe_dump({"steps": steps}))
+    execute("error.yaml", "-H", PUPPET, cwd=tmp_path)
+    recorded = bench("record", "--from", "latest", "-H", PUPPET, cwd=tmp_path)
+    assert {"model": [turn]} in yaml.safe_load(recorded.stdout)["steps"], recorded.stderr

@@ -88,3 +88,9 @@ async def test_anthropic_names_each_request_and_calls_a_409_a_conflict():
         assert (await client.sdk.models.retrieve("any")).lifecycle == "active"
     assert raised.value.body["error"]["type"] == "conflict_error"
     assert raised.value.request_id == raised.value.body["request_id"]
+
+
+async def test_anthropic_counts_no_request_over_32_mb():
+    async with talking("anthropic") as (client, _):
+        with pytest.raises(anthropic.RequestTooLargeError, match="request_too_large"):
+            await client.sdk.messages.count_tokens(model="m", messages=[{"role": "user", "content": "x" * 2**25}])

@@ -47,3 +47,12 @@ steps:
       - side_requests[0].kind == "compaction"
       - approx(number(split(stdout, "\n")[0]), 97000, 50)
       - number(split(stdout, "\n")[1]) < 50
+---
+id: rejected-request-is-not-cached
+steps:
+  - stimulus: |
+      one = {"role": "user", "content": "one"}
+      ask([one])
+      ask([one, {"role": "assistant", "content": None}, one])
+      ask([one, {"role": "assistant", "content": "Done."}, one])
+  - assert: len(rejected) == 1 and requests[-1].extends_previous
