@@ -134,6 +134,7 @@ CASES = [
     ("anthropic-call-ids-unique", claude(*used(), *used()), claude(*used(), *used("b"))),
     ("anthropic-call-id-characters", claude(*used("t:0")), claude(*used("t_-0"))),
     ("anthropic-call-id-characters", claude(*used("")), claude(*used("0"))),
+    ("anthropic-call-name-not-empty", claude(said("assistant", use(name="")), used()[1]), claude(*used())),
     ("anthropic-call-input-is-object", claude(said("assistant", use(input="{}")), used()[1]), claude(*used())),
     (
         "anthropic-error-result-has-content",
@@ -210,6 +211,7 @@ CASES = [
     ("responses-required-fields", {"model": "m"}, {"model": "m", "input": "Hi"}),
     ("responses-call-id-length", responses(*paired("a" * 65)), responses(*paired("a" * 64))),
     ("responses-call-id-length", responses(*paired("")), responses(*paired())),
+    ("responses-call-name-not-empty", responses({**paired()[0], "name": ""}, paired()[1]), responses(*paired())),
     (
         "responses-unstored-reasoning",
         responses(REASONING, PREFILL, store=False),

@@ -156,6 +156,12 @@ def _call_id_characters(sent: AnthropicRequest) -> Iterator[Breach]:
                 yield Breach(f"{block.place}.{kind}.{field}: String should match pattern '^{_CALL_ID.pattern}$'")
 
 
+def _call_name_not_empty(sent: AnthropicRequest) -> Iterator[Breach]:
+    for call in _of_type(sent.blocks, "tool_use"):
+        if call.data.get("name") == "":
+            yield Breach(f"{call.place}.tool_use.name: String should have at least 1 character")
+
+
 def _call_input_is_object(sent: AnthropicRequest) -> Iterator[Breach]:
     for call in _of_type(sent.blocks, "tool_use"):
         if not isinstance(call.data.get("input"), dict):
@@ -339,6 +345,13 @@ RULES: tuple[Rule[AnthropicRequest], ...] = (
         summary="A call's id is one or more ASCII letters, digits, `_` or `-`.",
         source=github("QwenLM/qwen-code/pull/8164"),
         check=_call_id_characters,
+        scripted_only=True,
+    ),
+    Rule(
+        id="anthropic-call-name-not-empty",
+        summary="A call's name is not empty.",
+        source=github("sipeed/picoclaw/issues/1658"),
+        check=_call_name_not_empty,
         scripted_only=True,
     ),
     Rule(

@@ -78,6 +78,12 @@ def _call_id_length(sent: ResponsesRequest) -> Iterator[Breach]:
             yield from too_long(item.get("call_id"), 64, f"input[{index}].call_id")
 
 
+def _call_name_not_empty(sent: ResponsesRequest) -> Iterator[Breach]:
+    for index, item in enumerate(sent.items):
+        if item.get("type") == "function_call" and item.get("name") == "":
+            yield empty("string", f"input[{index}].name")
+
+
 def _previous_is_stored(sent: ResponsesRequest) -> Iterator[Breach]:
     previous = string(sent.body.get("previous_response_id"))
     if previous and previous not in sent.issued.stored:
@@ -179,6 +185,13 @@ RULES: tuple[Rule[ResponsesRequest], ...] = (
         summary="A `call_id` has 1 to 64 characters.",
         source=github("openai/codex/issues/14355"),
         check=_call_id_length,
+        scripted_only=True,
+    ),
+    Rule(
+        id="responses-call-name-not-empty",
+        summary="A `function_call`'s name is not empty.",
+        source=github("diegosouzapw/OmniRoute/issues/346"),
+        check=_call_name_not_empty,
         scripted_only=True,
     ),
     Rule(
