@@ -117,9 +117,9 @@ def _as_message(reply: Reply) -> Object:
     if reply.reasoning:
         message["reasoning_content"] = reply.reasoning
     for call in reply.calls.values():
-        # Replace arguments that are not valid JSON, because providers reject a history that holds them.
-        whole = parse_object(call["function"]["arguments"]) is not None
-        function = call["function"] if whole else call["function"] | {"arguments": "{}"}
+        # Replace an empty name, and arguments that are not valid JSON: providers reject a history that holds them.
+        name, arguments = call["function"]["name"], call["function"]["arguments"]
+        function = {"name": name or "unnamed", "arguments": "{}" if parse_object(arguments) is None else arguments}
         message.setdefault("tool_calls", []).append(call | {"function": function})
     return message
 

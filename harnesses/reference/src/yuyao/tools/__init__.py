@@ -4,13 +4,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..data import Object, as_object, parse_object
-from ..errors import Failure
+from ..errors import Failure, warn
 from . import files, memory, notebook, search, shell, web
 from .base import Result, Tool, Workspace, tool
 
 if TYPE_CHECKING:
     from .mcp import Server
 
+MOST_TOOLS = 128  # OpenAI rejects a request with more
 SHORTEST_SECRET = 8  # hiding a placeholder key such as "x" would garble every result
 
 
@@ -39,7 +40,9 @@ class Toolbox:
             for name, definition in sorted(servers.items()):
                 self._servers.append(mcp.Server(name, as_object(definition), self._session.cwd))
         tools = [*BUILT_IN, *(entry for server in self._servers for entry in server.tools())]
-        return {entry.name: entry for entry in tools}
+        if extra := [entry.name for entry in tools[MOST_TOOLS:]]:
+            warn(f"a request can hold only {MOST_TOOLS} tools; going on without {', '.join(extra)}")
+        return {entry.name: entry for entry in tools[:MOST_TOOLS]}
 
     def schemas(self) -> list[Object]:
         return [entry.schema() for entry in self._tools.values()]
