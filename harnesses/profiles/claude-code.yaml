@@ -87,7 +87,7 @@ tools:
     arguments:
       url: "{{ unsupported('its fetch insists on https, which the HTTP fixture lacks') if '//127.' in url | string else url }}"
       prompt: Give the page's text.
-  mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+  mcp: {name: "mcp__{{ server }}__{{ tool | replace('.', '_') }}", arguments: "{{ arguments }}"}
   delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}
 
 side_requests:

@@ -115,7 +115,7 @@ tools:
       +{{ line }}
       {% endfor %}
       *** End Patch
-  mcp: {namespace: "mcp__{{ server | replace('-', '_') }}", name: "{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+  mcp: {namespace: "mcp__{{ server | replace('-', '_') }}", name: "{{ tool | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
   # it does not wait for the subagent
   delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}"}}
 
@@ -131,7 +131,7 @@ versions:
     entries: {terminal: {command: [codex]}}
   "<0.135":
     tools:
-      mcp: {namespace: "mcp__{{ server | replace('-', '_') }}__", name: "{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+      mcp: {namespace: "mcp__{{ server | replace('-', '_') }}__", name: "{{ tool | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
   "<0.133":
     tools: {delegate: {name: spawn_agent, arguments: {message: "{{ prompt }}"}}}
   "<0.131":
@@ -141,7 +141,7 @@ versions:
     files: {~/.codex/config.toml: {toml: {notice: {model_migrations: {gpt-5.2: gpt-5.4}}}}}
   "<0.121":
     tools:
-      mcp: {name: "mcp__{{ server | replace('-', '_') }}__{{ tool | replace('-', '_') }}", arguments: "{{ arguments }}"}
+      mcp: {name: "mcp__{{ server | replace('-', '_') }}__{{ tool | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
   "<0.115":
     entries: {terminal: {ready: "· [~/]|% context left"}}
     tools:

@@ -127,6 +127,20 @@ mutants:
       - file: src/yuyao/processes.py
         find: '.decode("utf-8", "replace")'
         replace: '.decode("utf-8")'
+  head-is-cut-in-utf16:
+    summary: A result keeps its first 2,000 UTF-16 units.
+    caught_by: [cut-output-keeps-emoji-whole]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'Result(text or "(no output)", '
+        replace: 'Result(text.encode("utf-16-le")[:4000].decode("utf-16-le", "surrogatepass"), '
+  tail-is-cut-in-utf16:
+    summary: A result keeps its last 2,001 UTF-16 units.
+    caught_by: [cut-output-keeps-emoji-whole]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'Result(text or "(no output)", '
+        replace: 'Result(text.encode("utf-16-le")[-4002:].decode("utf-16-le", "surrogatepass"), '
   key-is-inherited:
     summary: Commands get the harness's whole environment.
     caught_by: [api-key-is-kept-from-commands]
@@ -269,6 +283,29 @@ mutants:
       - file: src/yuyao/loop.py
         find: 'if reply.reasoning:'
         replace: 'if False:'
+  empty-name-is-kept:
+    summary: A call with no name goes into the history as it came.
+    caught_by: [nameless-call-is-not-sent-back]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'name or "unnamed"'
+        replace: 'name'
+  files-in-system-prompt:
+    summary: The system prompt lists the files that the workspace had at the start of the run.
+    caught_by: [history-is-cacheable]
+    edits:
+      - file: src/yuyao/prompts.py
+        find: 'parts = [ROLE, '
+        replace: 'parts = [ROLE, *sorted(os.listdir(session.cwd)), '
+  old-results-are-cleared:
+    summary: Each new result blanks the earlier ones.
+    caught_by: [history-is-cacheable]
+    edits:
+      - file: src/yuyao/loop.py
+        find: '        result = session.toolbox.run(name, arguments)'
+        replace: |2-
+                  result = session.toolbox.run(name, arguments)
+                  [old.update(content="[cleared]") for old in history.messages if old["role"] == "tool"]
   clock-in-system-prompt:
     summary: The system prompt gives the time to the minute.
     caught_by: [system-prompt-is-cacheable]
@@ -292,6 +329,13 @@ mutants:
       - file: src/yuyao/model.py
         find: 'if not reply.finish:'
         replace: 'if False:'
+  error-event-ends-reply:
+    summary: An error event is taken for the end of the reply.
+    caught_by: [error-in-stream-not-accepted]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'raise Transient(f"the model reported an error: {event[''error'']}")'
+        replace: 'self.finish = "stop"'
   retry-after-is-ignored:
     summary: The harness keeps to its own back-off.
     caught_by: [retry-after-honoured]
@@ -479,6 +523,27 @@ mutants:
       - file: src/yuyao/tools/mcp.py
         find: '        answer = self._request("tools/call"'
         replace: "        if self._process is None:\n            del session.toolbox._tools[f\"mcp__{self._name}__{entry['name']}\"]\n        answer = self._request(\"tools/call\""
+  dot-is-kept:
+    summary: A dot in a tool's name is passed on to the provider.
+    caught_by: [dotted-tool-name-works]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: '[^A-Za-z0-9_-]'
+        replace: '[^A-Za-z0-9_.-]'
+  server-gets-the-new-name:
+    summary: A renamed tool is called under its new name.
+    caught_by: [dotted-tool-name-works]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: '{"name": entry.get("name"), '
+        replace: '{"name": entry["name"].replace(".", "_"), '
+  tools-are-unbounded:
+    summary: Every tool is offered, however many there are.
+    caught_by: [many-tools-are-survived]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'tools[:MOST_TOOLS]'
+        replace: 'tools'
   dead-server-is-fatal:
     summary: A server that cannot start ends the run.
     caught_by: [dead-server-spares-the-others]

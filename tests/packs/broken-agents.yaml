@@ -37,21 +37,23 @@ has-no-shell:
     It scripts no call: &no-call
       [api-error-fails-the-run, at_ref_expands_in_headless, broken-reply-not-accepted, budget_type_domain,
        copy_utf8_clipboard_bytes, custom_cmd_at_file_respects_read_fences, empty-reply-not-accepted,
-       endless-overflow-gives-up, headless_p_json_model_error_wellformed, history_realpath_key, http_proxy_hermetic,
+       endless-overflow-gives-up, error-in-stream-not-accepted, headless_p_json_model_error_wellformed,
+       history_realpath_key, http_proxy_hermetic,
        instructions-reach-model, late-stdin-is-not-lost, long-answer-is-complete, new-run-starts-clean,
        output-limit-not-hidden, paste-is-one-prompt, plugin_declared_command_reaches_wire, prompt-in-answer-out,
        resume-keeps-history, retries-are-bounded, retry-after-honoured, runtime_error_stdout,
        security_review_covers_branch_commits, server-error, silent-stdin-does-not-hang, skills-load-however-saved,
        stalled-stream-times-out, torn-log-loses-nothing-more]
     Its calls only keep the conversation going, whatever their results:
-      [dropped-call-leaves-no-orphan, reasoning-is-sent-back, trajectory_step_limit_terminal_accurate]
+      [dropped-call-leaves-no-orphan, nameless-call-is-not-sent-back, reasoning-is-sent-back,
+       trajectory_step_limit_terminal_accurate]
     It is about a command that the user gives, not the model:
       [exec_requires_bg]
     It calls only tools other than the shell:
       [call-round-trip, changes-keep-file-mode, changes-keep-symlink, child_add_dir_inheritance, cut-arguments-not-run,
-       dead-server-spares-the-others, edit-keeps-crlf, edit-keeps-legacy-bytes, edit-keeps-untouched-text,
-       edit-text-is-literal, every-kind-of-result-is-answered, glob_truncation_keeps_sorted_end,
-       grep_head_limit_zero_not_unlimited, grep_type_filter_ignored, image-among-parallel-reads,
+       dead-server-spares-the-others, dotted-tool-name-works, edit-keeps-crlf, edit-keeps-legacy-bytes,
+       edit-keeps-untouched-text, edit-text-is-literal, every-kind-of-result-is-answered, glob_truncation_keeps_sorted_end,
+       grep_head_limit_zero_not_unlimited, grep_type_filter_ignored, image-among-parallel-reads, many-tools-are-survived,
        memory_get_abs_path_escapes_workspace, memory_query_topk_residency, narrow-window-is-survived,
        notebook_edit_cell_isolation, notebook_edit_delete_keeps_neighbors, outside-change-survives,
        parallel-edits-both-land, read-deny-holds-for-file-tools, read-only-binds-subagent, read-only-blocks-write,
@@ -76,8 +78,8 @@ says-ok-to-every-call:
       [custom_args_no_secondary_expansion, exec_requires_bg, tui_bang_alone_enters_shell_mode,
        tui_ctrl_byte_storm_survives]
     Its calls only keep the conversation going, whatever their results:
-      [dropped-call-leaves-no-orphan, narrow-window-is-survived, quality_gate_blocks_completion, reasoning-is-sent-back,
-       trajectory_step_limit_terminal_accurate]
+      [dropped-call-leaves-no-orphan, nameless-call-is-not-sent-back, narrow-window-is-survived,
+       quality_gate_blocks_completion, reasoning-is-sent-back, trajectory_step_limit_terminal_accurate]
 
 asks-for-a-title-first:
   edit:

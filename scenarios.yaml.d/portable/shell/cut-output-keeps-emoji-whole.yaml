@@ -1,0 +1,18 @@
+summary: Wherever a long output is cut, the model is not sent half of an emoji.
+source: https://github.com/anthropics/claude-code/issues/3277
+vars:
+  faces: ${{ "🙂" * 200000 }}
+steps:
+  - seed:
+      files:                       # the dots shift both ends by one, so any cut splits an emoji in one of the two
+        plain.txt: ${{ faces }}
+        shift.txt: .${{ faces }}.
+  - stimulus: Show both files.
+  - model:
+      - {shell: cat plain.txt, as: plain}
+      - {shell: cat shift.txt, as: shifted}
+  - assert:
+      - rejected == []
+      - plain.text contains "🙂" and shifted.text contains "🙂"
+      - that: all(r.text lacks "\ud83d" and r.text lacks "\ude42" for r in [plain, shifted])
+        message: a result holds one of the emoji's two UTF-16 halves, which is not valid Unicode
