@@ -104,14 +104,21 @@ async def connect(
             tasks = [group.create_task(_watch_workers(client, notice))]
             for budget in {model.budget for model in models.values()}:
                 tasks.append(group.create_task(_keep_budget(cluster, budget)))
-            yield cluster
-            for task in tasks:
-                task.cancel()
+            try:
+                yield cluster
+            finally:
+                await _stop(tasks)
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     finally:
         with suppress(OSError):
             await asyncio.wait_for(client.close(), 5)
+
+
+async def _stop(tasks: Sequence[asyncio.Task[None]]) -> None:
+    """Cancels until they have ended. A cancellation that arrives together with an answer from Dask can be lost."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=_POLL)
 
 
 async def _await_workers(client: Any, notice: Callable[[str], None], problem: str) -> int:
