@@ -12,6 +12,7 @@ from ..records.evidence import CallRecord, Changes, Evidence, Exchange, McpCall,
 from .commands import Command
 from .files import FILE_READERS, Files
 from .prefixes import PrefixDifference, first_difference
+from .programs import missing_programs
 from .sent import sent_text
 from .strings import Strings
 from .unwatched import require_watched
@@ -75,7 +76,8 @@ class Sources:
         self.files = Files(self.world)
         self._known.clear()
         with never_absent():
-            return record("shell result", Command(command, self.world.sh(command)))
+            done = self.world.sh(command)
+            return record("shell result", Command(command, done, tuple(missing_programs(command, self.world))))
 
 
 @dataclass(frozen=True, slots=True)

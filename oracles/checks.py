@@ -5,13 +5,13 @@ vars, then among the built-ins. `dsl.names` checks a scenario by the same rule.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from ..common.data import Data
 from ..dsl.diagnostics import LoadError
-from ..dsl.expressions import Expression
+from ..dsl.expressions import Expression, tree
 from ..dsl.expressions.builtins import CHANNELS
 from ..dsl.model import Binding, Check, Pending, Use, Vars
 from ..records.checks import CheckResult, Operand
@@ -47,13 +47,15 @@ _Meaning: TypeAlias = "Value | OwnFunction | _Var | Unreadable"
 class Names:
     """The author's names in one variant: its vars, where later layers win, and the values that `let` kept."""
 
-    def __init__(self, *layers: Vars) -> None:
+    def __init__(self, *layers: Vars, checks: Iterable[Expression] = ()) -> None:
         self.vars: dict[str, _Meaning] = {name: _Var(value, ()) for layer in layers for name, value in layer.items()}
         self.kept: dict[str, _Meaning] = {}
         self.call_names: set[str] = set()
         """The `as` names of the turns so far. One that was never played must not be read as a channel."""
         self.near_misses: dict[str, NearMisses] = {}
         """The near misses that were found while each `let` value was evaluated."""
+        self.checks = tuple(checks)
+        """All of the scenario's, wherever they stand."""
         self.strings = Strings()
         self._fragments: dict[int, tuple[Use, dict[str, _Meaning]]] = {}
 
@@ -136,6 +138,14 @@ class Moment:
 
     def is_own(self, name: str, uses: tuple[Use, ...]) -> bool:
         return name in self._names.owner(name, uses) or name in self._names.vars
+
+    def checks_ending(self, command: str) -> bool:
+        """Whether any check reads the `exit` or `stderr` of a command, given as its name or its `sh(...)`."""
+        return any(
+            isinstance(node, tree.Field) and node.name in ("exit", "stderr") and check.source(node.subject) == command
+            for check in self._names.checks
+            for node in tree.walk(check.tree)
+        )
 
     def look_up(self, name: str, uses: tuple[Use, ...], evaluator: Evaluator) -> "Value | OwnFunction":
         for table in (self._names.owner(name, uses), self._names.vars):

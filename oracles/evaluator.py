@@ -17,6 +17,7 @@ from ..records.evidence import Unreadable
 from . import operators
 from .budget import StepBudget, check_size
 from .channels import Sources, diff_behind
+from .commands import OnlyComplained
 from .functions import IMPLEMENTATIONS, Means
 from .near_misses import NearMisses, negates
 from .operands import Note
@@ -59,6 +60,8 @@ class Lookup(Protocol):
     def look_up(self, name: str, uses: tuple[Use, ...], evaluator: "Evaluator") -> "Value | OwnFunction": ...
 
     def is_own(self, name: str, uses: tuple[Use, ...]) -> bool: ...
+
+    def checks_ending(self, command: str) -> bool: ...
 
 
 class Evaluator:
@@ -175,6 +178,8 @@ class Evaluator:
                 self.notes.insert(mark, Note(scope.expression, node.subject, subject, diff=diff))
             return value
         except Unreadable as error:
+            if isinstance(error, OnlyComplained) and self._names.checks_ending(scope.expression.source(node.subject)):
+                return ""
             if not isinstance(subject, Record):
                 self.notes.insert(mark, Note(scope.expression, node.subject, subject))
             raise explained(error, f"cannot read {quoted(scope.expression.source(node))}") from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from ...common.concurrency import in_thread, now, usable_cores
 from ...common.paths import SEEDABLE
 from ...dsl.model import ScoreStep
+from ...dsl.rules.outline import checks_of
 from ...gateway.fixtures.http import HttpFixture
 from ...gateway.server import Gateway
 from ...harnesses.launch import Setting
@@ -103,9 +104,8 @@ class _PlayRunner:
         evidence.http_url = await _serve(sandbox, http)
         setting = Setting(sandbox.dirs, "", backend.path, backend.nests, mcp={})
         seeded_files = SeededFiles(sandbox, self._spec.private_root)
-        context = PlayContext(
-            harness, sandbox, setting, Names(*self._spec.vars), evidence=evidence, seeded_files=seeded_files
-        )
+        names = Names(*self._spec.vars, checks=(check for step in self._spec.steps for check in checks_of(step)))
+        context = PlayContext(harness, sandbox, setting, names, evidence=evidence, seeded_files=seeded_files)
         live = self._job.live
         self._context, self._recorder = context, Recorder(harness, evidence)
         self._script = ScriptedModel(context, self._recorder, scenario.max_requests or MAX_REQUESTS)
