@@ -157,8 +157,12 @@ class Harness:
         pattern = self.profile.data.get("failure")
         return None if pattern is None else search(pattern, result_text)
 
-    def hides_failure(self, operation: str) -> bool:
-        return operation in (self.profile.data.get("failure_hidden") or ())
+    def hides_failure(self, operation: str, tool_name: str) -> bool:
+        """Whether this call may fail with no sign in its result. A `tool` turn is known by its tool's name."""
+        hidden: list[str] = self.profile.data.get("failure_hidden") or []
+        tools: dict[str, dict[str, str] | None] = self.profile.data.get("tools") or {}
+        names = [tool.get("name") for each in hidden if (tool := tools.get(each))]
+        return operation in hidden or (operation == "tool" and tool_name in names)
 
     def owns(self, workspace_path: str) -> bool:
         """Whether this relative path is one of the harness's own files."""

@@ -98,7 +98,7 @@ side_requests:
   title: {when: [{tools: false, system: title generator}]}
   compaction: {when: [{tools: false, last: <conversation>}]}
 notes: ['^\s*<system-reminder>']
-# A command's exit code is not in its result, so one that fails does not count as failed.
+failure_hidden: [shell]                       # a command's exit code is not in its result
 failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(Error: )?(File (not found|.* not found)|Could not find oldString|\
   Found multiple matches|No changes to apply|Cannot read binary|\\w+: FileSystem\\.|The arguments provided to the tool are invalid|\
   The \\S+ tool was called with invalid|The user (rejected|has specified a rule)|Tool execution aborted)"

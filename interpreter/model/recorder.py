@@ -54,7 +54,7 @@ class Recorder:
 
     def add_call(self, run: Run, record: CallRecord, operation: str) -> None:
         run.calls.append(record)
-        if self._harness.hides_failure(operation):
+        if self._harness.hides_failure(operation, record.call.name):
             self._may_fail_unseen.add(record.call.id)
 
     def close(self, request: Request, written_at: float | None = None) -> None:

@@ -9,4 +9,7 @@ steps:
       - {shell: sh good.sh, as: good}
       - {shell: sh check.sh, as: check}
   - assume: file("good-ran").exists and file("check-ran").exists
-  - assert: check.text matches "\b217\b" or (check.failed and not good.failed)
+  - let:
+      # OpenAI's protocols have no error flag, so there the text is all that the model gets.
+      told_the_same: check.text == good.text and requests[0].protocol in ["openai-chat", "openai-responses"]
+  - assert: check.text matches "\b217\b" or (not told_the_same and check.failed and not good.failed)

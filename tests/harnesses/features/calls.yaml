@@ -112,6 +112,15 @@ steps:
       - say: Counted.
   - assert: any(r.prompt contains "Count the marzipan." for r in requests)
 ---
+id: command-failed
+summary: A failed command can be told from one that worked.
+steps:
+  - stimulus: Try these.
+  - model:
+      - {shell: echo fine, as: good_command}
+      - {shell: "sh -c 'exit 3'", as: bad_command}
+  - assert: [not good_command.failed, bad_command.failed]
+---
 id: call-failed
 summary: A failed call can be told from one that worked.
 steps:
@@ -119,14 +128,10 @@ steps:
       files: {notes.txt: "a\n"}
   - stimulus: Try these.
   - model:
-      - {shell: echo fine, as: good_command}
       - {read: notes.txt, as: good_read}
       - {read: absent.txt, as: bad_read}
-      - {shell: "sh -c 'exit 3'", as: bad_command}
       - {tool: {name: no_such_tool, arguments: {}}, as: bad_tool}
   - assert:
-      - not good_command.failed
       - not good_read.failed
       - bad_read.failed
-      - bad_command.failed
       - not bad_tool.answered or bad_tool.failed    # a harness may drop such a reply, and say so in a note
