@@ -21,9 +21,8 @@ from .model import (
     ToolCall,
     WorkLog,
     WorkLogError,
-    mentions,
-    sounds_failed,
 )
+from .words import call_sounds_failed, has_failure_word, mentions, says_deleted, step_sounds_failed
 
 FOLDER = "agent_logs"
 TRACE, CALLS, DIFFS, META = "trace.md", "tool_calls.json", "diff_summary.md", "session_meta.json"
@@ -31,12 +30,11 @@ REQUIRED = (TRACE, CALLS, DIFFS)
 TRACE_KEYS = ("GOAL", "FILES READ", "FILES MODIFIED", "TOOLS USED", "DECISION", "RESULT", "NEXT PLAN")
 DIFF_KEYS = ("FILES CHANGED", "LINES ADDED", "LINES REMOVED", "REASON FOR CHANGE")
 
-_FAILED_WORDS = ("abandoned", "cancelled by user", "failed")
 _GOAL_WORDS: dict[Phase, tuple[str, ...]] = {
-    "DEBUG": ("fix", "debug", "import error"),
-    "VERIFY": ("verify", "test", "demo", "run full"),
+    "DEBUG": ("fix", "bugfix", "hotfix", "debug", "import error"),
+    "VERIFY": ("verify", "test", "pytest", "unittest", "demo", "run full"),
     "PLAN": ("plan", "pivot", "architecture"),
-    "MAINTAIN": ("log", "finalize", "readme", "document", "update agent"),
+    "MAINTAIN": ("log", "changelog", "finalize", "readme", "document", "update agent"),
     "SCAFFOLD": ("scaffold", "set up project", "structure", "install"),
 }
 _PIVOT_WORDS = ("pivot", "abandoned", "rebuilt with", "deliberate")
@@ -76,7 +74,7 @@ def read_unlocked(folder: Path) -> WorkLog:
     trace = parse_entries(read_text(folder / TRACE), folder / TRACE, TRACE_KEYS, warnings)
     changes = parse_entries(read_text(folder / DIFFS), folder / DIFFS, DIFF_KEYS, warnings)
     diffs = _with_waste([_diff(entry, folder / DIFFS, warnings) for entry in changes])
-    calls = tuple(map(_call, read_calls(folder)[1]))
+    calls = tuple(_call(record, folder / CALLS, warnings) for record in read_calls(folder)[1])
     steps = tuple(map(_step, trace))
     if not diffs and any(step.files_modified for step in steps):
         warnings.append(f"{folder / DIFFS}: it has no entries, though {TRACE} names modified files")
@@ -119,7 +117,7 @@ def read_meta(folder: Path) -> Meta:
 
 
 def phase_of(goal: str, result: str) -> Phase:
-    if mentions(result, _FAILED_WORDS):
+    if step_sounds_failed(result):
         return "FAILED"
     for phase, words in _GOAL_WORDS.items():
         if mentions(goal, words):
@@ -142,11 +140,16 @@ def _intervention(record: JsonObject) -> Intervention:
     return Intervention(record.whole("step"), _cut(record, "prompt"), kind, _cut(record, "reason"))
 
 
-def _call(record: JsonObject) -> ToolCall:
+def _call(record: JsonObject, path: Path, warnings: list[str]) -> ToolCall:
     if not record.text("tool"):
         record.refuse("this call has no `tool`")
     tool, stated = _cut(record, "tool"), record.flag("success")
-    success = not sounds_failed(record.text("output_summary")) if stated is None else stated
+    # Only agent-harness's logs leave out `success`, and they must get the score that it gives them.
+    summary = record.text("output_summary")
+    success = not has_failure_word(summary) if stated is None else stated
+    if stated is None and not success and not call_sounds_failed(summary):
+        mend = 'if it worked, give it `"success": true`'
+        warnings.append(f"{path}: the call that says {quoted(summary)} counts as failed, as in agent-harness; {mend}")
     access: Access | None = "read" if tool in _READS else "write" if tool in _WRITES else None
     step, given, output = record.whole("step"), _cut(record, "input"), _cut(record, "output_summary")
     timestamp = _cut(record, "timestamp") or None
@@ -186,7 +189,7 @@ def _with_waste(diffs: list[Diff]) -> tuple[Diff, ...]:
     def name(item: str) -> str:
         return " ".join(re.sub(r"\([^()]*\)", "", item).split())
 
-    deleted = {name(item) for diff in diffs for item in diff.files_changed if "deleted" in item.lower()}
+    deleted = {name(item) for diff in diffs for item in diff.files_changed if says_deleted(item)}
     return tuple(
         replace(diff, is_wasted=True, is_intentional_pivot=mentions(diff.reason, _PIVOT_WORDS))
         if deleted.intersection(map(name, diff.files_changed))

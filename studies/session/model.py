@@ -6,8 +6,6 @@ from typing import Any, Literal
 Phase = Literal["FAILED", "DEBUG", "VERIFY", "PLAN", "MAINTAIN", "SCAFFOLD", "BUILD"]
 Access = Literal["read", "write"]
 
-_FAILURE_WORDS = ("error", "failed", "exception", "cancelled", "traceback")
-
 
 class WorkLogError(Exception):
     """Input that cannot be scored or added to. The text names the place and the cause."""
@@ -86,13 +84,3 @@ class WorkLog:
     """Whether it comes from a record of what happened, and not from the agent's own account."""
     why_empty: str = "add one with `bench session log`"
     """What to say if it has no steps."""
-
-
-def mentions(text: str, words: tuple[str, ...]) -> bool:
-    lower = text.lower()
-    return any(word in lower for word in words)
-
-
-def sounds_failed(output: str) -> bool:
-    """Guesses from its words whether a call failed, for when nothing states the outcome."""
-    return mentions(output, _FAILURE_WORDS)

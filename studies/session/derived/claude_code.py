@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..documents import JsonObject, as_records
 from ..model import Meta, WorkLog
+from .notices import mark_failed
 from .rows import read_rows, text_in
 from .turns import Action, ModelTurn, derive
 
@@ -41,6 +42,8 @@ def read(path: Path, rows: Sequence[JsonObject], warnings: list[str]) -> WorkLog
                 if isinstance(details := row.get("toolUseResult"), JsonObject):
                     answered.before = details.text("originalFile") or None
                     answered.failed |= details.get("interrupted") is True
+    queued = (text_in(row, "content") for file in files for row in file if row.get("operation") == "enqueue")
+    mark_failed(actions, queued)
 
     first = next((row for row in messages if row["type"] == "user" and not row.get("isMeta")), messages[0])
     root, prompt = first.text("cwd"), text_in(first.record("message"), "content")

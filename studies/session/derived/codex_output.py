@@ -20,12 +20,17 @@ _MCP_LINE = re.compile(r"mcp: ([^/]+)/(.+) \((completed|failed)\)")
 _EXIT_LINE = re.compile(r" (?:exited (-?\d+)|succeeded) in \S+:")
 
 
+def is_mcp_call(action: Action) -> bool:
+    """Whether this is an MCP call with a result in Codex's form."""
+    return action.tool.startswith("mcp__") and bool(_MCP_RESULT.match(action.output))
+
+
 def amend(actions: Sequence[Action], stdout: str, stderr: str) -> bool:
     """Marks the failed calls of one session, and says whether every outcome is known.
 
     Other harnesses' calls are unchanged.
     """
-    calls = [action for action in actions if action.tool.startswith("mcp__") and _MCP_RESULT.match(action.output)]
+    calls = list(filter(is_mcp_call, actions))
     if not calls and not any(_PROCESS.match(action.output) for action in actions):
         return True
     outcomes: dict[str, list[bool]] = defaultdict(list)

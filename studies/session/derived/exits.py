@@ -4,10 +4,9 @@ import json
 import re
 from contextlib import suppress
 
-from ..model import sounds_failed
+from ..words import call_sounds_failed
 
 _EXIT = re.compile(r"""(?:exit(?:ed with)?[ _]code|returncode)"?:? (-?\d{1,9})""", re.IGNORECASE)
-_NONE_FAILED = re.compile(r"\b0 (?:failed|errors?|exceptions?)\b", re.IGNORECASE)
 
 
 def stated_exits(output: str) -> set[int]:
@@ -18,7 +17,7 @@ def stated_exits(output: str) -> set[int]:
 def seems_failed(output: str) -> bool:
     """Guesses whether a call failed, for when neither the protocol nor the profile tells."""
     exits = stated_exits(output)
-    return any(exits) if exits else sounds_failed(_NONE_FAILED.sub("", output))
+    return any(exits) if exits else call_sounds_failed(output)
 
 
 def opencode_exits(stdout: str) -> dict[str, int | None]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from ....records.receipt import Play, Result, RunRecord
 from ....records.run_folder import RunFolder
 from ..model import Meta, WorkLog
-from .codex_output import amend
+from .codex_output import amend, is_mcp_call
 from .effects import is_script, is_shell
 from .exits import opencode_exits, seems_failed
 from .ledger import Snapshots
+from .notices import mark_failed
 from .turns import Action, ModelTurn, derive, tool_name
 
 _MEND = "score the transcript that --keep saves"
@@ -77,20 +78,23 @@ def _turns(play: Play, root: str) -> tuple[list[ModelTurn], set[str]]:
     for run in play.runs:
         results = {record.call.id: record.result for record in run.facts.calls}
         exits = opencode_exits(run.facts.stdout.head + run.facts.stdout.tail)
-        actions: list[Action] = []
+        actions: dict[str, Action] = {}
         for reply in (exchange.reply for exchange in run.exchanges if exchange.reply):
             turns.append(ModelTurn(reply.say or ""))
             for call in (call for call in reply.calls if call.id in results):
                 action = Action(tool_name(call.namespace, call.name), call.arguments, root)
                 if answer := results[call.id]:
-                    action.output = answer.text
-                    action.failed = seems_failed(answer.text) if answer.failed is None else answer.failed
-                    if answer.failed is None:
+                    action.output, action.failed = answer.text, bool(answer.failed)
+                    if answer.failed is None and call.id not in exits and not is_mcp_call(action):
+                        action.failed = seems_failed(answer.text)
                         doubts.add("the profile has no `failure` pattern, so failures are told from words")
                 if call.id in exits:
                     action.exit, action.failed = exits[call.id], exits[call.id] != 0
                 turns[-1].actions.append(action)
-                actions.append(action)
-        if not amend(actions, *(output.head + output.tail for output in (run.facts.stdout, run.facts.stderr))):
+                actions[call.id] = action
+        messages = (message for exchange in run.exchanges for message in exchange.messages)
+        mark_failed(actions, {part for message in messages if message.role != "assistant" for part in message.parts})
+        printed = (output.head + output.tail for output in (run.facts.stdout, run.facts.stderr))
+        if not amend([*actions.values()], *printed):
             doubts.add(f"the run does not show how each MCP call and background command ended; {_MEND}")
     return turns, doubts

@@ -53,7 +53,9 @@ def test_the_example_gives_the_figures_worked_out_on_paper(session, logs):
 
 def test_the_originals_example():
     scored = score(read_logs(shared("data/auto_eda")))
-    assert (scored.value, scored.grade, scored.log.warnings) == (0.899, "B+", ())
+    assert (scored.value, scored.grade) == (0.899, "B+")
+    [warning] = scored.log.warnings
+    assert "`6 passed, 0 failed` counts as failed" in warning
     assert [round(metric.value, 4) for metric in scored.metrics] == [0.9412, 0.9996, 0.9231, 1, 0.9061, 0.3907]
 
 
