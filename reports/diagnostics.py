@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from ..common.text import decode
 from ..dsl.diagnostics import Diagnostic, Span
+from .excerpts import without_keys
 from .github import annotation, repository_path
 from .style import Painter, json_text, one_line, width
 
@@ -25,11 +26,12 @@ def as_text(
     for found in diagnostics:
         colour = "red" if found.severity == "error" else "yellow"
         label = paint(f"{found.severity}[{found.rule}]", colour)
-        yield f"{paint(one_line(str(found.span)), 'bold')}: {label}: {one_line(found.message)}"
-        yield from _underlined(found.span, read(found.span.path), paint, colour)
+        line = "".join(read(found.span.path)[found.span.line - 1 : found.span.line])
+        yield f"{paint(one_line(str(found.span)), 'bold')}: {label}: {one_line(without_keys(found.message, line))}"
+        yield from _underlined(found.span, without_keys(line, line), paint, colour)
         yield from (f"  used at {one_line(str(span))}" for span in found.via)
         if found.mend:
-            first, *rest = found.mend.split("\n")
+            first, *rest = without_keys(found.mend, line).split("\n")
             yield f"  {paint('mend:', 'cyan')} {one_line(first)}"
             yield from (f"      | {one_line(line)}" for line in rest)
         yield ""
@@ -42,10 +44,10 @@ def _source_lines(path: str) -> list[str]:
     return []
 
 
-def _underlined(span: Span, lines: list[str], paint: Painter, colour: str) -> Iterator[str]:
-    if not 0 < span.line <= len(lines) or not lines[span.line - 1].strip():
+def _underlined(span: Span, line: str, paint: Painter, colour: str) -> Iterator[str]:
+    if not line.strip():
         return
-    line, start = lines[span.line - 1], span.column - 1
+    start = span.column - 1
     end = start + min(span.length, 2 * SHOWN_AROUND)
     before = one_line(("..." if start > SHOWN_AROUND else "") + line[max(0, start - SHOWN_AROUND) : start])
     marked = one_line(line[start:end])
