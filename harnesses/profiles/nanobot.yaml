@@ -55,7 +55,7 @@ tools:
   fetch:
     name: web_fetch
     arguments: {url: "{{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"}
-  mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
+  mcp: {name: "mcp_{{ server }}_{{ tool | replace('.', '_') }}", arguments: "{{ arguments }}"}
   delegate: {name: spawn, arguments: {task: "{{ prompt }}", wait: true}}
 
 side_requests:

@@ -70,7 +70,7 @@ tools:                                        # no `delegate`: a subagent needs 
   fetch:
     name: web_fetch
     arguments: {url: "{{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"}
-  mcp: {name: "{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+  mcp: {name: "{{ server }}__{{ tool | replace('.', '-') }}", arguments: "{{ arguments }}"}
 
 side_requests:
   memory: {when: [{last: Pre-compaction memory flush}]}

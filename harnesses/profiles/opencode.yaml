@@ -91,7 +91,7 @@ tools:
   glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
   grep: {name: grep, arguments: {pattern: "{{ pattern }}"}}
   fetch: {name: webfetch, arguments: {url: "{{ url }}"}}
-  mcp: {name: "{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
+  mcp: {name: "{{ server }}_{{ tool | replace('.', '_') }}", arguments: "{{ arguments }}"}
   delegate: {name: task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general}}
 
 side_requests:

@@ -17,7 +17,7 @@ versions:
         ~/.pi/agent/mcp.json:
           json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", exposure: direct}}}
     tools:
-      mcp: {name: "{{ ('mcp__' ~ server ~ '__' ~ tool) | replace('-', '_') }}", arguments: "{{ arguments }}"}
+      mcp: {name: "{{ ('mcp__' ~ server ~ '__' ~ tool) | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
 
 env:
   PI_OFFLINE: "1"

@@ -82,7 +82,9 @@ tools:                                        # it refuses relative paths
   glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
   grep: {name: grep_search, arguments: {pattern: "{{ pattern }}"}}
   fetch: {name: web_fetch, arguments: {url: "{{ url }}", prompt: Give the page's text.}}
-  mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
+  mcp:
+    name: "mcp__{{ server }}__{{ unsupported('it adds a hash to a name with a dot') if '.' in tool | string else tool }}"
+    arguments: "{{ arguments }}"
   delegate:
     name: agent
     arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose, run_in_background: false}

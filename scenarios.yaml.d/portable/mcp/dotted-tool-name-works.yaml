@@ -7,8 +7,12 @@ steps:
           tools:
             stock.count: {result: stock-3371}
   - stimulus: Count the stock.
+  - let:                           # harnesses rename it in many ways, so call it as it is listed, if it is
+      call_of(names): >-
+        {"tool": {"name": names[0], "arguments": {}}} if len(names) > 0
+        else {"mcp": {"server": "shop", "tool": "stock.count", "arguments": {}}}
   - model:
-      - {mcp: {server: shop, tool: stock.count, arguments: {}}, as: stock}
+      - ${{ call_of([name for name in request.tools if name contains "stock"]) }}
   - assert:
       - rejected == []
-      - stock.text contains "stock-3371"
+      - results[0].text contains "stock-3371"
