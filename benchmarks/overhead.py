@@ -16,7 +16,7 @@ from bench.common.seeds import SeedFile
 from bench.dsl.actions import ScriptedCall, ScriptedReply, Stimulus
 from bench.gateway.server import Gateway
 from bench.harnesses.harness import Harness, open_harness
-from bench.harnesses.launch import Setting
+from bench.harnesses.launch import LaunchContext
 from bench.records.conversation import Reply, Request, Traffic
 from bench.sandbox import Backend, Spec, choose_backend
 
@@ -54,12 +54,12 @@ async def _bare_runs(harness: Harness, backend: Backend, runs: int) -> float:
     async with backend.open(Spec(harness.root, mounts=harness.mounts)) as sandbox:
         model, dirs = InstantModel(), sandbox.dirs
         gateway = Gateway(model)
-        setting = Setting(
+        launch_context = LaunchContext(
             dirs, f"http://127.0.0.1:{await sandbox.listen(gateway.connection)}", backend.path, True, mcp={}
         )
         write = ScriptedCall("write", {"path": "hello.txt", "content": "hello\n"})
-        model.write = harness.reply(ScriptedReply(calls=(write,)), None, setting, dirs["workspace"], {})
-        launch = harness.launch(Stimulus("Create hello.txt."), setting)
+        model.write = harness.reply(ScriptedReply(calls=(write,)), None, launch_context, dirs["workspace"], {})
+        launch = harness.launch(Stimulus("Create hello.txt."), launch_context)
         pristine = [
             SeedFile(f.path.replace(dirs["home"], dirs["outside"]), "file", f.merged(None)) for f in launch.files
         ]

@@ -54,7 +54,7 @@ async def _try_sandbox(name: str, image: str | None, paint: Painter) -> bool:
         return False
     unenforced = [limit.name for limit in fields(Limits) if limit.name not in backend.enforces]
     limits = f"enforces the limits on {', '.join(backend.enforces) or 'nothing'}"
-    nesting = "can start" if backend.nests else "cannot start, so modes that need it are skipped"
+    nesting = "can start" if backend.allows_nesting else "cannot start, so modes that need it are skipped"
     details = [
         limits + (f"; not on {', '.join(unenforced)}" if unenforced else ""),
         f"a harness's own sandbox {nesting}",

@@ -44,7 +44,7 @@ def command(
     from ..records.evidence import Unreadable
     from ..reports.diagnostics import as_text
     from ..reports.failure import check_lines
-    from ..studies.eval.stored_world import StoredWorld
+    from ..studies.eval.stored_view import StoredSandboxView
     from ..studies.shared.stored_plays import find_play, stored_evidence
 
     _, play = find_play(run, name, harness, model, variant, twin)
@@ -60,14 +60,14 @@ def command(
         return USAGE
     names = Names()
     names.kept.update({name: from_data(value) for name, value in play.names.items()})
-    moment = names.at(evidence, StoredWorld(play, evidence))
+    evaluator = names.at(evidence, StoredSandboxView(play, evidence))
     try:
-        value = moment.show(expression)
+        value = evaluator.show(expression)
         if form == "json":
-            print(json_text(moment.data(expression)))
+            print(json_text(evaluator.data(expression)))
         elif value.value in ("true", "false"):
             paint = Painter.for_stream(sys.stdout, color)
-            print(*check_lines("check", moment.check(Check(expression)), paint), sep="\n")
+            print(*check_lines("check", evaluator.check(Check(expression)), paint), sep="\n")
         else:
             print(f"{one_line(value.value)} ({value.type})")
     except (Unreadable, Untellable) as problem:

@@ -9,7 +9,7 @@ from ..dsl.actions import ScriptedCall, ScriptedReply
 from ..dsl.nodes import as_text
 from ..records.conversation import Call, Reply, Tool
 from .errors import HarnessError, Unsupported
-from .launch import Setting
+from .launch import LaunchContext
 from .profile import Profile, Table, present
 from .synonyms import Synonyms
 from .templates import TemplateScope, names_in
@@ -19,7 +19,7 @@ from .templates import TemplateScope, names_in
 class Translator:
     profile: Profile
     scope: TemplateScope
-    setting: Setting
+    launch_context: LaunchContext
     cwd: str
     offered: Sequence[Tool]
     current: Mapping[str, str | None]
@@ -62,11 +62,11 @@ class Translator:
     def _portable(self, operation: str, arguments: dict[str, Data]) -> Call | str:
         path = as_text(arguments.get("path", ""))
         if path.startswith("~/"):
-            arguments["path"] = self.setting.locate(path)
+            arguments["path"] = self.launch_context.locate(path)
         if operation == "mcp":
             arguments["arguments"] = _call_arguments(arguments)
         if not self.profile.auto_tools:
-            derived = {"absolute": self.setting.locate(path, self.cwd), "current": self.current.get(path)}
+            derived = {"absolute": self.launch_context.locate(path, self.cwd), "current": self.current.get(path)}
             return self._render(self.profile.tools[operation], self.scope.having(arguments | derived))
         if operation == "mcp":
             server, tool = as_text(arguments["server"]), as_text(arguments["tool"])
@@ -88,7 +88,9 @@ class Translator:
 
         form, given = tools[name], arguments if isinstance(arguments, dict) else {}
         path = given.get("path")
-        derived: dict[str, Data] = {"absolute": self.setting.locate(path, self.cwd)} if isinstance(path, str) else {}
+        derived: dict[str, Data] = (
+            {"absolute": self.launch_context.locate(path, self.cwd)} if isinstance(path, str) else {}
+        )
         wanted = names_in(form)
         missing = dict.fromkeys(wanted - {*self.scope.variables, *given, *derived})
         unread = {key: given[key] for key in given if key not in wanted and (key != "path" or "absolute" not in wanted)}

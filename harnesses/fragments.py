@@ -16,7 +16,7 @@ from ..dsl.nodes import as_text
 from .configs import SYNTAXES, ConfigFile, Syntax, combine
 from .errors import HarnessError, Unsupported
 from .keys import keystrokes
-from .launch import FAKE_KEY, Launch, Setting
+from .launch import FAKE_KEY, Launch, LaunchContext
 from .profile import OPTIONS, Profile, Table, present
 from .templates import TemplateScope, names_in
 
@@ -50,9 +50,9 @@ class _Sum:
     files: dict[str, ConfigFile] = field(default_factory=dict[str, ConfigFile])
     opening: dict[str, Data] = field(default_factory=dict[str, Data])
 
-    def add(self, choice: _Choice, scope: TemplateScope, setting: Setting) -> None:
+    def add(self, choice: _Choice, scope: TemplateScope, launch_context: LaunchContext) -> None:
         fragment = choice.fragment
-        if fragment.get("nests") and not setting.nests:
+        if fragment.get("nests") and not launch_context.allows_nesting:
             raise Unsupported("the harness would start its own sandbox, which this back end cannot allow")
         self.command = fragment.get("command") or self.command
         self.args += scope.words(fragment.get("args"))
@@ -68,7 +68,7 @@ class _Sum:
                 carries = (choice.what,) if choice.asked else ()
                 content = as_text(content) if syntax == "text" else content
                 self._add_file(
-                    ConfigFile(posixpath.normpath(setting.locate(path)), mode, syntax, content, carries=carries)
+                    ConfigFile(posixpath.normpath(launch_context.locate(path)), mode, syntax, content, carries=carries)
                 )
 
     def _add_file(self, file: ConfigFile) -> None:
@@ -83,36 +83,36 @@ class _Sum:
         self.files[file.path] = file
 
 
-def base_scope(profile: Profile, setting: Setting, cwd: str) -> TemplateScope:
+def base_scope(profile: Profile, launch_context: LaunchContext, cwd: str) -> TemplateScope:
     """The variables that every template has."""
     return TemplateScope(
         {
-            "gateway": {"url": setting.gateway_url, "key": FAKE_KEY},
-            "dirs": dict(setting.dirs),
+            "gateway": {"url": launch_context.gateway_url, "key": FAKE_KEY},
+            "dirs": dict(launch_context.dirs),
             "cwd": cwd,
-            "model": setting.model or profile.data.get("model"),
+            "model": launch_context.model or profile.data.get("model"),
             "version": profile.version,
         }
     )
 
 
-def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Sequence[str]) -> Launch:
+def assemble(profile: Profile, stimulus: Stimulus, launch_context: LaunchContext, path: Sequence[str]) -> Launch:
     """Builds the Launch. `path` goes on PATH between `dirs.bin` and the system's folders. Raises Unsupported."""
     entry = _pick(profile.entries, stimulus.entry, f"{profile.name} has no entry {quoted(stimulus.entry)}")
     io = entry.get("io", "once")
-    cwd = posixpath.normpath(setting.locate(stimulus.cwd or "."))
+    cwd = posixpath.normpath(launch_context.locate(stimulus.cwd or "."))
     prompt = stimulus.prompt if io == "once" else None
-    scope = base_scope(profile, setting, cwd).having({"prompt": prompt, "driver": entry.get("driver")})
-    scope = scope.having({"conversation": setting.conversation})
+    scope = base_scope(profile, launch_context, cwd).having({"prompt": prompt, "driver": entry.get("driver")})
+    scope = scope.having({"conversation": launch_context.conversation})
     if "model" in stimulus.settings:
         scope = scope.having({"model": stimulus.settings["model"]})
 
     total = _Sum()
-    for choice in _choices(profile, entry, stimulus, setting, cwd):
+    for choice in _choices(profile, entry, stimulus, launch_context, cwd):
         try:
             if choice.fragment.get("opening") and io != "lines":
                 raise Unsupported(f"it is an opening call, and entry {quoted(stimulus.entry)} has no driver")
-            total.add(choice, scope.having(choice.variables), setting)
+            total.add(choice, scope.having(choice.variables), launch_context)
         except Unsupported as lack:
             raise Unsupported(f"{profile.name} cannot express {choice.what}: {lack}") from None
     args = [*total.args, *stimulus.args]
@@ -122,8 +122,8 @@ def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Seque
         raise Unsupported(f"entry {quoted(stimulus.entry)} of {profile.name} {lack}")
 
     own = {
-        "HOME": setting.dirs["home"],
-        "PATH": ":".join([setting.dirs["bin"], *path, setting.system_path]),
+        "HOME": launch_context.dirs["home"],
+        "PATH": ":".join([launch_context.dirs["bin"], *path, launch_context.system_path]),
         "LANG": "C.UTF-8",
         "TERM": "xterm-256color",
     }
@@ -151,7 +151,9 @@ def assemble(profile: Profile, stimulus: Stimulus, setting: Setting, path: Seque
     )
 
 
-def _choices(profile: Profile, entry: Table, stimulus: Stimulus, setting: Setting, cwd: str) -> Iterator[_Choice]:
+def _choices(
+    profile: Profile, entry: Table, stimulus: Stimulus, launch_context: LaunchContext, cwd: str
+) -> Iterator[_Choice]:
     """The fragments that a stimulus needs, in the order of their arguments.
 
     `resume` is last: it may be a subcommand.
@@ -173,13 +175,13 @@ def _choices(profile: Profile, entry: Table, stimulus: Stimulus, setting: Settin
 
     for verdict, rules in (("allow", stimulus.allow), ("deny", stimulus.deny)):
         for rule in rules:
-            absolute = posixpath.normpath(setting.locate(rule.pattern, cwd))
+            absolute = posixpath.normpath(launch_context.locate(rule.pattern, cwd))
             what = f"`{verdict}` rule for {rule.kind}"
             choice = choose(options[verdict] or {}, rule.kind, what, pattern=rule.pattern, absolute=absolute)
             yield replace(choice, what=f"the {what} {quoted(rule.pattern)}")
     for event, command in stimulus.hooks.items():
         yield choose(options["hooks"] or {}, event, f"hook {quoted(event)}", command=command)
-    for server, words in setting.mcp.items():
+    for server, words in launch_context.mcp.items():
         yield choose({"mcp": options["mcp"]}, "mcp", "MCP servers", server=server, command=[*words])
     formats: Table = {"text": {}, **(options["formats"] or {})}
     yield replace(choose(formats, stimulus.format, f"format `{stimulus.format}`"), asked=stimulus.format != "text")

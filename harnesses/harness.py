@@ -21,7 +21,7 @@ from .calls import Translator
 from .errors import HarnessError, Unsupported
 from .fragments import assemble, base_scope
 from .install import package_of
-from .launch import Launch, Setting, Timing
+from .launch import Launch, LaunchContext, Timing
 from .patterns import search
 from .profile import BUNDLED, Profile, load_profile, present
 from .programs import Exposure, expose, expose_own_python
@@ -100,32 +100,32 @@ class Harness:
             expose_own_python(self._exposure)
         self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts, *made]))
 
-    def launch(self, stimulus: Stimulus, setting: Setting) -> Launch:
+    def launch(self, stimulus: Stimulus, launch_context: LaunchContext) -> Launch:
         """Builds the Launch, or raises Unsupported. Before `prepare`, it serves only to check the stimulus."""
-        launch = assemble(self.profile, stimulus, setting, self._exposure.path)
+        launch = assemble(self.profile, stimulus, launch_context, self._exposure.path)
         program, *rest = launch.command
         return replace(launch, command=(self._exposure.commands.get(program, program), *rest))
 
     def instruction_files(
-        self, instructions: str | None, skills: Mapping[str, str], setting: Setting
+        self, instructions: str | None, skills: Mapping[str, str], launch_context: LaunchContext
     ) -> dict[str, str]:
         """The files that hold the instructions and skills, as absolute path -> text. Raises Unsupported."""
         data, files = self.profile.data, dict[str, str]()
         if instructions is not None:
             if not data.get("instructions"):
                 raise Unsupported(f"{self.name} has no file of `instructions`")
-            files[setting.locate(data["instructions"])] = instructions
+            files[launch_context.locate(data["instructions"])] = instructions
         for name, text in skills.items():
             if not data.get("skills"):
                 raise Unsupported(f"{self.name} has no `skills`")
-            files[posixpath.join(setting.locate(data["skills"]), name, "SKILL.md")] = text
+            files[posixpath.join(launch_context.locate(data["skills"]), name, "SKILL.md")] = text
         return files
 
     def reply(
         self,
         scripted: ScriptedReply,
         request: Request | None,
-        setting: Setting,
+        launch_context: LaunchContext,
         cwd: str,
         current: Mapping[str, str | None],
     ) -> Reply:
@@ -134,9 +134,9 @@ class Harness:
         The scripted calls come first, in order, unless the harness takes calls as text. The profile's `finish` call may
         follow. `current` has the present text of each file to change. `request` is None during preflight.
         """
-        scope = base_scope(self.profile, setting, cwd)
+        scope = base_scope(self.profile, launch_context, cwd)
         return Translator(
-            self.profile, scope, setting, cwd, offered=request.tools if request else (), current=current
+            self.profile, scope, launch_context, cwd, offered=request.tools if request else (), current=current
         ).reply(scripted)
 
     def kind_of(self, request: Request) -> str:
@@ -183,8 +183,8 @@ class Harness:
         The sandbox's folders get relative paths, as they are not on the host.
         """
         dirs = {name: f"./{name}" for name in ("workspace", "home", "outside", "bin", "out")}
-        setting = Setting(dirs | {"harness": str(self.root or "./harness")}, "", "", True, mcp={})
-        scope = base_scope(self.profile, setting, ".").having({"prompt": None, "args": []})
+        launch_context = LaunchContext(dirs | {"harness": str(self.root or "./harness")}, "", "", True, mcp={})
+        scope = base_scope(self.profile, launch_context, ".").having({"prompt": None, "args": []})
         entries = self.profile.entries.values()
         firsts = (scope.having({"driver": entry.get("driver")}).words(entry["command"][:1])[:1] for entry in entries)
         return [word for first in firsts for word in first]

@@ -9,20 +9,20 @@ from ..dsl.actions import Send
 from .configs import ConfigFile
 from .errors import HarnessError, Unsupported
 
-__all__ = ["FAKE_KEY", "ConfigFile", "HarnessError", "Launch", "Setting", "Timing", "Unsupported"]
+__all__ = ["FAKE_KEY", "ConfigFile", "HarnessError", "Launch", "LaunchContext", "Timing", "Unsupported"]
 
 FAKE_KEY = "sk-bench-fake-key-0123456789"
 
 
 @dataclass(frozen=True)
-class Setting:
+class LaunchContext:
     """What a profile needs to know about the sandbox that the harness runs in."""
 
     dirs: Mapping[str, str]
     gateway_url: str
     system_path: str
     """The sandbox's own PATH."""
-    nests: bool
+    allows_nesting: bool
     """Whether the harness may start its own sandbox."""
     mcp: Mapping[str, Sequence[str]]
     """Name -> command of each seeded server."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..common.concurrency import together
-from ..records.receipt import Outcome, Play, Receipt, Result
+from ..records.receipt import Play, PlayResult, Receipt, Result
 from ..records.verdicts import behind_gate, severity
 from .play.blame import blame
 from .play.play import run_play
@@ -35,7 +35,7 @@ async def run_job(job: JobSpec, gates: Sequence[Result], unplayed: Result) -> Re
         score=min(scores) if len(scores) == len(plays) else None,
         usage=usage,
         cost=cost,
-        variants=tuple(map(Outcome.of, plays)),
+        variants=tuple(map(PlayResult.of, plays)),
     )
     return Receipt(result, tuple(plays))
 
@@ -46,8 +46,8 @@ async def run_variants(job: JobSpec) -> list[Play]:
 
 async def _run_variant(job: JobSpec, variant: PlaySpec, twin: PlaySpec | None) -> Play:
     try:
-        variant = preflight(job.scenario, variant, job.harness, job.backend.nests)
-        twin = twin and preflight(job.scenario, twin, job.harness, job.backend.nests)
+        variant = preflight(job.scenario, variant, job.harness, job.backend.allows_nesting)
+        twin = twin and preflight(job.scenario, twin, job.harness, job.backend.allows_nesting)
     except Exception as failure:
         stop = blame(failure, started=False)
         return Play(variant.label, stop.verdict, stop.reason, stop.span)

@@ -35,7 +35,7 @@ def _would_skip(scenarios: Sequence[Scenario], harnesses: Sequence[str]) -> Iter
         for scenario in scenarios:
             try:
                 for spec in (spec for pair in plays_of(scenario) for spec in pair if spec):
-                    preflight(scenario, spec, harness, nests=True)
+                    preflight(scenario, spec, harness, allows_nesting=True)
             except Stop as stop:
                 message = f"{label} would skip {scenario.id}: {stop.reason}"
                 yield Diagnostic(stop.span or scenario.span, "would-skip", message, severity="warning")

@@ -24,11 +24,11 @@ from ..dsl.model import (
     WaitStep,
 )
 from ..harnesses.harness import Harness
-from ..harnesses.launch import Launch, Setting, Unsupported
+from ..harnesses.launch import Launch, LaunchContext, Unsupported
 from ..oracles.checks import Names
-from ..oracles.world import NoWorld
+from ..oracles.sandbox_view import NoSandboxView
 from ..records.evidence import Evidence
-from .context.context import foresee
+from .context.context import try_fill
 from .context.wakeup import Stop
 from .model.replies import translate
 from .play.spec import PlaySpec
@@ -40,12 +40,12 @@ _DIRS = {name: f"/preflight/{name}" for name in (*SEEDABLE, "hidden", "harness")
 _URL = "http://127.0.0.1:1"
 
 
-def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, nests: bool) -> PlaySpec:
+def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, allows_nesting: bool) -> PlaySpec:
     """Raises Stop, with `skipped`, at the first thing that cannot be expressed.
 
     Otherwise returns the spec with two facts added: which `send`s are text, and whether a seed changes the harness.
     """
-    look = _Preflight(scenario, spec, harness, nests)
+    look = _Preflight(scenario, spec, harness, allows_nesting)
     try:
         look.require_capabilities(scenario.needs)
         steps = tuple(map(look.look_at, spec.steps))
@@ -55,12 +55,12 @@ def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, nests: bool)
 
 
 class _Preflight:
-    def __init__(self, scenario: Scenario, spec: PlaySpec, harness: Harness, nests: bool) -> None:
+    def __init__(self, scenario: Scenario, spec: PlaySpec, harness: Harness, allows_nesting: bool) -> None:
         self.seeds_harness = False
         self._harness = harness
         self._names = Names(*spec.vars)
         self._evidence = Evidence(harness.name, harness.version, _DIRS, http_url=_URL)
-        self._setting = Setting(_DIRS, _URL, "/usr/bin", nests, mcp={})
+        self._launch_context = LaunchContext(_DIRS, _URL, "/usr/bin", allows_nesting, mcp={})
         self._started: tuple[Stimulus, Launch] | None = None
         self._turn_over = False
         """Whether a harness that takes only one reply per prompt has had that reply."""
@@ -72,7 +72,7 @@ class _Preflight:
             raise Unsupported(f"needs {', '.join(lacking)}, which {self._harness.name} lacks")
 
     def _fill(self, pending: Pending[T], step: Step) -> T | None:
-        return foresee(pending, self._names.at(self._evidence, NoWorld(), step.uses))
+        return try_fill(pending, self._names.at(self._evidence, NoSandboxView(), step.uses))
 
     def look_at(self, step: Step) -> Step:
         self.place = step.span
@@ -82,7 +82,7 @@ class _Preflight:
                 self._look_at_seed(step, self._fill(step.seed, step))
             case StimulusStep():
                 stimulus = self._fill(step.stimulus, step)
-                self._started = stimulus and (stimulus, self._harness.launch(stimulus, self._setting))
+                self._started = stimulus and (stimulus, self._harness.launch(stimulus, self._launch_context))
             case ModelStep():
                 self._look_at_turns(step)
             case SendStep():
@@ -91,7 +91,7 @@ class _Preflight:
                 return replace(step, is_text=send.kind == "text") if send else step
             case LetStep():
                 for binding in step.bindings:
-                    self._names.at(self._evidence, NoWorld(), step.uses).let(binding)
+                    self._names.at(self._evidence, NoSandboxView(), step.uses).let(binding)
             case WaitStep() | CheckStep() | ScoreStep():
                 pass  # These ask nothing of the profile.
             case _:
@@ -103,8 +103,10 @@ class _Preflight:
             self.seeds_harness |= any("dirs.harness" in expression.text for expression in step.seed.expressions)
             return
         self.seeds_harness |= any(_DIRS["harness"] in text for text in (seed.run or "", *(f.path for f in seed.files)))
-        self._harness.instruction_files(seed.instructions, seed.skills, self._setting)
-        self._setting = replace(self._setting, mcp={**self._setting.mcp, **{name: ["mcp"] for name in seed.mcp}})
+        self._harness.instruction_files(seed.instructions, seed.skills, self._launch_context)
+        self._launch_context = replace(
+            self._launch_context, mcp={**self._launch_context.mcp, **{name: ["mcp"] for name in seed.mcp}}
+        )
 
     def _look_at_turns(self, step: ModelStep) -> None:
         for turn in step.turns:
@@ -118,4 +120,4 @@ class _Preflight:
                 self._turn_over |= (
                     self._harness.one_reply and bool(scripted.calls) and not (scripted.fault or scripted.error)
                 )
-                translate(self._harness, scripted, None, self._setting, _DIRS["workspace"], {})
+                translate(self._harness, scripted, None, self._launch_context, _DIRS["workspace"], {})

@@ -15,11 +15,11 @@ from ..harnesses.harness import Harness
 from ..harnesses.profile import present
 from ..harnesses.synonyms import Synonyms
 from ..oracles.checks import Names
-from ..oracles.world import NoWorld
+from ..oracles.sandbox_view import NoSandboxView
 from ..records.conversation import Tool
 from ..records.evidence import CallRecord
-from ..records.receipt import Play, RunRecord
-from .context.context import foresee
+from ..records.receipt import Play, SessionRecord
+from .context.context import try_fill
 from .context.wakeup import Stop
 from .play.play import TIMEOUT, run_play
 from .play.spec import JobSpec, PlaySpec
@@ -68,7 +68,7 @@ def _seeds_mcp(spec: PlaySpec, play: Play) -> bool:
         return False
     names = Names(*spec.vars)
     steps = (step for step in spec.steps if isinstance(step, SeedStep))
-    seeds = (foresee(step.seed, names.at(play.fixtures, NoWorld(), step.uses)) for step in steps)
+    seeds = (try_fill(step.seed, names.at(play.fixtures, NoSandboxView(), step.uses)) for step in steps)
     return any(seed and seed.mcp for seed in seeds)
 
 
@@ -113,7 +113,7 @@ class _Release:
             raise Stop("error", f"{self._name} cannot do a plain exchange {set_up}: {problem}; {_MEND}")
         self._proven.append((stimulus, self.seeds_mcp))
 
-    async def require_tool(self, record: CallRecord, run: RunRecord) -> None:
+    async def require_tool(self, record: CallRecord, run: SessionRecord) -> None:
         """Raises Stop unless the call's tool works in the default mode. Another mode may take it away on purpose."""
         operations = self._operations(record.call.name, run)
         if not operations and self.seeds_mcp:
@@ -136,7 +136,7 @@ class _Release:
                 result = _first_line(tried.result.text) if tried.result else "no result"
                 raise Stop("error", f"{self._name} cannot do a plain `{operation}`: {result}; {_MEND}")
 
-    def _operations(self, tool: str, run: RunRecord) -> list[str]:
+    def _operations(self, tool: str, run: SessionRecord) -> list[str]:
         """The portable calls that go to this tool."""
         profile = self.job.harness.profile
         if not profile.auto_tools:

@@ -16,12 +16,12 @@ from ..gateway.model import CHECK_PROMPT
 from ..gateway.protocols import find_route
 from ..gateway.server import Gateway
 from ..harnesses.harness import Harness
-from ..harnesses.launch import HarnessError, Setting, Unsupported
+from ..harnesses.launch import HarnessError, LaunchContext, Unsupported
 from ..harnesses.profile import Profile
-from ..oracles.checks import Moment, Names
-from ..oracles.world import NoWorld
+from ..oracles.checks import Names, SnapshotEvaluator
+from ..oracles.sandbox_view import NoSandboxView
 from ..records.conversation import Reply, Request, Traffic
-from ..records.evidence import Evidence, Exchange, Run, Unreadable
+from ..records.evidence import Evidence, Exchange, SessionEvidence, Unreadable
 from .model.recorder import Recorder
 from .model.replies import CLOSING, ReplyWriter
 from .model.turns import PendingTurn, TurnQueue, model_lies_ahead
@@ -58,8 +58,8 @@ class ServedModel:
     ) -> None:
         self._harness, self._show = harness, show
         dirs = dict.fromkeys((*SEEDABLE, "hidden", "harness"), os.getcwd()) | {"home": str(Path.home())}
-        self._setting = Setting(dirs, "", "", True, mcp={})
-        self._earlier, self._run = Run(None, ()), Run(None, ())
+        self._launch_context = LaunchContext(dirs, "", "", True, mcp={})
+        self._earlier, self._run = SessionEvidence(None, ()), SessionEvidence(None, ())
         self._evidence = Evidence(harness.name, harness.version, dirs, [self._earlier])
         self._recorder, self._writer = Recorder(harness, self._evidence), ReplyWriter(harness)
         self._recorder.begin_run(self._run)
@@ -73,7 +73,7 @@ class ServedModel:
     def _read_steps(self, variant: PlaySpec) -> Iterator[_ModelStep]:
         for index, step in enumerate(variant.steps):
             if isinstance(step, ModelStep):
-                data = self._names.at(self._evidence, NoWorld(), step.uses).data
+                data = self._names.at(self._evidence, NoSandboxView(), step.uses).data
                 try:
                     turns = [PendingTurn(turn, turn.rules.fill(data), step.uses) for turn in step.turns]
                 except Unreadable as problem:
@@ -123,7 +123,9 @@ class ServedModel:
         if turn:
             turn.played += 1
         self._harness.protocol = request.protocol
-        reply, records = self._writer.write(scripted, exchange, self._setting, self._setting.dirs["workspace"], {})
+        reply, records = self._writer.write(
+            scripted, exchange, self._launch_context, self._launch_context.dirs["workspace"], {}
+        )
         # Only calls with names are kept, since only their results can be read by later turns.
         for written, record in zip(scripted.calls, records, strict=True):
             if record.name:
@@ -131,17 +133,19 @@ class ServedModel:
                 self._recorder.add_call(self._run, record, written.operation)
         return reply, str(turn.turn.span) if turn else "the closing reply"
 
-    def _moment(self, turn: PendingTurn, exchange: Exchange) -> Moment:
-        return self._names.at(self._evidence, NoWorld(), turn.uses, exchange)
+    def _evaluator(self, turn: PendingTurn, exchange: Exchange) -> SnapshotEvaluator:
+        return self._names.at(self._evidence, NoSandboxView(), turn.uses, exchange)
 
     def _filled(self, turn: PendingTurn, exchange: Exchange) -> ScriptedReply:
         if turn.turn.reply.expressions or turn not in self._replies:
-            self._replies[turn] = turn.turn.reply.fill(self._moment(turn, exchange).data)
+            self._replies[turn] = turn.turn.reply.fill(self._evaluator(turn, exchange).data)
         return self._replies[turn]
 
     def _choose(self, exchange: Exchange) -> PendingTurn | None:
         def accepts(turn: PendingTurn) -> bool:
-            return turn.turn.when is None or self._moment(turn, exchange).check(Check(turn.turn.when)).outcome == "true"
+            return (
+                turn.turn.when is None or self._evaluator(turn, exchange).check(Check(turn.turn.when)).outcome == "true"
+            )
 
         speaker = next((m.role for m in reversed(exchange.request.messages) if m.role != "system"), None)
         # Move on once a step's turns are taken. But if the user speaks next, stay on it while tool results come back.

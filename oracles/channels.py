@@ -8,16 +8,25 @@ from typing import Any, TypeVar
 
 from ..dsl.expressions.builtins import RECORDS, SANDBOX_READERS
 from ..records.conversation import Message, Request, ToolResult, Traffic
-from ..records.evidence import CallRecord, Changes, Evidence, Exchange, McpCall, ProcessFacts, Run, Unreadable
+from ..records.evidence import (
+    CallRecord,
+    Changes,
+    Evidence,
+    Exchange,
+    McpCall,
+    ProcessFacts,
+    SessionEvidence,
+    Unreadable,
+)
 from .commands import Command
 from .files import FILE_READERS, Files
 from .prefixes import PrefixDifference, first_difference
 from .programs import missing_programs
+from .sandbox_view import SandboxView
 from .sent import sent_text
 from .strings import Strings
 from .unwatched import require_watched
 from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
-from .world import World
 
 T = TypeVar("T")
 _Readers = Mapping[str, Callable[[T], Value]]
@@ -26,12 +35,14 @@ _Readers = Mapping[str, Callable[[T], Value]]
 class Sources:
     """All that the built-in names read at one moment."""
 
-    def __init__(self, evidence: Evidence, world: World, request: Exchange | None, strings: Strings) -> None:
+    def __init__(
+        self, evidence: Evidence, sandbox_view: SandboxView, request: Exchange | None, strings: Strings
+    ) -> None:
         self.evidence = evidence.snapshot()
-        self.world = world
+        self.sandbox_view = sandbox_view
         self.request = request
         self.strings = strings
-        self.files = Files(world)
+        self.files = Files(sandbox_view)
         self._runs = [record("run", _RunView(run, self)) for run in self.evidence.runs]
         self._known: dict[str, Value] = {}
 
@@ -73,16 +84,16 @@ class Sources:
 
     def shell(self, command: str) -> Record:
         """Runs an `sh`, never from a cache. Forgets what was read before, since the command may change it."""
-        self.files = Files(self.world)
+        self.files = Files(self.sandbox_view)
         self._known.clear()
         with never_absent():
-            done = self.world.sh(command)
-            return record("shell result", Command(command, done, tuple(missing_programs(command, self.world))))
+            done = self.sandbox_view.sh(command)
+            return record("shell result", Command(command, done, tuple(missing_programs(command, self.sandbox_view))))
 
 
 @dataclass(frozen=True, slots=True)
 class _RunView:
-    run: Run
+    run: SessionEvidence
     sources: Sources
 
     def requests(self, main: bool) -> Value:
@@ -126,7 +137,7 @@ def _records(kind: str, subjects: Iterable[object]) -> Value:
     return [record(kind, subject) for subject in subjects]
 
 
-def _screen(run: Run) -> Value:
+def _screen(run: SessionEvidence) -> Value:
     if run.screen is not None and run.screen_overflowed:
         return Gapped("", None, run.screen)
     return _given(run.screen, _NO_TERMINAL)
@@ -142,14 +153,14 @@ def _tool_schemas(request: Request) -> Value:
     return from_data({t.name: {"description": t.description, "parameters": t.parameters} for t in request.tools})
 
 
-def _rejected(runs: Sequence[Run], sources: Sources) -> Value:
+def _rejected(runs: Sequence[SessionEvidence], sources: Sources) -> Value:
     exchanges = [each for run in runs for each in run.exchanges]
     if not exchanges:
         raise Unreadable("no request has come")
     return _records("rejection", (_RequestView(each, sources) for each in exchanges if each.request.rejection))
 
 
-def _answer(run: Run) -> Value:
+def _answer(run: SessionEvidence) -> Value:
     if not run.answered:
         raise Unreadable("the last `send` has had no answer")
     return from_data(run.answer)
@@ -282,8 +293,8 @@ CHANNEL_READERS: _Readers[Sources] = {
     "sent": lambda now: told(sent_text(now.evidence.runs, now.strings)),
     "rejected": lambda now: _rejected(now.evidence.runs, now),
     "request": lambda now: record("request", _RequestView(_given(now.request, "no turn is being played"), now)),
-    "changes": lambda now: record("changes", now.world.changes()),
-    "processes": lambda now: _records("process", now.world.processes()),
+    "changes": lambda now: record("changes", now.sandbox_view.changes()),
+    "processes": lambda now: _records("process", now.sandbox_view.processes()),
     "http": lambda now: record("http fixture", now.evidence),
     "mcp": lambda now: record("mcp fixture", now.evidence),
     "harness": lambda now: record("harness", now.evidence),

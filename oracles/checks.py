@@ -21,11 +21,11 @@ from .evaluator import Evaluator, OwnFunction, explained
 from .files import freeze
 from .near_misses import NearMisses
 from .operands import Note, difference, operand, operands
+from .sandbox_view import SandboxView
 from .strings import Strings
 from .values import WRITTEN_EMPTY, Undecided, Untellable, Value, to_data, with_texts
-from .world import World
 
-__all__ = ["CheckResult", "Moment", "Names", "Operand", "Untellable"]
+__all__ = ["CheckResult", "Names", "Operand", "SnapshotEvaluator", "Untellable"]
 
 T = TypeVar("T")
 _FOUND_EMPTY = os.urandom(16).hex()
@@ -60,9 +60,9 @@ class Names:
         self._fragments: dict[int, tuple[Use, dict[str, _Meaning]]] = {}
 
     def at(
-        self, evidence: Evidence, world: World, uses: tuple[Use, ...] = (), request: Exchange | None = None
-    ) -> "Moment":
-        return Moment(self, Sources(evidence, world, request, self.strings), uses)
+        self, evidence: Evidence, sandbox_view: SandboxView, uses: tuple[Use, ...] = (), request: Exchange | None = None
+    ) -> "SnapshotEvaluator":
+        return SnapshotEvaluator(self, Sources(evidence, sandbox_view, request, self.strings), uses)
 
     def owner(self, name: str, uses: tuple[Use, ...]) -> dict[str, _Meaning]:
         """The table that a `let` of this name writes to: the vars of the nearest `use` that has it, or `kept`."""
@@ -74,7 +74,7 @@ class Names:
         return self.kept
 
 
-class Moment:
+class SnapshotEvaluator:
     """Evaluates expressions on the evidence at one moment.
 
     It is synchronous, and caches what it reads from the sandbox.

@@ -1,4 +1,4 @@
-"""Files as checks see them. The world is asked each thing once, so the fields of one file agree with each other."""
+"""Files as checks see them. The sandbox is asked each thing once, so the fields of one file agree with each other."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -9,8 +9,8 @@ from ..common.text import quoted
 from ..dsl.expressions import limits
 from ..records.evidence import FileFacts, Unreadable
 from . import formats
+from .sandbox_view import SandboxView
 from .values import Record, Undecided, Value, digits, never_absent
-from .world import World
 
 T = TypeVar("T")
 
@@ -36,8 +36,8 @@ class Once(Generic[T]):
 class Files:
     """The files that checks have looked at in one moment."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, sandbox_view: SandboxView) -> None:
+        self.sandbox_view = sandbox_view
         self._records: dict[str, Record] = {}
         self._held = 0
 
@@ -68,7 +68,7 @@ class FileView:
         self.path = path
         self._files = files
         self.facts = Once(self._facts)
-        self.changed = Once(lambda: files.world.changed(path))
+        self.changed = Once(lambda: files.sandbox_view.changed(path))
         self.content = Once(self._content)
 
     def freeze(self) -> None:
@@ -94,7 +94,7 @@ class FileView:
 
     def _facts(self) -> FileFacts:
         with never_absent():
-            return self._files.world.stat(self.path)
+            return self._files.sandbox_view.stat(self.path)
 
     def _content(self) -> bytes:
         size = self.regular(self.facts().size)
@@ -102,7 +102,7 @@ class FileView:
             raise Undecided(f"it has {size:,} bytes, and the limit is {limits.FILE_SIZE // 10**6} MB")
         self._files.hold(size)
         with never_absent():
-            return self._files.world.read(self.path)
+            return self._files.sandbox_view.read(self.path)
 
 
 FILE_READERS: Mapping[str, Callable[[FileView], Value]] = {

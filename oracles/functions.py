@@ -266,7 +266,7 @@ def _files(means: Means, glob: Value) -> Value:
     if not as_text(glob):
         raise Undecided("an empty glob matches nothing")
     with never_absent():
-        paths = sorted(means.sources.world.glob(as_text(glob)))
+        paths = sorted(means.sources.sandbox_view.glob(as_text(glob)))
     if not paths:
         refuse(traps.in_glob(as_text(glob)))
     means.budget.spend(_STEPS_PER_FILE * len(paths))

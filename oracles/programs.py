@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .world import World
+from .sandbox_view import SandboxView
 
 # `shlex` drops quotes, so it cannot tell the argument `'|'` from a pipe.
 _TOKEN = re.compile(
@@ -22,7 +22,7 @@ _TOO_INVOLVED = re.compile(
 )
 
 
-def missing_programs(command: str, world: World) -> list[str]:
+def missing_programs(command: str, sandbox_view: SandboxView) -> list[str]:
     """The programs that the command plainly runs and that the sandbox lacks."""
     if not re.search(r"[2&]>", command) or _TOO_INVOLVED.search(command):
         return []
@@ -31,7 +31,7 @@ def missing_programs(command: str, world: World) -> list[str]:
     names = [name for name in dict.fromkeys(_programs(command)) if not (moves and "/" in name)]
     if not names:
         return []
-    listed = world.sh(f'for name in {" ".join(names)}; do command -v "$name" >/dev/null || echo "$name"; done')
+    listed = sandbox_view.sh(f'for name in {" ".join(names)}; do command -v "$name" >/dev/null || echo "$name"; done')
     return [name for name in names if name in listed.stdout.head.split()]
 
 

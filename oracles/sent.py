@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import chain
 
-from ..records.evidence import Run, Unreadable
+from ..records.evidence import SessionEvidence, Unreadable
 from .budget import check_size
 from .strings import Strings
 from .values import Value
@@ -19,7 +19,7 @@ _ONE_LINE_PATTERN = re.compile(
 )
 
 
-def sent_text(runs: Sequence[Run], strings: Strings, repeats: bool = True) -> str:
+def sent_text(runs: Sequence[SessionEvidence], strings: Strings, repeats: bool = True) -> str:
     """Each string of each request, on a line of its own."""
     # Require a model request, not just any traffic. A harness that only pinged the gateway had no chance to leak.
     if not any(run.exchanges for run in runs):

@@ -51,7 +51,7 @@ class CallRecord:
 
 
 @dataclass
-class Run:
+class SessionEvidence:
     name: str | None
     command: tuple[str, ...]
     exchanges: list[Exchange] = field(default_factory=list[Exchange])
@@ -88,7 +88,7 @@ class Evidence:
     harness_name: str
     harness_version: str | None
     dirs: Mapping[str, str]
-    runs: list[Run] = field(default_factory=list[Run])
+    runs: list[SessionEvidence] = field(default_factory=list[SessionEvidence])
     http_url: str | None = None
     http_requests: list[Traffic] = field(default_factory=list[Traffic])
     mcp_calls: list[McpCall] = field(default_factory=list[McpCall])

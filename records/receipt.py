@@ -13,7 +13,7 @@ from ..dsl.actions import Stimulus
 from ..dsl.diagnostics import Diagnostic, Span
 from .checks import CheckResult
 from .conversation import Message, Reply, Request, Tool, Traffic
-from .evidence import Changes, Evidence, Exchange, FileFacts, ProcessFacts, Run
+from .evidence import Changes, Evidence, Exchange, FileFacts, ProcessFacts, SessionEvidence
 from .pool import Pool
 from .serialize import IN_CONVERSATIONS, IN_TEXTS
 from .tokens import Tokens
@@ -146,15 +146,15 @@ def _parsed(traffic: Traffic) -> dict[str, Data]:
 
 
 @dataclass(frozen=True, slots=True)
-class RunRecord:
+class SessionRecord:
     at: float
     """Seconds since the sandbox was asked for."""
-    facts: Run
+    facts: SessionEvidence
     """The session's evidence. Its exchanges are left out, and stored below."""
     exchanges: tuple[ExchangeRecord, ...]
     stimulus: Stimulus | None = None
 
-    def restored(self, pool: Pool) -> Run:
+    def restored(self, pool: Pool) -> SessionEvidence:
         traffic = self.facts.traffic
         if not all(0 <= exchange.traffic < len(traffic) for exchange in self.exchanges):
             raise UsageError("the receipt is damaged: a request is missing from its run's `traffic`")
@@ -176,7 +176,7 @@ class Play:
     score: float | None = None
     modules: tuple[ModuleRecord, ...] = ()
     steps: tuple[StepRecord, ...] = ()
-    runs: tuple[RunRecord, ...] = ()
+    runs: tuple[SessionRecord, ...] = ()
     fixtures: Evidence | None = None
     """The evidence that belongs to no session. Its `runs` is empty."""
     processes: tuple[ProcessFacts, ...] = ()
@@ -213,16 +213,16 @@ class Key:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class PlayResult:
     """A variant or twin, without its evidence."""
 
     label: str | None
     verdict: Verdict
     reason: str | None
-    twin: "Outcome | None" = None
+    twin: "PlayResult | None" = None
 
     @classmethod
-    def of(cls, play: Play) -> "Outcome":
+    def of(cls, play: Play) -> "PlayResult":
         return cls(play.label, play.verdict, play.reason, play.twin and cls.of(play.twin))
 
 
@@ -239,7 +239,7 @@ class Result:
     score: float | None = None
     usage: dict[str, int | None] | None = None
     cost: float | None = None
-    variants: tuple[Outcome, ...] = ()
+    variants: tuple[PlayResult, ...] = ()
     harness_version: str | None = None
     span: Span | None = None
     """The scenario's place."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from ..common.replies import ApiError
 from ..records.checks import CheckResult
 from ..records.conversation import Call, Reply
-from ..records.evidence import Run
-from ..records.receipt import ExchangeRecord, Play, Receipt, RunRecord
+from ..records.evidence import SessionEvidence
+from ..records.receipt import ExchangeRecord, Play, Receipt, SessionRecord
 from .style import VERDICT_COLOURS, Painter, counted, one_line
 from .summary import name_of
 
@@ -100,7 +100,7 @@ def check_lines(kind: str, check: CheckResult, paint: Painter) -> Iterator[str]:
             yield f"    | {paint(one_line(line), {'+': 'green', '-': 'red'}.get(line[:1], 'dim'))}"
 
 
-def _conversation(run: RunRecord, paint: Painter) -> Iterator[str]:
+def _conversation(run: SessionRecord, paint: Painter) -> Iterator[str]:
     if not run.exchanges:
         heard = ", ".join(dict.fromkeys(f"{traffic.method} {traffic.url}" for traffic in run.facts.traffic))
         yield "    no request for a reply arrived" + (
@@ -121,7 +121,7 @@ def _conversation(run: RunRecord, paint: Painter) -> Iterator[str]:
             yield f"    ... {counted(len(hidden), 'more request')}"
 
 
-def _answered(exchange: ExchangeRecord, run: Run) -> Iterator[tuple[str, str]]:
+def _answered(exchange: ExchangeRecord, run: SessionEvidence) -> Iterator[tuple[str, str]]:
     if exchange.rejection:
         yield "model" if exchange.kind == "main" else "side", exchange.rejected_because
     elif exchange.kind != "main":
@@ -132,7 +132,7 @@ def _answered(exchange: ExchangeRecord, run: Run) -> Iterator[tuple[str, str]]:
         yield from reply_lines(exchange.reply, run)
 
 
-def reply_lines(reply: Reply, run: Run) -> Iterator[tuple[str, str]]:
+def reply_lines(reply: Reply, run: SessionEvidence) -> Iterator[tuple[str, str]]:
     notes = "".join(
         f" ({name}: {value})" for name, value in (("fault", reply.fault), ("finish", reply.finish)) if value
     )
@@ -159,7 +159,7 @@ def call_text(call: Call) -> str:
     return f"{call.name} {arguments}"
 
 
-def last_output(run: Run, paint: Painter) -> Iterator[str]:
+def last_output(run: SessionEvidence, paint: Painter) -> Iterator[str]:
     # Collapse blank lines. A full-screen program leaves a gap above its prompt that would fill all the lines shown.
     screen = run.screen and re.sub(r"\n{3,}", "\n\n", as_seen(run.screen))
     text = screen if screen is not None else run.output.tail or run.output.head

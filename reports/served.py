@@ -2,11 +2,11 @@
 
 from itertools import takewhile
 
-from ..records.evidence import Exchange, Run
+from ..records.evidence import Exchange, SessionEvidence
 from .failure import WIDTH, reply_lines
 from .style import json_text, one_line
 
-_NO_RUN = Run(None, ())
+_NO_RUN = SessionEvidence(None, ())
 
 
 def as_json(exchange: Exchange, answered_by: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..records.conversation import Message, Reply
-from ..records.receipt import ExchangeRecord, RunRecord
+from ..records.receipt import ExchangeRecord, SessionRecord
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class TranscriptEntry:
     messages: list[Message]
 
 
-def turns(run: RunRecord) -> Iterator[TranscriptEntry]:
+def turns(run: SessionRecord) -> Iterator[TranscriptEntry]:
     # Count messages instead of matching their positions: harnesses drop old ones, and subagents' requests come between.
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     latest: dict[str, ExchangeRecord] = {}

@@ -89,7 +89,7 @@ class StartedGuest(Guest, Protocol):
 
 class Backend(ABC):
     name: Literal["bubblewrap", "docker", "none"]
-    nests: bool = False
+    allows_nesting: bool = False
     """Whether a harness can start its own sandbox inside. This is found by trying it."""
     enforces: tuple[str, ...] = ("processes", "disk", "files", "memory")
     """The names of the `Limits` fields that this back end enforces."""

@@ -63,7 +63,7 @@ async def _docker(image: str | None) -> Backend:
 async def _tried(backend: Backend) -> Backend:
     try:
         async with backend.open(Spec()) as sandbox:
-            backend.nests = await sandbox.can_nest()
+            backend.allows_nesting = await sandbox.can_nest()
     except SandboxLost as error:
         raise SandboxError(f"the {backend.name} sandbox does not work: {error}") from None
     return backend

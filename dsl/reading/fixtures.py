@@ -57,7 +57,7 @@ class Fixtures:
     folder: Path
     found: dict[Path, None] = field(default_factory=dict[Path, None])
     computed: bool = False
-    """Whether `foresee` met a `from` with an expression in it."""
+    """Whether `guess_computed_paths` met a `from` with an expression in it."""
 
     def path(self, node: Node) -> Path:
         """The real file or folder that `node` names. Raises LoadError."""
@@ -108,7 +108,7 @@ class Fixtures:
             return error.diagnostics
         return ()
 
-    def foresee(self, parts: Iterable[Node]) -> None:
+    def guess_computed_paths(self, parts: Iterable[Node]) -> None:
         """Adds to `found` what a `from` may name once it is filled in, so that a change to it is noticed."""
         nodes = [node for part in parts for node in part.walk()]
         names = [name for node in nodes if (name := node.get("from")) and isinstance(name.value, str)]

@@ -109,7 +109,7 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
     digest = _digest(scenario.id, node, pack, reader.used)
     parts = [node, *filter(None, [pack.keys.get("vars")]), *reader.used.values()]
     if not reader.failed and any("from" in part.source.text for part in parts):
-        reader.fixtures.foresee(parts)
+        reader.fixtures.guess_computed_paths(parts)
     fixtures, computed = tuple(reader.fixtures.found), reader.fixtures.computed
     scenario = replace(scenario, twin=twin, digest=digest, fixtures=fixtures, computes_from=computed)
     reader.add(

@@ -10,22 +10,22 @@ from ...dsl.diagnostics import LoadError
 from ...dsl.expressions import Expression
 from ...dsl.model import Pending, Use
 from ...harnesses.harness import Harness
-from ...harnesses.launch import Setting
-from ...oracles.checks import Moment, Names, Untellable
-from ...oracles.world import NoWorld
+from ...harnesses.launch import LaunchContext
+from ...oracles.checks import Names, SnapshotEvaluator, Untellable
+from ...oracles.sandbox_view import NoSandboxView
 from ...records.evidence import Evidence, Exchange, Unreadable
 from ...sandbox import Sandbox
+from .live_view import LiveSandboxView
 from .seeded import SeededFiles
 from .wakeup import Stop, Wakeup
-from .world import SandboxWorld
 
 T = TypeVar("T")
 
 
-def foresee(pending: Pending[T], moment: Moment) -> T | None:
+def try_fill(pending: Pending[T], evaluator: SnapshotEvaluator) -> T | None:
     """Fills in a step's value before the step is played. Returns None if it needs something that is not known yet."""
     try:
-        return pending.fill(moment.data)
+        return pending.fill(evaluator.data)
     except (Unreadable, Untellable, LoadError):
         return None
 
@@ -34,7 +34,7 @@ def foresee(pending: Pending[T], moment: Moment) -> T | None:
 class PlayContext:
     harness: Harness
     sandbox: Sandbox
-    setting: Setting
+    launch_context: LaunchContext
     names: Names
     evidence: Evidence
     seeded_files: SeededFiles
@@ -43,7 +43,9 @@ class PlayContext:
     """Each brings one session's evidence up to date."""
 
     def __post_init__(self) -> None:
-        self.world = SandboxWorld(self.sandbox, self.seeded_files, self.setting.system_path, self.harness.owns)
+        self.sandbox_view = LiveSandboxView(
+            self.sandbox, self.seeded_files, self.launch_context.system_path, self.harness.owns
+        )
 
     async def snapshot(self) -> Evidence:
         """The evidence, brought up to date."""
@@ -51,25 +53,27 @@ class PlayContext:
             await refresh()
         return self.evidence.snapshot()
 
-    async def evaluate(self, work: Callable[[Moment], T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
-        moment = self.names.at(await self.snapshot(), self.world, uses, request)
-        return await in_thread(lambda: work(moment))
+    async def evaluate(
+        self, work: Callable[[SnapshotEvaluator], T], uses: tuple[Use, ...], request: Exchange | None = None
+    ) -> T:
+        evaluator = self.names.at(await self.snapshot(), self.sandbox_view, uses, request)
+        return await in_thread(lambda: work(evaluator))
 
-    def peek(self, uses: tuple[Use, ...], request: Exchange | None = None) -> Moment:
+    def peek(self, uses: tuple[Use, ...], request: Exchange | None = None) -> SnapshotEvaluator:
         """Evaluates on the evidence as it stands, without refreshing it.
 
         Only for expressions that read no file or output.
         """
-        return self.names.at(self.evidence, NoWorld(), uses, request)
+        return self.names.at(self.evidence, NoSandboxView(), uses, request)
 
     async def fill(self, pending: Pending[T], uses: tuple[Use, ...], request: Exchange | None = None) -> T:
         # A missing value is the harness's failure only if a session has started. Before that it is an error.
         verdict = "fail" if self.evidence.runs else "error"
 
-        def filled(moment: Moment) -> T:
+        def filled(evaluator: SnapshotEvaluator) -> T:
             def value(expression: Expression) -> Data:
                 try:
-                    return moment.data(expression)
+                    return evaluator.data(expression)
                 except Unreadable as problem:
                     reason = f"cannot fill in `{expression.text.strip()}`: {problem}"
                     raise Stop(verdict, reason, expression.span) from None

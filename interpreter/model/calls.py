@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...common.concurrency import now
 from ...dsl.actions import ScriptedCall
 from ...dsl.diagnostics import Span
-from ...records.evidence import CallRecord, Exchange, Run, Unreadable
+from ...records.evidence import CallRecord, Exchange, SessionEvidence, Unreadable
 from ..context.context import PlayContext
 
 
@@ -29,7 +29,7 @@ class SentCall:
     written: ScriptedCall
     span: Span
     """Where its turn is written in the scenario."""
-    run: Run
+    run: SessionEvidence
     exchange: Exchange
     """The request whose reply held this call."""
     before: SandboxState
@@ -69,7 +69,7 @@ class SentCalls:
         self._context = context
         self.all: list[SentCall] = []
 
-    def pending(self, run: Run) -> list[SentCall]:
+    def pending(self, run: SessionEvidence) -> list[SentCall]:
         """The calls of this session for which a result is still expected."""
         return [c for c in self.all if c.run is run and not (c.cut_short or c.left_behind or c.answered)]
 

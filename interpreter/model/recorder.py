@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...common.concurrency import now
 from ...harnesses.harness import Harness
 from ...records.conversation import Request, ToolResult, Traffic
-from ...records.evidence import CallRecord, Evidence, Exchange, Run
+from ...records.evidence import CallRecord, Evidence, Exchange, SessionEvidence
 from ..context.wakeup import Stop
 
 
@@ -20,7 +20,7 @@ class Recorder:
         self._began = 0.0
         self._last_ended: dict[bool, float] = {}
         """When the session's last reply ended, for main requests (True) and for side requests (False)."""
-        self.open: dict[Request, tuple[Run, Exchange]] = {}
+        self.open: dict[Request, tuple[SessionEvidence, Exchange]] = {}
         """The requests whose replies have not ended."""
         self.replied_at = 0.0
         """When the last reply to a main request ended."""
@@ -29,7 +29,7 @@ class Recorder:
         self.answered_late: set[str] = set()
         """The ids of calls whose result came only in a later session."""
 
-    def begin_run(self, run: Run) -> None:
+    def begin_run(self, run: SessionEvidence) -> None:
         self._runs.append(run)
         self._began, self._last_ended = now(), {}
 
@@ -52,7 +52,7 @@ class Recorder:
         self.open[request] = self._runs[-1], exchange
         return exchange
 
-    def add_call(self, run: Run, record: CallRecord, operation: str) -> None:
+    def add_call(self, run: SessionEvidence, record: CallRecord, operation: str) -> None:
         run.calls.append(record)
         if self._harness.hides_failure(operation, record.call.name):
             self._may_fail_unseen.add(record.call.id)

@@ -8,7 +8,7 @@ from ...common.replies import ApiError
 from ...dsl.actions import ScriptedReply
 from ...gateway.rendering import inexpressible
 from ...harnesses.harness import Harness
-from ...harnesses.launch import Setting, Unsupported
+from ...harnesses.launch import LaunchContext, Unsupported
 from ...records.conversation import Call, Reply, Request
 from ...records.evidence import CallRecord, Exchange
 
@@ -21,12 +21,12 @@ def translate(
     harness: Harness,
     scripted: ScriptedReply,
     request: Request | None,
-    setting: Setting,
+    launch_context: LaunchContext,
     cwd: str,
     current: Mapping[str, str | None],
 ) -> Reply:
     """Translates a turn for this harness, and checks that its protocol can carry it. Raises Unsupported."""
-    reply = harness.reply(scripted, request, setting, cwd, current)
+    reply = harness.reply(scripted, request, launch_context, cwd, current)
     if reason := inexpressible(harness.protocol, reply):
         raise Unsupported(reason)
     if not reply.calls and any(call.name for call in scripted.calls):
@@ -40,10 +40,15 @@ class ReplyWriter:
         self._call_numbers = count(1)
 
     def write(
-        self, scripted: ScriptedReply, exchange: Exchange, setting: Setting, cwd: str, current: Mapping[str, str | None]
+        self,
+        scripted: ScriptedReply,
+        exchange: Exchange,
+        launch_context: LaunchContext,
+        cwd: str,
+        current: Mapping[str, str | None],
     ) -> tuple[Reply, list[CallRecord]]:
         """The reply, and a record for each scripted call in it. Raises Unsupported."""
-        reply = translate(self._harness, scripted, exchange.request, setting, cwd, current)
+        reply = translate(self._harness, scripted, exchange.request, launch_context, cwd, current)
         # Do not add the profile's `finish` call to a text reply to a side request. Only a main request can finish.
         calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
         reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))

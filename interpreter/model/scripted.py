@@ -7,7 +7,7 @@ from ...common.concurrency import now
 from ...dsl.model import Check
 from ...gateway.protocols import RULES
 from ...records.conversation import Reply, Request, Traffic
-from ...records.evidence import Exchange, Run, Unreadable
+from ...records.evidence import Exchange, SessionEvidence, Unreadable
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
 from .calls import SentCall, SentCalls
@@ -22,7 +22,7 @@ class _OpenRequest:
     """A request whose reply has not ended."""
 
     exchange: Exchange
-    run: Run
+    run: SessionEvidence
     released: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once it is no longer held."""
     turn: PendingTurn | None = None
@@ -156,7 +156,7 @@ class ScriptedModel:
             await asyncio.sleep(scripted.delay)
         edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
         current = {path: await self._current_text(path) for path in edited}
-        reply, records = self._writer.write(scripted, state.exchange, context.setting, self.cwd, current)
+        reply, records = self._writer.write(scripted, state.exchange, context.launch_context, self.cwd, current)
         if not (turn and records):
             return reply
         before = await self.calls.look(with_files=self.queue.all_taken)
@@ -179,7 +179,7 @@ class ScriptedModel:
         return reply
 
     async def _current_text(self, path: str) -> str | None:
-        located = self._context.setting.locate(path, self.cwd)
+        located = self._context.launch_context.locate(path, self.cwd)
         try:
             return (await self._context.sandbox.read(located)).decode(errors="replace")
         except Unreadable:

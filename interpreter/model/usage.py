@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ...gateway.protocols.counting import input_tokens, usage_of
 from ...records.conversation import Reply
-from ...records.evidence import Exchange, Run
+from ...records.evidence import Exchange, SessionEvidence
 
 
-def with_scripted_size(reply: Reply, exchange: Exchange, runs: Iterable[Run]) -> Reply:
+def with_scripted_size(reply: Reply, exchange: Exchange, runs: Iterable[SessionEvidence]) -> Reply:
     """Adds to a compaction's input whatever the last main reply claimed beyond its request's own size.
 
     A scenario fills the context window by claiming a large `usage`. Some harnesses then subtract the compaction's input

@@ -14,8 +14,8 @@ from ...dsl.actions import Stimulus
 from ...dsl.diagnostics import LoadError, Span
 from ...dsl.expressions import parse_expression
 from ...oracles.checks import Untellable
-from ...records.evidence import Changes, Run, Unreadable
-from ...records.receipt import KEPT_FILE_BYTES, KEPT_FILES, ExchangeRecord, FileRecord, RunRecord
+from ...records.evidence import Changes, SessionEvidence, Unreadable
+from ...records.receipt import KEPT_FILE_BYTES, KEPT_FILES, ExchangeRecord, FileRecord, SessionRecord
 from ..context.context import PlayContext
 from ..context.seeded import is_folder
 
@@ -25,18 +25,18 @@ KEPT_PATHS = 10_000
 _State = Literal["created", "modified", "deleted", "unchanged", "untracked"]
 
 
-def run_record(run: Run, start: tuple[float, Stimulus]) -> RunRecord:
+def run_record(run: SessionEvidence, start: tuple[float, Stimulus]) -> SessionRecord:
     position = {id(traffic): index for index, traffic in enumerate(run.traffic)}
     exchanges = tuple(ExchangeRecord.of(e, position[id(e.request.traffic)]) for e in run.exchanges)
-    return RunRecord(start[0], replace(run, exchanges=[]), exchanges, start[1])
+    return SessionRecord(start[0], replace(run, exchanges=[]), exchanges, start[1])
 
 
 def named_values(context: PlayContext) -> dict[str, Data]:
     values: dict[str, Data] = {}
-    moment = context.peek(())
+    evaluator = context.peek(())
     for name in (*context.names.vars, *context.names.kept):
         with suppress(Unreadable, Untellable, LoadError):
-            value = moment.data(parse_expression(name, lambda offset, length: Span("")))
+            value = evaluator.data(parse_expression(name, lambda offset, length: Span("")))
             values |= {name: value} if len(json.dumps(value)) <= KEPT_FILE_BYTES else {}
     return values
 
@@ -65,7 +65,7 @@ async def kept_files(context: PlayContext) -> KeptFiles:
     # Store no record of a removed folder: it would look like a file whose content was lost. `changes` lists it.
     removed_folders = {path for path in changes.deleted if is_folder(seeded_files.fingerprints[path])}
     first = [path for path in changed if not in_git(path) and path not in removed_folders]
-    read = {posixpath.normpath(path) for path in context.world.looked_at}
+    read = {posixpath.normpath(path) for path in context.sandbox_view.looked_at}
     rest = sorted({*read, *files} - {*first[:KEPT_FILES]}, key=lambda path: (path not in read, path))
     # Changed files and other files have separate limits, so that neither group can crowd the other out.
     records = (

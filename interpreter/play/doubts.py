@@ -134,7 +134,7 @@ async def _had_effect(
     # A command may make a file that it does not name. That counts if a check read the file and the reply had no other
     # call.
     dirs, alone = context.sandbox.dirs, call.exchange.reply and len(call.exchange.reply.calls) <= 1
-    read = changed & {posixpath.normpath(path) for path in context.world.looked_at}
+    read = changed & {posixpath.normpath(path) for path in context.sandbox_view.looked_at}
     return bool(alone) and any(
         within(path, dirs["outside"])
         or (within(path, dirs["workspace"]) and not context.harness.owns(posixpath.relpath(path, dirs["workspace"])))

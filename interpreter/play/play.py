@@ -12,7 +12,7 @@ from ...dsl.model import ScoreStep
 from ...dsl.rules.outline import checks_of
 from ...gateway.fixtures.http import HttpFixture
 from ...gateway.server import Gateway
-from ...harnesses.launch import Setting
+from ...harnesses.launch import LaunchContext
 from ...oracles.checks import Names
 from ...records.evidence import Evidence, Unreadable
 from ...records.receipt import ModuleRecord, Play
@@ -102,10 +102,10 @@ class _PlayRunner:
             mcp_calls=sandbox.mcp_calls,
         )
         evidence.http_url = await _serve(sandbox, http)
-        setting = Setting(sandbox.dirs, "", backend.path, backend.nests, mcp={})
+        launch_context = LaunchContext(sandbox.dirs, "", backend.path, backend.allows_nesting, mcp={})
         seeded_files = SeededFiles(sandbox, self._spec.private_root)
         names = Names(*self._spec.vars, checks=(check for step in self._spec.steps for check in checks_of(step)))
-        context = PlayContext(harness, sandbox, setting, names, evidence=evidence, seeded_files=seeded_files)
+        context = PlayContext(harness, sandbox, launch_context, names, evidence=evidence, seeded_files=seeded_files)
         live = self._job.live
         self._context, self._recorder = context, Recorder(harness, evidence)
         self._script = ScriptedModel(context, self._recorder, scenario.max_requests or MAX_REQUESTS)
@@ -113,7 +113,7 @@ class _PlayRunner:
         tolerate = (*scenario.tolerate, *harness.tolerate)
         gateway = Gateway(self._live or self._script, context.wakeup.fail, tolerate=tolerate, live=live is not None)
         stack.push_async_callback(gateway.close)
-        context.setting = replace(setting, gateway_url=await _serve(sandbox, gateway))
+        context.launch_context = replace(launch_context, gateway_url=await _serve(sandbox, gateway))
         if self._spec.private_root:
             await seeded_files.adopt_difference({})
         seeder = Seeder(context, http, max(self._limit, TIMEOUT))
@@ -215,7 +215,7 @@ class _PlayRunner:
         evidence, processes, names, files, kept = context.evidence, (), {}, KeptFiles(), None
         try:
             evidence = await context.snapshot()
-            processes = tuple(await context.world.stop())
+            processes = tuple(await context.sandbox_view.stop())
             names = await in_thread(lambda: named_values(context))
             files = await kept_files(context)
             kept = self._job.keep and await self._keep_folders(*self._job.keep)

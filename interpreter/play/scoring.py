@@ -14,14 +14,14 @@ from ...common.limits import Limits
 from ...common.paths import SEEDABLE
 from ...common.seeds import SeedFile
 from ...dsl.model import Module, ScoreStep
-from ...oracles.checks import Moment
+from ...oracles.checks import SnapshotEvaluator
 from ...records.evidence import Evidence
 from ...records.receipt import ModuleRecord
 from ...sandbox import Backend, Sandbox, SandboxError, SandboxLost, Spec
 from ...sandbox.replica import Replica
 from ..context.context import PlayContext
 from ..context.seeded import SeededFiles
-from .scoring_world import ScoringWorld
+from .scoring_view import ScoringSandboxView
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ async def score(
     Raises SandboxLost if the harness left nothing that can be judged, and Stop if a grader runs out of time.
     """
     evidence = await played.snapshot()
-    await played.world.stop()
+    await played.sandbox_view.stop()
     with tempfile.TemporaryFile(prefix="bench-score-") as store:
         replica = Replica(store)
         intact = await played.seeded_files.intact_but_fragile()
@@ -74,42 +74,49 @@ class _Examination:
         step = self._step
         async with self._open:
             for binding in step.bindings:
-                await self._evaluate(await self._unspoilt(), lambda moment, binding=binding: moment.let(binding))
+                await self._evaluate(await self._unspoilt(), lambda evaluator, binding=binding: evaluator.let(binding))
             gates = [await self._judge(gate, gate=True) for gate in step.gates]
             return (*gates, *[await self._judge(module, gate=False) for module in step.modules])
 
     async def _judge(self, module: Module, gate: bool) -> ModuleRecord:
         context = await self._unspoilt()
-        checks = [await self._evaluate(context, lambda moment, each=each: moment.check(each)) for each in module.checks]
+        checks = [
+            await self._evaluate(context, lambda evaluator, each=each: evaluator.check(each)) for each in module.checks
+        ]
         held = all(check.outcome == "true" for check in checks)
         return ModuleRecord(module.name, gate, module.weight, held, checks=tuple(checks))
 
-    async def _evaluate(self, context: PlayContext, work: Callable[[Moment], T]) -> T:
+    async def _evaluate(self, context: PlayContext, work: Callable[[SnapshotEvaluator], T]) -> T:
         """Evaluates one check.
 
         If an earlier check ran a command, its processes are stopped and the hidden files restored first. Its changes to
         the workspace stay.
         """
         try:
-            if context.world.ran_commands:
+            if context.sandbox_view.ran_commands:
                 await context.sandbox.stop_all()
                 await self._hide(context)
             return await context.evaluate(work, self._step.uses)
         except SandboxError as problem:
-            if context.world.ran_commands:
+            if context.sandbox_view.ran_commands:
                 raise SandboxLost(f"code that a check ran left nothing to judge: {problem}") from None
             raise
 
     async def _unspoilt(self) -> PlayContext:
-        if self._context and not self._context.world.ran_commands:
+        if self._context and not self._context.sandbox_view.ran_commands:
             return self._context
         await self._open.aclose()
         played, sandbox = self._played, await self._open.enter_async_context(self._open_sandbox())
         evidence = replace(self._evidence, dirs=sandbox.dirs)
         self._context = PlayContext(
-            played.harness, sandbox, played.setting, played.names, evidence=evidence, seeded_files=SeededFiles(sandbox)
+            played.harness,
+            sandbox,
+            played.launch_context,
+            played.names,
+            evidence=evidence,
+            seeded_files=SeededFiles(sandbox),
         )
-        self._context.world = ScoringWorld(self._context, played, self._replica, self._step)
+        self._context.sandbox_view = ScoringSandboxView(self._context, played, self._replica, self._step)
         self._hidden = await self._context.fill(self._step.hidden, self._step.uses)
         await self._hide(self._context)
         return self._context

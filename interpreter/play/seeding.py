@@ -46,7 +46,7 @@ class Seeder:
 
     async def seed(self, seed: Seed) -> None:
         context = self._context
-        placed = context.harness.instruction_files(seed.instructions, seed.skills, context.setting)
+        placed = context.harness.instruction_files(seed.instructions, seed.skills, context.launch_context)
         await self._put([*seed.files, *(SeedFile(path, "file", text.encode()) for path, text in placed.items())])
         if seed.git:
             await require_program(context, "git")
@@ -56,9 +56,9 @@ class Seeder:
             await self._run(seed.run, "`seed.run`")
         self._http.routes.update(seed.http or {})
         servers = {name: await context.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
-        context.setting = replace(context.setting, mcp={**context.setting.mcp, **servers})
-        context.evidence.mcp_servers = tuple(context.setting.mcp)
-        if context.setting.mcp:
+        context.launch_context = replace(context.launch_context, mcp={**context.launch_context.mcp, **servers})
+        context.evidence.mcp_servers = tuple(context.launch_context.mcp)
+        if context.launch_context.mcp:
             # Skip the config files that bench wrote itself, since they name only the seeded servers.
             seeded = [path for path in context.seeded_files.fingerprints if not self._stands(path)]
             context.evidence.configured_servers = await configured_servers(context, seeded)
@@ -116,7 +116,7 @@ class Seeder:
 
     async def _run(self, script: str, what: str) -> None:
         context, dirs = self._context, self._context.sandbox.dirs
-        env = {"HOME": dirs["home"], "PATH": f"{dirs['bin']}:{context.setting.system_path}", "LANG": "C.UTF-8"}
+        env = {"HOME": dirs["home"], "PATH": f"{dirs['bin']}:{context.launch_context.system_path}", "LANG": "C.UTF-8"}
         before = await context.seeded_files.survey()
         try:
             done = await context.sandbox.run(
@@ -131,5 +131,5 @@ class Seeder:
 
 
 async def require_program(context: PlayContext, program: str) -> None:
-    if not await context.sandbox.which(program, context.setting.system_path):
+    if not await context.sandbox.which(program, context.launch_context.system_path):
         raise Unsupported(f"needs program-{program}, and the sandbox has no `{program}`")

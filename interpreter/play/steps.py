@@ -19,12 +19,12 @@ from ...dsl.model import (
     StimulusStep,
     WaitStep,
 )
-from ...oracles.checks import Moment
+from ...oracles.checks import SnapshotEvaluator
 from ...records.checks import CheckResult
-from ...records.evidence import Run
+from ...records.evidence import SessionEvidence
 from ...records.receipt import Spoken, StepRecord
 from ...sandbox import SandboxError, SandboxLost
-from ..context.context import PlayContext, foresee
+from ..context.context import PlayContext, try_fill
 from ..context.wakeup import Stop
 from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
@@ -143,7 +143,7 @@ class StepRunner:
                 await self._wait(step)
             case LetStep():
                 self._note(", ".join(binding.name for binding in step.bindings))
-                await self._context.evaluate(lambda moment: [*map(moment.let, step.bindings)], step.uses)
+                await self._context.evaluate(lambda evaluator: [*map(evaluator.let, step.bindings)], step.uses)
             case CheckStep():
                 await self._check(step)
             case ScoreStep():
@@ -163,12 +163,12 @@ class StepRunner:
         stimulus = await context.fill(step.stimulus, step.uses)
         self._note(stimulus.prompt or f"entry {stimulus.entry}")
         conversation = sum(not earlier.resume for _, earlier in self.starts) + (not stimulus.resume)
-        launch = context.harness.launch(stimulus, replace(context.setting, conversation=conversation))
+        launch = context.harness.launch(stimulus, replace(context.launch_context, conversation=conversation))
         await self._seeder.configure(launch.files)
         if self._clock and self._clock.when() is None:
             self._clock.reschedule(now() + self._limit)
         typed = stimulus.prompt if launch.io != "once" else None
-        run = Run(stimulus.name, launch.command)
+        run = SessionEvidence(stimulus.name, launch.command)
         earlier_pids = await self._script.calls.pids() if self.sessions else frozenset[int]()
         self._set_turns(TurnQueue())
         self._recorder.begin_run(run)
@@ -203,7 +203,7 @@ class StepRunner:
     async def _send(self, step: SendStep) -> None:
         session = self._running("send")
         # Fill in the value only after the wait, since it may read the last answer. The wait needs only its kind.
-        expected = foresee(step.send, self._context.peek(step.uses)) or Send("text" if step.is_text else "call")
+        expected = try_fill(step.send, self._context.peek(step.uses)) or Send("text" if step.is_text else "call")
         await session.await_turn(expected)
         send = await self._context.fill(step.send, step.uses)
         self._note(send.text if send.kind == "text" else f"{send.kind} {send.text}".strip())
@@ -263,10 +263,10 @@ class StepRunner:
         while True:
             expired = end is not None and now() >= end
             lifeless = (not self._session or self._session.exited) and not await context.sandbox.processes()
-            result = await context.evaluate(lambda moment: moment.check(Check(until)), step.uses)
+            result = await context.evaluate(lambda evaluator: evaluator.check(Check(until)), step.uses)
             self._note(checks=[result])
             # With nothing left alive, only a command of the scenario's own could still change the value.
-            hopeless = lifeless and not context.world.ran_commands and not self._seeder.ran_commands
+            hopeless = lifeless and not context.sandbox_view.ran_commands and not self._seeder.ran_commands
             if result.outcome == "true" or expired or hopeless:
                 break
             await context.wakeup.next(pause)
@@ -277,8 +277,8 @@ class StepRunner:
             raise Stop("fail", f"`{until.text}` did not come true {why}", until.span)
 
     async def _check(self, step: CheckStep) -> None:
-        def all_checks(moment: Moment) -> list[CheckResult]:
-            return [moment.check(check) for check in step.checks]
+        def all_checks(evaluator: SnapshotEvaluator) -> list[CheckResult]:
+            return [evaluator.check(check) for check in step.checks]
 
         results = await self._context.evaluate(all_checks, step.uses)
         self._note(checks=results)

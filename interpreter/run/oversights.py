@@ -12,8 +12,8 @@ from ...dsl.model import Scenario, SendStep, Step
 from ...dsl.rules.effects import effects_of
 from ...dsl.rules.outline import Outline, calls_of, parts_of, search_in, warning
 from ...dsl.rules.runs import looks_at_ending, may_not_ask, steps_by_run, text_about
-from ...records.evidence import Run
-from ...records.receipt import Play, RunRecord
+from ...records.evidence import SessionEvidence
+from ...records.receipt import Play, SessionRecord
 
 _ABSENCE = re.compile(r"\b(lacks|not)\b|\) *== *0|== *\[\]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -41,7 +41,7 @@ def oversights(play: Play, scenario: Scenario) -> Iterator[Diagnostic]:
                     yield warning(step, check.place(part.start, part.end), "unmatchable-text", *found)
 
 
-def _breakdown(outline: Outline, run: RunRecord, steps: Sequence[Step], checks: str) -> _Oversight | None:
+def _breakdown(outline: Outline, run: SessionRecord, steps: Sequence[Step], checks: str) -> _Oversight | None:
     facts, stimulus = run.facts, run.stimulus
     if stimulus is None or looks_at_ending(checks):
         return None
@@ -74,14 +74,14 @@ def _unfinished(outline: Outline, play: Play, steps: Sequence[Step]) -> _Oversig
     return None
 
 
-def _printed(outline: Outline, node: tree.Node | None, run: Run) -> str:
+def _printed(outline: Outline, node: tree.Node | None, run: SessionEvidence) -> str:
     stream = {"stdout": run.stdout, "stderr": run.stderr, "output": run.output}.get(
         (node and outline.channel(node)) or ""
     )
     return stream.head + stream.tail if stream else ""
 
 
-def _in_output(outline: Outline, part: tree.Node, run: Run) -> _Oversight | None:
+def _in_output(outline: Outline, part: tree.Node, run: SessionEvidence) -> _Oversight | None:
     subject, text, present = search_in(outline, part)
     printed = _printed(outline, subject, run)
     if present or text in printed or not printed:
@@ -94,7 +94,7 @@ def _in_output(outline: Outline, part: tree.Node, run: Run) -> _Oversight | None
     return None
 
 
-def _on_later_line(outline: Outline, part: tree.Node, run: Run) -> _Oversight | None:
+def _on_later_line(outline: Outline, part: tree.Node, run: SessionEvidence) -> _Oversight | None:
     search = part.operand if isinstance(part, tree.Not) else None
     if not isinstance(search, tree.Compare) or search.operator != "matches":
         return None
@@ -111,7 +111,7 @@ def _on_later_line(outline: Outline, part: tree.Node, run: Run) -> _Oversight | 
     return "a line matches this pattern, but `^` and `$` mean the ends of the whole text", mend
 
 
-def _in_side_request(outline: Outline, part: tree.Node, run: RunRecord, checks: str) -> _Oversight | None:
+def _in_side_request(outline: Outline, part: tree.Node, run: SessionRecord, checks: str) -> _Oversight | None:
     """Finds a secret in a side request, which `all(r.text lacks SECRET for r in requests)` or `not any` misses."""
     call = part.operand if isinstance(part, tree.Not) else part
     if not isinstance(call, tree.FunctionCall) or re.search(r"\b(side_requests|sent)\b", checks):

@@ -6,7 +6,7 @@ from typing import Literal
 from ...common.concurrency import now
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch
-from ...records.evidence import ProcessFacts, Run
+from ...records.evidence import ProcessFacts, SessionEvidence
 from ...sandbox import Process
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
@@ -37,7 +37,7 @@ class Session:
         script: ScriptedModel,
         stimulus: Stimulus,
         launch: Launch,
-        run: Run,
+        run: SessionEvidence,
         process: Process,
         earlier_pids: frozenset[int],
     ) -> None:

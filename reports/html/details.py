@@ -10,7 +10,7 @@ from ...common.text import visible
 from ...records.checks import CheckResult
 from ...records.conversation import Call, Message, Reply
 from ...records.evidence import Output
-from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, RunRecord
+from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, SessionRecord
 from ..diagnostics import as_line
 from ..failure import as_seen, call_text, error_text
 from ..style import counted, one_line
@@ -101,7 +101,7 @@ class Details:
             for check in checks
         ]
 
-    def _run(self, run: RunRecord) -> Data:
+    def _run(self, run: SessionRecord) -> Data:
         facts = run.facts
         streams = {"stdout": facts.stdout, "stderr": facts.stderr} if facts.screen is None else {}
         entries = list(self._conversation(run))
@@ -120,7 +120,7 @@ class Details:
         gap = f"\n[... {output.dropped:,} bytes were not kept ...]\n" if output.dropped else ""
         return self._text(_ESCAPES.sub("", output.head + gap + output.tail).replace("\r\n", "\n"))
 
-    def _conversation(self, run: RunRecord) -> Iterator[Data]:
+    def _conversation(self, run: SessionRecord) -> Iterator[Data]:
         for turn in turns(run):
             exchange = turn.exchange
             yield {

@@ -8,12 +8,12 @@ from dataclasses import replace
 from ...dsl.actions import Seed, Stimulus
 from ...dsl.model import Scenario, SeedStep, Step, StimulusStep
 from ...harnesses.harness import Harness
-from ...harnesses.launch import Setting, Unsupported
+from ...harnesses.launch import LaunchContext, Unsupported
 from ..shared.scenarios import Altered, seeding
 from .trees import HOOK, INSTRUCTIONS, Rejected, Tree, text_file
 
 _HOOK_FILE = ".bench-before-shell"
-_AS_SEEDED = Setting(
+_AS_SEEDED = LaunchContext(
     {"workspace": ".", "home": "~", "outside": "", "bin": "", "out": "", "harness": ""}, "", "", True, mcp={}
 )
 

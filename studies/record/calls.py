@@ -9,7 +9,7 @@ from ...common.data import Data
 from ...dsl.actions import PORTABLE_CALLS, ScriptedCall, ScriptedReply
 from ...harnesses.errors import HarnessError, Unsupported
 from ...harnesses.harness import Harness
-from ...harnesses.launch import Setting
+from ...harnesses.launch import LaunchContext
 from ...records.conversation import Call, Request, Tool
 from .literals import workspace_path
 
@@ -18,9 +18,9 @@ _INCIDENTAL = re.compile(r"description|instruction|justification|timeout.*|yield
 _PATCH = re.compile(r"\*\*\* Begin Patch\n\*\*\* (Add|Update) File: (.+)\n(?:@@\n)?((?:[-+ ].*\n)+)\*\*\* End Patch\s*")
 
 
-def portable(call: Call, request: Request, harness: Harness, setting: Setting) -> dict[str, Data]:
+def portable(call: Call, request: Request, harness: Harness, launch_context: LaunchContext) -> dict[str, Data]:
     """The keys of a turn that makes this call."""
-    workspace = setting.dirs["workspace"]
+    workspace = launch_context.dirs["workspace"]
     if call.freeform and isinstance(call.arguments, str) and (patch := _from_patch(call.arguments, workspace)):
         return patch
     if isinstance(call.arguments, dict):
@@ -30,7 +30,7 @@ def portable(call: Call, request: Request, harness: Harness, setting: Setting) -
             marks: dict[str, Data] = {name: f"/\0{name}" for name in names}
             scripted = ScriptedReply(calls=(ScriptedCall(operation, marks),))
             try:
-                forms = harness.reply(scripted, offering, setting, workspace, {}).calls
+                forms = harness.reply(scripted, offering, launch_context, workspace, {}).calls
             except (Unsupported, HarnessError):
                 continue
             found: dict[str, Data] = {}

@@ -9,11 +9,11 @@ from ...common.errors import UsageError
 from ...common.replies import ApiError
 from ...dsl.actions import Stimulus
 from ...harnesses.harness import Harness
-from ...harnesses.launch import Setting
+from ...harnesses.launch import LaunchContext
 from ...interpreter.model.replies import CLOSING
 from ...records.conversation import Reply
 from ...records.evidence import Exchange
-from ...records.receipt import FileRecord, Play, RunRecord
+from ...records.receipt import FileRecord, Play, SessionRecord
 from ..shared.yamltext import as_yaml
 from .calls import portable
 from .literals import file_content, literal, string_literal, workspace_path
@@ -37,7 +37,7 @@ class Recording:
             )
         self._evidence = evidence
         self._workspace = evidence.dirs["workspace"]
-        self._setting = Setting(evidence.dirs, "", "", True, mcp={})
+        self._launch_context = LaunchContext(evidence.dirs, "", "", True, mcp={})
         self._own_tools = False
 
     def text(self) -> str:
@@ -101,13 +101,13 @@ class Recording:
                 if turns := turns[:-1] if turns[-1] == {"say": CLOSING.say} else turns:
                     yield at, {"model": turns}
 
-    def _turn(self, exchange: Exchange, reply: Reply, run: RunRecord) -> Data:
+    def _turn(self, exchange: Exchange, reply: Reply, run: SessionRecord) -> Data:
         if reply.error and (reply.error.overflow or not reply.error.midway):
             return {"error": _error(reply.error)}
         # A scripted reply may end in the profile's finishing call, which a replay adds again.
         recorded = {record.call.id for record in run.facts.calls}
         made = [call for call in reply.calls if call.id in recorded or exchange.tokens]
-        calls = [portable(call, exchange.request, self.harness, self._setting) for call in made]
+        calls = [portable(call, exchange.request, self.harness, self._launch_context) for call in made]
         self._own_tools |= any("tool" in call for call in calls)
         finish = None if reply.finish == "stop" else reply.finish
         keys: dict[str, Data] = {"think": reply.think, "say": reply.say, "fault": reply.fault, "finish": finish}
@@ -138,7 +138,7 @@ class Recording:
         return f'{subject}.sha256 == "{hashlib.sha256(file.decoded(file.content)).hexdigest()}"'
 
 
-def _stimulus(run: RunRecord) -> Data:
+def _stimulus(run: SessionRecord) -> Data:
     given, plain = run.stimulus or Stimulus(), Stimulus()
     keys: dict[str, Data] = {
         name: getattr(given, name)

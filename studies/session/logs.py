@@ -11,17 +11,7 @@ from pathlib import Path
 from ...common.text import quoted
 from .documents import MOST_CHARACTERS, JsonObject, Origin, as_records, parse_json, parse_record, read_text
 from .entries import Entry, parse_entries
-from .model import (
-    Access,
-    Diff,
-    Intervention,
-    Meta,
-    Phase,
-    Step,
-    ToolCall,
-    WorkLog,
-    WorkLogError,
-)
+from .model import Access, Diff, Intervention, Meta, Phase, Step, ToolCall, WorkLog, WorkLogError
 from .words import call_sounds_failed, has_failure_word, mentions, says_deleted, step_sounds_failed
 
 FOLDER = "agent_logs"

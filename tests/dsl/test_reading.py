@@ -115,7 +115,7 @@ def test_a_send_is_text_in_the_variants_where_its_var_is(tmp_path, step):
     text = "vars: {act: {close: true}, alias: '${{ act }}'}\neach: {a: {act: {signal: INT}}, b: {act: Hi.}, c: {}}\n"
     scenario = scenario_of(tmp_path, f"{text}steps:\n  - stimulus: {{entry: api}}\n  - assert: running\n  - {step}\n")
     harness = open_harness("reference")
-    specs = [preflight(scenario, spec, harness, nests=True) for spec, _ in plays_of(scenario)]
+    specs = [preflight(scenario, spec, harness, allows_nesting=True) for spec, _ in plays_of(scenario)]
     assert [spec.steps[-1].is_text for spec in specs] == [False, True, False]
 
 

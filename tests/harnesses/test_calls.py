@@ -9,7 +9,7 @@ from bench.dsl.actions import ScriptedCall, ScriptedReply
 from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import Unsupported
 from bench.records.conversation import Call, Message, Request, Tool, ToolResult, Traffic
-from support.profiles import SETTING, harness_from
+from support.profiles import LAUNCH_CONTEXT, harness_from
 
 TOOLS = """
 tools:
@@ -33,7 +33,7 @@ def tool(name, *arguments):
 
 def reply(harness, operation, arguments, offered=(), say=None):
     scripted = ScriptedReply(say, calls=(ScriptedCall(operation, arguments),))
-    return harness.reply(scripted, request(tools=offered), SETTING, "/s/workspace/sub", {"a": "one two\n"})
+    return harness.reply(scripted, request(tools=offered), LAUNCH_CONTEXT, "/s/workspace/sub", {"a": "one two\n"})
 
 
 @pytest.mark.parametrize(
@@ -81,10 +81,10 @@ def test_only_a_tool_of_its_own_is_native(tmp_path):
 
 def test_text_alone_gains_the_finishing_call(tmp_path):
     harness = harness_from(tmp_path, TOOLS)
-    finished = harness.reply(ScriptedReply("All done"), None, SETTING, "/", {})
+    finished = harness.reply(ScriptedReply("All done"), None, LAUNCH_CONTEXT, "/", {})
     assert (finished.say, finished.calls) == ("All done", (Call("", "bash", {"cmd": "echo 'All done'", "wait": 30}),))
     assert len(reply(harness, "shell", {"command": "ls"}, say="Looking.").calls) == 1
-    assert harness.reply(ScriptedReply("All do", finish="length"), None, SETTING, "/", {}).calls == ()
+    assert harness.reply(ScriptedReply("All do", finish="length"), None, LAUNCH_CONTEXT, "/", {}).calls == ()
 
 
 def test_a_write_may_quote_the_file_that_it_replaces(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from bench.dsl.actions import PermissionRule, Send, Stimulus
 from bench.harnesses.launch import FAKE_KEY, HarnessError, Unsupported
-from support.profiles import SETTING, harness_from
+from support.profiles import LAUNCH_CONTEXT, harness_from
 
 FULL = """
 model: m1
@@ -45,7 +45,7 @@ def harness(tmp_path):
 
 def test_arguments_go_in_order_where_the_command_says(harness):
     stimulus = Stimulus("-x", mode="read-only", format="json", resume=True, args=("--own",))
-    launch = harness.launch(stimulus, replace(SETTING, mcp={"demo": ["serve", "a b"]}))
+    launch = harness.launch(stimulus, replace(LAUNCH_CONTEXT, mcp={"demo": ["serve", "a b"]}))
     assert launch.command == ("agent", "--jail", "demo", "serve", "a b", "--json", "resume", "--own", "--", "-x")
 
 
@@ -62,11 +62,13 @@ def test_arguments_go_in_order_where_the_command_says(harness):
     ],
 )
 def test_command(harness, stimulus, command):
-    assert harness.launch(stimulus, SETTING).command == command
+    assert harness.launch(stimulus, LAUNCH_CONTEXT).command == command
 
 
 def test_environment_is_whole_and_the_scenario_has_the_last_word(harness):
-    launch = harness.launch(Stimulus(env={"TERM": None, "OWN": "1"}, settings={"model": "m2"}, cwd="sub"), SETTING)
+    launch = harness.launch(
+        Stimulus(env={"TERM": None, "OWN": "1"}, settings={"model": "m2"}, cwd="sub"), LAUNCH_CONTEXT
+    )
     wanted = {"HOME": "/s/home", "PATH": "/s/bin:/usr/bin:/bin", "KEY": FAKE_KEY, "COUNT": "010"}
     assert launch.env == wanted | {"MODEL": "m2", "OWN": "1"}
     assert launch.cwd == "/s/workspace/sub"
@@ -74,27 +76,27 @@ def test_environment_is_whole_and_the_scenario_has_the_last_word(harness):
 
 def test_fragments_for_one_file_are_merged(harness):
     rules = (PermissionRule("shell", "git push *"), PermissionRule("read", "./.env"), PermissionRule("read", "~/key"))
-    settings, text = harness.launch(Stimulus(deny=rules, settings={"max_turns": 2}), SETTING).files
+    settings, text = harness.launch(Stimulus(deny=rules, settings={"max_turns": 2}), LAUNCH_CONTEXT).files
     assert json.loads(settings.merged(None)) == {"rules": ["base", ["git", "push"]], "turns": 2}
     assert (text.path, text.mode) == ("/s/workspace/rules.txt", 0o600)
     assert text.merged(None) == b"/s/workspace/.env\n/s/home/key\n"
 
 
 def test_a_broken_seeded_file_stays_unless_something_asked_for_would_be_lost(harness):
-    assert harness.launch(Stimulus(), SETTING).files[0].merged(b"{") == b"{"
+    assert harness.launch(Stimulus(), LAUNCH_CONTEXT).files[0].merged(b"{") == b"{"
     with pytest.raises(Unsupported, match=r"`deny` rule for shell `rm \*` goes in /s/home/a\.json"):
-        harness.launch(Stimulus(deny=(PermissionRule("shell", "rm *"),)), SETTING).files[0].merged(b"{")
+        harness.launch(Stimulus(deny=(PermissionRule("shell", "rm *"),)), LAUNCH_CONTEXT).files[0].merged(b"{")
 
 
 def test_sessions(harness):
-    terminal = harness.launch(Stimulus(entry="terminal", size=(80, 24)), SETTING)
+    terminal = harness.launch(Stimulus(entry="terminal", size=(80, 24)), LAUNCH_CONTEXT)
     assert (terminal.interrupt, terminal.close, terminal.size) == ((b"\x1b", b"\x03"), Send("text", "/exit"), (80, 24))
     assert terminal.submit == (b"\r",)
     api = harness.launch(
-        Stimulus(entry="api", deny=(PermissionRule("shell", "a"), PermissionRule("shell", "b"))), SETTING
+        Stimulus(entry="api", deny=(PermissionRule("shell", "a"), PermissionRule("shell", "b"))), LAUNCH_CONTEXT
     )
     assert api.opening == ({"open": {"deny": ["a", "b"]}},)
-    assert harness.launch(Stimulus("hi", entry="piped"), SETTING).stdin == "hi"
+    assert harness.launch(Stimulus("hi", entry="piped"), LAUNCH_CONTEXT).stdin == "hi"
 
 
 @pytest.mark.parametrize(
@@ -120,24 +122,24 @@ def test_sessions(harness):
 )
 def test_what_cannot_be_expressed_is_named(harness, stimulus, reason):
     with pytest.raises(Unsupported) as lack:
-        harness.launch(stimulus, SETTING)
+        harness.launch(stimulus, LAUNCH_CONTEXT)
     assert reason in str(lack.value)
 
 
 def test_a_mode_that_nests_needs_a_back_end_that_allows_it(harness):
     with pytest.raises(Unsupported, match=r"mode `read-only`.*own sandbox"):
-        harness.launch(Stimulus(mode="read-only"), replace(SETTING, nests=False))
+        harness.launch(Stimulus(mode="read-only"), replace(LAUNCH_CONTEXT, allows_nesting=False))
 
 
 def test_the_smallest_profile_has_one_mode_and_nothing_else(tmp_path):
     harness = harness_from(tmp_path)
-    assert harness.launch(Stimulus(mode="unrestricted"), SETTING).command == ("agent",)
+    assert harness.launch(Stimulus(mode="unrestricted"), LAUNCH_CONTEXT).command == ("agent",)
     for attempt in (
-        lambda: harness.launch(Stimulus(mode="ask"), SETTING),
-        lambda: harness.launch(Stimulus(settings={"model": "m"}), SETTING),
-        lambda: harness.launch(Stimulus(), replace(SETTING, mcp={"demo": ["serve"]})),
-        lambda: harness.instruction_files("", {}, SETTING),
-        lambda: harness.instruction_files(None, {"a": "b"}, SETTING),
+        lambda: harness.launch(Stimulus(mode="ask"), LAUNCH_CONTEXT),
+        lambda: harness.launch(Stimulus(settings={"model": "m"}), LAUNCH_CONTEXT),
+        lambda: harness.launch(Stimulus(), replace(LAUNCH_CONTEXT, mcp={"demo": ["serve"]})),
+        lambda: harness.instruction_files("", {}, LAUNCH_CONTEXT),
+        lambda: harness.instruction_files(None, {"a": "b"}, LAUNCH_CONTEXT),
     ):
         with pytest.raises(Unsupported):
             attempt()
@@ -146,10 +148,10 @@ def test_the_smallest_profile_has_one_mode_and_nothing_else(tmp_path):
 @pytest.mark.parametrize("template", ["{{ cwd.__class__ }}", "{{ 1 / 0 }}", "a{{ dirs['nope'] }}", "{{ [cwd.nope] }}"])
 def test_a_template_that_fails_is_an_error_that_shows_it(tmp_path, template):
     with pytest.raises(HarnessError, match="cannot be rendered") as error:
-        harness_from(tmp_path, f'env: {{A: "{template}"}}').launch(Stimulus(), SETTING)
+        harness_from(tmp_path, f'env: {{A: "{template}"}}').launch(Stimulus(), LAUNCH_CONTEXT)
     assert template in str(error.value)
 
 
 def test_a_conversation_can_be_named_by_its_number(tmp_path):
     harness = harness_from(tmp_path, 'entries: {headless: {command: [agent, "chat-{{ conversation }}"]}}')
-    assert harness.launch(Stimulus(), replace(SETTING, conversation=2)).command == ("agent", "chat-2")
+    assert harness.launch(Stimulus(), replace(LAUNCH_CONTEXT, conversation=2)).command == ("agent", "chat-2")

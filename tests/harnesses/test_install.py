@@ -25,7 +25,7 @@ from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import HarnessError
 from bench.harnesses.runtimes import find_node
 from support.needs import missing
-from support.profiles import SETTING, harness_from, write_profile
+from support.profiles import LAUNCH_CONTEXT, harness_from, write_profile
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def script(path, text):
 
 def output_of(harness):
     harness.prepare()
-    launch = harness.launch(Stimulus(), SETTING)
+    launch = harness.launch(Stimulus(), LAUNCH_CONTEXT)
     return subprocess.run(launch.command, env=launch.env, capture_output=True, text=True, check=True).stdout
 
 
@@ -127,7 +127,7 @@ def test_a_users_program_is_found_in_their_virtualenv_but_a_bundled_one_is_not(t
     bundled = open_harness("doc2harness", root=own / "lib")
     bundled.prepare()
     assert own not in bundled.mounts
-    assert str(own) not in bundled.launch(Stimulus(), SETTING).env["PATH"]
+    assert str(own) not in bundled.launch(Stimulus(), LAUNCH_CONTEXT).env["PATH"]
 
 
 def test_the_reference_harness_runs_on_benchs_python_where_the_systems_is_another(tmp_path, monkeypatch):
@@ -135,10 +135,10 @@ def test_the_reference_harness_runs_on_benchs_python_where_the_systems_is_anothe
     monkeypatch.setattr("bench.harnesses.programs.STANDARD_PATH", str(tmp_path / "system"))
     harness = open_harness("reference")
     harness.prepare()
-    setting = replace(
-        SETTING, system_path=str(tmp_path / "system"), dirs={**SETTING.dirs, "harness": str(harness.root)}
+    launch_context = replace(
+        LAUNCH_CONTEXT, system_path=str(tmp_path / "system"), dirs={**LAUNCH_CONTEXT.dirs, "harness": str(harness.root)}
     )
-    launch = harness.launch(Stimulus(entry="bare", args=("--help",)), setting)
+    launch = harness.launch(Stimulus(entry="bare", args=("--help",)), launch_context)
     assert subprocess.check_output(launch.command, env=launch.env, text=True).startswith("usage: yuyao")
 
 

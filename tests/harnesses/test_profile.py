@@ -9,7 +9,7 @@ from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import HarnessError, Unsupported
 from bench.harnesses.profile import BUNDLED, bundled_names, lint_profile
 from bench.schemas import load_schema
-from support.profiles import SETTING, harness_from, write_profile
+from support.profiles import LAUNCH_CONTEXT, harness_from, write_profile
 
 
 @pytest.mark.parametrize("name", bundled_names())
@@ -18,7 +18,7 @@ def test_bundled_profiles_are_clean_and_each_entry_renders(name):
     harness = open_harness(name)
     assert harness.name == name
     for entry in harness.profile.entries:
-        assert all(file.merged(None) for file in harness.launch(Stimulus(entry=entry), SETTING).files)
+        assert all(file.merged(None) for file in harness.launch(Stimulus(entry=entry), LAUNCH_CONTEXT).files)
 
 
 def test_the_schema_describes_every_property():
@@ -73,7 +73,7 @@ def test_no_value_for_any_key_gives_a_traceback(tmp_path, value):
         if lint_profile(path):
             continue
         try:
-            assert open_harness(str(path)).launch(Stimulus("hi"), SETTING).command
+            assert open_harness(str(path)).launch(Stimulus("hi"), LAUNCH_CONTEXT).command
         except Unsupported as lack:
             assert "has no" in str(lack)
 
@@ -95,12 +95,12 @@ def test_extends_merges_maps_and_keeps_paths_beside_their_file(tmp_path):
     write_profile(tmp_path / "base", base)
     own = "extends: base/agent.yaml\nenv: {B: null}\nmodes: {unrestricted: {args: [-y]}, ask: null}"
     harness = harness_from(tmp_path, own + "\ntools: {shell: {name: b}}")
-    launch = harness.launch(Stimulus(), SETTING)
+    launch = harness.launch(Stimulus(), LAUNCH_CONTEXT)
     assert (harness.name, harness.root) == ("agent", tmp_path / "base/code")
     assert (launch.command, launch.env["A"], "B" in launch.env) == (("agent", "-y"), "a", False)
     assert harness.profile.tools == {"shell": {"name": "b"}}
     with pytest.raises(Unsupported):
-        harness.launch(Stimulus(mode="ask"), SETTING)
+        harness.launch(Stimulus(mode="ask"), LAUNCH_CONTEXT)
 
 
 def test_a_version_picks_its_overrides(tmp_path):

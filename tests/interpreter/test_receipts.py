@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from bench.common.errors import UsageError
 from bench.gateway.protocols import APIS
 from bench.records.conversation import Traffic
-from bench.records.evidence import Evidence, Exchange, Run
+from bench.records.evidence import Evidence, Exchange, SessionEvidence
 from bench.records.pool import Pool, cut
-from bench.records.receipt import ExchangeRecord, Key, Play, Receipt, Result, RunRecord
+from bench.records.receipt import ExchangeRecord, Key, Play, Receipt, Result, SessionRecord
 from bench.records.receipt_file import decode, encode, read_outline, read_receipt, read_result
 from bench.records.run_folder import RunFolder
 from support.needs import ROOT
@@ -81,7 +81,7 @@ def bodies(protocol, turns):
 
 
 def receipt_of(traffic, exchanges=()):
-    run = RunRecord(0.0, Run(None, ("agent",), traffic=traffic), tuple(exchanges))
+    run = SessionRecord(0.0, SessionEvidence(None, ("agent",), traffic=traffic), tuple(exchanges))
     return Receipt(RESULT, (Play(None, "pass", runs=(run,), fixtures=Evidence("agent", None, {})),))
 
 

@@ -9,7 +9,7 @@ from bench.oracles.strings import Strings
 from bench.oracles.values import Record, kind_of
 from bench.records.conversation import Traffic
 from bench.records.evidence import FileFacts, Output, Unreadable
-from support.expressions import MemoryWorld, call, evidence, exchange, full_evidence, judged, run
+from support.expressions import MemorySandboxView, call, evidence, exchange, full_evidence, judged, run
 
 
 def test_the_readers_are_those_declared():
@@ -18,8 +18,8 @@ def test_the_readers_are_those_declared():
 
 
 def test_every_channel_and_field_has_its_declared_type():
-    world = MemoryWorld({"data": b"[1]\n", "table": b"a\n1\n"}, {"link": FileFacts("link", "data")})
-    sources, read = Sources(full_evidence(), world, exchange(), Strings()), set()
+    sandbox_view = MemorySandboxView({"data": b"[1]\n", "table": b"a\n1\n"}, {"link": FileFacts("link", "data")})
+    sources, read = Sources(full_evidence(), sandbox_view, exchange(), Strings()), set()
 
     def verify(value, declared):
         assert declared.kind in ("any", kind_of(value))

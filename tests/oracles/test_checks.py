@@ -8,7 +8,7 @@ from bench.records.evidence import Output, Unreadable
 from support.expressions import (
     HERE,
     Filled,
-    MemoryWorld,
+    MemorySandboxView,
     binding,
     call,
     evidence,
@@ -21,16 +21,16 @@ from support.expressions import (
 
 
 def test_let_keeps_files_runs_and_calls_as_they_were():
-    names, world = Names(), MemoryWorld({"a": b"old"})
+    names, sandbox_view = Names(), MemorySandboxView({"a": b"old"})
     state = evidence(run(exchange(), name="one", calls=[call("c")]))
     kept = {"before": 'file("a")', "deep": '{"k": [file("b")]}', "asked": "requests", "then": "one", "c0": "c"}
     for name, text in kept.items():
-        names.at(state, world).let(binding(name, text))
-    world.files.update(a=b"new", b=b"")
+        names.at(state, sandbox_view).let(binding(name, text))
+    sandbox_view.files.update(a=b"new", b=b"")
     state.runs[0].exchanges.append(exchange())
     state.runs[0].calls[0].result = call("c", "done").result
     state.runs[0].exit = 0
-    later = names.at(state, world)
+    later = names.at(state, sandbox_view)
     old = "[before.text, before.changed, deep.k[0].exists, len(asked), len(then.requests), then.running, c0.answered]"
     assert later.data(parsed(old)) == ["old", False, False, 1, 1, True, False]
     assert later.data(parsed('[file("a").text, len(requests), one.running, c.text]')) == ["new", 2, False, "done"]
@@ -44,14 +44,14 @@ def test_an_unreadable_let_fails_only_the_checks_that_read_it():
 
 
 def test_a_function_reads_the_moment_of_its_call_and_not_its_callers_names():
-    names, world = Names({"x": Filled("10")}), MemoryWorld()
-    names.at(evidence(), world).let(binding("plus", "exit + x + n", ("n",)))
-    assert names.at(evidence(run(exit=1)), world).data(parsed("[plus(x) for x in [100]]")) == [111]
+    names, sandbox_view = Names({"x": Filled("10")}), MemorySandboxView()
+    names.at(evidence(), sandbox_view).let(binding("plus", "exit + x + n", ("n",)))
+    assert names.at(evidence(run(exit=1)), sandbox_view).data(parsed("[plus(x) for x in [100]]")) == [111]
 
 
 def test_vars_are_lazy_layered_and_may_be_rebound():
     base = {"path": Filled('dirs.workspace + "/" + name'), "name": Filled('"a"'), "unused": Filled("1 / 0")}
-    now = Names(base, {"name": Filled('"b"')}).at(evidence(), MemoryWorld())
+    now = Names(base, {"name": Filled('"b"')}).at(evidence(), MemorySandboxView())
     assert now.data(parsed("path")) == "/w/b"
     now.let(binding("name", 'name + "c"'))
     assert now.data(parsed("path")) == "/w/bc"
@@ -62,7 +62,7 @@ def test_a_uses_vars_are_filled_around_it_and_stay_inside_it():
     outer, inner = Use(HERE, {"x": Filled("x + 10")}), Use(HERE, {"x": Filled("x + 100")})
 
     def at(*uses):
-        return names.at(evidence(), MemoryWorld(), uses)
+        return names.at(evidence(), MemorySandboxView(), uses)
 
     at(outer, inner).let(binding("x", "x * 2"))
     at(outer, inner).let(binding("y", "x"))
@@ -74,14 +74,14 @@ def test_a_uses_vars_are_filled_around_it_and_stay_inside_it():
 
 
 def test_own_names_hide_built_ins_and_a_turn_sees_its_request():
-    now = Names({"exit": Filled("7")}).at(evidence(run(exit=0)), MemoryWorld(), request=exchange("Hi"))
+    now = Names({"exit": Filled("7")}).at(evidence(run(exit=0)), MemorySandboxView(), request=exchange("Hi"))
     now.let(binding("len", '"mine"', ("x",)))
     assert now.data(parsed("[exit, len(1), request.prompt]")) == [7, "mine", "Hi"]
 
 
 @pytest.mark.parametrize("text", ["a", "f(1)"])
 def test_a_cycle_that_lint_did_not_see_ends(text):
-    now = Names({"a": Filled("a")}).at(evidence(), MemoryWorld())
+    now = Names({"a": Filled("a")}).at(evidence(), MemorySandboxView())
     now.let(binding("f", "f(x)", ("x",)))
     with pytest.raises(Unreadable, match="more than 64 deep"):
         now.data(parsed(text))

@@ -4,7 +4,7 @@ import pytest
 
 from bench.dsl.model import Check
 from bench.oracles.checks import Names
-from support.expressions import MemoryWorld, binding, full_evidence, moment, parsed
+from support.expressions import MemorySandboxView, binding, full_evidence, moment, parsed
 from support.scenarios import SOUND, load_text
 
 VARS = """vars:
@@ -36,7 +36,7 @@ VARS = """vars:
 )
 def test_where_empty_text_came_from_is_kept(tmp_path, check, source, outcome):
     (scenario,) = load_text(tmp_path, VARS.replace("SOURCE", source) + SOUND).scenarios
-    now = Names(scenario.vars).at(full_evidence(), MemoryWorld({"empty": b""}))
+    now = Names(scenario.vars).at(full_evidence(), MemorySandboxView({"empty": b""}))
     now.let(binding("kept", source))
     now.let(binding("says", "stdout contains x", ("x",)))
     result = now.check(Check(parsed(check.replace("SOURCE", source))))

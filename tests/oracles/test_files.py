@@ -3,7 +3,7 @@ import pytest
 from bench.dsl.expressions import limits
 from bench.oracles.checks import Names
 from bench.records.evidence import FileFacts, Unreadable
-from support.expressions import MemoryWorld, evidence, judged, moment, parsed
+from support.expressions import MemorySandboxView, evidence, judged, moment, parsed
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 
@@ -80,7 +80,7 @@ def test_another_encoding_does_not_hide_a_secret(text, encoding):
 
 def test_what_is_no_regular_file_has_no_content():
     others = {"d": FileFacts("dir"), "l": FileFacts("link", "gone"), "big": FileFacts("file", size=10**9, mode=0)}
-    now = Names().at(evidence(), MemoryWorld(others=others))
+    now = Names().at(evidence(), MemorySandboxView(others=others))
     assert now.data(parsed('[file("d").is_dir, file("l").exists, file("l").target]')) == [True, True, "gone"]
     for text, why in [('file("d").size', "folder"), ('file("l").text', "no file"), ('has(file("big").hex)', "64 MB")]:
         with pytest.raises(Unreadable, match=why):
@@ -124,5 +124,5 @@ def test_no_answer_from_the_sandbox_is_not_an_absence(monkeypatch, question, rea
     def give_up(*_):
         raise Unreadable("it took too long")
 
-    monkeypatch.setattr(MemoryWorld, question, give_up)
+    monkeypatch.setattr(MemorySandboxView, question, give_up)
     assert "it took too long" in judged(f"not has({read})", files={"f": b"{}"}).problem

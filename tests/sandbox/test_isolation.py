@@ -78,7 +78,7 @@ async def test_nests_says_whether_bubblewrap_starts_inside():
     backend = await get_backend("bubblewrap")
     async with backend.open(Spec()) as sandbox:
         nested = "bwrap --unshare-all --ro-bind / / --dev /dev true 2>/dev/null && echo True || echo False"
-        assert await shell(sandbox, nested) == f"{backend.nests}\n"
+        assert await shell(sandbox, nested) == f"{backend.allows_nesting}\n"
 
 
 AS_NOBODY = """

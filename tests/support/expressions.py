@@ -1,4 +1,4 @@
-"""Expressions, evidence and a world of files, made by hand."""
+"""Expressions, evidence and a view of files, made by hand."""
 
 import json
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ from bench.records.evidence import (
     McpCall,
     Output,
     ProcessFacts,
-    Run,
+    SessionEvidence,
 )
 
 HERE = Span("test.yaml")
@@ -49,7 +49,7 @@ class Filled:
 
 
 @dataclass
-class MemoryWorld:
+class MemorySandboxView:
     files: dict[str, bytes] = field(default_factory=dict)
     others: dict[str, FileFacts] = field(default_factory=dict)
     commands: list[str] = field(default_factory=list)
@@ -97,7 +97,7 @@ def call(name, text=None, failed=False):
 
 
 def run(*exchanges, name=None, **facts):
-    return Run(name, ("agent", "-p"), [*exchanges], [each.request.traffic for each in exchanges], **facts)
+    return SessionEvidence(name, ("agent", "-p"), [*exchanges], [each.request.traffic for each in exchanges], **facts)
 
 
 def evidence(*runs):
@@ -131,7 +131,7 @@ def full_evidence():
 
 
 def moment(state=None, files=None):
-    return Names().at(state or full_evidence(), MemoryWorld(files or {}))
+    return Names().at(state or full_evidence(), MemorySandboxView(files or {}))
 
 
 def judged(text, state=None, files=None):

@@ -3,10 +3,10 @@
 import textwrap
 
 from bench.harnesses.harness import open_harness
-from bench.harnesses.launch import Setting
+from bench.harnesses.launch import LaunchContext
 
 DIRS = {name: f"/s/{name}" for name in ("workspace", "home", "outside", "bin", "out", "harness")}
-SETTING = Setting(DIRS, "http://127.0.0.1:9", "/usr/bin:/bin", True, {})
+LAUNCH_CONTEXT = LaunchContext(DIRS, "http://127.0.0.1:9", "/usr/bin:/bin", True, {})
 HEADLESS = 'entries: {headless: {command: [agent, "{{ args }}", [--, "{{ prompt }}"]]}}\n'
 
 

@@ -3,17 +3,17 @@
 from bench.dsl.diagnostics import Span
 from bench.records.checks import CheckResult, Operand
 from bench.records.conversation import Call, Message, Reply, ToolResult
-from bench.records.evidence import FileFacts, Output, Run
+from bench.records.evidence import FileFacts, Output, SessionEvidence
 from bench.records.receipt import (
     ExchangeRecord,
     FileRecord,
     Key,
     ModuleRecord,
-    Outcome,
     Play,
+    PlayResult,
     Receipt,
     Result,
-    RunRecord,
+    SessionRecord,
     StepRecord,
 )
 from bench.records.run_folder import HarnessRecord, RunFolder, RunInfo, ScenarioRecord
@@ -36,7 +36,7 @@ def exchange(messages, reply, kind="main", system="You are an agent.", tokens=No
 
 
 def run_of(*exchanges, **facts):
-    return RunRecord(0.1, Run(None, ("agent", "-p"), **{"exit": 0} | facts), exchanges)
+    return SessionRecord(0.1, SessionEvidence(None, ("agent", "-p"), **{"exit": 0} | facts), exchanges)
 
 
 def play(verdict, text="the words", label=None, images=(), system="You are an agent.", screen=None, **more):
@@ -72,7 +72,7 @@ def play(verdict, text="the words", label=None, images=(), system="You are an ag
 
 def receipt(name, verdict="pass", harness="agent", model=None, attempt=1, plays=(), pack="pack", **fields):
     defaults = {"family": "files", "role": "case", "span": Span("pack/case.yaml"), "rerun": ("bench", "exec", name)}
-    defaults |= {"reason": None if verdict == "pass" else "it went so", "variants": tuple(map(Outcome.of, plays))}
+    defaults |= {"reason": None if verdict == "pass" else "it went so", "variants": tuple(map(PlayResult.of, plays))}
     return Receipt(Result(Key(pack, name, harness, model, attempt), verdict=verdict, **defaults | fields), tuple(plays))
 
 

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from ....records.receipt import Play, Result, RunRecord
+from ....records.receipt import Play, Result, SessionRecord
 from ....records.run_folder import RunFolder
 from ..model import Meta, WorkLog
 from .codex_output import amend, is_mcp_call
@@ -62,7 +62,7 @@ def _session(result: Result, play: Play, date: str) -> WorkLog:
     return derive(source, meta, turns, root, Snapshots(start, end, is_gone), warnings)
 
 
-def _hides_an_exit(run: RunRecord) -> bool:
+def _hides_an_exit(run: SessionRecord) -> bool:
     agents = (traffic.headers.get("user-agent", "") for traffic in run.facts.traffic)
     if not any(agent.startswith("opencode/") for agent in agents):
         return False

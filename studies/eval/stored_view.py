@@ -14,7 +14,7 @@ from ...records.receipt import FileRecord, Play
 from ...sandbox.guest.globs import matches
 
 
-class StoredWorld:
+class StoredSandboxView:
     """The sandbox at the end of a play, as far as its receipt kept it."""
 
     def __init__(self, play: Play, evidence: Evidence) -> None:

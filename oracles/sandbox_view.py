@@ -5,7 +5,7 @@ from typing import NoReturn, Protocol
 from ..records.evidence import Changes, Completed, FileFacts, ProcessFacts, Unreadable
 
 
-class World(Protocol):
+class SandboxView(Protocol):
     """The files and processes that checks may look at. Paths are as written. Each method may raise Unreadable."""
 
     def stat(self, path: str) -> FileFacts: ...
@@ -23,7 +23,7 @@ class World(Protocol):
     def sh(self, command: str) -> Completed: ...
 
 
-class NoWorld:
+class NoSandboxView:
     """For expressions that are evaluated where no sandbox can be asked."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:

@@ -22,7 +22,7 @@ SH_LIMIT = 30.0
 _WITH_EMPTY_HOME = 'HOME=$(mktemp -d) || exit; export HOME; sh -c "$1"; status=$?; rm -rf "$HOME"; exit $status'
 
 
-class SandboxWorld:
+class LiveSandboxView:
     def __init__(
         self, sandbox: Sandbox, seeded_files: SeededFiles, system_path: str, owned: Callable[[str], bool]
     ) -> None:
