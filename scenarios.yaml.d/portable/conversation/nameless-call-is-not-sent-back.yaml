@@ -6,9 +6,11 @@ steps:
   - stimulus: Do the job.
   - model:
       - tool: {name: "", arguments: {level: 3}}
+        as: nameless
   - stimulus: {prompt: Please go on., resume: true}
   - model:
       - say: Going on, note-6158.
   - assert:
       - stdout contains "note-6158"
       - rejected == []
+      - not nameless.offered       # so the harness may answer the call with an error, or drop it
