@@ -6,19 +6,14 @@ import click
 
 from .errors import BROKEN, NOTHING_JUDGED
 from .options import color_option
-from .output import emit, format_for, output_option, painter_for, runs_argument, warn_of_gaps
+from .output import emit, format_for, format_option, output_option, painter_for, runs_argument, warn_of_gaps
 
 FORMATS = ("text", "json", "csv", "html")
 
 
 @click.command("compare", short_help="Compare harnesses, models and builds.")
 @runs_argument
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS),
-    help="Default: by the ending of --output (.json, .csv, .html), else text.",
-)
+@format_option(FORMATS, ".json, .csv, .html")
 @click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="The random seed for intervals and held-out folds."
 )

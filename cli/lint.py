@@ -1,12 +1,15 @@
 """`bench lint`."""
 
 import sys
+from typing import Literal, assert_never
 
 import click
 
 from ..reports.style import Painter, counted
 from .errors import FAILED, tell
 from .options import color_option, format_option, harness_option, paths_argument
+
+Form = Literal["text", "json", "sarif", "github"]
 
 
 @click.command("lint", short_help="Check scenarios, packs and profiles without running them.")
@@ -15,7 +18,7 @@ from .options import color_option, format_option, harness_option, paths_argument
 @click.option("--strict", is_flag=True, help="Also exit 1 for a warning.")
 @format_option("json", "sarif", "github")
 @color_option
-def command(paths: tuple[str, ...], harnesses: tuple[str, ...], strict: bool, form: str, color: str) -> int:
+def command(paths: tuple[str, ...], harnesses: tuple[str, ...], strict: bool, form: Form, color: str) -> int:
     """Report every problem in scenario files, folders, packs and profiles. Exits 1 if there is an error."""
     from ..interpreter.linting import lint
     from ..reports import diagnostics as render
@@ -28,8 +31,10 @@ def command(paths: tuple[str, ...], harnesses: tuple[str, ...], strict: bool, fo
             lines = [render.as_sarif(found)]
         case "github":
             lines = render.as_github(found)
-        case _:
+        case "text":
             lines = render.as_text(found, Painter.for_stream(sys.stdout, color))
+        case _:
+            assert_never(form)
     for line in lines:
         print(line)
     errors = sum(diagnostic.severity == "error" for diagnostic in found)

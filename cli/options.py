@@ -5,11 +5,12 @@ import math
 import re
 from collections.abc import Callable, Coroutine, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..common.durations import DURATION, seconds
+from ..common.generic import T
 from ..common.text import quoted, suggest
 from ..reports.style import counted
 from .completion import complete_harnesses, complete_paths
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 SHOWN_WARNINGS = 3
 HARNESS = "NAME[@VERSION]|FILE"
 
-T = TypeVar("T")
-Command = TypeVar("Command", bound=Callable[..., object])
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+Command = Callable[..., Any]
 
 
 def duration(text: str) -> float:
@@ -92,73 +93,67 @@ def format_option(*others: str, help: str = "What goes to stdout.") -> Callable[
     return click.option("--format", "form", type=choices, default="text", help=f"{help} Default: text.")
 
 
-def selection_options(command: Command) -> Command:
-    return all_of(
-        click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches. Repeatable."),
-        click.option(
-            "--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family. Repeatable."
-        ),
-        click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag. Repeatable."),
-    )(command)
+selection_options = all_of(
+    click.option("--id", "ids", multiple=True, metavar="GLOB", help="Only scenarios whose id matches. Repeatable."),
+    click.option(
+        "--family", "families", multiple=True, metavar="NAME", help="Only scenarios of this family. Repeatable."
+    ),
+    click.option("--tag", "tags", multiple=True, metavar="NAME", help="Only scenarios with this tag. Repeatable."),
+)
 
 
-def sandbox_options(command: Command) -> Command:
-    """Adds the options for a live model. Each has the name of the `Options` field that it sets."""
-    folder = click.Path(exists=True, file_okay=False, path_type=Path)
-    return all_of(
-        click.option(
-            "--harness-root", type=folder, metavar="DIR", help="The harness's folder, in place of the profile's `root`."
-        ),
-        click.option(
-            "--mount",
-            "mounts",
-            multiple=True,
-            type=click.Path(exists=True, path_type=Path),
-            help="A host path that the harness may read. Repeatable.",
-        ),
-        backend_options,
-        click.option("--timeout", type=duration, help="Use this in place of each scenario's timeout."),
-    )(command)
+backend_options = all_of(
+    click.option(
+        "--sandbox",
+        type=click.Choice(["auto", "bubblewrap", "docker", "none"]),
+        default="auto",
+        help="Default: auto, which uses bubblewrap, or else Docker.",
+    ),
+    click.option("--image", metavar="NAME", help="The Docker image; it needs python3."),
+)
+
+# Each has the name of the `Options` field that it sets.
+sandbox_options = all_of(
+    click.option(
+        "--harness-root", type=_FOLDER, metavar="DIR", help="The harness's folder, in place of the profile's `root`."
+    ),
+    click.option(
+        "--mount",
+        "mounts",
+        multiple=True,
+        type=click.Path(exists=True, path_type=Path),
+        help="A host path that the harness may read. Repeatable.",
+    ),
+    backend_options,
+    click.option("--timeout", type=duration, help="Use this in place of each scenario's timeout."),
+)
 
 
-def backend_options(command: Command) -> Command:
-    return all_of(
-        click.option(
-            "--sandbox",
-            type=click.Choice(["auto", "bubblewrap", "docker", "none"]),
-            default="auto",
-            help="Default: auto, which uses bubblewrap, or else Docker.",
-        ),
-        click.option("--image", metavar="NAME", help="The Docker image; it needs python3."),
-    )(command)
+concurrency_option = click.option(
+    "-j",
+    "--concurrency",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many scenarios run at once. Default: one per usable core.",
+)
 
 
-def concurrency_option(command: Command) -> Command:
-    told = "How many scenarios run at once. Default: one per usable core."
-    return click.option("-j", "--concurrency", type=click.IntRange(1), metavar="N", help=told)(command)
+cost_options = all_of(
+    click.option(
+        "--prices",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="A file of prices per million tokens, used to work out cost.",
+    ),
+    click.option("--max-cost", type=amount, help="Stop once this much is spent."),
+)
 
-
-def model_options(command: Command) -> Command:
-    """Adds the options for a live model. Each has the name of the `Options` field that it sets."""
-    return all_of(
-        click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks. Repeatable."),
-        click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
-        click.option(
-            "--model-key-env", metavar="VARIABLE", help="The environment variable that holds the model's key."
-        ),
-        cost_options,
-    )(command)
-
-
-def cost_options(command: Command) -> Command:
-    return all_of(
-        click.option(
-            "--prices",
-            type=click.Path(exists=True, dir_okay=False, path_type=Path),
-            help="A file of prices per million tokens, used to work out cost.",
-        ),
-        click.option("--max-cost", type=amount, help="Stop once this much is spent."),
-    )(command)
+# Each has the name of the `Options` field that it sets.
+model_options = all_of(
+    click.option("--model", "models", multiple=True, metavar="NAME", help="A live model for tasks. Repeatable."),
+    click.option("--model-url", metavar="URL", help="The base URL of the live model's endpoint."),
+    click.option("--model-key-env", metavar="VARIABLE", help="The environment variable that holds the model's key."),
+    cost_options,
+)
 
 
 def color_option(command: Command) -> Command:

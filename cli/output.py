@@ -1,7 +1,7 @@
 """What the commands that read stored runs share: their arguments, and where their output goes."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from ..reports.runs import Runs
 
 
-def runs_argument(command: Command) -> Command:
-    return click.argument("paths", nargs=-1, metavar="[RUN]...", type=click.Path(path_type=Path))(command)
+runs_argument = click.argument("paths", nargs=-1, metavar="[RUN]...", type=click.Path(path_type=Path))
+
+
+def format_option(offered: Sequence[str], endings: str) -> Callable[[Command], Command]:
+    help = f"Default: by the ending of --output ({endings}), else text."
+    return click.option("--format", "form", type=click.Choice(offered), help=help)
 
 
 def output_option(command: Command) -> Command:

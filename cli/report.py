@@ -9,7 +9,7 @@ from ..reports import formats
 from ..reports.style import counted
 from .errors import BROKEN, Refusal, tell
 from .options import color_option
-from .output import emit, format_for, output_option, painter_for, runs_argument, warn_of_gaps
+from .output import emit, format_for, format_option, output_option, painter_for, runs_argument, warn_of_gaps
 
 if TYPE_CHECKING:
     from ..reports.runs import Runs
@@ -19,12 +19,7 @@ FORMATS = formats.formats_of("report")
 
 @click.command("report", short_help="Make a report from stored runs.")
 @runs_argument
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS),
-    help="Default: by the ending of --output (.html, .md, .xml, .json), else text.",
-)
+@format_option(FORMATS, ".html, .md, .xml, .json")
 @output_option
 @color_option
 def command(paths: tuple[Path, ...], form: str | None, output: Path | None, color: str) -> int:

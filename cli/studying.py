@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from ..common.generic import T
 from ..reports.style import one_line
 from .errors import BROKEN, Refusal, tell
 from .options import (
-    Command,
     OutFolder,
     all_of,
     backend_options,
@@ -20,30 +20,24 @@ from .options import (
     run_async,
 )
 
-T = TypeVar("T")
-
 RESUME = "repeat the command with --resume to go on"
 
 
-def study_options(command: Command) -> Command:
-    """Adds the options that `build` and `improve` share."""
-    return all_of(
-        backend_options,
-        concurrency_option,
-        cost_options,
-        click.option(
-            "--out",
-            type=OutFolder(),
-            metavar="DIR",
-            help="The study's folder. Default: a new one under .bench/studies.",
-        ),
-        click.option(
-            "--resume", is_flag=True, help="Continue the study in --out, or the latest one; errors run again."
-        ),
-        click.option("--dry-run", is_flag=True, help="Print the plan, and run nothing. It needs no key."),
-        format_option("json"),
-        color_option,
-    )(command)
+study_options = all_of(
+    backend_options,
+    concurrency_option,
+    cost_options,
+    click.option(
+        "--out",
+        type=OutFolder(),
+        metavar="DIR",
+        help="The study's folder. Default: a new one under .bench/studies.",
+    ),
+    click.option("--resume", is_flag=True, help="Continue the study in --out, or the latest one; errors run again."),
+    click.option("--dry-run", is_flag=True, help="Print the plan, and run nothing. It needs no key."),
+    format_option("json"),
+    color_option,
+)
 
 
 def carry_out(work: Coroutine[Any, Any, T], resumable: bool = False) -> T:

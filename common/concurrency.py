@@ -5,9 +5,9 @@ import os
 import threading
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+from .generic import T
 
 
 async def in_thread(work: Callable[[], T]) -> T:

@@ -55,6 +55,10 @@ def decode(data: bytes) -> str:
         raise EncodingError(message, before) from None
 
 
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def visible(text: str, keep: str = "") -> str:
     """The text with escapes for the characters that a terminal would hide or obey, except those in `keep`."""
     if text.isprintable() and (text.isascii() or not _BLANK.search(text)):

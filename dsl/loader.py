@@ -14,7 +14,7 @@ from typing import Any
 
 import yaml
 
-from ..common.text import EncodingError, decode, quoted
+from ..common.text import EncodingError, decode, quoted, with_line_feeds
 from . import slips
 from .diagnostics import Diagnostic, LoadError, Span
 from .nodes import Node, Source, Value
@@ -64,15 +64,23 @@ def read_source(path: Path) -> Source:
             mend = "move long text to a file under `fixtures/`, and name it with `{from: PATH}`"
             raise LoadError([Diagnostic(span, "limit", "the file is larger than 5 MB", mend)])
         with open(path, "rb", buffering=0) as file:
-            return Source(str(path), _with_line_feeds(decode(file.read())))
+            return Source(str(path), with_line_feeds(decode(file.read())))
     except EncodingError as error:
-        before = _with_line_feeds(error.before)
+        before = with_line_feeds(error.before)
         span = Source(str(path), before).span(len(before), len(before))
         raise LoadError([Diagnostic(span, "bad-encoding", str(error), "save the file as UTF-8")]) from None
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else None
         message = f"cannot read this file: {(cause or str(error)).lower()}"
         raise LoadError([Diagnostic(span, "unreadable-file", message)]) from None
+
+
+def load_document(path: Path, message: str, mend: str | None = None, rule: str = "wrong-type") -> Node:
+    """Loads a file that must hold exactly one document. Raises LoadError, with `message` if it does not."""
+    documents = load_documents(path)
+    if len(documents) != 1:
+        raise LoadError([Diagnostic(Span(str(path)), rule, message, mend)])
+    return documents[0]
 
 
 def parse_documents(source: Source) -> tuple[list[Node], list[Diagnostic]]:
@@ -93,10 +101,6 @@ def parse_documents(source: Source) -> tuple[list[Node], list[Diagnostic]]:
     except UnicodeDecodeError:
         raise LoadError([Diagnostic(Span(source.path), "yaml-tag", "a tag holds a broken `%` escape")]) from None
     return composer.documents, composer.problems
-
-
-def _with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _resolve(text: str) -> Value:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import urlsplit
 
+from ..common.generic import ignore
 from ..records.conversation import Reply, Request, Traffic
 from ..records.tokens import Tokens
 
@@ -29,10 +30,6 @@ class Upstream:
 
 
 Done = Callable[[Reply, Tokens, str | None], None]
-
-
-def ignore(*_: object) -> None:
-    pass
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,14 @@ import aiohttp
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from ..common.generic import ignore
 from ..common.protocols import Protocol
 from ..common.replies import ApiError
 from ..records.conversation import Reply, Request, Traffic
 from ..records.tokens import Tokens
 from .delivery import deliver, reset
 from .http import MB, REQUEST_LIMIT
-from .model import Done, Forward, Upstream, ignore
+from .model import Done, Forward, Upstream
 from .protocols import APIS
 from .protocols.base import Api
 from .protocols.data import dumps

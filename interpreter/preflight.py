@@ -5,8 +5,9 @@ A step whose `${{ }}` needs a session is skipped here. Playing it raises the sam
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar, assert_never
+from typing import assert_never
 
+from ..common.generic import T
 from ..common.paths import SEEDABLE
 from ..dsl.actions import Seed, Stimulus
 from ..dsl.diagnostics import Span
@@ -33,8 +34,6 @@ from .context.wakeup import Stop
 from .model.replies import translate
 from .play.spec import PlaySpec
 from .sessions import require_send
-
-T = TypeVar("T")
 
 _DIRS = {name: f"/preflight/{name}" for name in (*SEEDABLE, "hidden", "harness")}
 _URL = "http://127.0.0.1:1"

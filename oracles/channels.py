@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
+from ..common.generic import T
 from ..dsl.expressions.builtins import RECORDS, SANDBOX_READERS
 from ..records.conversation import Message, Request, ToolResult, Traffic
 from ..records.evidence import (
@@ -28,7 +29,6 @@ from .strings import Strings
 from .unwatched import require_watched
 from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
 
-T = TypeVar("T")
 _Readers = Mapping[str, Callable[[T], Value]]
 
 

@@ -7,9 +7,10 @@ vars, then among the built-ins. `dsl.names` checks a scenario by the same rule.
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from ..common.data import Data
+from ..common.generic import T
 from ..dsl.diagnostics import LoadError
 from ..dsl.expressions import Expression, tree
 from ..dsl.expressions.builtins import CHANNELS
@@ -27,7 +28,6 @@ from .values import WRITTEN_EMPTY, Undecided, Untellable, Value, to_data, with_t
 
 __all__ = ["CheckResult", "Names", "Operand", "SnapshotEvaluator", "Untellable"]
 
-T = TypeVar("T")
 _FOUND_EMPTY = os.urandom(16).hex()
 """A marker that replaces empty text from the evidence while a var is filled in.
 

@@ -3,16 +3,15 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Generic
 
+from ..common.generic import T
 from ..common.text import quoted
 from ..dsl.expressions import limits
 from ..records.evidence import FileFacts, Unreadable
 from . import formats
 from .sandbox_view import SandboxView
 from .values import Record, Undecided, Value, digits, never_absent
-
-T = TypeVar("T")
 
 
 class Once(Generic[T]):

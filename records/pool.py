@@ -5,12 +5,11 @@ import pickle
 import re
 from dataclasses import replace
 from itertools import islice, pairwise
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from ..common.data import Data
+from ..common.generic import T
 from .conversation import Request
-
-T = TypeVar("T")
 
 # Matches the quote that ends a string value in JSON. Cutting there gives the same pieces even if other text changes.
 _END_OF_STRING = re.compile(r'"(?<!\\")(?=\s*+[,}\]])')

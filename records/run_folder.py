@@ -9,18 +9,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
 
 from ..common.atomic import write_files
 from ..common.data import Data
 from ..common.errors import StoreError, UsageError
+from ..common.generic import T
 from .receipt import Key, Receipt, Result
 from .receipt_file import encode, read_outline, read_receipt, read_result
 from .serialize import dumps, restore
 from .stored import members_of, reading
-
-T = TypeVar("T")
 
 FORMAT = 1
 """The format of `run.json` and of the studies' files. Receipts have a number of their own."""
@@ -151,9 +149,6 @@ class RunFolder:
         """The receipt without what its requests held, which a summary does not need."""
         return read_outline(self.receipt_path(key))
 
-    def result(self, key: Key) -> Result:
-        return read_result(self.receipt_path(key))
-
     def receipt_files(self) -> Iterator[Path]:
         return self.path.glob("receipts/*/*/*.json")
 
@@ -166,15 +161,13 @@ class RunFolder:
 
 
 def _new_folder(stem: Path) -> Path:
-    number = 1
+    path, number = stem, 1
     while True:
-        path = stem if number == 1 else stem.with_name(f"{stem.name}-{number}")
-        try:
+        with suppress(FileExistsError):
             path.mkdir()
-        except FileExistsError:
-            number += 1
-        else:
             return path
+        number += 1
+        path = stem.with_name(f"{stem.name}-{number}")
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache, partial
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
-T = TypeVar("T")
+from ..common.generic import T
+
 Store = Callable[[str, object], int]
 """Puts a value into the named table, and gives its number there."""
 Fetch = Callable[[str, Any, object], object]

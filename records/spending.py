@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ..common.errors import UsageError
 from .receipt import Result
 from .run_folder import write_whole
 from .serialize import dumps, restore
+from .stored import reading
 from .tokens import Tokens
 
 LEDGER = "spending.jsonl"
@@ -92,18 +94,13 @@ class Budget:
 def read_ledger(folder: Path) -> list[Charge] | None:
     """Reads a folder's ledger. None if it has none. Raises UsageError."""
     path = folder / LEDGER
-    try:
+    with reading(path), suppress(FileNotFoundError):
         # Drop what follows the last line break: it is a line that a kill or a full disk cut short.
         head, *lines = path.read_bytes().split(b"\n")[:-1]
         if json.loads(head) != {"format": 1}:
             raise UsageError(f"{path} is not of format 1, which this bench reads; upgrade bench")
         return [restore(Charge, json.loads(line)) for line in lines]
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is damaged: {error}") from None
+    return None
 
 
 def charges_of_run(folder: Path, results: Iterable[Result]) -> list[Charge]:

@@ -1,7 +1,6 @@
 """The five verdicts, and the two scores over them."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,10 +23,6 @@ class Tally:
     counts: Counter[Verdict]
     scored: bool = True
     """False for a harness that never reached the model. Its passes prove nothing, so it gets no score."""
-
-    @classmethod
-    def of(cls, verdicts: Iterable[Verdict]) -> "Tally":
-        return cls(Counter(verdicts))
 
     @property
     def judged(self) -> int:

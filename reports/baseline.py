@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..common.errors import UsageError
-from ..dsl.diagnostics import Diagnostic, LoadError, Span
-from ..dsl.loader import load_documents
+from ..dsl.diagnostics import LoadError
+from ..dsl.loader import load_document
 from ..dsl.validation import validate
 from ..records.receipt import Key, Result
 from ..records.run_folder import write_whole
@@ -51,12 +51,11 @@ class Baseline:
         """Reads a baseline file. Raises LoadError or UsageError."""
         if not path.exists():
             raise UsageError(f"the baseline {path} does not exist; add --update-baseline to write it")
-        documents = load_documents(path)
-        if len(documents) != 1:
-            message = "a baseline holds one map, with `format` and `verdicts`"
-            raise LoadError([Diagnostic(Span(str(path)), "wrong-type", message, "delete it, and write it anew")])
-        problems = validate(documents[0], load_schema("baseline"))
-        match documents[0].plain():
+        root = load_document(
+            path, "a baseline holds one map, with `format` and `verdicts`", "delete it, and write it anew"
+        )
+        problems = validate(root, load_schema("baseline"))
+        match root.plain():
             case {"format": int(version)} if version > FORMAT:
                 raise UsageError(f"{path} has format {version}, and this bench reads up to {FORMAT}; upgrade bench")
             case _ if problems:

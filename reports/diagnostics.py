@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
-from ..common.text import decode
+from ..common.text import decode, with_line_feeds
 from ..dsl.diagnostics import Diagnostic, Span
 from .excerpts import without_keys
 from .github import annotation, repository_path
@@ -40,7 +40,7 @@ def as_text(
 def _source_lines(path: str) -> list[str]:
     with suppress(OSError, ValueError):
         if Path(path).is_file() and Path(path).stat().st_size <= 5_000_000:
-            return decode(Path(path).read_bytes()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            return with_line_feeds(decode(Path(path).read_bytes())).split("\n")
     return []
 
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable
 from typing import TypeVar
 
+from ..common.generic import T
 from ..records.receipt import Key, Result
 from ..records.verdicts import Tally, Verdict
 
-T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 Group = tuple[str, str | None]
 """A harness and its live model, if it has one."""

@@ -1,5 +1,6 @@
 """A run as text: a line for each result, the failures, and the table of scores."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def table(
 def closing_line(results: Sequence[Result], seconds: float | None = None) -> str:
     parts: list[str] = []
     for role, members in sorted(grouped(results, lambda result: result.role).items()):
-        counts = Tally.of(result.verdict for result in members).counts
+        counts = Counter(result.verdict for result in members)
         verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLUMNS if counts[verdict])
         parts.append(f"{counted(len(members), role)}: {verdicts}")
     return ("; ".join(parts) or "no results") + ("" if seconds is None else f"; {seconds:.1f} s")

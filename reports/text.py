@@ -6,7 +6,7 @@ from . import summary, terminal
 from .outcomes import Outcomes, Report
 from .spending import spending_of
 from .style import Painter, counted, one_line, without_command
-from .summary import name_of
+from .summary import group_name, name_of
 from .variation import flaky, upgrades
 
 
@@ -32,7 +32,7 @@ def _text(outcomes: Outcomes, paint: Painter, seconds: float | None) -> Iterator
         yield from terminal.score_table(runs.results, paint, runs.silent).split("\n")
         yield ""
     for upgrade in upgrades(runs):
-        rows = [f"{new.scenario}{_with(new.model)}: {old.told} -> {new.told}" for old, new in upgrade.changes]
+        rows = [f"{group_name(new.scenario, new.model)}: {old.told} -> {new.told}" for old, new in upgrade.changes]
         yield from _section(upgrade.title, rows, paint)
     if unsteady := flaky(runs.results):
         yield from _section("flaky", [f"{cell.name}: {cell.told}" for cell in unsteady], paint)
@@ -49,10 +49,6 @@ def _text(outcomes: Outcomes, paint: Painter, seconds: float | None) -> Iterator
     if (spending := spending_of(runs)).requests:
         yield str(spending)
     yield paint("INCOMPLETE: " if runs.gaps else "", "red") + terminal.closing_line(runs.results, seconds)
-
-
-def _with(model: str | None) -> str:
-    return f" with {model}" if model else ""
 
 
 def _section(title: str, rows: list[str], paint: Painter) -> Iterator[str]:

@@ -1,10 +1,10 @@
 """Reads a session's requests as one conversation. Each request repeats the history; here a message appears once."""
 
 import base64
-import binascii
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..records.conversation import Message, Reply
@@ -60,8 +60,6 @@ def embedded_image(url: str) -> tuple[str, bytes] | None:
     None for any other URL, since it could run code or reach the network.
     """
     if found := re.fullmatch(r"data:image/(png|jpeg|gif|webp);base64,([A-Za-z0-9+/=\s]+)", url):
-        try:
+        with suppress(ValueError):
             return found[1], base64.b64decode(found[2])
-        except (binascii.Error, ValueError):
-            return None
     return None

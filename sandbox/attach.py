@@ -11,11 +11,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
+from ..common.generic import T
 from .guest.loop import CHUNK
-
-T = TypeVar("T")
 
 _STDOUT = 1
 

@@ -12,16 +12,15 @@ from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, field
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol
 
+from ..common.generic import T
 from ..common.limits import Limits
 from ..common.secret_files import find_secrets, unnamed
 from ..common.seeds import SeedFile
 from .channel import Channel, Guest
 from .errors import SandboxError
 from .sandbox import Sandbox
-
-T = TypeVar("T")
 
 BASE = "/sandbox"
 DISKS = (BASE, "/tmp", "/var/tmp", "/dev/shm")

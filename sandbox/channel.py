@@ -7,12 +7,12 @@ import marshal
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
+from ..common.generic import T, ignore
 from .errors import GuestLost, SandboxError, SandboxLost
 from .guest.loop import CHUNK, HEARTBEAT
 
-T = TypeVar("T")
 PartHandler = Callable[[Any, bytes], None]
 
 PATIENCE = 60
@@ -34,10 +34,6 @@ def expect(value: object, kind: type[T]) -> T:
 
 def optional(value: object, kind: type[T]) -> T | None:
     return None if value is None else expect(value, kind)
-
-
-def ignore(*_: object) -> None:
-    return None
 
 
 class Guest(Protocol):

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..common.data import Data
+from ..common.generic import ignore
 from ..common.limits import Limits
 from ..common.seeds import SeedFile
 from ..records.evidence import Completed, FileFacts, McpCall, ProcessFacts, Unreadable
 from . import mcp
-from .channel import Channel, Refused, expect, ignore, optional
+from .channel import Channel, Refused, expect, optional
 from .errors import SandboxError, SandboxLost
 from .guest.files import LARGEST
 from .guest.loop import describe

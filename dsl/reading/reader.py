@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
+from ...common.generic import T
 from ...common.text import closest
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression, broken_expression
@@ -14,8 +14,6 @@ from .fixtures import Fixtures
 from .parsing import closing, parse_stretch, parse_whole
 from .shapes import shape
 from .templates import DATA, Form, Pieces, Template
-
-T = TypeVar("T")
 
 
 @dataclass

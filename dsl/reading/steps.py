@@ -1,6 +1,7 @@
 """Reads a list of steps, with the pack's fragments put in place."""
 
 from collections.abc import Iterator, Mapping
+from typing import Literal, assert_never, cast
 
 from ...common.text import quoted, suggest
 from ..loader import MAX_DEPTH, MAX_NODES
@@ -14,6 +15,9 @@ from .seeds import SEED
 from .shapes import shape
 from .turns import read_turn
 
+_Kind = Literal["seed", "stimulus", "model", "send", "wait", "let", "score", "assume", "assert"]
+"""The keys of the schema's `step`, except `use`."""
+
 
 def read_steps(reader: Reader, node: Node, inside: tuple[str, ...] = ()) -> Iterator[Step]:
     """Reads the steps. `inside` names the fragments that they are in, outermost first."""
@@ -23,7 +27,7 @@ def read_steps(reader: Reader, node: Node, inside: tuple[str, ...] = ()) -> Iter
             if kind == "use":
                 yield from _use(reader, value, inside)
             else:
-                yield _step(reader, kind, key, value)
+                yield _step(reader, cast(_Kind, kind), key, value)
 
 
 def fits_limit(reader: Reader, document: Node, steps: Node) -> bool:
@@ -84,7 +88,7 @@ def _kinds(reader: Reader, item: Node) -> list[tuple[str, Node, Node]]:
     return [kind for kind in kinds if kind[0] != "use" or "use" in known]
 
 
-def _step(reader: Reader, kind: str, key: Node, node: Node) -> Step:
+def _step(reader: Reader, kind: _Kind, key: Node, node: Node) -> Step:
     span, uses = key.span, reader.uses
     match kind:
         case "seed":
@@ -106,9 +110,10 @@ def _step(reader: Reader, kind: str, key: Node, node: Node) -> Step:
             return LetStep(read_bindings(reader, node), span=span, uses=uses)
         case "score":
             return read_score(reader, key, node)
+        case "assume" | "assert":
+            return CheckStep(kind, read_checks(reader, node, kind), span=span, uses=uses)
         case _:
-            checks = read_checks(reader, node, kind)
-            return CheckStep("assume" if kind == "assume" else "assert", checks, span=span, uses=uses)
+            assert_never(kind)
 
 
 def _use(reader: Reader, node: Node, inside: tuple[str, ...]) -> Iterator[Step]:

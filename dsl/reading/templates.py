@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias
 
 from ...common.data import Data
+from ...common.generic import T
 from ...common.text import quoted
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression
@@ -13,7 +14,6 @@ from ..validation import validate
 from .fixtures import Fixtures
 from .shapes import shape
 
-T = TypeVar("T")
 Evaluate: TypeAlias = Callable[[Expression], Data]
 Pieces: TypeAlias = tuple[str | Expression, ...]
 

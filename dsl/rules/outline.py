@@ -3,15 +3,15 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from ...common.data import Data
+from ...common.generic import T
 from ..actions import ScriptedCall, ScriptedReply, Seed, Stimulus, TurnRules
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression, tree
 from ..model import CheckStep, LetStep, ModelStep, Pending, Scenario, ScoreStep, SeedStep, Step, Turn, Vars
 
-T = TypeVar("T")
 _LONGEST_JOINED = 10_000
 
 

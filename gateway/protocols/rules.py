@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from ...common.data import Data
+from ...common.generic import T
 from .data import Object, mapping, objects
-
-T = TypeVar("T")
 
 
 class Breach(NamedTuple):

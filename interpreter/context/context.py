@@ -2,10 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ...common.concurrency import in_thread
 from ...common.data import Data
+from ...common.generic import T
 from ...dsl.diagnostics import LoadError
 from ...dsl.expressions import Expression
 from ...dsl.model import Pending, Use
@@ -18,8 +18,6 @@ from ...sandbox import Sandbox
 from .live_view import LiveSandboxView
 from .seeded import SeededFiles
 from .wakeup import Stop, Wakeup
-
-T = TypeVar("T")
 
 
 def try_fill(pending: Pending[T], evaluator: SnapshotEvaluator) -> T | None:

@@ -6,8 +6,9 @@ back to the event loop.
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
+from ...common.generic import T
 from ...common.paths import absolute
 from ...common.text import quoted
 from ...oracles.values import Undecided
@@ -15,8 +16,6 @@ from ...records.evidence import Changes, Completed, FileFacts, ProcessFacts, Unr
 from ...sandbox import Sandbox
 from .seeded import SeededFiles
 from .unseen import HOME, looked_for
-
-T = TypeVar("T")
 
 SH_LIMIT = 30.0
 _WITH_EMPTY_HOME = 'HOME=$(mktemp -d) || exit; export HOME; sh -c "$1"; status=$?; rm -rf "$HOME"; exit $status'

@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import replace
-from typing import TypeVar
 
+from ...common.generic import T
 from ...common.limits import Limits
 from ...common.paths import SEEDABLE
 from ...common.seeds import SeedFile
@@ -22,8 +22,6 @@ from ...sandbox.replica import Replica
 from ..context.context import PlayContext
 from ..context.seeded import SeededFiles
 from .scoring_view import ScoringSandboxView
-
-T = TypeVar("T")
 
 
 async def score(

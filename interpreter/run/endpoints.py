@@ -6,8 +6,8 @@ from typing import cast
 from urllib.parse import urlsplit
 
 from ...common.errors import UsageError
-from ...dsl.diagnostics import Diagnostic, LoadError, Span
-from ...dsl.loader import load_documents
+from ...dsl.diagnostics import LoadError
+from ...dsl.loader import load_document
 from ...dsl.validation import validate
 from ...gateway.model import Upstream
 from ...gateway.redaction import HARMLESS_QUERY, REDACTED
@@ -67,9 +67,7 @@ def upstream(model: str, url: str, key_variable: str | None) -> Upstream:
 
 
 def read_prices(path: Path) -> dict[str, Price]:
-    documents = load_documents(path)
-    if len(documents) != 1:
-        raise LoadError([Diagnostic(Span(str(path)), "wrong-type", "a prices file holds one map, with `models`")])
-    if problems := validate(documents[0], load_schema("prices")):
+    root = load_document(path, "a prices file holds one map, with `models`")
+    if problems := validate(root, load_schema("prices")):
         raise LoadError(problems)
-    return cast(dict[str, dict[str, Price]], documents[0].plain())["models"]
+    return cast(dict[str, dict[str, Price]], root.plain())["models"]

@@ -22,15 +22,10 @@ from .plan import Job
 
 
 class Executor(Protocol):
-    @property
-    def sandbox(self) -> str:
-        """The back end's name."""
-        ...
-
-    @property
-    def capacity(self) -> int:
-        """How many jobs to have under way."""
-        ...
+    sandbox: str
+    """The back end's name."""
+    capacity: int
+    """How many jobs to have under way."""
 
     async def execute(self, job: Job, gates: Sequence[Result], run_folder: Path) -> Receipt: ...
 

@@ -23,9 +23,9 @@ def reusable_results(
     _refuse(folder, list(_differences(then, now)))
     standing: dict[Key, Result] = {}
     for job in jobs:
-        if folder.receipt_path(job.key).exists():
+        if (path := folder.receipt_path(job.key)).exists():
             try:
-                result = folder.result(job.key)
+                result = read_result(path)
             except UsageError as problem:
                 notice(f"{problem}; it is played again")
                 continue

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from ...common.errors import UsageError
+from ...common.generic import ignore
 from ...common.version import VERSION
 from ...dsl.discovery import BUNDLED
 from ...dsl.model import Scenario, is_task
@@ -27,15 +28,11 @@ from .schedule import schedule
 from .warnings import with_warnings
 
 
-def _ignore(_: object) -> None:
-    pass
-
-
 @dataclass(frozen=True, slots=True)
 class RunEvents:
-    notice: Callable[[str], None] = _ignore
-    started: Callable[[Key], None] = _ignore
-    finished: Callable[[Result], None] = _ignore
+    notice: Callable[[str], None] = ignore
+    started: Callable[[Key], None] = ignore
+    finished: Callable[[Result], None] = ignore
 
 
 class Runner:

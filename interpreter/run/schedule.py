@@ -3,13 +3,10 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
 
 from ...common.concurrency import together
 from ...records.receipt import Key
 from .plan import Job
-
-T = TypeVar("T")
 
 
 async def schedule(jobs: Sequence[Job], workers: int, work: Callable[[Job], Awaitable[None]]) -> None:

@@ -1,7 +1,7 @@
 """What every session has, and all that a headless one needs."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, assert_never
 
 from ...common.concurrency import now
 from ...dsl.actions import Send, Stimulus
@@ -174,10 +174,15 @@ class Session:
             call.left_behind, call.awaited_approval = True, not self.exited and self.may_ask_about(call)
 
     async def _deliver(self, send: Send) -> None:
-        if send.kind == "close":
-            await self.process.close_stdin()
-        else:
-            await self._write(send.text if send.text.endswith("\n") else send.text + "\n")
+        match send.kind:
+            case "close":
+                await self.process.close_stdin()
+            case "text":
+                await self._write(send.text if send.text.endswith("\n") else send.text + "\n")
+            case "call" | "interrupt" | "keys" | "paste" | "resize" | "signal":
+                raise AssertionError(f"this session takes no `send` of {send.kind}")
+            case _:
+                assert_never(send.kind)
 
     async def end(self) -> None:
         """Waits for rest, then closes a session that is still open, by force if it will not go."""

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from typing import assert_never
 
 from ...common.data import Data
 from ...common.text import quoted
@@ -50,8 +51,17 @@ class LinesSession(Session):
 
     async def _deliver(self, send: Send) -> None:
         self._require_running("the call")
-        payloads: dict[str, Data] = {"text": send.text, "call": send.call, "close": True}
-        await self._call({send.kind: payloads[send.kind]})
+        match send.kind:
+            case "text":
+                await self._call({"text": send.text})
+            case "call":
+                await self._call({"call": send.call})
+            case "close":
+                await self._call({"close": True})
+            case "interrupt" | "keys" | "paste" | "resize" | "signal":
+                raise AssertionError(f"this session takes no `send` of {send.kind}")
+            case _:
+                assert_never(send.kind)
 
     async def _call(self, line: Data) -> None:
         self._calls += 1

@@ -12,9 +12,8 @@ from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 from statistics import fmean, stdev
-from typing import TypeVar
 
-T = TypeVar("T")
+from ...common.generic import T
 
 RESAMPLES = 2000
 CONFIDENCE = 0.95

@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from ...common.concurrency import in_thread
+from ...common.generic import T
 from ...dsl.model import Scenario
 from ...records.receipt import Play
 from ...records.run_folder import read_stored, write_whole
@@ -15,8 +15,6 @@ from ...records.serialize import dumps
 from ...records.spending import Charge, Spending
 from ..shared.roles import Agent
 from ..shared.runner import AgentRunner
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from ...common.text import suggest
 from ...dsl.diagnostics import Diagnostic, LoadError, Span
-from ...dsl.loader import load_documents
+from ...dsl.loader import load_document
 from ...dsl.nodes import Node
 from ...dsl.validation import validate
 from ...schemas import load_schema
@@ -95,15 +95,13 @@ def _bad(span: Span, message: str, mend: str | None = None) -> Diagnostic:
 
 def read_mutants(path: Path, cases: Collection[str]) -> list[Mutant]:
     """Reads the mutants. Raises LoadError with every problem in the file."""
-    documents = load_documents(path)
-    if len(documents) != 1:
-        raise LoadError([_bad(Span(str(path)), "this file holds one map, with the key `mutants`")])
-    if isinstance((version := documents[0].at("format")).value, int | float) and version.value > FORMAT:
+    root = load_document(path, "this file holds one map, with the key `mutants`", rule="bad-mutant")
+    if isinstance((version := root.at("format")).value, int | float) and version.value > FORMAT:
         message = f"these mutants are in format {version.text}, and this version of bench reads format {FORMAT}"
         raise LoadError([Diagnostic(version.span, "newer-format", message, "upgrade bench")])
-    if problems := validate(documents[0], load_schema("mutants")):
+    if problems := validate(root, load_schema("mutants")):
         raise LoadError(problems)
-    nodes = documents[0].at("mutants").entries
+    nodes = root.at("mutants").entries
     if problems := [problem for node in nodes.values() for problem in _problems(node, cases)]:
         raise LoadError(problems)
     return [_mutant(name, node) for name, node in nodes.items()]

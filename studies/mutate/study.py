@@ -16,10 +16,7 @@ from ...harnesses.errors import HarnessError
 from ...harnesses.harness import Harness
 from ...harnesses.host_commands import run_on_host
 from ...harnesses.roots import working_copy
-from ...interpreter.job import run_job
-from ...interpreter.play.slots import Slots
-from ...interpreter.play.spec import JobSpec
-from ...interpreter.run.executor import unplayed_result
+from ...interpreter.run.executor import LocalExecutor
 from ...interpreter.run.left_out import secrets_notice
 from ...interpreter.run.options import Options
 from ...interpreter.run.plan import Job, Selection, plan, select
@@ -67,10 +64,12 @@ class MutationStudy:
             raise UsageError(f"{self._harness.name} has no source to edit; give its folder with --harness-root")
         if misfits := [misfit for mutant in self._mutants for misfit in mutant.misfits(root)]:
             raise LoadError(misfits)
-        self._slots = Slots(self._options.concurrency or usable_cores())
-        self._backend = await self._runner.backend(events)
-        for line in secrets_notice([self._harness], self._runner.scenarios, self._backend.name):
+        self._workers = self._options.concurrency or usable_cores()
+        backend = await self._runner.backend(events)
+        for line in secrets_notice([self._harness], self._runner.scenarios, backend.name):
             events.notice(line)
+        self._copies: dict[str, Harness] = {}
+        self._executor = LocalExecutor(backend, self._copies, {}, self._options)
         results = await self._play(self._runner.scenarios, self._harness)
         self.unsound = [result for result in results if result.verdict != "pass"]
         if self.unsound:
@@ -83,7 +82,7 @@ class MutationStudy:
                 findings[mutant.id] = await self._try(mutant, root)
                 found(findings[mutant.id])
 
-        await together(worker() for _ in range(self._slots.count))
+        await together(worker() for _ in range(self._workers))
         return [findings[mutant.id] for mutant in self._mutants]
 
     async def _try(self, mutant: Mutant, root: Path) -> Finding:
@@ -111,14 +110,14 @@ class MutationStudy:
 
     async def _play(self, scenarios: Sequence[Scenario], harness: Harness) -> list[Result]:
         results: dict[Key, Result] = {}
-        jobs = plan(scenarios, [harness.label])
+        self._copies[str(harness.root)] = harness
+        jobs = plan(scenarios, [str(harness.root)])
 
         async def work(job: Job) -> None:
-            spec = JobSpec(job.scenario, harness, self._backend, self._slots, timeout=self._options.timeout)
             gates = [results[gate] for gate in job.after]
-            results[job.key] = (await run_job(spec, gates, unplayed_result(job, harness, self._options))).result
+            results[job.key] = (await self._executor.execute(job, gates, Path())).result
 
-        await schedule(jobs, self._slots.count, work)
+        await schedule(jobs, self._workers, work)
         return [results[job.key] for job in jobs]
 
 

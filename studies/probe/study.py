@@ -1,6 +1,5 @@
 """Runs the agent: first until a request holds the prompt, then to prove what was learned."""
 
-import json
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +9,6 @@ from ...common.data import Data
 from ...common.errors import UsageError
 from ...dsl.catalog import load
 from ...dsl.diagnostics import LoadError
-from ...gateway.protocols import APIS
 from ...harnesses.errors import HarnessError
 from ...harnesses.harness import open_harness
 from ...interpreter.job import run_variants
@@ -101,6 +99,5 @@ class Probe:
 
 
 def _requests(play: Play) -> list[Request]:
-    """Decoded anew, since a receipt keeps no tool's schema."""
-    traffic = [(APIS[e.protocol](), run.facts.traffic[e.traffic]) for run in play.runs for e in run.exchanges]
-    return [api.decode(one, json.loads(one.body)) for api, one in traffic]
+    evidence = play.evidence()
+    return [exchange.request for run in evidence.runs for exchange in run.exchanges] if evidence else []

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
-from ...common.text import EncodingError, decode, quoted
+from ...common.text import EncodingError, decode, quoted, with_line_feeds
 from .model import WorkLogError
 
 MOST_BYTES = 10 * 1024 * 1024
@@ -25,10 +25,6 @@ def read_bytes(path: Path, most: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise WorkLogError(f"{path}: {error.strerror}") from None
-
-
-def with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:

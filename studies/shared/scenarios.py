@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic
 
 from ...common.data import Data
+from ...common.generic import T
 from ...common.seeds import SeedFile
 from ...dsl.actions import Seed, Stimulus
 from ...dsl.diagnostics import Span
 from ...dsl.expressions import Expression
 from ...dsl.model import NOWHERE, Given, LetStep, Pack, Pending, Scenario, SeedStep, Step, StimulusStep, Use
-
-T = TypeVar("T")
 
 REST = LetStep((), span=NOWHERE)
 """A step that only waits until the harness is at rest."""

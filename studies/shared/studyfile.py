@@ -9,7 +9,7 @@ from ...common.data import Data
 from ...common.errors import UsageError
 from ...dsl.catalog import load
 from ...dsl.diagnostics import Diagnostic, LoadError, Span
-from ...dsl.loader import load_documents
+from ...dsl.loader import load_document
 from ...dsl.model import ModelStep, Scenario
 from ...dsl.names import check_names
 from ...dsl.nodes import Node
@@ -50,15 +50,13 @@ class StudyFile:
         path = Path(__file__).parents[1] / kind / "demo" / "demo.yaml" if name == DEMO else Path(name)
         if name.startswith("@") and not os.path.exists(path):
             raise UsageError(f"there is no bundled study {name}; give {DEMO}, or the path of a study file")
-        documents = load_documents(path)
-        if len(documents) != 1:
-            raise LoadError([Diagnostic(Span(str(path)), "wrong-type", f"this must be one map, with `study: {kind}`")])
-        named = documents[0].get("study")
+        root = load_document(path, f"this must be one map, with `study: {kind}`")
+        named = root.get("study")
         if named is None or named.text != kind:
-            raise mistake(named or documents[0], f"this is not a study for `bench {kind}`", f"write `study: {kind}`")
-        if problems := study_problems(documents[0]):
+            raise mistake(named or root, f"this is not a study for `bench {kind}`", f"write `study: {kind}`")
+        if problems := study_problems(root):
             raise LoadError(problems)
-        return cls(path, documents[0])
+        return cls(path, root)
 
     @property
     def name(self) -> str:

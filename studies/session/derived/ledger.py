@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
+from typing import assert_never
 
 from .effects import FileEdit
 
@@ -47,7 +48,15 @@ class Ledger:
             self._move(path, edit.new)
         elif edit.kind == "write":
             self._write(step, path, (known or "") if edit.old is None else edit.old, edit.new)
-        elif edit.kind == "append" and path in self.texts:
+        elif edit.kind == "append" or edit.kind == "replace" or edit.kind == "replace-all":
+            self._amend(step, edit)
+        else:
+            assert_never(edit.kind)
+
+    def _amend(self, step: int, edit: FileEdit) -> None:
+        """Applies an edit that changes part of a file, whose text may be unknown."""
+        path, known = edit.path, self.texts.get(edit.path)
+        if edit.kind == "append" and path in self.texts:
             self._write(step, path, known or "", (known or "") + edit.new)
         elif known and edit.old and edit.old in known:
             self._write(step, path, known, known.replace(edit.old, edit.new, 1 if edit.kind == "replace" else -1))

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from ....common.text import EncodingError, decode
-from ..documents import JsonObject, Origin, as_records, parse_record, read_bytes, with_line_feeds
+from ....common.text import EncodingError, decode, with_line_feeds
+from ..documents import JsonObject, Origin, as_records, parse_record, read_bytes
 from ..model import WorkLogError
 
 if sys.version_info >= (3, 14):
