@@ -13,6 +13,7 @@ from .protocols.base import Api, new_id
 from .protocols.data import Object, arguments, as_text, dumps, loads, mapping, string
 from .protocols.rules import Breach
 from .protocols.streaming import FAULT_POINT
+from .sse import EVENT_STREAM
 
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?', re.DOTALL)
 _CHARACTER = re.compile(r"\\u[0-9a-fA-F]{4}|\\.|.", re.DOTALL)
@@ -79,6 +80,15 @@ def json_reply(api: Api, body: Object, status: int = 200) -> HttpReply:
 def error_reply(api: Api, error: ApiError) -> HttpReply:
     rendered = json_reply(api, api.error(error), error.status)
     return replace(rendered, headers=_overlaid(rendered.headers | api.error_headers(error), error.headers))
+
+
+def stored_reply(api: Api, reply_id: str, query: Mapping[str, str]) -> HttpReply:
+    found = api.stored_reply(reply_id, query)
+    if isinstance(found, ApiError):
+        return error_reply(api, found)
+    if isinstance(found, list):
+        return HttpReply(200, _headers(api, EVENT_STREAM), "".join(event.encode() for event in found).encode())
+    return json_reply(api, found)
 
 
 def _headers(api: Api, content_type: str, request_id: str = "") -> dict[str, str]:

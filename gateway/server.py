@@ -16,7 +16,7 @@ from .protocols import APIS, RULES, find_route
 from .protocols.base import Api
 from .protocols.counting import input_tokens
 from .protocols.data import loads
-from .rendering import HttpReply, error_reply, json_reply, rejection_reply, render
+from .rendering import HttpReply, error_reply, json_reply, rejection_reply, render, stored_reply
 from .upstream import Forwarder
 
 
@@ -62,9 +62,7 @@ class Gateway(HttpServer):
         if route.action in ("models", "model"):
             return await deliver(http, json_reply(api, api.model(route.name) if route.name else api.models()))
         if route.action == "stored":
-            stored = api.stored_reply(route.name)
-            missing = ApiError(404, f"Response with id '{route.name}' not found.")
-            return await deliver(http, json_reply(api, stored) if stored else error_reply(api, missing))
+            return await deliver(http, stored_reply(api, route.name, http.query))
         try:
             request = _decode(api, traffic, self._pool)
         except (ValueError, RecursionError) as error:

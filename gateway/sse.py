@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+EVENT_STREAM = "text/event-stream; charset=utf-8"
 EVENT_END = re.compile(rb"\r?\n\r?\n")
 
 

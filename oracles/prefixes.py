@@ -67,7 +67,7 @@ def first_difference(previous: Request, request: Request) -> PrefixDifference | 
 def _names_history(request: Request) -> bool:
     """Whether some of its history is named by id. Only the gateway's reading of it is whole then."""
     references = (each for each in _items(request.json, "input") if _member(each, "type") == "item_reference")
-    return bool(_member(request.json, "previous_response_id") or any(references))
+    return any(_member(request.json, key) for key in ("previous_response_id", "conversation")) or any(references)
 
 
 def _pieces(request: Request, joined: bool) -> Iterator[_Piece]:

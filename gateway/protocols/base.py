@@ -4,7 +4,7 @@ import math
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from http.client import responses as phrases
 from typing import Any, ClassVar, Literal
 
@@ -12,7 +12,7 @@ from ...common.protocols import Protocol
 from ...common.replies import ApiError
 from ...records.conversation import Message, Reply, Request, Traffic
 from ..model import Upstream
-from ..sse import Event
+from ..sse import EVENT_STREAM, Event
 from .data import Object, dumps, mapping
 from .live import LiveReply
 from .rules import Breach, Rule
@@ -82,9 +82,9 @@ class Api(ABC):
         """The event that ends a stream with an error. `before` is what the stream has held so far."""
         return Event(dumps(self.error(error)))
 
-    def stored_reply(self, reply_id: str) -> Object | None:
-        """An earlier reply, if the provider would have kept it."""
-        return None
+    def stored_reply(self, reply_id: str, query: Mapping[str, str]) -> Object | list[Event] | ApiError:
+        """An earlier reply, if the provider would have kept it: its body, or its events if `query` asks for those."""
+        return ApiError(404)
 
     def error_headers(self, error: ApiError) -> dict[str, str]:
         return {} if error.retry_after is None else {"Retry-After": str(math.ceil(error.retry_after))}
@@ -98,7 +98,7 @@ class Api(ABC):
         return own.get(error.status) or phrases.get(error.status, f"Error {error.status}")
 
     def stream_type(self, request: Request) -> str:
-        return "text/event-stream; charset=utf-8"
+        return EVENT_STREAM
 
     def frame(self, request: Request, events: list[Event]) -> list[str]:
         """Encodes each event, then adds whatever closes the stream."""

@@ -7,6 +7,14 @@ from ...common.data import Data
 from .rules import Breach, Subschema
 
 _NAME = re.compile("[a-zA-Z0-9_-]+")
+_TYPE_NAMES: dict[type, str] = {
+    str: "a string",
+    dict: "an object",
+    list: "an array",
+    bool: "a boolean",
+    int: "an integer",
+    float: "a decimal",
+}
 
 
 def breach(message: str, param: str | None, code: str | None = None) -> Breach:
@@ -15,6 +23,22 @@ def breach(message: str, param: str | None, code: str | None = None) -> Breach:
 
 def missing(param: str) -> Breach:
     return breach(f"Missing required parameter: '{param}'.", param, "missing_required_parameter")
+
+
+def wrong_type(value: Data, allowed: tuple[type, ...], param: str) -> Iterator[Breach]:
+    """Null passes, since another rule says whether the field is required."""
+    if value is not None and type(value) not in allowed:
+        expected, found = " or ".join(_TYPE_NAMES[kind] for kind in allowed), _TYPE_NAMES[type(value)]
+        yield breach(
+            f"Invalid type for '{param}': expected {expected}, but got {found} instead.", param, "invalid_type"
+        )
+
+
+def wrong_items(value: Data, param: str) -> Iterator[Breach]:
+    """If the value is a list, its items must be objects."""
+    for index, item in enumerate(value if isinstance(value, list) else ()):
+        if not isinstance(item, dict):
+            yield from wrong_type(item, (dict,), f"{param}[{index}]")
 
 
 def empty(kind: str, param: str) -> Breach:

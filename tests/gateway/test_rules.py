@@ -130,6 +130,9 @@ CASES = [
         claude(used()[0], USER, used()[1]),
         claude(used()[0], said("user", result(), TEXT)),
     ),
+    ("anthropic-field-types", claude(messages="Hi"), claude()),
+    ("anthropic-field-types", claude({**USER, "content": TEXT}), claude(said("user", TEXT))),
+    ("anthropic-field-types", claude(said("user", "Hi")), claude(USER)),
     ("anthropic-one-result-per-call", claude(*used(), used()[1]), claude(*used())),
     ("anthropic-call-ids-unique", claude(*used(), *used()), claude(*used(), *used("b"))),
     ("anthropic-call-id-characters", claude(*used("t:0")), claude(*used("t_-0"))),
@@ -190,6 +193,15 @@ CASES = [
     ("chat-required-fields", {}, chat()),
     ("chat-required-fields", {"model": "m"}, chat()),
     ("chat-required-fields", chat({"content": "Hi"}), chat(USER)),
+    (
+        "chat-required-fields",
+        chat(tools=function()["tools"]),
+        chat(tools=[{"type": "custom", "custom": {"name": "t"}}]),
+    ),
+    ("chat-field-types", chat(messages="Hi"), chat()),
+    ("chat-field-types", chat("Hi"), chat(USER)),
+    ("chat-field-types", chat(said("user", "Hi")), chat(said("user", TEXT))),
+    ("chat-field-types", chat(called()[0], {**called()[1], "content": {"ok": True}}), chat(*called())),
     ("chat-tool-calls-not-empty", chat({**PREFILL, "tool_calls": []}), chat({**PREFILL, "tool_calls": None})),
     ("chat-content-not-null", chat({**PREFILL, "content": None}), chat({**PREFILL, "content": ""})),
     ("chat-arguments-are-text", chat(*called(arguments={})), chat(*called(arguments='{"cut'))),
@@ -205,6 +217,18 @@ CASES = [
         chat_tools("a", schema=holding({**STRINGS, "default": {"type": "array"}})),
     ),
     ("responses-previous-is-stored", responses(previous_response_id="resp_1"), responses(previous_response_id=None)),
+    ("responses-item-is-stored", responses({"type": "item_reference", "id": "msg_1"}), responses({**USER, "id": "m"})),
+    ("responses-item-is-stored", responses({"id": "fc_1"}, paired()[1]), responses(*paired())),
+    ("responses-call-needs-output", responses(paired()[0], conversation="c"), responses(paired()[1], conversation="c")),
+    ("responses-required-fields", responses(tools=chat_tools("t")["tools"]), function()),
+    ("responses-field-types", responses(input=USER), responses(input="Hi")),
+    ("responses-field-types", responses("Hi"), responses(USER)),
+    ("responses-field-types", responses({**paired()[0], "arguments": {}}, paired()[1]), responses(*paired())),
+    (
+        "responses-field-types",
+        responses(paired()[0], {**paired()[1], "output": {"ok": True}}),
+        responses(paired()[0], {**paired()[1], "output": [{"type": "input_text", "text": "ok"}]}),
+    ),
     ("responses-output-needs-call", responses(paired()[1]), responses(*paired())),
     ("responses-call-needs-output", responses(paired()[0]), responses(paired()[0], USER, paired()[1])),
     ("responses-required-fields", {}, {"prompt": {"id": "stored"}}),
@@ -230,6 +254,7 @@ CASES = [
     ),
     ("responses-strict-schema", function(strict=True), function(strict=None)),
     ("gemini-response-follows-call", gemini(step()[1]), gemini(*step())),
+    ("gemini-response-follows-call", {"contents": step()[1:]}, {"contents": step()[1:], "cachedContent": "c"}),
     ("gemini-response-count", gemini(content("model", CALL, CALL), step()[1]), gemini(*step(), *step())),
     ("gemini-required-fields", {}, gemini()),
     ("gemini-call-follows-user", {"contents": step()}, gemini(content("model", {"text": "Hi"}), *step())),
@@ -303,7 +328,7 @@ async def test_each_sdk_raises_what_it_raises_in_production(protocol):
     async with talking(protocol) as (client, script):
         for rule, broken, _ in (case for case in CASES if PROTOCOL_OF[case[0]] == protocol):
             expected = {"anthropic": anthropic.BadRequestError, "gemini": gemini_errors.ClientError}.get(protocol)
-            expected = expected or (openai.NotFoundError if "unstored" in rule else openai.BadRequestError)
+            expected = expected or (openai.NotFoundError if RULES[rule].status == 404 else openai.BadRequestError)
             with pytest.raises(expected) as raised:
                 await post_through_sdk(protocol, client.sdk, broken)
             error, request = raised.value, script.requests[-1]
@@ -394,6 +419,8 @@ async def test_what_was_made_with_store_false_cannot_be_named_by_id():
             await create(model="m", input="More", previous_response_id=first.id)
         assert raised.value.code == "previous_response_not_found"
         item, message = first.output
+        with pytest.raises(openai.NotFoundError, match=message.id):
+            await create(model="m", input=[{"type": "item_reference", "id": message.id}, USER])
         with pytest.raises(openai.NotFoundError, match="not persisted"):
             await create(model="m", input=[item.model_copy(update={"encrypted_content": None}), message], store=False)
         assert (await create(model="m", input=[item, message, USER], store=False)).output_text == "Done."

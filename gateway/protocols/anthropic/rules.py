@@ -122,8 +122,19 @@ def _required_fields(sent: AnthropicRequest) -> Iterator[Breach]:
     needed += [(f"{place}.", tool, ("name", "input_schema")) for place, tool in sent.custom_tools]
     for place, owner, names in needed:
         yield from (Breach(f"{place}{name}: Field required") for name in names if owner.get(name) is None)
-    if not sent.messages:
+    if sent.body.get("messages") == []:
         yield Breach("messages: at least one message is required")
+
+
+def _field_types(sent: AnthropicRequest) -> Iterator[Breach]:
+    contents = {f"messages.{index}.content": each.get("content") for index, each in enumerate(sent.messages)}
+    lists = {place: content for place, content in contents.items() if not isinstance(content, str)}
+    for place, value in {"messages": sent.body.get("messages"), **lists}.items():
+        if isinstance(value, list):
+            odd = (index for index, item in enumerate(value) if not isinstance(item, dict))
+            yield from (Breach(f"{place}.{index}: Input should be a valid dictionary") for index in odd)
+        elif value is not None:
+            yield Breach(f"{place}: Input should be a valid list")
 
 
 def _results_come_first(sent: AnthropicRequest) -> Iterator[Breach]:
@@ -322,6 +333,12 @@ RULES: tuple[Rule[AnthropicRequest], ...] = (
         check=_required_fields,
     ),
     Rule(
+        id="anthropic-field-types",
+        summary="`messages` is a list of objects, and a message's `content` is a string or a list of objects.",
+        source=github("anthropics/anthropic-sdk-python/blob/main/src/anthropic/types/message_param.py"),
+        check=_field_types,
+    ),
+    Rule(
         id="anthropic-results-come-first",
         summary="In a user message, all results come before any text.",
         source=github("anthropics/anthropic-sdk-typescript/issues/653"),
@@ -335,8 +352,8 @@ RULES: tuple[Rule[AnthropicRequest], ...] = (
     ),
     Rule(
         id="anthropic-call-ids-unique",
-        summary="No two `tool_use` blocks share an id.",
-        source=github("anthropics/claude-code/issues/21317"),
+        summary="No two `tool_use` blocks share an id, even in different messages.",
+        source=github("openclaw/openclaw/pull/4700"),
         check=_call_ids_unique,
         scripted_only=True,
     ),

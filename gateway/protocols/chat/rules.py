@@ -4,16 +4,8 @@ from collections.abc import Iterator
 
 from ....records.conversation import Request
 from ..data import Object, as_text, dig, mapping, objects
-from ..openai_rules import bad_name, bad_schema, breach, empty, missing, too_long
+from ..openai_rules import bad_name, bad_schema, breach, empty, missing, too_long, wrong_items, wrong_type
 from ..rules import Breach, Rule, github, subschemas
-
-_TYPE_NAMES: dict[type, str] = {
-    dict: "an object",
-    list: "an array",
-    bool: "a boolean",
-    int: "an integer",
-    float: "a decimal",
-}
 
 
 class ChatRequest:
@@ -76,6 +68,18 @@ def _required_fields(sent: ChatRequest) -> Iterator[Breach]:
     for index, message in enumerate(sent.messages):
         if "role" not in message:
             yield missing(f"messages[{index}].role")
+    for index, tool in enumerate(objects(sent.body.get("tools"))):
+        if tool.get("type") == "function" and dig(tool, "function", "name") is None:
+            yield missing(f"tools[{index}].function{'.name' if 'function' in tool else ''}")
+
+
+def _field_types(sent: ChatRequest) -> Iterator[Breach]:
+    yield from wrong_type(sent.body.get("messages"), (list,), "messages")
+    yield from wrong_items(sent.body.get("messages"), "messages")
+    for index, message in enumerate(sent.messages):
+        if not isinstance(content := message.get("content"), str):
+            yield from wrong_type(content, (str, list), f"messages[{index}].content")
+            yield from wrong_items(content, f"messages[{index}].content")
 
 
 def _tool_calls_not_empty(sent: ChatRequest) -> Iterator[Breach]:
@@ -94,11 +98,7 @@ def _content_not_null(sent: ChatRequest) -> Iterator[Breach]:
 
 def _arguments_are_text(sent: ChatRequest) -> Iterator[Breach]:
     for place, call in sent.calls:
-        if found := _TYPE_NAMES.get(type(dig(call, "function", "arguments"))):
-            param = f"{place}.function.arguments"
-            yield breach(
-                f"Invalid type for '{param}': expected a string, but got {found} instead.", param, "invalid_type"
-            )
+        yield from wrong_type(dig(call, "function", "arguments"), (str,), f"{place}.function.arguments")
 
 
 def _call_name_not_empty(sent: ChatRequest) -> Iterator[Breach]:
@@ -147,9 +147,15 @@ RULES: tuple[Rule[ChatRequest], ...] = (
     ),
     Rule(
         id="chat-required-fields",
-        summary="There is a `model` and at least one message, and each message has a `role`.",
+        summary="There is a `model` and at least one message. A message has a `role`, and a function a `name`.",
         source=github("SilasMarvin/lsp-ai/issues/108"),
         check=_required_fields,
+    ),
+    Rule(
+        id="chat-field-types",
+        summary="`messages` is a list of objects, and `content` is a string or a list of objects.",
+        source=github("openai/openai-python/blob/main/src/openai/types/chat/chat_completion_tool_message_param.py"),
+        check=_field_types,
     ),
     Rule(
         id="chat-tool-calls-not-empty",

@@ -28,6 +28,8 @@ class GeminiRequest:
         self.request, body = request, mapping(request.json)
         self.signed_calls = signed_calls
         """The ids of the calls that bench sent with a signature."""
+        self.has_cached_turns = bool(read_field(body, "cachedContent"))
+        """Whether turns that bench cannot see may come before `contents`."""
         self.contents = blocks(body.get("contents"))
         self.turns = read_turns(self.contents)
         self.calls = [len(inside(parts, "functionCall")) for _, parts in self.turns]
@@ -41,7 +43,7 @@ class GeminiRequest:
 
 
 def _response_follows_call(sent: GeminiRequest) -> Iterator[Breach]:
-    for called, answered in zip([0, *sent.calls], sent.responses, strict=False):
+    for called, answered in zip([sent.has_cached_turns, *sent.calls], sent.responses, strict=False):
         if answered and not called:
             yield Breach("Please ensure that function response turn comes immediately after a function call turn.")
 
@@ -62,7 +64,7 @@ def _required_fields(sent: GeminiRequest) -> Iterator[Breach]:
 
 def _call_follows_user(sent: GeminiRequest) -> Iterator[Breach]:
     # Neighbouring model contents are one turn, so only the first turn can lack a user's turn before it.
-    if sent.calls and sent.calls[0] and not read_field(mapping(sent.request.json), "cachedContent"):
+    if sent.calls and sent.calls[0] and not sent.has_cached_turns:
         yield Breach(
             "Please ensure that function call turn comes immediately after a user turn or after a function response "
             "turn."

@@ -1,8 +1,8 @@
-"""OpenAI Responses. A request may name earlier replies and items by id, so this remembers what it sent."""
+"""OpenAI Responses."""
 
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ....common.data import Data
@@ -19,6 +19,7 @@ from ..signatures import sign
 from ..streaming import FAULT_POINT, fault_comes_last, halves, text_deltas, typed_event
 from .compaction import ROUTE, asks_to_compact, compaction_items, is_compact_route, kept_messages, summary_in
 from .rules import CALLS, RESULTS, RULES, Issued, ResponsesRequest
+from .store import Store
 
 INCOMPLETE = {"length": "max_output_tokens", "filtered": "content_filter"}
 _OUT_OF_ROOM = ("max_output_tokens", "max_messages", "reasoning_deadline_exceeded")
@@ -37,13 +38,11 @@ class Responses(OpenAI):
     garbage = Event('{"type":"response.output_text.delta","delta":<garbage>', "response.output_text.delta")
 
     def __init__(self) -> None:
-        self._turns: dict[str, tuple[Object, list[Object]]] = {}
-        self._items: dict[str, Object] = {}
-        self._stored: dict[str, Object] = {}
+        self._store = Store()
         self._issued = Issued()
 
     def decode(self, traffic: Traffic, body: Object) -> Request:
-        items, _ = self._history(body)
+        items, _ = self._store.history(body)
         messages = (*system_messages(texts(body.get("instructions"))), *read_items(items))
         added = [item.get("tools") for item in items if item.get("type") in ("additional_tools", "tool_search_output")]
         return Request(
@@ -60,50 +59,25 @@ class Responses(OpenAI):
         )
 
     def rule_input(self, request: Request) -> ResponsesRequest:
-        items, complete = self._history(mapping(request.json))
-        return ResponsesRequest(request, items if complete else [], self._issued)
+        items, complete = self._store.history(mapping(request.json))
+        return ResponsesRequest(request, items, self._issued, complete=complete)
 
     def remember(self, request: Request, response: Object) -> None:
-        output = objects(response.get("output"))
-        self._items.update((string(item.get("id")), item) for item in output)
-        # A live endpoint may repeat an id. The first use stands, so that no chain of replies can loop.
-        body, response_id = mapping(request.json), string(response.get("id"))
-        if body.get("store") is not False:
-            self._stored[response_id] = response
-        if response_id not in self._turns:
-            previous = string(body.get("previous_response_id"))
-            if not previous or previous in self._turns:
-                self._turns[response_id] = (body, output)
+        self._store.add(mapping(request.json), response, whole=response.get("status") in ("completed", "incomplete"))
 
-    def stored_reply(self, reply_id: str) -> Object | None:
-        return self._stored.get(reply_id)
-
-    def _history(self, body: Object) -> tuple[list[Object], bool]:
-        """The joined history, and whether all of it is known: only then can its pairing be judged."""
-        complete = not body.get("conversation")
-        pieces = [_input(body)]
-        while previous := string(body.get("previous_response_id")):
-            if previous not in self._turns:
-                complete = False
-                break
-            body, output = self._turns[previous]
-            pieces += [output, _input(body)]
-        items: list[Object] = []
-        for item in itertools.chain.from_iterable(reversed(pieces)):
-            if item.get("type") == "item_reference" or ("id" in item and not item.get("type") and "role" not in item):
-                item = self._items.get(string(item.get("id")), {})
-                complete = complete and bool(item)
-            items.append(item)
-        return items, complete
+    def stored_reply(self, reply_id: str, query: Mapping[str, str]) -> Object | list[Event] | ApiError:
+        return self._store.fetch(reply_id, query)
 
     def reply_body(self, request: Request, reply: Reply) -> Object:
         if is_compact_route(request.traffic):
-            items, _ = self._history(mapping(request.json))
+            items, _ = self._store.history(mapping(request.json))
+            output = [*kept_messages(items), *compaction_items(reply)]
+            self._issued.stored.update(string(item["id"]) for item in output)
             return {
                 "id": new_id("resp_"),
                 "object": "response.compaction",
                 "created_at": int(time.time()),
-                "output": [*kept_messages(items), *compaction_items(reply)],
+                "output": [*output],
                 "usage": _usage(request, reply),
             }
         reason = INCOMPLETE.get(reply.finish or "")
@@ -114,17 +88,23 @@ class Responses(OpenAI):
             "output": [*(compaction_items(reply) if request.compacts else _output(reply))],
             "usage": _usage(request, reply),
         }
-        self.remember(request, self._failed(response, reply.error) if reply.error else response)
-        self._issued.add(request, response, whole=not (reply.fault or reply.error))
+        whole = not (reply.fault or reply.error)
+        self._store.add(mapping(request.json), self._failed(response, reply.error) if reply.error else response, whole)
+        self._issued.add(request, response, whole)
         return response
 
     def stream(self, request: Request, reply: Reply) -> Iterator[Event]:
-        numbers = itertools.count()
-        for step in self._steps(request, reply):
-            if step is None:
-                yield FAULT_POINT
-            else:
-                yield typed_event(f"response.{step[0]}", sequence_number=next(numbers), **step[1])
+        response, numbers = self.reply_body(request, reply), itertools.count()
+        events = [
+            typed_event(f"response.{step[0]}", sequence_number=next(numbers), **step[1]) if step else FAULT_POINT
+            for step in _steps(request, reply, response)
+        ]
+        if response["background"]:
+            # A fault breaks only the connection, so a client that asks again gets the rest.
+            before = events[: (point := events.index(FAULT_POINT))]
+            rest = [self.error_event(reply.error, before)] if reply.error else events[point + 1 :]
+            self._store.streams[string(response["id"])] = before + rest
+        return iter(events)
 
     def token_count(self, count: int) -> Object:
         return {"object": "response.input_tokens", "input_tokens": count}
@@ -143,17 +123,6 @@ class Responses(OpenAI):
 
     def upstream_path(self, request: Request, upstream: Upstream) -> str:
         return super().upstream_path(request, upstream) + ("/compact" if is_compact_route(request.traffic) else "")
-
-    def _steps(self, request: Request, reply: Reply) -> Iterator[_Step]:
-        response = self.reply_body(request, reply)
-        opening: Object = {**_opening(request), "id": response["id"]}
-        yield "created", {"response": opening}
-        yield "in_progress", {"response": opening}
-        for index, item in enumerate(objects(response["output"])):
-            yield from _item_steps(index, item, reply)
-        if fault_comes_last(reply) or request.compacts:
-            yield None
-        yield string(response["status"]), {"response": response}
 
     def read_reply(self, documents: list[Object]) -> LiveReply:
         response: Object = {}
@@ -179,11 +148,6 @@ class Responses(OpenAI):
             ),
             response={**response, "output": [*output]},
         )
-
-
-def _input(body: Object) -> list[Object]:
-    given = body.get("input")
-    return [{"role": "user", "content": given}] if isinstance(given, str) else objects(given)
 
 
 def read_items(items: list[Object]) -> list[Message]:
@@ -240,6 +204,7 @@ def _opening(request: Request) -> Object:
         "object": "response",
         "created_at": int(time.time()),
         "status": "in_progress",
+        "background": dig(request.json, "background") is True,
         "error": None,
         "incomplete_details": None,
         "model": request.model,
@@ -280,6 +245,17 @@ def _output(reply: Reply) -> Iterator[Object]:
             "input" if call.freeform else "arguments": as_text(call.arguments),
         }
         yield {**item, "namespace": call.namespace} if call.namespace else item
+
+
+def _steps(request: Request, reply: Reply, response: Object) -> Iterator[_Step]:
+    opening: Object = {**_opening(request), "id": response["id"]}
+    yield "created", {"response": opening}
+    yield "in_progress", {"response": opening}
+    for index, item in enumerate(objects(response["output"])):
+        yield from _item_steps(index, item, reply)
+    if fault_comes_last(reply) or request.compacts:
+        yield None
+    yield string(response["status"]), {"response": response}
 
 
 def _item_steps(index: int, item: Object, reply: Reply) -> Iterator[_Step]:

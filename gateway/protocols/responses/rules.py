@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from ....records.conversation import Request
 from ..data import Object, as_text, mapping, objects, string
-from ..openai_rules import bad_name, bad_schema, breach, empty, missing, too_long
+from ..openai_rules import bad_name, bad_schema, breach, empty, missing, too_long, wrong_items, wrong_type
 from ..rules import Breach, Rule, github, subschemas
 from ..signatures import decode_base64, is_signed
+from .store import is_reference
 
 CALLS = ("function_call", "custom_tool_call")
 RESULTS = ("function_call_output", "custom_tool_call_output")
@@ -25,16 +26,17 @@ class Issued:
     def add(self, request: Request, response: Object, whole: bool) -> None:
         """`whole` is false if a fault may keep the end of the reply from the client."""
         output = objects(response.get("output"))
-        if mapping(request.json).get("store") is not False:
-            self.stored.update(string(each.get("id")) for each in (response, *output))
+        body = mapping(request.json)
+        if body.get("store") is not False:
+            self.stored.update(string(each.get("id")) for each in (response, *output, *objects(body.get("input"))))
         if whole:
             self.followed.update(string(item.get("id")) for item in output[:-1] if item.get("type") == "reasoning")
 
 
 class ResponsesRequest:
-    def __init__(self, request: Request, history: list[Object], issued: Issued) -> None:
-        """`history` has the items of earlier responses too. It is empty if some of them are unknown."""
-        self.request, self.body, self.issued = request, mapping(request.json), issued
+    def __init__(self, request: Request, history: list[Object], issued: Issued, *, complete: bool) -> None:
+        """`history` has the items of earlier responses too. `complete` is false if some of them are unknown."""
+        self.request, self.body, self.issued, self.complete = request, mapping(request.json), issued, complete
         self.items = objects(self.body.get("input"))
         self.paired = [(string(item.get("type")), as_text(item["call_id"])) for item in history if item.get("call_id")]
         self.functions = [
@@ -55,7 +57,7 @@ def _output_needs_call(sent: ResponsesRequest) -> Iterator[Breach]:
     # Built-in tools have item types of their own, and some are answered as functions are.
     called = {call_id for kind, call_id in sent.paired if not kind.endswith("_output")}
     for kind, call_id in sent.paired:
-        if kind in RESULTS and call_id not in called:
+        if kind in RESULTS and call_id not in called and sent.complete:
             yield breach(f"No tool call found for function call output with call_id {call_id}.", "input")
 
 
@@ -68,6 +70,17 @@ def _required_fields(sent: ResponsesRequest) -> Iterator[Breach]:
     for index, item in enumerate(sent.items):
         if item.get("type") == "function_call":
             yield from (missing(f"input[{index}].{key}") for key in ("call_id", "name", "arguments") if key not in item)
+    yield from (missing(f"{place}.name") for place, function in sent.functions if function.get("name") is None)
+
+
+def _field_types(sent: ResponsesRequest) -> Iterator[Breach]:
+    yield from wrong_type(sent.body.get("input"), (str, list), "input")
+    yield from wrong_items(sent.body.get("input"), "input")
+    for index, item in enumerate(sent.items):
+        if item.get("type") == "function_call":
+            yield from wrong_type(item.get("arguments"), (str,), f"input[{index}].arguments")
+        elif item.get("type") == "function_call_output":
+            yield from wrong_type(item.get("output"), (str, list), f"input[{index}].output")
 
 
 def _call_id_length(sent: ResponsesRequest) -> Iterator[Breach]:
@@ -91,16 +104,24 @@ def _previous_is_stored(sent: ResponsesRequest) -> Iterator[Breach]:
         yield breach(message, "previous_response_id", "previous_response_not_found")
 
 
+def _item_is_stored(sent: ResponsesRequest) -> Iterator[Breach]:
+    for item in filter(is_reference, sent.items):
+        yield from _not_found(sent, string(item.get("id")))
+
+
 def _unstored_reasoning(sent: ResponsesRequest) -> Iterator[Breach]:
     for item in sent.items if sent.body.get("store") is False else ():
-        item_id = string(item.get("id"))
-        reasoning = item.get("type") == "reasoning" or item_id.startswith("rs_")
-        if reasoning and item_id and not item.get("encrypted_content") and item_id not in sent.issued.stored:
-            yield breach(
-                f"Item with id '{item_id}' not found. Items are not persisted when `store` is set to false. Try again "
-                "with `store` set to true, or remove this item from your input.",
-                "input",
-            )
+        if item.get("type") == "reasoning" and not item.get("encrypted_content"):
+            yield from _not_found(sent, string(item.get("id")))
+
+
+def _not_found(sent: ResponsesRequest, item_id: str) -> Iterator[Breach]:
+    if item_id and item_id not in sent.issued.stored:
+        advice = (
+            " Items are not persisted when `store` is set to false. Try again with `store` set to true, or remove "
+            "this item from your input."
+        )
+        yield breach(f"Item with id '{item_id}' not found.{advice if sent.body.get('store') is False else ''}", "input")
 
 
 def _encrypted_content_unchanged(sent: ResponsesRequest) -> Iterator[Breach]:
@@ -123,8 +144,7 @@ def _may_be_from_the_model(item: Object) -> bool:
     """Ids are not compared, since some clients strip them."""
     if "role" in item:
         return item["role"] == "assistant"
-    kind = string(item.get("type"))
-    return kind.endswith("_call") or (kind in ("", "item_reference") and "id" in item)
+    return string(item.get("type")).endswith("_call") or is_reference(item)
 
 
 def _tool_name_characters(sent: ResponsesRequest) -> Iterator[Breach]:
@@ -160,6 +180,14 @@ RULES: tuple[Rule[ResponsesRequest], ...] = (
         scripted_only=True,
     ),
     Rule(
+        id="responses-item-is-stored",
+        summary="An `item_reference` names an item that was made without `store: false`.",
+        source=github("vercel/ai/issues/10290"),
+        check=_item_is_stored,
+        scripted_only=True,
+        status=404,
+    ),
+    Rule(
         id="responses-output-needs-call",
         summary="Each call's output has its call, in `input` or in an earlier response.",
         source=github("microsoft/vscode/issues/320060"),
@@ -176,9 +204,16 @@ RULES: tuple[Rule[ResponsesRequest], ...] = (
     Rule(
         id="responses-required-fields",
         summary="There is a `model` and an `input`, unless something stored supplies them. A `function_call` has a "
-        "`call_id`, a `name` and `arguments`.",
+        "`call_id`, a `name` and `arguments`, and a function has a `name`.",
         source=github("openai/openai-python/blob/main/src/openai/types/responses/response_function_tool_call_param.py"),
         check=_required_fields,
+    ),
+    Rule(
+        id="responses-field-types",
+        summary="`input` is a string or a list of objects. A function call's `arguments` are a string, and its "
+        "`output` is a string or a list.",
+        source=github("openai/openai-python/blob/main/src/openai/types/responses/response_input_item_param.py"),
+        check=_field_types,
     ),
     Rule(
         id="responses-call-id-length",
