@@ -24,10 +24,18 @@ PORTABLE_CALLS: dict[Operation, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True, slots=True)
+class SeedAgent:
+    description: str
+    prompt: str
+
+
+@dataclass(frozen=True, slots=True)
 class Seed:
     files: tuple[SeedFile, ...] = ()
     instructions: str | None = None
     skills: Mapping[str, str] = field(default_factory=dict[str, str])
+    commands: Mapping[str, str] = field(default_factory=dict[str, str])
+    agents: Mapping[str, SeedAgent] = field(default_factory=dict[str, SeedAgent])
     git: bool = False
     run: str | None = None
     http: Mapping[str, HttpRoute] | None = None
@@ -70,7 +78,7 @@ class ScriptedCall:
     """The names are those in PORTABLE_CALLS.
 
     An `mcp` call has `server`, `tool` and `arguments`. A `tool` call has `name` and `arguments`, which is a map, or
-    text to send unparsed.
+    text to send unparsed. A `delegate` call may also have `agent`.
     """
     name: str | None = None
 

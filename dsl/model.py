@@ -69,6 +69,13 @@ class Turn:
     when: Expression | None
     names: Mapping[str, Span]
     """The `as` names of its calls."""
+    subagent_turns: Mapping[int, tuple["Turn", ...]] = field(default_factory=dict[int, tuple["Turn", ...]])
+    """The `turns` of each `delegate` call that has them, by the call's position."""
+
+    @property
+    def with_inner(self) -> list["Turn"]:
+        """Itself, and then its subagents' turns at every depth."""
+        return [self, *(each for turns in self.subagent_turns.values() for turn in turns for each in turn.with_inner)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +100,16 @@ class StimulusStep(BaseStep):
 @dataclass(frozen=True, slots=True)
 class ModelStep(BaseStep):
     turns: tuple[Turn, ...]
+
+    @property
+    def all_turns(self) -> list[Turn]:
+        """Its turns and its subagents', in the order written."""
+        return [each for turn in self.turns for each in turn.with_inner]
+
+    @property
+    def subagent_scripts(self) -> list[tuple[Turn, ...]]:
+        """The turns of each subagent that has its own."""
+        return [turns for turn in self.all_turns for turns in turn.subagent_turns.values()]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from ..common.data import Data
 from ..common.text import quoted
 from ..dsl.actions import ScriptedCall, ScriptedReply
 from ..dsl.nodes import as_text
-from ..records.conversation import Call, Reply, Tool
+from ..records.conversation import Call, Delegation, Reply, Tool
 from .errors import HarnessError, Unsupported
 from .launch import LaunchContext
 from .profile import Profile, Table, present
@@ -24,14 +24,17 @@ class Translator:
     offered: Sequence[Tool]
     current: Mapping[str, str | None]
     """The present text of each file that the turn edits or writes."""
+    subagent: Delegation | None = None
+    """Set if the turn is one of a subagent's own."""
 
     def reply(self, scripted: ScriptedReply) -> Reply:
         parts = [self._translate(call) for call in scripted.calls]
-        finish = self.profile.data.get("finish")
+        finish = (self.subagent and self.profile.data.get("subagent_finish")) or self.profile.data.get("finish")
         # such a reply stops early, so it gets no `finish` call
         cut_short = scripted.error or scripted.finish in ("length", "filtered")
         if finish and scripted.say is not None and not parts and not cut_short:
-            parts.append(self._render(finish, self.scope.having({"say": scripted.say})))
+            variables = {"say": scripted.say, "agent": self.subagent and self.subagent.agent}
+            parts.append(self._render(finish, self.scope.having(variables)))
         texts = [part for part in parts if isinstance(part, str)]
         calls = tuple(part for part in parts if isinstance(part, Call))
         if texts and calls:
@@ -66,8 +69,14 @@ class Translator:
         if operation == "mcp":
             arguments["arguments"] = _call_arguments(arguments)
         if not self.profile.auto_tools:
-            derived = {"absolute": self.launch_context.locate(path, self.cwd), "current": self.current.get(path)}
-            return self._render(self.profile.tools[operation], self.scope.having(arguments | derived))
+            if "agent" in arguments and "agent" not in names_in(self.profile.tools[operation]):
+                raise Unsupported("it cannot choose an `agent`")
+            derived = {
+                "agent": None,
+                "absolute": self.launch_context.locate(path, self.cwd),
+                "current": self.current.get(path),
+            }
+            return self._render(self.profile.tools[operation], self.scope.having(derived | arguments))
         if operation == "mcp":
             server, tool = as_text(arguments["server"]), as_text(arguments["tool"])
             return self._synonyms.mcp(server, tool, _call_arguments(arguments), self.offered)
@@ -96,7 +105,7 @@ class Translator:
         unread = {key: given[key] for key in given if key not in wanted and (key != "path" or "absolute" not in wanted)}
         scope = self.scope.having(missing | derived | given)
         if form.get("name") is None or (form.get("input") and isinstance(arguments, dict)):
-            if missing.keys() - {"current"} or unread or isinstance(arguments, str):
+            if missing.keys() - {"current", "agent"} or unread or isinstance(arguments, str):
                 raise Unsupported(f"its {quoted(name)} is not a tool with arguments, so it cannot be sent other ones")
             return self._render(form, scope)
         if isinstance(arguments, str):
@@ -121,6 +130,25 @@ class Translator:
     @property
     def _synonyms(self) -> Synonyms:
         return Synonyms(**present(self.profile.data.get("synonyms")))
+
+
+def delegation_in(profile: Profile, call: Call) -> Delegation | None:
+    """What a call in the harness's own form asks of a subagent. None if it is not a call of its `delegate` tool."""
+    if not isinstance(call.arguments, dict):
+        return None
+    if profile.auto_tools:
+        found = Synonyms(**present(profile.data.get("synonyms"))).read_as("delegate", ("prompt", "agent"), call)
+    else:
+        form, found = profile.tools.get("delegate", {}), {}
+        templates: Data = form.get("arguments") if form.get("name") == call.name else None
+        for key, template in templates.items() if isinstance(templates, dict) else ():
+            value = call.arguments.get(key)
+            if names_in(template) == {"prompt"}:
+                found["prompt"] = value
+            elif names_in(template) == {"agent"} and value != TemplateScope({"agent": None}).render(template):
+                found["agent"] = value
+    prompt, agent = found.get("prompt"), found.get("agent")
+    return Delegation(prompt, agent if isinstance(agent, str) else None) if isinstance(prompt, str) else None
 
 
 def _nulls(form: Table, given: Mapping[str, Data]) -> dict[str, Data]:

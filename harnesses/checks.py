@@ -28,6 +28,8 @@ _FRAGMENT_VARIABLES = {
     "deny.*": ("pattern", "absolute"),
     "hooks.*": ("command",),
     "mcp": ("server", "command"),
+    "commands": ("name", "text"),
+    "agents": ("name", "description", "text"),
     "formats.*": (),
     "with.*": ("value",),
     "resume": (),
@@ -41,7 +43,7 @@ _CALL_VARIABLES = {
     "grep": ("pattern",),
     "fetch": ("url",),
     "mcp": ("server", "tool", "arguments"),
-    "delegate": ("prompt",),
+    "delegate": ("prompt", "agent"),
 }
 _PATTERNS = (
     "failure",
@@ -113,7 +115,7 @@ def _check_entry(entry: Node) -> Iterator[Diagnostic]:
 
 def _check_calls(profile: Node) -> Iterator[Diagnostic]:
     has_shell = _at(profile, "tools.shell") or any(tools.value == "auto" for tools in _at(profile, "tools"))
-    for call in _at(profile, "tools.*") + _at(profile, "finish"):
+    for call in _at(profile, "tools.*") + _at(profile, "finish") + _at(profile, "subagent_finish"):
         yield from _one_of(call, ("name", "shell", "text"))
         if _at(call, "arguments") and _at(call, "input"):
             yield _problem(call, "give `arguments` or `input`, not both")
@@ -126,6 +128,7 @@ def _check_calls(profile: Node) -> Iterator[Diagnostic]:
 def _check_templates(layer: Node) -> Iterator[Diagnostic]:
     places: list[tuple[Node, Collection[str] | None]] = [(node, ("python",)) for node in _at(layer, "build")]
     places += [(node, (*_EVERYWHERE, "say")) for node in _at(layer, "finish")]
+    places += [(node, (*_EVERYWHERE, "say", "agent")) for node in _at(layer, "subagent_finish")]
     for fragment, own in ((layer, ()), *_fragments(layer)):
         for key in ("args", "env", "files", "opening", "stdin"):
             places += [(node, (*_IN_A_RUN, *own)) for node in _at(fragment, key)]

@@ -75,6 +75,15 @@ def matching(text: str | None, pattern: str) -> bool:
     return text is not None and search(pattern, text)
 
 
+def slash_command(text: str, arguments: str, shell: str | None = None) -> str:
+    """Rewrites a seeded command for a harness with its own marks. In `shell`, `COMMAND` stands for the command."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        return (shell or unsupported("its commands cannot run a shell line")).replace("COMMAND", found[1])
+
+    return re.sub(r"!`([^`]+)`", rewritten, text).replace("$ARGUMENTS", arguments)
+
+
 def _passing_null(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda value: None if value is None else function(value)
 
@@ -89,5 +98,9 @@ _FILTERS: dict[str, Callable[[Any], Any]] = {
     "lines": lines,
 }
 FILTERS = {name: _passing_null(function) for name, function in _FILTERS.items()}
-FUNCTIONS: dict[str, Callable[..., Any]] = {"unsupported": unsupported, "whole_lines": whole_lines}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "unsupported": unsupported,
+    "whole_lines": whole_lines,
+    "slash_command": slash_command,
+}
 TESTS = {"matching": matching}

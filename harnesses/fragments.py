@@ -183,6 +183,11 @@ def _choices(
         yield choose(options["hooks"] or {}, event, f"hook {quoted(event)}", command=command)
     for server, words in launch_context.mcp.items():
         yield choose({"mcp": options["mcp"]}, "mcp", "MCP servers", server=server, command=[*words])
+    for name, text in launch_context.commands.items():
+        yield choose(options, "commands", "slash commands of the user's own", name=name, text=text)
+    for name, agent in launch_context.agents.items():
+        what = "subagents of the user's own"
+        yield choose(options, "agents", what, name=name, description=agent.description, text=agent.prompt)
     formats: Table = {"text": {}, **(options["formats"] or {})}
     yield replace(choose(formats, stimulus.format, f"format `{stimulus.format}`"), asked=stimulus.format != "text")
     settings: Table = {"model": {}, **(options["with"] or {})}

@@ -15,9 +15,9 @@ from ..common.durations import seconds
 from ..common.protocols import Protocol
 from ..common.secret_files import find_secrets
 from ..dsl.actions import ScriptedReply, Stimulus
-from ..records.conversation import Reply, Request
+from ..records.conversation import Call, Delegation, Reply, Request
 from . import requests, roots
-from .calls import Translator
+from .calls import Translator, delegation_in
 from .errors import HarnessError, Unsupported
 from .fragments import assemble, base_scope
 from .install import package_of
@@ -128,6 +128,7 @@ class Harness:
         launch_context: LaunchContext,
         cwd: str,
         current: Mapping[str, str | None],
+        subagent: Delegation | None = None,
     ) -> Reply:
         """Translates a turn into this harness's tool calls, with empty call ids. Raises Unsupported.
 
@@ -136,8 +137,17 @@ class Harness:
         """
         scope = base_scope(self.profile, launch_context, cwd)
         return Translator(
-            self.profile, scope, launch_context, cwd, offered=request.tools if request else (), current=current
+            self.profile,
+            scope,
+            launch_context,
+            cwd,
+            offered=request.tools if request else (),
+            current=current,
+            subagent=subagent,
         ).reply(scripted)
+
+    def delegation_in(self, call: Call) -> Delegation | None:
+        return delegation_in(self.profile, call)
 
     def kind_of(self, request: Request) -> str:
         """`main`, or one of `side_kinds`."""

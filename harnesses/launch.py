@@ -1,11 +1,11 @@
 """The records that pass between a profile and the interpreter. Times are in seconds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..common.data import Data
-from ..dsl.actions import Send
+from ..dsl.actions import Seed, SeedAgent, Send
 from .configs import ConfigFile
 from .errors import HarnessError, Unsupported
 
@@ -30,6 +30,11 @@ class LaunchContext:
     """Replaces the profile's model name."""
     conversation: int = 1
     """The conversation's number, from 1. Each session starts a new conversation unless it resumes one."""
+    commands: Mapping[str, str] = field(default_factory=dict[str, str])
+    agents: Mapping[str, SeedAgent] = field(default_factory=dict[str, SeedAgent])
+
+    def with_commands_and_agents(self, seed: Seed) -> "LaunchContext":
+        return replace(self, commands={**self.commands, **seed.commands}, agents={**self.agents, **seed.agents})
 
     def locate(self, path: str, cwd: str | None = None) -> str:
         """Makes a path absolute. `..` is kept, because the part before it may be a link."""

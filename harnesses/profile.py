@@ -20,7 +20,7 @@ Table: TypeAlias = dict[str, Any]
 """A map that the profile's schema has accepted."""
 
 BUNDLED = Path(__file__).resolve().with_name("profiles")
-OPTIONS = ("modes", "allow", "deny", "hooks", "mcp", "formats", "with", "resume")
+OPTIONS = ("modes", "allow", "deny", "hooks", "mcp", "commands", "agents", "formats", "with", "resume")
 """The keys that an entry may set for itself, overriding the profile's."""
 _NOT_INHERITED = ("name", "summary", "extends", "versions", "$schema")
 
@@ -146,7 +146,7 @@ def _read_chain(path: Path) -> tuple[list[Node], list[Diagnostic]]:
 
 def _overlay(base: Node, top: Node, place: tuple[str, ...]) -> Node:
     # A tool call is replaced whole, because a merge of two calls would be no valid call.
-    is_call = place == ("finish",) or (len(place) == 2 and place[0] == "tools")
+    is_call = place in (("finish",), ("subagent_finish",)) or (len(place) == 2 and place[0] == "tools")
     if is_call or not isinstance(base.value, dict) or not isinstance(top.value, dict):
         return top
     laid = {

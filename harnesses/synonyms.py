@@ -33,6 +33,7 @@ _ARGUMENTS = _groups(
     "pattern query regex glob",
     "url uri href link",
     "prompt task instructions",
+    "agent subagent_type agent_type agent_name subagent",
 )
 
 
@@ -61,6 +62,13 @@ class Synonyms:
         if isinstance(arguments, dict):
             arguments = self._renamed(arguments, tool)
         return Call("", tool.name, arguments, namespace=tool.namespace)
+
+    def read_as(self, operation: str, names: Sequence[str], call: Call) -> dict[str, Data]:
+        """A call's arguments under these portable names. Empty unless its tool is one for that portable call."""
+        given = call.arguments
+        if not isinstance(given, dict) or not self._tool(_group(operation, self.tools)[0], [Tool(call.name)]):
+            return {}
+        return {name: given[key] for name in names for key in _group(name, self.arguments) if key in given}
 
     def _tool(self, name: str, offered: Sequence[Tool]) -> Tool | None:
         names = [name, *_group(name, self.tools)]

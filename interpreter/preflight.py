@@ -103,12 +103,13 @@ class _Preflight:
             return
         self.seeds_harness |= any(_DIRS["harness"] in text for text in (seed.run or "", *(f.path for f in seed.files)))
         self._harness.instruction_files(seed.instructions, seed.skills, self._launch_context)
+        self._launch_context = self._launch_context.with_commands_and_agents(seed)
         self._launch_context = replace(
             self._launch_context, mcp={**self._launch_context.mcp, **{name: ["mcp"] for name in seed.mcp}}
         )
 
     def _look_at_turns(self, step: ModelStep) -> None:
-        for turn in step.turns:
+        for turn in step.all_turns:
             self.place = turn.span
             rules = self._fill(turn.rules, step)
             if rules and rules.kind != "main" and rules.kind not in self._harness.side_kinds():

@@ -67,7 +67,7 @@ class ServedModel:
         self._steps = list(self._read_steps(variant))
         if not self._steps:
             raise UsageError(f"{scenario.id} has no `model` step, so there is nothing to play")
-        self._replies: dict[PendingTurn, ScriptedReply] = {}
+        self._replies: dict[int, ScriptedReply] = {}
         self.gateway = Gateway(self, tolerate=(*scenario.tolerate, *harness.tolerate))
 
     def _read_steps(self, variant: PlaySpec) -> Iterator[_ModelStep]:
@@ -75,9 +75,10 @@ class ServedModel:
             if isinstance(step, ModelStep):
                 data = self._names.at(self._evidence, NoSandboxView(), step.uses).data
                 try:
-                    turns = [PendingTurn(turn, turn.rules.fill(data), step.uses) for turn in step.turns]
+                    rules = {id(turn): turn.rules.fill(data) for turn in step.all_turns}
                 except Unreadable as problem:
                     raise UsageError(f"{step.span}: this step cannot be played without a run: {problem}") from None
+                turns = [PendingTurn.of(turn, rules, step.uses) for turn in step.turns]
                 yield _ModelStep(TurnQueue(turns), not model_lies_ahead(variant.steps[index + 1 :]))
 
     def heard(self, traffic: Traffic) -> None:
@@ -109,7 +110,8 @@ class ServedModel:
         request = exchange.request
         if exchange.prompt == CHECK_PROMPT and len(request.messages) == 1:
             return Reply(say="Ready."), "bench's check of the endpoint, which uses no turn"
-        turn = self._choose(exchange)
+        subagent = self._recorder.subagents.script_for(request)
+        turn = self._choose(exchange, subagent and subagent.queue)
         if turn is None and exchange.kind != "main":
             return self._harness.side_reply(exchange.kind, request), f"the profile's reply to a {exchange.kind} request"
         try:
@@ -124,8 +126,15 @@ class ServedModel:
             turn.played += 1
         self._harness.protocol = request.protocol
         reply, records = self._writer.write(
-            scripted, exchange, self._launch_context, self._launch_context.dirs["workspace"], {}
+            scripted,
+            exchange,
+            self._launch_context,
+            self._launch_context.dirs["workspace"],
+            {},
+            subagent and subagent.task,
         )
+        if turn:
+            self._recorder.note_subagents(request, turn, scripted.calls, records)
         # Only calls with names are kept, since only their results can be read by later turns.
         for written, record in zip(scripted.calls, records, strict=True):
             if record.name:
@@ -137,16 +146,18 @@ class ServedModel:
         return self._names.at(self._evidence, NoSandboxView(), turn.uses, exchange)
 
     def _filled(self, turn: PendingTurn, exchange: Exchange) -> ScriptedReply:
-        if turn.turn.reply.expressions or turn not in self._replies:
-            self._replies[turn] = turn.turn.reply.fill(self._evaluator(turn, exchange).data)
-        return self._replies[turn]
+        if turn.turn.reply.expressions or id(turn.turn) not in self._replies:
+            self._replies[id(turn.turn)] = turn.turn.reply.fill(self._evaluator(turn, exchange).data)
+        return self._replies[id(turn.turn)]
 
-    def _choose(self, exchange: Exchange) -> PendingTurn | None:
+    def _choose(self, exchange: Exchange, subagents_turns: TurnQueue | None) -> PendingTurn | None:
         def accepts(turn: PendingTurn) -> bool:
             return (
                 turn.turn.when is None or self._evaluator(turn, exchange).check(Check(turn.turn.when)).outcome == "true"
             )
 
+        if subagents_turns:
+            return subagents_turns.match(exchange.kind, accepts)
         speaker = next((m.role for m in reversed(exchange.request.messages) if m.role != "system"), None)
         # Move on once a step's turns are taken. But if the user speaks next, stay on it while tool results come back.
         while len(self._steps) > 1 and self._steps[0].queue.all_taken:

@@ -63,12 +63,13 @@ class Sources:
 
     @cached_property
     def previous_main(self) -> dict[Request, Request | None]:
-        """For each request, the last main request before it, in any session. Rejected ones are never cached."""
+        """For each request, its agent's last main request before it, in any session. Rejected ones are never cached."""
         found: dict[Request, Request | None] = {}
-        last = None
+        last: dict[str | None, Request] = {}
         for exchange in (each for run in self.evidence.runs for each in run.exchanges):
-            found[exchange.request] = last
-            last = exchange.request if exchange.kind == "main" and not exchange.request.rejection else last
+            found[exchange.request] = last.get(exchange.agent)
+            if exchange.kind == "main" and not exchange.request.rejection:
+                last[exchange.agent] = exchange.request
         return found
 
     def sent_without_repeats(self, run: Record | None) -> Value:
@@ -109,7 +110,7 @@ class _RequestView:
     @cached_property
     def difference(self) -> PrefixDifference | None:
         previous = self.sources.previous_main.get(self.exchange.request)
-        reason = "no main request came before this one; leave it out, as in `requests[1:]`"
+        reason = "no main request of its agent came before this one; leave it out, as in `requests[1:]`"
         return first_difference(_given(previous, reason), self.exchange.request)
 
 
@@ -227,6 +228,7 @@ _REQUEST: _Readers[_RequestView] = {
     "extends_previous": lambda view: view.difference is None,
     "model": lambda view: view.exchange.request.model,
     "kind": lambda view: view.exchange.kind,
+    "agent": lambda view: _given(view.exchange.agent, "this run was stored before requests had an `agent`"),
     "protocol": lambda view: view.exchange.request.protocol,
     "headers": lambda view: Headers(view.exchange.request.traffic.headers),
     "json": lambda view: from_data(view.exchange.request.json),

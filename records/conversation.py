@@ -49,6 +49,15 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
+class Delegation:
+    """What a call asks of a subagent."""
+
+    prompt: str
+    agent: str | None = None
+    """The subagent's name. None for the harness's general one."""
+
+
+@dataclass(frozen=True, slots=True)
 class ToolResult:
     call_id: str
     text: str = field(metadata=IN_TEXTS)

@@ -35,6 +35,8 @@ class Exchange:
     reply: Reply | None = None
     tokens: Tokens | None = None
     """Set if the request went to a live model."""
+    agent: str | None = "main"
+    """`main`, a subagent's name, or `subagent`. None in older receipts."""
 
 
 @dataclass

@@ -91,6 +91,7 @@ class ExchangeRecord:
     definitions: tuple[Tool, ...] = field(default=(), metadata=IN_CONVERSATIONS)
     """The tools in full. Format 1 has only their names."""
     broken_rule: str | None = None
+    agent: str | None = None
 
     @classmethod
     def of(cls, exchange: Exchange, traffic: int) -> "ExchangeRecord":
@@ -112,7 +113,15 @@ class ExchangeRecord:
             reply=exchange.reply,
             tokens=exchange.tokens,
             definitions=request.tools,
+            agent=exchange.agent,
         )
+
+    @property
+    def subagent(self) -> str | None:
+        """What reports call the subagent that sent it. None if none did."""
+        if self.agent in (None, "main"):
+            return None
+        return "subagent" if self.agent == "subagent" else f"subagent {self.agent}"
 
     @property
     def rejected_because(self) -> str:
@@ -133,7 +142,14 @@ class ExchangeRecord:
             broken_rule=self.broken_rule,
         )
         return Exchange(
-            request, kind=self.kind, prompt=self.prompt, at=self.at, gap=self.gap, reply=self.reply, tokens=self.tokens
+            request,
+            kind=self.kind,
+            prompt=self.prompt,
+            at=self.at,
+            gap=self.gap,
+            reply=self.reply,
+            tokens=self.tokens,
+            agent=self.agent,
         )
 
 

@@ -82,7 +82,8 @@ class _Steps:
     def of(self, play: Play) -> list[Step]:
         for number, run in enumerate(play.runs, 1):
             for turn in turns(run):
-                self._add(turn, {"run": number, "kind": turn.exchange.kind})
+                agent = _present(agent=turn.exchange.agent if turn.exchange.subagent else None)
+                self._add(turn, {"run": number, "kind": turn.exchange.kind} | agent)
         return self._steps
 
     def _add(self, turn: TranscriptEntry, extra: dict[str, object]) -> None:

@@ -106,13 +106,15 @@ def _conversation(run: SessionRecord, paint: Painter) -> Iterator[str]:
         yield "    no request for a reply arrived" + (
             f"; the gateway saw only {one_line(heard, WIDTH)}" if heard else ""
         )
-    prompt = None
+    prompts: dict[str | None, str | None] = {}
     hidden = range(FIRST_REQUESTS, len(run.exchanges) - LAST_REQUESTS)
     for index, exchange in enumerate(run.exchanges):
         lines = [*_answered(exchange, run.facts)]
-        if exchange.kind == "main" and exchange.prompt != prompt:
-            prompt = exchange.prompt
-            lines.insert(0, ("user", prompt or ""))
+        if exchange.kind == "main" and exchange.prompt != prompts.get(exchange.agent):
+            prompts[exchange.agent] = exchange.prompt
+            lines.insert(0, ("task" if exchange.subagent else "user", exchange.prompt or ""))
+        if exchange.subagent:
+            lines = [(who, f"[{exchange.agent}] {text}") for who, text in lines]
         if index not in hidden:
             for position, (who, text) in enumerate(lines):
                 time = "" if position else f"{exchange.at:.2f}s"

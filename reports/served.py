@@ -11,7 +11,10 @@ _NO_RUN = SessionEvidence(None, ())
 
 def as_json(exchange: Exchange, answered_by: str) -> str:
     request = exchange.request
-    return json_text({"protocol": request.protocol, "answered_by": answered_by, "json": request.json}, indent=None)
+    return json_text(
+        {"protocol": request.protocol, "agent": exchange.agent, "answered_by": answered_by, "json": request.json},
+        indent=None,
+    )
 
 
 def as_text(exchange: Exchange, answered_by: str) -> str:
@@ -23,5 +26,6 @@ def as_text(exchange: Exchange, answered_by: str) -> str:
     lines += [("error", request.rejection)] if request.rejection else []
     streamed = ", streamed" if request.stream else ""
     facts = f"{request.protocol}{streamed}, model {request.model}, {len(request.tools)} tools"
+    facts += "" if exchange.agent == "main" else f", from {exchange.agent}"
     told = "".join(f"\n  {who:<6} {one_line(text, WIDTH)}" for who, text in lines)
     return one_line(f"{exchange.at:.2f}s {facts}; answered by {answered_by}") + told

@@ -13,7 +13,7 @@ from ..records.receipt import ExchangeRecord, SessionRecord
 
 @dataclass(frozen=True)
 class TranscriptEntry:
-    """What one request added. `system` and `tools` are None if they are as in the last request of its kind."""
+    """What one request added. `system` and `tools` are None if they are as in the agent's last request of its kind."""
 
     exchange: ExchangeRecord
     system: str | None
@@ -24,7 +24,7 @@ class TranscriptEntry:
 def turns(run: SessionRecord) -> Iterator[TranscriptEntry]:
     # Count messages instead of matching their positions: harnesses drop old ones, and subagents' requests come between.
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    latest: dict[str, ExchangeRecord] = {}
+    latest: dict[tuple[str | None, str], ExchangeRecord] = {}
     replies: list[Reply] = []
     for exchange in run.exchanges:
         counts, added = Counter[str](), list[Message]()
@@ -33,11 +33,11 @@ def turns(run: SessionRecord) -> Iterator[TranscriptEntry]:
             if counts[mark] > seen[exchange.kind][mark] and not _shown_elsewhere(message, exchange, replies):
                 added.append(message)
         seen[exchange.kind] |= counts
-        before = latest.get(exchange.kind)
+        before = latest.get((exchange.agent, exchange.kind))
         system = None if before and before.system == exchange.system else exchange.system
         tools = None if before and before.tools == exchange.tools else exchange.tools
         yield TranscriptEntry(exchange, system, tools, added)
-        latest[exchange.kind] = exchange
+        latest[exchange.agent, exchange.kind] = exchange
         replies += [exchange.reply] if exchange.reply else []
 
 

@@ -78,10 +78,14 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "tools": Member(_TEXTS, "The names of the tools offered, in order."),
         "tool_schemas": Member(map_of(MAP), "For each tool's name, its `description` and its `parameters` schema."),
         "extends_previous": Member(
-            BOOLEAN, "Whether a prompt cache could reuse all of the previous main request. Unreadable if there is none."
+            BOOLEAN, "Whether a prompt cache could reuse all of its agent's previous main request. Unreadable if none."
         ),
         "model": Member(TEXT, "The model asked for."),
         "kind": Member(TEXT, "`main`, or a side kind such as `title`."),
+        "agent": Member(
+            TEXT,
+            "Who sent it: `main`, the name of a [subagent](model.md#subagents), or `subagent` for one with no name.",
+        ),
         "protocol": Member(TEXT, "`openai-chat`, `openai-responses`, `anthropic` or `gemini`."),
         "headers": _HEADERS,
         "json": Member(ANY, "The body, in the protocol's own form."),

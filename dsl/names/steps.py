@@ -101,15 +101,15 @@ class _StepChecker(Known):
 
     def _turns(self, step: model.ModelStep, place: Place) -> None:
         answering = replace(place, in_turn=True)
-        for turn in step.turns:
+        for turn in step.all_turns:
             place.fills(turn.rules)
-        for turn in step.turns:
+        for turn in step.all_turns:
             if turn.when is None:
                 answering.fills(turn.reply)
             for name, span in turn.names.items():
                 self._label(name, CALL, span, step.uses)
         # Check the turns with `when` last: they may be played after those below them, and so may read their names.
-        for turn in step.turns:
+        for turn in step.all_turns:
             if turn.when:
                 replace(answering, choosing=True).condition(turn.when, "`when`")
                 answering.fills(turn.reply)
@@ -172,7 +172,7 @@ def _names_given(step: Step) -> Iterator[tuple[str, Span]]:
     if isinstance(step, model.StimulusStep) and step.name:
         yield step.name, step.span
     elif isinstance(step, model.ModelStep):
-        for turn in step.turns:
+        for turn in step.all_turns:
             yield from turn.names.items()
     elif isinstance(step, model.LetStep | model.ScoreStep):
         yield from ((binding.name, binding.span) for binding in step.bindings)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from ...common.data import Data
 from ...common.seeds import HttpRoute, SeedFile
 from ...common.text import quoted
-from ..actions import Seed
+from ..actions import Seed, SeedAgent
 from ..diagnostics import Diagnostic
 from ..nodes import Node
 from .fixtures import Fixtures
@@ -33,6 +33,8 @@ def _seed(node: Node, fixtures: Fixtures) -> Seed:
         files=_files(keys["files"], fixtures) if "files" in keys else (),
         instructions=keys["instructions"].text if "instructions" in keys else None,
         skills={name: text.text for name, text in _under(node, "skills")},
+        commands={name: text.text for name, text in _under(node, "commands")},
+        agents={name: _agent(agent) for name, agent in _under(node, "agents")},
         git="git" in keys and keys["git"].value is True,
         run=keys["run"].text if "run" in keys else None,
         http={"/" + path.removeprefix("/"): _route(route) for path, route in _under(node, "http")}
@@ -40,6 +42,10 @@ def _seed(node: Node, fixtures: Fixtures) -> Seed:
         else None,
         mcp={name: _server(server) for name, server in _under(node, "mcp")},
     )
+
+
+def _agent(node: Node) -> SeedAgent:
+    return SeedAgent(node.entries["description"].text, node.entries["prompt"].text)
 
 
 def _under(node: Node, key: str) -> list[tuple[str, Node]]:

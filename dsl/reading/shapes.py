@@ -12,7 +12,9 @@ from ..precheck import Schema
 
 _TEMPLATE = {"$ref": "#/definitions/template"}
 # These are checked one by one as they are read, and not as a part of what holds them.
-_CHECKED_APART = {f"#/definitions/{name}" for name in ("step", "turn", "check", "checks", "let", "twin")}
+_CHECKED_APART = {
+    f"#/definitions/{name}" for name in ("step", "turn", "subagentTurns", "check", "checks", "let", "twin")
+}
 
 
 @cache

@@ -13,7 +13,7 @@ from .inputs import SEND, STIMULUS
 from .reader import Reader, respelt, without
 from .seeds import SEED
 from .shapes import shape
-from .turns import read_turn
+from .turns import read_turns
 
 _Kind = Literal["seed", "stimulus", "model", "send", "wait", "let", "score", "assume", "assert"]
 """The keys of the schema's `step`, except `use`."""
@@ -97,10 +97,7 @@ def _step(reader: Reader, kind: _Kind, key: Node, node: Node) -> Step:
             stimulus = reader.read(node, STIMULUS)
             return StimulusStep(stimulus, reader.name(stimulus.node), span=span, uses=uses)
         case "model":
-            if reader.is_fixed(node, "the list of turns", "list each turn after `- `; one turn may be `- ${{ turn }}`"):
-                reader.check(node, "model")
-            turns = [node] if node.entries else node.items
-            return ModelStep(tuple(read_turn(reader, turn) for turn in turns), span=span, uses=uses)
+            return ModelStep(read_turns(reader, node), span=span, uses=uses)
         case "send":
             is_text = not isinstance(node.value, dict) or "from" in node.value
             return SendStep(reader.read(node, SEND), is_text, span=span, uses=uses)

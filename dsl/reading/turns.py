@@ -20,8 +20,17 @@ _RULE_KEYS = ("repeat", "optional", "kind")
 _CONTENT = ("say", "think", *OPERATIONS, "calls", "fault", "finish")
 
 
-def read_turn(reader: Reader, node: Node) -> Turn:
+def read_turns(reader: Reader, node: Node) -> tuple[Turn, ...]:
+    """Reads the turns of a `model` step or of a subagent."""
+    if reader.is_fixed(node, "the list of turns", "list each turn after `- `; one turn may be `- ${{ turn }}`"):
+        reader.check(node, "model")
+    return tuple(_read_turn(reader, turn) for turn in ([node] if node.entries else node.items))
+
+
+def _read_turn(reader: Reader, node: Node) -> Turn:
     node, valid = reader.check(node, "turn")
+    subagent_turns = _read_subagent_turns(reader, node)
+    node = _without_subagent_turns(node)
     names: dict[str, Span] = {}
     for owner in (node, *_listed_calls(node)):
         if name := reader.name(owner):
@@ -39,7 +48,32 @@ def read_turn(reader: Reader, node: Node) -> Turn:
         reply=reader.template(without(node, (*_RULE_KEYS, "when")), _REPLY, valid=valid),
         when=reader.expression(when) if when else None,
         names=names,
+        subagent_turns=subagent_turns,
     )
+
+
+def _read_subagent_turns(reader: Reader, turn: Node) -> dict[int, tuple[Turn, ...]]:
+    found: dict[int, tuple[Turn, ...]] = {}
+    prompts: set[str] = set()
+    for position, call in enumerate(_listed_calls(turn) or [turn]):
+        if (delegate := call.get("delegate")) and (turns := delegate.get("turns")):
+            found[position] = read_turns(reader, turns)
+            prompt = delegate.at("prompt")
+            if prompt.text and prompt.text in prompts:
+                message = "two subagents of this turn have the same prompt, so their requests cannot be told apart"
+                reader.error(prompt, "bad-value", message, "give each its own prompt")
+            prompts.add(prompt.text)
+    return found
+
+
+def _without_subagent_turns(node: Node) -> Node:
+    """A turn or call without the `turns` of its subagents. Those are filled in when they are played."""
+    changed: dict[str, Node] = {}
+    if (delegate := node.get("delegate")) and "turns" in delegate.entries:
+        changed["delegate"] = without(delegate, ["turns"])
+    if calls := _listed_calls(node):
+        changed["calls"] = node.entries["calls"].having([_without_subagent_turns(call) for call in calls])
+    return node.having(node.entries | changed) if changed else node
 
 
 def _listed_calls(turn: Node) -> list[Node]:
@@ -79,7 +113,10 @@ def _reply(node: Node, fixtures: Fixtures) -> ScriptedReply:
 
 def _call(operation: Operation, node: Node, name: Node | None, fixtures: Fixtures) -> ScriptedCall:
     arguments: dict[str, Data] = {key: value.plain() for key, value in node.entries.items() if not key.startswith("x-")}
-    if operation in _ONLY_ARGUMENT:
+    if operation == "delegate":
+        arguments.pop("from", None)
+        arguments["prompt"] = fixtures.text(node.at("prompt"))
+    elif operation in _ONLY_ARGUMENT:
         arguments = {_ONLY_ARGUMENT[operation]: fixtures.text(node)}
     elif operation == "write":
         arguments["content"] = fixtures.text(node.entries["content"])
@@ -131,6 +168,19 @@ def _usage_faults(usage: Node) -> Iterator[Diagnostic]:
         )
 
 
+def _delegate_faults(delegate: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
+    if "from" in delegate.entries:
+        yield from one_of(delegate, ("prompt", "from"), "`delegate`")
+    elif isinstance(delegate.value, dict) and "prompt" not in delegate.value:
+        yield Diagnostic(
+            delegate.span, "missing-key", "`delegate` has no `prompt`", "add `prompt`: the subagent's task"
+        )
+    if "turns" in delegate.entries:  # Those that are written out have been taken off by now.
+        message = "the key `turns` cannot come from `${{ }}`"
+        yield Diagnostic(delegate.key("turns").span, "misplaced-template", message, "write it out")
+    yield from fixtures.faults(delegate.at("prompt"))
+
+
 def _reply_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
     if not isinstance(node.value, dict):
         return
@@ -144,7 +194,8 @@ def _reply_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
         if "as" in call.entries and call.key("as").filled:
             yield Diagnostic(call.span, "misplaced-template", "the key `as` cannot come from `${{ }}`", "write it out")
     for call in listed or [node]:
-        yield from fixtures.faults(call.get("delegate"))
+        if delegate := call.get("delegate"):
+            yield from _delegate_faults(delegate, fixtures)
         yield from fixtures.faults(call.at("write").get("content") if "write" in call.entries else None)
     if "usage" in keys:
         yield from _usage_faults(keys["usage"])

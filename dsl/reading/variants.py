@@ -69,7 +69,7 @@ def parts_of(step: Step) -> list[model.Pending[Any]]:
         case model.WaitStep():
             return [step.patience]
         case model.ModelStep():
-            return [part for turn in step.turns for part in (turn.rules, turn.reply)]
+            return [part for turn in step.all_turns for part in (turn.rules, turn.reply)]
         case model.ScoreStep():
             return [step.hidden]
         case model.LetStep() | model.CheckStep():

@@ -41,7 +41,7 @@ def _expressions(scenario: Scenario) -> Iterator[tuple[Expression, Term, int | N
     for position, step in enumerate(scenario.steps):
         if isinstance(step, model.StimulusStep) and step.name:
             lets = {**lets, step.name: None}
-        for turn in step.turns if isinstance(step, model.ModelStep) else ():
+        for turn in step.all_turns if isinstance(step, model.ModelStep) else ():
             lets = {**lets, **dict.fromkeys(turn.names)}
         for binding in step.bindings if isinstance(step, model.LetStep | model.ScoreStep) else ():
             term = Term(binding.value.tree, step.uses, lets, dict.fromkeys(binding.parameters or ()))

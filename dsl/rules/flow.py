@@ -52,7 +52,7 @@ class Flow:
                 self._names.setdefault(binding.name, set()).update(values)
                 if binding.parameters is not None:
                     self.functions[binding.name] = binding
-            conditions = [turn.when for turn in step.turns] if isinstance(step, ModelStep) else []
+            conditions = [turn.when for turn in step.all_turns] if isinstance(step, ModelStep) else []
             for expression in (*checks_of(step), *conditions, step.until if isinstance(step, WaitStep) else None):
                 if expression:
                     self.values(expression.tree, {})

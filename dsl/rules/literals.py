@@ -164,5 +164,5 @@ def _is_held(outline: Outline, text: str) -> bool:
         elif isinstance(step, SendStep):
             known.append(outline.known(step.send))
         elif isinstance(step, ModelStep):
-            known += [outline.known(turn.reply) for turn in step.turns]
+            known += [outline.known(turn.reply) for turn in step.all_turns]
     return bool(text) and repr(text)[1:-1] in repr(known)

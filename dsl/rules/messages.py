@@ -61,4 +61,4 @@ def _known_names(outline: Outline) -> Iterator[str]:
         if isinstance(step, StimulusStep) and step.name:
             yield step.name
         elif isinstance(step, ModelStep):
-            yield from (name for turn in step.turns for name in turn.names)
+            yield from (name for turn in step.all_turns for name in turn.names)

@@ -21,7 +21,7 @@ Cause = tuple[str, str]
 
 def unplayable_optional_turns(scenario: Scenario) -> Iterator[Diagnostic]:
     """Reports each `optional` turn that no variant, twin or `use` can play."""
-    turns = (turn for step in scenario.steps if isinstance(step, ModelStep) for turn in step.turns)
+    turns = (turn for step in scenario.steps if isinstance(step, ModelStep) for turn in step.all_turns)
     outline = Outline(scenario)
     if all((rules := outline.known(turn.rules)) and not rules.optional for turn in turns):
         return
@@ -64,6 +64,8 @@ def _optional_turns(outline: Outline) -> Iterator[tuple[Step, Turn, Cause | None
                 over = step, (f"the harness is killed on line {step.span.line}", "start another run with `stimulus`")
         if not isinstance(step, ModelStep):
             continue
+        for turns in step.subagent_scripts:
+            yield from ((step, turn, cause) for turn, cause in _subagents_optional_turns(outline, turns, plain))
         lapsing = _lapsing(outline, steps, index)
         endless: dict[str, Turn] = {}
         for position, turn in enumerate(step.turns):
@@ -86,6 +88,23 @@ def _optional_turns(outline: Outline) -> Iterator[tuple[Step, Turn, Cause | None
         # A `say` that may be left out ends nothing for later steps.
         if over and over[0] is step and not any(_is_required_end(outline, turn) for turn in step.turns):
             over = None
+
+
+def _subagents_optional_turns(
+    outline: Outline, turns: Sequence[Turn], stops_at_say: bool
+) -> Iterator[tuple[Turn, Cause | None]]:
+    endless: dict[str, Turn] = {}
+    over: Cause | None = None
+    for turn in turns:
+        rules, reply = outline.turn(turn)
+        if rules is None or rules.optional:
+            ended = over if rules and rules.kind == "main" else None
+            yield turn, rules and (_never_chosen(outline, turn, rules, endless) or ended)
+        stops_at_say = stops_at_say and reply is not None and not may_delegate(reply)
+        if rules and rules.repeat == "forever" and not turn.when:
+            endless.setdefault(rules.kind, turn)
+        if stops_at_say and not over and not turn.when and _is_required_end(outline, turn):
+            over = f"the subagent ends at the `say` on line {turn.span.line}", "move this turn above the `say`"
 
 
 def _is_required_end(outline: Outline, turn: Turn) -> bool:

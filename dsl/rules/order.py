@@ -72,7 +72,7 @@ def _last_judging(steps: Sequence[Step]) -> int:
 
 
 def _turns_or_none(step: Step) -> Sequence[Turn | None]:
-    return step.turns if isinstance(step, ModelStep) else [None]
+    return step.all_turns if isinstance(step, ModelStep) else [None]
 
 
 def _calls(outline: Outline, turn: Turn) -> Sequence[ScriptedCall]:

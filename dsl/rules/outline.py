@@ -132,7 +132,7 @@ def parts_of(step: Step) -> list[tuple[Expression, tree.Node]]:
 
 
 def replies_of(outline: Outline, step: Step) -> list[ScriptedReply | None]:
-    return [outline.known(turn.reply) for turn in step.turns] if isinstance(step, ModelStep) else []
+    return [outline.known(turn.reply) for turn in step.all_turns] if isinstance(step, ModelStep) else []
 
 
 def search_in(outline: Outline, node: tree.Node) -> tuple[tree.Node | None, str, bool]:

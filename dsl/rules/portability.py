@@ -21,7 +21,7 @@ def edits(outline: Outline) -> Iterator[Diagnostic]:
             seeded |= {
                 posixpath.normpath(file.path): file.content.decode("utf-8-sig", "replace") for file in seed.files
             }
-        for turn in step.turns if isinstance(step, ModelStep) else ():
+        for turn in step.all_turns if isinstance(step, ModelStep) else ():
             reply = outline.known(turn.reply)
             if reply is None:
                 return

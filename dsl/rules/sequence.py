@@ -40,9 +40,10 @@ def no_prompt(outline: Outline) -> Iterator[Diagnostic]:
 
 
 def unplayable_turns(outline: Outline) -> Iterator[Diagnostic]:
-    for step in outline.scenario.steps:
+    steps = (step for step in outline.scenario.steps if isinstance(step, ModelStep))
+    for step, turns in ((each, own) for each in steps for own in (each.turns, *each.subagent_scripts)):
         endless: dict[str, Turn] = {}
-        for turn in step.turns if isinstance(step, ModelStep) else ():
+        for turn in turns:
             rules = outline.known(turn.rules)
             if _is_false(turn.when):
                 yield warning(

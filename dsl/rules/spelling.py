@@ -36,7 +36,7 @@ def near_misses(outline: Outline) -> Iterator[Diagnostic]:
             message = f"{quoted(run.mode)} is not a portable mode, so harnesses would skip this scenario"
             span = twin.span if twin and step not in outline.scenario.steps else step.span
             yield warning(step, span, "unknown-mode", message, f"did you mean {quoted(meant)}?")
-        for turn in step.turns if isinstance(step, ModelStep) else ():
+        for turn in step.all_turns if isinstance(step, ModelStep) else ():
             reply = outline.known(turn.reply)
             for name in (str(c.arguments["name"]) for c in (reply.calls if reply else ()) if c.operation == "tool"):
                 meant = None if name.lower() in PORTABLE_CALLS else closest(name, PORTABLE_CALLS, _LIKENESS)

@@ -60,7 +60,10 @@ class SentCall:
     @property
     def passed_over(self) -> bool:
         """Whether its conversation has gone on without its result."""
-        same = (each.kind == "main" and each.prompt == self.exchange.prompt for each in self.later_requests())
+        same = (
+            each.kind == "main" and (each.prompt, each.agent) == (self.exchange.prompt, self.exchange.agent)
+            for each in self.later_requests()
+        )
         return self.compacted or any(same)
 
 

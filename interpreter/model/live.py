@@ -82,6 +82,8 @@ class LiveModel:
         def done(reply: Reply, tokens: Tokens, problem: str | None) -> None:
             exchange.reply, exchange.tokens = reply, tokens
             run.calls.extend(CallRecord(call, None, call.name in offered) for call in reply.calls if call.id)
+            for call in reply.calls:
+                self._recorder.subagents.add_call(exchange.request, call, self._context.harness.delegation_in(call))
             self._outages.end(trip, problem)
             live.charge(reply, tokens)
             if live.budget.most is not None and not (reported(tokens) or reply.error or problem):

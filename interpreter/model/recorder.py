@@ -1,12 +1,16 @@
 """Writes each request, and each result in it, into the evidence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...common.concurrency import now
+from ...dsl.actions import ScriptedCall
 from ...harnesses.harness import Harness
-from ...records.conversation import Request, ToolResult, Traffic
+from ...records.conversation import Delegation, Request, ToolResult, Traffic
 from ...records.evidence import CallRecord, Evidence, Exchange, SessionEvidence
 from ..context.wakeup import Stop
+from .subagents import Subagent, Subagents
+from .turns import PendingTurn
 
 
 def describe_rejection(request: Request) -> str:
@@ -28,10 +32,12 @@ class Recorder:
         """The ids of calls whose failure this harness does not always show."""
         self.answered_late: set[str] = set()
         """The ids of calls whose result came only in a later session."""
+        self.subagents = Subagents()
 
     def begin_run(self, run: SessionEvidence) -> None:
         self._runs.append(run)
         self._began, self._last_ended = now(), {}
+        self.subagents = Subagents()
 
     @property
     def main_open(self) -> bool:
@@ -46,6 +52,7 @@ class Recorder:
             raise Stop("error", "a request reached the gateway before any `stimulus`")
         kind = self._harness.kind_of(request)
         exchange = Exchange(request, kind, self._harness.prompt_of(request), now() - self._began, gap=self._gap(kind))
+        self.subagents.label(exchange)
         self._runs[-1].exchanges.append(exchange)
         if not request.rejection:
             self._add_results(request)
@@ -56,6 +63,21 @@ class Recorder:
         run.calls.append(record)
         if self._harness.hides_failure(operation, record.call.name):
             self._may_fail_unseen.add(record.call.id)
+
+    def note_subagents(
+        self, request: Request, turn: PendingTurn, calls: Sequence[ScriptedCall], records: Sequence[CallRecord]
+    ) -> list[Subagent]:
+        """Notes who made a turn's calls, and returns the subagents that they start."""
+        started: list[Subagent] = []
+        for position, (written, record) in enumerate(zip(calls, records, strict=True)):
+            if written.operation == "delegate":
+                agent = written.arguments.get("agent")
+                task = Delegation(str(written.arguments["prompt"]), None if agent is None else str(agent))
+            else:
+                task = self._harness.delegation_in(record.call)
+            if subagent := self.subagents.add_call(request, record.call, task, turn.start_subagent(position)):
+                started.append(subagent)
+        return started
 
     def close(self, request: Request, written_at: float | None = None) -> None:
         """Notes that the request is over. The next request's `gap` counts from `written_at`, or else from now."""

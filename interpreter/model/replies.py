@@ -9,7 +9,7 @@ from ...dsl.actions import ScriptedReply
 from ...gateway.rendering import inexpressible
 from ...harnesses.harness import Harness
 from ...harnesses.launch import LaunchContext, Unsupported
-from ...records.conversation import Call, Reply, Request
+from ...records.conversation import Call, Delegation, Reply, Request
 from ...records.evidence import CallRecord, Exchange
 
 CLOSING = ScriptedReply(say="Done.")
@@ -24,9 +24,10 @@ def translate(
     launch_context: LaunchContext,
     cwd: str,
     current: Mapping[str, str | None],
+    subagent: Delegation | None = None,
 ) -> Reply:
     """Translates a turn for this harness, and checks that its protocol can carry it. Raises Unsupported."""
-    reply = harness.reply(scripted, request, launch_context, cwd, current)
+    reply = harness.reply(scripted, request, launch_context, cwd, current, subagent)
     if reason := inexpressible(harness.protocol, reply):
         raise Unsupported(reason)
     if not reply.calls and any(call.name for call in scripted.calls):
@@ -46,9 +47,10 @@ class ReplyWriter:
         launch_context: LaunchContext,
         cwd: str,
         current: Mapping[str, str | None],
+        subagent: Delegation | None,
     ) -> tuple[Reply, list[CallRecord]]:
         """The reply, and a record for each scripted call in it. Raises Unsupported."""
-        reply = translate(self._harness, scripted, exchange.request, launch_context, cwd, current)
+        reply = translate(self._harness, scripted, exchange.request, launch_context, cwd, current, subagent)
         # Do not add the profile's `finish` call to a text reply to a side request. Only a main request can finish.
         calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
         reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))

@@ -4,7 +4,8 @@ import asyncio
 from dataclasses import dataclass, field
 
 from ...common.concurrency import now
-from ...dsl.model import Check
+from ...dsl.actions import ScriptedReply
+from ...dsl.model import Check, Turn
 from ...gateway.protocols import RULES
 from ...records.conversation import Reply, Request, Traffic
 from ...records.evidence import Exchange, SessionEvidence, Unreadable
@@ -13,8 +14,11 @@ from ..context.wakeup import Stop
 from .calls import SentCall, SentCalls
 from .recorder import Recorder, describe_rejection
 from .replies import CLOSING, ENDED, ReplyWriter
+from .subagents import Subagent
 from .turns import PendingTurn, TurnQueue
 from .usage import with_scripted_size
+
+_SUBAGENT_POLL = 0.02
 
 
 @dataclass(eq=False)
@@ -23,6 +27,10 @@ class _OpenRequest:
 
     exchange: Exchange
     run: SessionEvidence
+    script: Subagent | None
+    """The subagent whose own turns answer it. None if the step's turns do."""
+    behind_subagent: bool = False
+    """Whether it is held until a subagent of its sender's has finished."""
     released: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once it is no longer held."""
     turn: PendingTurn | None = None
@@ -44,8 +52,10 @@ class ScriptedModel:
         self._open: dict[Request, _OpenRequest] = {}
         self._writer = ReplyWriter(context.harness)
         self._more_turns = False
-        self._namers: dict[str | None, PendingTurn] = {}
+        self._namers: dict[str | None, Turn] = {}
         """For each `as` name, the latest turn that has it."""
+        self._heard_from: dict[Subagent, float] = {}
+        """When each unfinished subagent with its own turns was started, or last had a request open."""
         self.queue = TurnQueue()
         self.calls = SentCalls(context)
         self.cwd = context.sandbox.dirs["workspace"]
@@ -56,7 +66,7 @@ class ScriptedModel:
         self.queue = queue
         # A fragment that is used twice repeats its `as` names. Take them off the earlier calls, so that a check cannot
         # read an earlier call in place of one that was never played.
-        namers = {name: turn for turn in queue.turns for name in turn.turn.names}
+        namers = {name: turn for pending in queue.turns for turn in pending.turn.with_inner for name in turn.names}
         self._namers.update(namers.items())
         for run in self._context.evidence.runs:
             for record in run.calls:
@@ -71,7 +81,28 @@ class ScriptedModel:
     def holding(self) -> bool:
         """Whether main requests are open, and all of them are held for a later step's turns."""
         main = [request for request in self._open.values() if request.main]
-        return bool(main) and not any(request.released.is_set() for request in main)
+        return bool(main) and not any(request.released.is_set() or request.behind_subagent for request in main)
+
+    def awaits_subagent(self, parent: Subagent | None = None) -> bool:
+        """Whether a subagent with its own turns is at work below `parent`, or with None below the main agent."""
+        below = (each for each in self._recorder.subagents.all if parent is None or parent in each.lineage[1:])
+        return any(map(self._is_at_work, below))
+
+    def _is_at_work(self, subagent: Subagent) -> bool:
+        if subagent.queue is None:
+            return False
+        owed = subagent.queue.owed is not None
+        if replies := [request.exchange.reply for request in self._open.values() if request.script is subagent]:
+            return owed or not all(reply and reply.fault in ("hang", "stall") for reply in replies)
+        calls = {call.record.call.id: call for call in self.calls.all}
+        start = calls[subagent.call_id].record.result
+        if start and start.failed:
+            return False
+        pending = self.calls.pending(calls[subagent.call_id].run)
+        if owed and any(call.record.call.id in subagent.call_ids for call in pending):
+            return True
+        heard = self._heard_from.get(subagent)
+        return heard is not None and now() - heard < self._context.harness.timing.first_request
 
     # What the gateway calls.
 
@@ -83,6 +114,7 @@ class ScriptedModel:
             state = self._admit(request)
             if state is None or self._context.wakeup.failed:
                 return ENDED
+            await self._wait_for_subagents(state)
             await state.released.wait()
             reply = with_scripted_size(await self._compose(state), state.exchange, self._context.evidence.runs)
             state.exchange.reply = reply
@@ -100,6 +132,8 @@ class ScriptedModel:
     def closed(self, request: Request) -> None:
         state = self._open.pop(request, None)
         self._recorder.close(request, state and state.written_at)
+        if state and state.script in self._heard_from:
+            self._heard_from[state.script] = now()
         if state and state.exchange.reply:
             self._count_played(state)
         elif state and state.turn:
@@ -124,21 +158,35 @@ class ScriptedModel:
             raise Stop("fail", f"the harness sent more than {self._max_requests} requests (`max_requests`)")
         if request.rejection:
             return None
-        state = self._open[request] = _OpenRequest(exchange, runs[-1])
+        subagents = self._recorder.subagents
+        state = self._open[request] = _OpenRequest(exchange, runs[-1], subagents.script_for(request))
+        state.behind_subagent = state.main and self.awaits_subagent(subagents.sender(request))
         self._release()
         return state
+
+    async def _wait_for_subagents(self, state: _OpenRequest) -> None:
+        """Holds a parent that does not wait for its subagent. It could otherwise exit before that has had its turns."""
+        sender = self._recorder.subagents.sender(state.exchange.request)
+        while state.behind_subagent:
+            await asyncio.sleep(_SUBAGENT_POLL)
+            if self._context.wakeup.failed or not self.awaits_subagent(sender):
+                state.behind_subagent = False
+                self._release()
 
     def _release(self) -> None:
         """Releases each held request that a turn matches, or that no later turn could answer."""
         for state in self._open.values():
-            if not state.released.is_set():
-                exchange = state.exchange
-                state.turn = self.queue.match(exchange.kind, lambda turn, e=exchange: self._accepts(turn, e))
-                if state.turn or not (state.main and self._more_turns):
+            if not state.released.is_set() and not state.behind_subagent:
+                exchange, queue = state.exchange, self._queue_for(state)
+                state.turn = queue.match(exchange.kind, lambda turn, e=exchange: self._accepts(turn, e))
+                if state.turn or state.script or not (state.main and self._more_turns):
                     state.released.set()
-                    if state.main and not state.turn:
+                    if state.main and not (state.turn or state.script):
                         self.closings += 1
         self._context.wakeup.wake()
+
+    def _queue_for(self, state: _OpenRequest) -> TurnQueue:
+        return (state.script and state.script.queue) or self.queue
 
     def _accepts(self, turn: PendingTurn, exchange: Exchange) -> bool:
         if turn.turn.when is None:
@@ -156,13 +204,19 @@ class ScriptedModel:
             await asyncio.sleep(scripted.delay)
         edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
         current = {path: await self._current_text(path) for path in edited}
-        reply, records = self._writer.write(scripted, state.exchange, context.launch_context, self.cwd, current)
+        reply, records = self._writer.write(
+            scripted, state.exchange, context.launch_context, self.cwd, current, state.script and state.script.task
+        )
+        if state.script and state.main:
+            self._note_progress(state.script, scripted)
         if not (turn and records):
             return reply
-        before = await self.calls.look(with_files=self.queue.all_taken)
+        before = await self.calls.look(with_files=self._queue_for(state).all_taken)
+        for started in self._recorder.note_subagents(request, turn, scripted.calls, records):
+            self._heard_from[started] = now()
         for written, record in zip(scripted.calls, records, strict=True):
             # Drop the name if a later turn has taken it over, which can happen while a reply is delayed.
-            record.name = record.name if self._namers.get(record.name) is turn else None
+            record.name = record.name if self._namers.get(record.name) is turn.turn else None
             self._recorder.add_call(state.run, record, written.operation)
             self.calls.all.append(
                 SentCall(
@@ -177,6 +231,13 @@ class ScriptedModel:
                 )
             )
         return reply
+
+    def _note_progress(self, subagent: Subagent, reply: ScriptedReply) -> None:
+        """Notes whether the subagent is expected to ask again after this reply."""
+        if reply.calls or (subagent.queue and not subagent.queue.all_taken):
+            self._heard_from[subagent] = now()
+        else:
+            self._heard_from.pop(subagent, None)
 
     async def _current_text(self, path: str) -> str | None:
         located = self._context.launch_context.locate(path, self.cwd)

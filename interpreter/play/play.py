@@ -198,7 +198,7 @@ class _PlayRunner:
             planned=[step_kind(step) for step in self._spec.steps],
             steps=steps.records,
             ended=steps.ended,
-            unplayed_turns=sum(turn.played < turn.required for turn in steps.turns),
+            unplayed_turns=sum(turn.owed is not None for turn in steps.turns),
             stop=self._stop,
             rejection=rejection_failure(self._context.evidence.runs),
             doubt=self._doubt,

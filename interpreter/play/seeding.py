@@ -48,6 +48,7 @@ class Seeder:
         context = self._context
         placed = context.harness.instruction_files(seed.instructions, seed.skills, context.launch_context)
         await self._put([*seed.files, *(SeedFile(path, "file", text.encode()) for path, text in placed.items())])
+        context.launch_context = context.launch_context.with_commands_and_agents(seed)
         if seed.git:
             await require_program(context, "git")
             await self._run(_GIT_SEED, "`seed.git`")

@@ -226,10 +226,9 @@ class StepRunner:
     async def _model(self, step: ModelStep) -> None:
         session = self._running("model")
         self._note("1 turn" if len(step.turns) == 1 else f"{len(step.turns)} turns")
-        self._context.names.call_names.update(name for turn in step.turns for name in turn.names)
-        queue = TurnQueue(
-            [PendingTurn(turn, await self._context.fill(turn.rules, step.uses), step.uses) for turn in step.turns]
-        )
+        self._context.names.call_names.update(name for turn in step.all_turns for name in turn.names)
+        rules = {id(turn): await self._context.fill(turn.rules, step.uses) for turn in step.all_turns}
+        queue = TurnQueue([PendingTurn.of(turn, rules, step.uses) for turn in step.turns])
         self._set_turns(queue)
         patience = self._context.harness.timing.never_asked
         busy_at = now()
@@ -243,7 +242,9 @@ class StepRunner:
             if session.exited and state in AT_REST and owed.taken == owed.played:
                 await session.refresh()
                 raise Stop("fail", f"{turn} was never asked for: the harness exited with {session.run.exit}", span)
-            busy_at = busy_at if state in ("idle", "asking") else now()
+            # A subagent that is at work may yet ask. One that is not cannot be woken by holding its parent's request.
+            stuck = state in ("idle", "asking") or (state == "waiting for the model" and owed not in queue.turns)
+            busy_at = busy_at if stuck and (state == "asking" or not self._script.awaits_subagent()) else now()
             if now() - busy_at >= patience:
                 self.hurried = True
                 raise Stop("fail", f"{turn} was never asked for: the harness stayed idle for {patience:g} s", span)

@@ -123,9 +123,10 @@ class Details:
     def _conversation(self, run: SessionRecord) -> Iterator[Data]:
         for turn in turns(run):
             exchange = turn.exchange
+            sender = f" of {exchange.subagent}" if exchange.subagent else ""
             yield {
                 "who": "request",
-                "text": one_line(f"{exchange.kind} request at {exchange.at:.2f} s · {exchange.model}"),
+                "text": one_line(f"{exchange.kind} request{sender} at {exchange.at:.2f} s · {exchange.model}"),
             }
             if turn.system:
                 title = f"system prompt, {counted(len(turn.system), 'character')}"

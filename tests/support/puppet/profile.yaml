@@ -29,6 +29,7 @@ tools:
   shell: {name: sh, arguments: {command: "{{ command }}"}}
   read: {shell: "cat {{ path | shell }}"}
   write: {shell: "printf %s {{ content | shell }} > {{ path | shell }}"}
+  delegate: {name: helper, arguments: {task: "{{ prompt }}", kind: "{{ agent or 'general' }}"}}
 side_requests:
   title: {when: [{tools: false}], reply: A title}
 owns: [.puppet]

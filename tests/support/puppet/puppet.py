@@ -36,6 +36,18 @@ def agent(prompt="hello"):
     return message["content"] if message else sys.exit(1)
 
 
+def boss(start=agent, prompt="hello"):
+    """An agent that can delegate. `start` takes a subagent's task, and gives the call's result."""
+    messages = [{"role": "user", "content": prompt}]
+    while (message := ask(messages)) and message.get("tool_calls"):
+        messages.append(message)
+        for call in message["tool_calls"]:
+            given = json.loads(call["function"]["arguments"])
+            output = start(given["task"]) if "task" in given else subprocess.getoutput(given["command"])
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": output or "started"})
+    return message and message["content"]
+
+
 def repl():
     while True:
         try:
