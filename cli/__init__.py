@@ -23,6 +23,7 @@ COMMANDS = (
     "harness",
     "report",
     "compare",
+    "bisect",
     "mutate",
     "build",
     "improve",

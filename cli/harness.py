@@ -9,14 +9,16 @@ from .completion import complete_harnesses
 from .errors import BROKEN, Refusal, tell
 from .options import HARNESS, color_option
 from .probe import command as probe
+from .show import command as show
 
 
 @click.group("harness")
 def command() -> None:
-    """List and install harnesses, or draft a profile."""
+    """List, show and install harnesses, or draft a profile."""
 
 
 command.add_command(probe)
+command.add_command(show)
 
 
 @command.command("list")

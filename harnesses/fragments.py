@@ -17,7 +17,7 @@ from .configs import SYNTAXES, ConfigFile, Syntax, combine
 from .errors import HarnessError, Unsupported
 from .keys import keystrokes
 from .launch import FAKE_KEY, Launch, LaunchContext
-from .profile import OPTIONS, Profile, Table, present
+from .profile import Profile, Table, present
 from .templates import TemplateScope, names_in
 
 _MAX_ARGUMENT = 128 * 1024 - 1  # Linux's limit
@@ -159,7 +159,7 @@ def _choices(
     `resume` is last: it may be a subcommand.
     """
     bare = stimulus.entry == "bare"
-    options: Table = {key: entry.get(key, None if bare else profile.data.get(key)) for key in OPTIONS}
+    options = profile.options_of(stimulus.entry)
 
     def choose(table: Table, key: str, what: str, /, **variables: Data) -> _Choice:
         where = "" if stimulus.entry == "headless" else f" on entry {quoted(stimulus.entry)}"

@@ -22,13 +22,15 @@ class Package:
     version: str
     runtime: str | None
     """The range of versions of Node or Python that it runs on."""
+    cache: Path | None = None
+    """A folder to use in place of bench's cache."""
 
     def __str__(self) -> str:
         return f"{self.name}@{self.version}"
 
     @property
     def folder(self) -> Path:
-        return cache_folder() / "installs" / re.sub(r"[/\[\],]", "+", f"{self.registry}-{self}")
+        return (self.cache or cache_folder()) / "installs" / re.sub(r"[/\[\],]", "+", f"{self.registry}-{self}")
 
     @property
     def programs(self) -> Path:
@@ -51,17 +53,12 @@ class Package:
             )
 
     def _with_npm(self, folder: Path) -> str:
-        node = find_node(self.runtime, str(self))
-        # Put this Node first on PATH, because npm and the package's install scripts use the first one that they find.
-        path = os.pathsep.join([str(node.parent), *os.get_exec_path()])
-        npm = shutil.which("npm", path=path)
-        if npm is None:
-            raise HarnessError(f"installing {self} needs npm, and there is none beside {node} or on PATH")
+        npm, env = find_npm(self)
         (folder / "package.json").write_text('{"private": true}\n')
         command = [npm, "install", "--prefix", str(folder), "--save-exact", "--no-audit", "--no-fund", str(self)]
         # Override the user's npm settings, which could skip the platform's binary or the script that installs it.
         command += ["--include=optional", "--ignore-scripts=false"]
-        run_on_host(command, folder, f"installing {self} with npm", {**os.environ, "PATH": path})
+        run_on_host(command, folder, f"installing {self} with npm", env)
         return json.loads((folder / "node_modules" / self.name / "package.json").read_bytes())["version"]
 
     def _with_pip(self, folder: Path) -> str:
@@ -72,6 +69,17 @@ class Package:
         run_on_host([*python, "-m", "pip", "install", *options, f"{self.name}=={self.version}"], folder, what)
         ask = "import importlib.metadata, sys; print(importlib.metadata.version(sys.argv[1]))"
         return run_on_host([*python, "-c", ask, self.name.partition("[")[0]], folder, what).strip()
+
+
+def find_npm(package: Package) -> tuple[str, dict[str, str]]:
+    """The npm for this package, and the environment to run it in. Raises HarnessError."""
+    node = find_node(package.runtime, str(package))
+    # Put this Node first on PATH, because npm and the package's install scripts use the first one that they find.
+    path = os.pathsep.join([str(node.parent), *os.get_exec_path()])
+    npm = shutil.which("npm", path=path)
+    if npm is None:
+        raise HarnessError(f"installing {package} needs npm, and there is none beside {node} or on PATH")
+    return npm, {**os.environ, "PATH": path}
 
 
 def package_of(profile: Profile) -> Package | None:

@@ -52,6 +52,11 @@ class Profile:
     def tools(self) -> Table:
         return {} if self.auto_tools else present(self.data.get("tools"))
 
+    def options_of(self, entry: str) -> Table:
+        """The value of each of OPTIONS on this entry. The entry `bare` takes none from the rest of the profile."""
+        own = self.entries[entry]
+        return {key: own.get(key, None if entry == "bare" else self.data.get(key)) for key in OPTIONS}
+
 
 def present(table: Mapping[str, Any] | None) -> Table:
     """The table without its null values. In a profile, null means that there is no such thing."""

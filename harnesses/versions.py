@@ -13,6 +13,16 @@ def is_exact(version: str) -> bool:
     return re.fullmatch(r"[0-9][0-9A-Za-z.+!_-]{0,63}", version) is not None
 
 
+def is_release(version: str) -> bool:
+    """False for a pre-release or a build for one platform, such as `1.2.0rc1` or `1.2.0-linux-x64`."""
+    return re.fullmatch(rf"{_NUMBERS}(\.post[0-9]{{1,12}})?", version) is not None
+
+
+def release_order(version: str) -> tuple[list[int], bool, list[int]]:
+    """A key that sorts versions from old to new. A pre-release comes before its release."""
+    return _numbers(version), is_release(version), _numbers(re.sub(_NUMBERS, "", version, count=1))
+
+
 def in_range(version: str, wanted: str) -> bool:
     """Raises ValueError if `wanted` is not a range."""
     alternatives = [[_holds(version, clause) for clause in part.split(",")] for part in wanted.split("||")]

@@ -1,0 +1,1 @@
+"""`bench bisect`: finds the release in which a scenario's verdict changed."""
