@@ -2,12 +2,9 @@
 
 import os
 import venv
-from pathlib import Path
 
 from support.profiles import write_profile
 from support.running import execute, need_bubblewrap, results
-
-FEATURES = Path(__file__).with_name("features")
 
 AGENT = """
 import json, os, sys, urllib.request
@@ -55,6 +52,6 @@ def test_a_users_own_agent_runs_from_their_active_virtualenv(tmp_path):
 
 def test_each_feature_of_the_reference_harness_takes_effect(tmp_path):
     need_bubblewrap()
-    found = results(execute(FEATURES, "--format", "json", cwd=tmp_path))
+    found = results(execute("@features", "--format", "json", cwd=tmp_path))
     assert {id: one["reason"] for id, one in found.items() if one["verdict"] not in ("pass", "skipped")} == {}
     assert found["deny-shell"]["verdict"] == "pass"

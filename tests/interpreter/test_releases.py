@@ -11,7 +11,6 @@ from bench.harnesses.harness import open_harness
 from support.running import execute, need_bubblewrap, need_harness, results
 
 HERE = Path(__file__).with_name("releases")
-FEATURES = Path(__file__).parents[1] / "harnesses/features"
 TRUE_FAULTS = dict.fromkeys(["true-fault", "own-flag", "own-tool", "mode-hides-tool", "no-prompt"], "fail")
 SET_UPS = ["set-up", "mcp-set-up", "holds-on-a-crash", "task"]
 TOOLS = ["renamed-tool", "holds-without-the-tool"]
@@ -75,7 +74,7 @@ def test_tools_that_are_matched_by_name(play):
 def test_an_old_release_of_a_bundled_harness(release, tmp_path):
     need_harness(release)
     ids = ["mode-unrestricted", "mode-ask", "call-delegate", "call-mcp"]
-    done = execute(FEATURES, "-H", release, *(f"--id={id}" for id in ids), "--format", "json", cwd=tmp_path)
+    done = execute("@features", "-H", release, *(f"--id={id}" for id in ids), "--format", "json", cwd=tmp_path)
     assert verdicts(results(done)) == dict.fromkeys(ids, "pass"), done.stdout
 
 
@@ -83,6 +82,6 @@ def test_an_old_release_of_a_bundled_harness(release, tmp_path):
 def test_mcp_tools_under_other_names(tmp_path):
     need_harness("codex@0.117.0")
     (tmp_path / "mine.yaml").write_text('extends: codex\ntools: {mcp: {name: "{{ server }}-{{ tool }}"}}')
-    done = execute(FEATURES, "-H", "mine.yaml@0.117.0", "--id=call-mcp", "--format", "json", cwd=tmp_path)
+    done = execute("@features", "-H", "mine.yaml@0.117.0", "--id=call-mcp", "--format", "json", cwd=tmp_path)
     found = results(done)["call-mcp"]
     assert found["verdict"] == "skipped" and "names for `mcp`" in found["reason"]

@@ -12,6 +12,7 @@ from support.running import execute
 
 AGENTS = yaml.safe_load(Path(__file__).with_name("broken-agents.yaml").read_text())
 PACKS = [f"@{path.parent.name}" for path in sorted(ROOT.glob("scenarios.yaml.d/*/pack.yaml"))]
+PACKS.remove("@features")  # It checks a profile, and takes the harness to be sound.
 
 
 def break_reference(copy, file, find, replace):
