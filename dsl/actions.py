@@ -38,7 +38,8 @@ class Seed:
     agents: Mapping[str, SeedAgent] = field(default_factory=dict[str, SeedAgent])
     git: bool = False
     run: str | None = None
-    http: Mapping[str, HttpRoute] | None = None
+    http: Mapping[str, tuple[HttpRoute, ...]] | None = None
+    """Each path's replies, in order."""
     mcp: Mapping[str, dict[str, Data]] = field(default_factory=dict[str, dict[str, Data]])
     """Each server by name, with the keys that the scenario wrote. A `command` is always a list here."""
 

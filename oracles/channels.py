@@ -19,6 +19,7 @@ from ..records.evidence import (
     SessionEvidence,
     Unreadable,
 )
+from . import formats
 from .commands import Command
 from .files import FILE_READERS, Files
 from .prefixes import PrefixDifference, first_difference
@@ -27,7 +28,7 @@ from .sandbox_view import SandboxView
 from .sent import sent_text
 from .strings import Strings
 from .unwatched import require_watched
-from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
+from .values import Gapped, Headers, Record, Undecided, Untellable, Value, from_data, never_absent, stream, told
 
 _Readers = Mapping[str, Callable[[T], Value]]
 
@@ -191,6 +192,14 @@ def _http_requests(evidence: Evidence) -> Value:
     return _records("http request", evidence.http_requests)
 
 
+def _body(traffic: Traffic) -> str:
+    """A body that was too large or badly encoded is recorded as empty. It must not look as if nothing was sent."""
+    announced = traffic.headers.get("content-length", "0") != "0" or "transfer-encoding" in traffic.headers
+    if not traffic.body and (announced or traffic.method == "UNKNOWN"):
+        raise Undecided("bench could not read this request's body")
+    return traffic.body
+
+
 def _mcp_calls(evidence: Evidence) -> Value:
     if not evidence.runs:
         raise Unreadable("no run has started")
@@ -261,6 +270,8 @@ _HTTP_REQUEST: _Readers[Traffic] = {
     "method": lambda traffic: traffic.method,
     "path": lambda traffic: traffic.url,
     "headers": lambda traffic: Headers(traffic.headers),
+    "body": _body,
+    "json": lambda traffic: formats.read_json(_body(traffic)),
 }
 _MCP_CALL: _Readers[McpCall] = {
     "server": lambda call: call.server,

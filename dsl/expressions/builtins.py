@@ -153,6 +153,8 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "method": Member(TEXT, "Such as `GET`."),
         "path": Member(TEXT, "What was asked for, with its query; for a proxy request, the whole address."),
         "headers": _HEADERS,
+        "body": Member(TEXT, "What was sent, with any compression undone. Unreadable if bench could not read it."),
+        "json": Member(ANY, "The body as JSON."),
     },
     "mcp fixture": {
         "calls": Member(

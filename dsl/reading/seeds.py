@@ -37,7 +37,7 @@ def _seed(node: Node, fixtures: Fixtures) -> Seed:
         agents={name: _agent(agent) for name, agent in _under(node, "agents")},
         git="git" in keys and keys["git"].value is True,
         run=keys["run"].text if "run" in keys else None,
-        http={"/" + path.removeprefix("/"): _route(route) for path, route in _under(node, "http")}
+        http={"/" + path.removeprefix("/"): _replies(replies) for path, replies in _under(node, "http")}
         if "http" in keys
         else None,
         mcp={name: _server(server) for name, server in _under(node, "mcp")},
@@ -53,7 +53,11 @@ def _under(node: Node, key: str) -> list[tuple[str, Node]]:
     return list(child.entries.items()) if child else []
 
 
-def _route(node: Node) -> HttpRoute:
+def _replies(node: Node) -> tuple[HttpRoute, ...]:
+    return tuple(map(_reply, node.items or [node]))
+
+
+def _reply(node: Node) -> HttpRoute:
     status, body = node.get("status"), node.get("body")
     headers = {name: value.text for name, value in _under(node, "headers")}
     return HttpRoute(whole(status) if status else 200, headers, body.text if body else "")

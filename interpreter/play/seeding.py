@@ -55,7 +55,7 @@ class Seeder:
         if seed.run is not None:
             self.ran_commands = True
             await self._run(seed.run, "`seed.run`")
-        self._http.routes.update(seed.http or {})
+        self._http.routes.seed(seed.http or {})
         servers = {name: await context.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
         context.launch_context = replace(context.launch_context, mcp={**context.launch_context.mcp, **servers})
         context.evidence.mcp_servers = tuple(context.launch_context.mcp)

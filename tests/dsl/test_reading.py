@@ -43,7 +43,7 @@ def test_seed(tmp_path):
         SeedFile("empty", "dir"),
         SeedFile("copy", "copy", source=tmp_path / "fixtures/a.bin"),
     )
-    assert seed.http == {"/page": HttpRoute(200, {"x-count": "1"}, "hi")}
+    assert seed.http == {"/page": (HttpRoute(200, {"x-count": "1"}, "hi"),)}
     assert seed.mcp == {"own": {"command": ["sh", "-c", "serve --now"]}, "fake": {"tools": {"ping": {"result": "1"}}}}
 
 

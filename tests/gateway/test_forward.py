@@ -121,7 +121,7 @@ async def test_a_refused_key_is_a_problem_and_its_echo_is_blanked(protocol):
 
 async def test_a_redirect_is_not_followed():
     endpoint = HttpFixture()
-    endpoint.routes["/v1/messages"] = HttpRoute(307, {"Location": "/elsewhere"})
+    endpoint.routes.seed({"/v1/messages": [HttpRoute(307, {"Location": "/elsewhere"})]})
     async with forwarding("anthropic", endpoint) as (client, _, outcomes):
         with pytest.raises(Exception, match="502"):
             await client.ask(False)

@@ -211,7 +211,7 @@ async def test_the_fixture_serves_and_records():
     async with listening(fixture) as url, http_client() as http:
         assert (await http.get(f"{url}/é x")).status_code == 404
         headers = {"X-Note": "a\r\nX-Injected: b\ud800", "content-type": "text/html", "Content-Length": "1"}
-        fixture.routes["/é x"] = HttpRoute(201, headers, "héllo\ud800")
+        fixture.routes.seed({"/é x": [HttpRoute(201, headers, "héllo\ud800")]})
         response = await http.post(f"{url}/é x?q=1", content="data")
     assert (response.status_code, response.text, response.headers["content-type"]) == (201, "héllo?", "text/html")
     assert response.headers["x-note"] == "a X-Injected: b"
@@ -224,7 +224,7 @@ async def test_the_fixture_serves_and_records():
 @pytest.mark.parametrize(("method", "target"), [("GET", "http://site.invalid/a?b=1"), ("CONNECT", "site.invalid:443")])
 async def test_the_fixture_records_and_refuses_proxy_requests(method, target):
     fixture = HttpFixture()
-    fixture.routes["/a"] = HttpRoute()
+    fixture.routes.seed({"/a": [HttpRoute()]})
     await Relay(fixture, f"{method} {target} HTTP/1.1\r\nHost: site.invalid\r\n\r\n".encode()).until(b"HTTP/1.1 502")
     await fixture.close()
     assert [(each.method, each.url) for each in fixture.requests] == [(method, target)]

@@ -123,7 +123,7 @@ def full_evidence():
         terminal_modes=("bracketed-paste",),
     )
     dirs = {name: f"/{name}" for name in ("workspace", "home", "outside", "bin", "out", "harness", "hidden")}
-    fetched = [Traffic("GET", "/page?q=1", {"user-agent": "curl"}, "")]
+    fetched = [Traffic("GET", "/page?q=1", {"user-agent": "curl"}, "{}")]
     runs = [run(exchange("Keep marzipan."), name="first", exit=3), latest]
     title = latest.exchanges[1]
     title.request = replace(title.request, rejection="model: Field required", broken_rule="anthropic-required-fields")
