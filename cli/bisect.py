@@ -9,7 +9,7 @@ import click
 from ..reports.style import json_text, one_line
 from .completion import complete_harnesses, complete_paths
 from .errors import FAILED, Refusal, tell
-from .options import color_option, concurrency_option, format_option, load_scenarios, sandbox_options
+from .options import HARNESS, color_option, concurrency_option, format_option, load_scenarios, sandbox_options
 from .studying import carry_out
 
 if TYPE_CHECKING:
@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     "-H",
     "--harness",
     required=True,
-    metavar="NAME|FILE",
+    metavar=HARNESS,
     shell_complete=complete_harnesses,
-    help="A harness that bench installs from npm or PyPI.",
+    help="A harness that bench installs from npm or PyPI, with no version.",
 )
 @click.option("--from", "first", required=True, metavar="VERSION", help="The older release.")
 @click.option("--to", "last", metavar="VERSION", help="The newer release. Default: the one that the profile pins.")
