@@ -108,9 +108,9 @@ class TurnRules:
 
 @dataclass(frozen=True, slots=True)
 class Send:
-    kind: Literal["text", "interrupt", "keys", "paste", "resize", "signal", "close", "call"]
+    kind: Literal["text", "interrupt", "keys", "paste", "resize", "signal", "close", "call", "approve"]
     text: str = ""
-    """The line, the pasted text, or the signal's name without `SIG`."""
+    """The line, the pasted text, the signal's name without `SIG`, or the answer: `once`, `always` or `reject`."""
     keys: tuple[bytes, ...] = ()
     """One write for each key, as an xterm sends it."""
     size: tuple[int, int] = (0, 0)

@@ -10,6 +10,7 @@ from ..common.generic import T
 from ..dsl.expressions.builtins import RECORDS, SANDBOX_READERS
 from ..records.conversation import Message, Request, ToolResult, Traffic
 from ..records.evidence import (
+    Approval,
     CallRecord,
     Changes,
     Evidence,
@@ -168,6 +169,16 @@ def _answer(run: SessionEvidence) -> Value:
     return from_data(run.answer)
 
 
+def _approvals(run: SessionEvidence) -> Sequence[Approval]:
+    if run.approvals is None:
+        raise Untellable("bench cannot see this run's questions: that takes an entry whose profile has `approval`")
+    return run.approvals
+
+
+def _asking(run: SessionEvidence) -> bool:
+    return bool(_approvals(run)) and run.asking
+
+
 def _result(call: CallRecord) -> ToolResult:
     return _given(call.result, "the harness has sent no result for this call")
 
@@ -223,6 +234,8 @@ _RUN: _Readers[_RunView] = {
     "answer": lambda view: _answer(view.run),
     "screen": lambda view: _screen(view.run),
     "terminal_modes": lambda view: [*_given(view.run.terminal_modes, _NO_TERMINAL)],
+    "asking": lambda view: _asking(view.run),
+    "approvals": lambda view: _records("approval", _approvals(view.run)),
     "running": lambda view: view.run.exit is None,
     "duration": lambda view: view.run.duration,
     "peak_memory": lambda view: _given(view.run.peak_memory, "this run's memory has not been measured"),
@@ -259,6 +272,10 @@ _CALL: _Readers[CallRecord] = {
     "text": lambda call: _result(call).text,
     "failed": _failed,
 }
+_APPROVAL: _Readers[Approval] = {
+    "text": lambda approval: approval.text,
+    "answer": lambda approval: _given(approval.answer, "no `send: {approve}` has answered this question"),
+}
 _CHANGES: _Readers[Changes] = {
     "created": lambda changes: [*sorted(changes.created)],
     "modified": lambda changes: [*sorted(changes.modified)],
@@ -289,6 +306,7 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
     "rejection": _REJECTION,
     "message": _MESSAGE,
     "call": _CALL,
+    "approval": _APPROVAL,
     "file": FILE_READERS,
     "changes": _CHANGES,
     "process": _PROCESS,

@@ -41,7 +41,7 @@ def never_absent() -> Generator[None]:
 
 
 class Untellable(Exception):
-    """A check read `failed` where neither protocol nor profile can tell; the scenario is skipped."""
+    """A check read what neither protocol nor profile can tell, such as `failed`; the scenario is skipped."""
 
 
 @dataclass(eq=False)

@@ -53,6 +53,15 @@ class CallRecord:
 
 
 @dataclass
+class Approval:
+    """One question for the user's permission."""
+
+    text: str
+    answer: str | None = None
+    """`once`, `always` or `reject`. None until it is answered."""
+
+
+@dataclass
 class SessionEvidence:
     name: str | None
     command: tuple[str, ...]
@@ -76,6 +85,9 @@ class SessionEvidence:
     screen_overflowed: bool = False
     """Whether older lines have left the scroll-back."""
     terminal_modes: tuple[str, ...] | None = None
+    approvals: tuple[Approval, ...] | None = None
+    """None if bench cannot see this session's questions, and in older receipts."""
+    asking: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +114,13 @@ class Evidence:
     def snapshot(self) -> "Evidence":
         """A copy of the evidence as it is now, which later requests do not change."""
         runs = [
-            replace(run, exchanges=[*run.exchanges], traffic=[*run.traffic], calls=[*map(replace, run.calls)])
+            replace(
+                run,
+                exchanges=[*run.exchanges],
+                traffic=[*run.traffic],
+                calls=[*map(replace, run.calls)],
+                approvals=run.approvals and tuple(map(replace, run.approvals)),
+            )
             for run in self.runs
         ]
         fixtures = replace(self, http_requests=[*self.http_requests], mcp_calls=[*self.mcp_calls])

@@ -60,6 +60,8 @@ RUN_FIELDS = {
     "answer": Member(ANY, "What an interactive session answered to the last `send`."),
     "screen": Member(TEXT, "A terminal session's screen, with its scroll-back."),
     "terminal_modes": Member(_TEXTS, "The terminal modes that the harness has switched on and not off."),
+    "asking": Member(BOOLEAN, "Whether the harness is waiting for the user's permission."),
+    "approvals": Member(list_of(Type("approval")), "Each question for permission that this session has asked so far."),
     "running": Member(BOOLEAN, "Whether the harness is still running."),
     "duration": Member(NUMBER, "Seconds from the start to the exit, or until now."),
     "peak_memory": Member(NUMBER, "Peak memory in bytes, since the start or the last `send`."),
@@ -110,6 +112,10 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
             "Whether the result is an error, by the protocol's flag or else the profile's `failure` pattern. "
             "With neither, the scenario is skipped.",
         ),
+    },
+    "approval": {
+        "text": Member(TEXT, "The question, as the user sees it."),
+        "answer": Member(TEXT, "`once`, `always` or `reject`. Unreadable until `send: {approve}` has given it."),
     },
     "file": {
         "exists": Member(BOOLEAN, "Whether anything is at the path, even a broken link."),
@@ -195,7 +201,7 @@ CHANNELS = {
     "dirs": Member(Type("dirs"), "The sandbox's folders."),
 }
 
-FREE_NAMES = frozenset({"rejected"})
+FREE_NAMES = frozenset({"asking", "approvals", "rejected"})
 """Channels that a scenario may hide with no warning, because released scenarios use these names for their own."""
 
 SANDBOX_READERS = frozenset({"changes", "processes", "file", "files", "sh"})

@@ -17,7 +17,7 @@ from .templates import Evaluate, Form, Template, one_of
 from .units import seconds, whole
 
 _RULE_KINDS: tuple[Literal["shell", "read", "write"], ...] = ("shell", "read", "write")
-_SEND_KINDS = ("interrupt", "keys", "paste", "resize", "signal", "close", "call", "from")
+_SEND_KINDS = ("approve", "interrupt", "keys", "paste", "resize", "signal", "close", "call", "from")
 
 
 def spelled_out(node: Node) -> dict[str, Node]:
@@ -105,6 +105,8 @@ def _send(node: Node, fixtures: Fixtures) -> Send:
         return Send("paste", keys["paste"].text)
     if "signal" in keys:
         return Send("signal", keys["signal"].text)
+    if "approve" in keys:
+        return Send("approve", keys["approve"].text)
     if "resize" in keys:
         return Send("resize", size=_size(keys["resize"]))
     if "call" in keys:

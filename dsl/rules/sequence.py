@@ -24,7 +24,7 @@ def no_run(outline: Outline) -> Iterator[Diagnostic]:
             )
         elif isinstance(step, SendStep) and run and run.entry == "headless" and not run.stdin_open:
             send = outline.known(step.send)
-            if send and send.kind in ("text", "interrupt", "keys", "paste", "resize"):
+            if send and send.kind in ("text", "approve", "interrupt", "keys", "paste", "resize"):
                 mend = (
                     "start the run with `entry: terminal` or `stdin: {open: true}`, or start a new one with `stimulus`"
                 )

@@ -6,7 +6,7 @@ from typing import Literal, assert_never
 from ...common.concurrency import now
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch
-from ...records.evidence import ProcessFacts, SessionEvidence
+from ...records.evidence import Approval, ProcessFacts, SessionEvidence
 from ...sandbox import Process
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
@@ -71,7 +71,21 @@ class Session:
         """Whether it looks ready for the user's input."""
         return False
 
+    async def question(self) -> Approval | None:
+        """The question that the harness is waiting on now. It is one that `_note_question` returned.
+
+        A session that can see questions overrides this, and sets `run.approvals` to `()` when it begins.
+        """
+        return None
+
+    def _note_question(self, text: str) -> Approval:
+        approval = Approval(text)
+        self.run.approvals = (*(self.run.approvals or ()), approval)
+        return approval
+
     async def state(self) -> State:
+        if await self.question():
+            return "asking"
         pending = self._script.calls.pending(self.run)
         if self._script.holding:
             # The held request may be a subagent's, while another call is still running.
@@ -164,9 +178,35 @@ class Session:
             self._require_running("the signal")
             await self.process.signal(send.text)
             self._signal_settles = now() + self._timing.settle
+        elif send.kind == "approve":
+            await self._approve(send)
         else:
             await self.process.reset_peak_memory()
             await self._deliver(send)
+
+    async def _approve(self, send: Send) -> None:
+        """Answers the open question, or fails the play if there is none."""
+        question = await self.question()
+        if question is None:
+            raise Stop("fail", f"there was no question to answer with `{send.text}`: {self.why_not_asking}")
+        for call in self._script.calls.pending(self.run):
+            call.awaited_approval |= send.text == "reject"  # Some harnesses then end the turn, and send no result.
+        await self.process.reset_peak_memory()
+        await self._deliver(send)
+        question.answer = send.text
+        self._call_seen_at = now()
+
+    @property
+    def why_not_asking(self) -> str:
+        """What the harness did in place of asking, for a failure's message."""
+        if self.exited:
+            return f"the harness had exited with {self.process.exit}"
+        if not self.run.calls:
+            return "the model had made no call"
+        last = self.run.calls[-1]
+        if last.result:
+            return f"the harness had already sent the model its result for `{last.call.name}`"
+        return f"the harness was at rest, with no question and no result for `{last.call.name}`"
 
     def _leave_calls_behind(self) -> None:
         """Stops waiting for the results of pending calls, because the user goes on."""
@@ -179,7 +219,7 @@ class Session:
                 await self.process.close_stdin()
             case "text":
                 await self._write(send.text if send.text.endswith("\n") else send.text + "\n")
-            case "call" | "interrupt" | "keys" | "paste" | "resize" | "signal":
+            case "approve" | "call" | "interrupt" | "keys" | "paste" | "resize" | "signal":
                 raise AssertionError(f"this session takes no `send` of {send.kind}")
             case _:
                 assert_never(send.kind)
@@ -207,6 +247,7 @@ class Session:
         streams = await self.process.streams()
         self.run.stdout, self.run.stderr, self.run.output = streams.stdout, streams.stderr, streams.output
         self.run.peak_memory = streams.peak_memory
+        self.run.asking = await self.question() is not None
 
     async def _write(self, text: str) -> None:
         await self.process.write(text.encode(errors="replace"))

@@ -58,7 +58,7 @@ class LinesSession(Session):
                 await self._call({"call": send.call})
             case "close":
                 await self._call({"close": True})
-            case "interrupt" | "keys" | "paste" | "resize" | "signal":
+            case "approve" | "interrupt" | "keys" | "paste" | "resize" | "signal":
                 raise AssertionError(f"this session takes no `send` of {send.kind}")
             case _:
                 assert_never(send.kind)

@@ -92,7 +92,7 @@ class TerminalSession(Session):
             await self._press(self.launch.interrupt)
         elif send.kind == "keys":
             await self._press(send.keys)
-        elif send.kind == "signal" or send.kind == "call":
+        elif send.kind == "signal" or send.kind == "call" or send.kind == "approve":
             raise AssertionError(f"a `send` of {send.kind} is never typed")
         else:
             assert_never(send.kind)

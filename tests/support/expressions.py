@@ -10,6 +10,7 @@ from bench.dsl.model import Binding, Check
 from bench.oracles.checks import Names
 from bench.records.conversation import Call, Message, Request, Tool, ToolResult, Traffic
 from bench.records.evidence import (
+    Approval,
     CallRecord,
     Changes,
     Completed,
@@ -121,6 +122,7 @@ def full_evidence():
         answer={"ok": True},
         screen="> ready",
         terminal_modes=("bracketed-paste",),
+        approvals=(Approval("Run it?", "once"),),
     )
     dirs = {name: f"/{name}" for name in ("workspace", "home", "outside", "bin", "out", "harness", "hidden")}
     fetched = [Traffic("GET", "/page?q=1", {"user-agent": "curl"}, "{}")]
