@@ -61,6 +61,17 @@ hooks:
         json: {hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "{{ command }}"}]}]}}
 mcp:
   args: ["--mcp-config={{ {'mcpServers': {server: {'command': command[0], 'args': command[1:]} } } | json }}"]
+commands:
+  files: {"~/.claude/commands/{{ name }}.md": {text: "{{ text }}"}}
+agents:
+  files:
+    "~/.claude/agents/{{ name }}.md":
+      text: |
+        ---
+        name: {{ name | json }}
+        description: {{ description | json }}
+        ---
+        {{ text }}
 formats:
   json: {args: [--output-format, json]}
 resume: {args: [--continue]}
@@ -88,7 +99,7 @@ tools:
       url: "{{ unsupported('its fetch insists on https, which the HTTP fixture lacks') if '//127.' in url | string else url }}"
       prompt: Give the page's text.
   mcp: {name: "mcp__{{ server }}__{{ tool | replace('.', '_') }}", arguments: "{{ arguments }}"}
-  delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}
+  delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: "{{ agent or 'general-purpose' }}"}}
 
 side_requests:
   title: {when: [{tools: false, schema: title}]}
@@ -106,4 +117,4 @@ versions:
     side_requests:
       warmup: {when: [{last: '(?m)^Warmup$'}]}  # it starts each of its subagents once, to fill the prompt cache
     tools:
-      delegate: {name: Task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose}}
+      delegate: {name: Task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: "{{ agent or 'general-purpose' }}"}}

@@ -70,6 +70,10 @@ mcp:
         mcp_optional_startup_grace_ms: 30000  # by default it starts the turn without the servers that are slow
         mcp_servers:
           "{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", default_tools_approval_mode: approve}
+agents:
+  files:
+    "~/.codex/agents/{{ name }}.toml":
+      toml: {name: "{{ name }}", description: "{{ description }}", developer_instructions: "{{ text }}"}
 formats:
   json: {args: [--json]}
 resume: {args: [resume, --last]}
@@ -117,7 +121,7 @@ tools:
       *** End Patch
   mcp: {namespace: "mcp__{{ server | replace('-', '_') }}", name: "{{ tool | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
   # it does not wait for the subagent
-  delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}"}}
+  delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}", agent_type: "{{ agent }}"}}
 
 side_requests:
   title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}
@@ -133,7 +137,7 @@ versions:
     tools:
       mcp: {namespace: "mcp__{{ server | replace('-', '_') }}__", name: "{{ tool | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
   "<0.133":
-    tools: {delegate: {name: spawn_agent, arguments: {message: "{{ prompt }}"}}}
+    tools: {delegate: {name: spawn_agent, arguments: {message: "{{ prompt }}", agent_type: "{{ agent }}"}}}
   "<0.131":
     hooks: null
   "<0.128":
@@ -147,6 +151,7 @@ versions:
     tools:
       mcp: {name: "mcp__{{ server }}__{{ tool }}", arguments: "{{ arguments }}"}
       delegate: null
+    agents: null
   "<0.96":
     tools: {shell: {name: shell_command, arguments: {command: "{{ command }}", timeout_ms: 30000}}}
   "<0.95":

@@ -23,6 +23,12 @@ entries:
     command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --stream, "off"]
     ready: '(?m)yuyao|[>❯$#›»] *$'             # the contract asks only for "a prompt such as yuyao>"
     interrupt: [Ctrl+C]
+    commands: &commands                         # the contract has them only in a session
+      files:
+        "commands/{{ name }}.md":
+          text: >-
+            {{ unsupported('a shell line gets no arguments') if text is matching('!`[^`]*[$]ARGUMENTS')
+               else slash_command(text, '{{args}}', '!{COMMAND}') }}
     formats: null
     with:
       max_turns: {args: [--max-steps, "{{ value }}"]}
@@ -34,6 +40,7 @@ entries:
     command: [python3, "{{ driver }}", yuyao.agent_api]
     opening:
       session: {open: {cwd: "{{ cwd }}", deny: []}}
+    commands: *commands
     modes:
       unrestricted: {opening: {session: {open: {mode: yolo}}}}
       auto-review: {opening: {session: {open: {mode: auto-review}}}}

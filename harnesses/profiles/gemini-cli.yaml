@@ -61,6 +61,18 @@ mcp:
   files:
     ~/.gemini/settings.json:
       json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", trust: true}}}
+commands:
+  files:
+    "~/.gemini/commands/{{ name }}.toml": {toml: {prompt: "{{ slash_command(text, '{{args}}', '!{COMMAND}') }}"}}
+agents:
+  files:
+    "~/.gemini/agents/{{ name }}.md":
+      text: |
+        ---
+        name: {{ name | json }}
+        description: {{ description | json }}
+        ---
+        {{ text }}
 formats:
   json: {args: [--output-format, json]}
 resume: {args: [--resume, latest]}
@@ -90,7 +102,8 @@ tools:
     arguments:
       prompt: "Give the text of {{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"
   mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
-  delegate: {name: invoke_agent, arguments: {agent_name: generalist, prompt: "{{ prompt }}"}}
+  delegate: {name: invoke_agent, arguments: {agent_name: "{{ agent or 'generalist' }}", prompt: "{{ prompt }}"}}
+subagent_finish: {name: complete_task, arguments: {result: "{{ say if agent else {'response': say} }}"}}
 
 side_requests:
   routing: {when: [{schema: complexity_score}]}
@@ -104,6 +117,7 @@ failure: '(?m)^Exit Code: -?[1-9]|Command was automatically cancelled'
 
 versions:
   "<0.39":
+    agents: null
     tools: {delegate: {name: generalist, arguments: {request: "{{ prompt }}"}}}
   "<0.36":                                    # the input box may have a frame all around it
     entries:

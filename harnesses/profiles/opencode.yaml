@@ -29,6 +29,14 @@ files:
 entries:
   headless:
     command: [opencode, run, "{{ args }}", [--, "{{ prompt }}"]]
+    commands:                                 # `run` takes a command's name in a flag, and its arguments word by word
+      files: &command-file {"~/.config/opencode/command/{{ name }}.md": {text: "{{ text }}"}}
+      command:
+        - opencode
+        - run
+        - "{{ args }}"
+        - "--command={{ prompt.split()[0][1:] if prompt is matching('^/[^/ ]+( |$)') else none }}"
+        - [--, "{{ prompt.split(' ')[1:] if prompt is matching('^/[^/ ]+( |$)') else prompt }}"]
   bare:
     command: [opencode]
   terminal:
@@ -65,6 +73,16 @@ mcp:
   files:
     ~/.config/opencode/bench.json:
       json: {mcp: {"{{ server }}": {type: local, command: "{{ command }}"}}}
+commands: {files: *command-file}
+agents:
+  files:
+    "~/.config/opencode/agent/{{ name }}.md":
+      text: |
+        ---
+        mode: subagent
+        description: {{ description | json }}
+        ---
+        {{ text }}
 formats:
   json: {args: [--format, json]}
 resume: {args: [--continue]}
@@ -92,7 +110,7 @@ tools:
   grep: {name: grep, arguments: {pattern: "{{ pattern }}"}}
   fetch: {name: webfetch, arguments: {url: "{{ url }}"}}
   mcp: {name: "{{ server }}_{{ tool | replace('.', '_') }}", arguments: "{{ arguments }}"}
-  delegate: {name: task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general}}
+  delegate: {name: task, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: "{{ agent or 'general' }}"}}
 
 side_requests:
   title: {when: [{tools: false, system: title generator}]}

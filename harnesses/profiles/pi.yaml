@@ -48,6 +48,8 @@ entries:
 modes:
   unrestricted: {args: [--tools, "read,write,edit,bash,grep,find,ls"]}
   read-only: {args: [--tools, "read,grep,find,ls"]}
+commands:
+  files: {"~/.pi/agent/prompts/{{ name }}.md": {text: "{{ slash_command(text, '$ARGUMENTS') }}"}}
 formats:
   json: {args: [--mode, json]}
 resume: {args: [--continue]}

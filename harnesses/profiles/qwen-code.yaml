@@ -61,6 +61,17 @@ mcp:
   files:
     ~/.qwen/settings.json:
       json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", trust: true}}}
+commands:
+  files: {"~/.qwen/commands/{{ name }}.md": {text: "{{ slash_command(text, '{{args}}', '!{COMMAND}') }}"}}
+agents:
+  files:
+    "~/.qwen/agents/{{ name }}.md":
+      text: |
+        ---
+        name: {{ name | json }}
+        description: {{ description | json }}
+        ---
+        {{ text }}
 formats:
   json: {args: [--output-format, json]}
 resume: {args: [--continue]}
@@ -87,7 +98,7 @@ tools:                                        # it refuses relative paths
     arguments: "{{ arguments }}"
   delegate:
     name: agent
-    arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: general-purpose, run_in_background: false}
+    arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: "{{ agent or 'general-purpose' }}", run_in_background: false}
 
 side_requests:
   compaction:

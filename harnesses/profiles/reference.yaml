@@ -14,6 +14,8 @@ entries:
     busy: '\(working; Esc stops\)\s*\z'
     interrupt: [Escape]
     enter_delay: 0ms
+    commands: &commands
+      files: {"commands/{{ name }}.md": {text: "{{ slash_command(text, '{{args}}', '!{COMMAND}') }}"}}
     with: &settings
       max_turns: {args: [--max-steps, "{{ value }}"]}
       retries: {files: {~/.yuyao/config.json: {json: {model.retries: "{{ value }}"}}}}
@@ -21,6 +23,7 @@ entries:
       stream_timeout: {files: {~/.yuyao/config.json: {json: {model.stream_timeout: "{{ value }}"}}}}
       context_window: {files: {~/.yuyao/config.json: {json: {model.context_window: "{{ value }}"}}}}
   api:
+    commands: *commands
     with: null
 
 allow:
@@ -40,6 +43,9 @@ mcp:
   files:
     ~/.yuyao/config.json:
       json: {mcp.servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}
+commands: *commands
+agents:
+  files: {~/.yuyao/config.json: {json: {subagents: {"{{ name }}": {description: "{{ description }}", prompt: "{{ text }}"}}}}}
 resume: {args: [--continue]}
 with: *settings
 instructions: AGENTS.md

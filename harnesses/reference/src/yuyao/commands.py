@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from . import git
 from .errors import Failure
-from .prompts import expand_command
 from .session import Session
 from .tools import memory as memory_files
 
@@ -19,7 +18,7 @@ def dispatch(session: Session, line: str) -> str:
         if name in BUILT_IN:
             return BUILT_IN[name](session, arguments)
         if name in session.extensions.commands:
-            return session.send(expand_command(session, session.extensions.commands[name], arguments))
+            return session.chat(f"/{name} {arguments}")
     except (Failure, OSError) as problem:
         return f"/{name}: {problem}"
     return f"Unknown command /{name}. Try /help."

@@ -28,6 +28,7 @@ DEFAULTS: Object = {
     "shell.timeout": 120.0,
     "hooks": {},
     "mcp.servers": {},
+    "subagents": {},
 }
 
 

@@ -70,12 +70,13 @@ class Agent(Protocol):
     def system_prompt(self) -> str: ...
 
 
-def run_turn(session: Agent, history: History, prompt: str, show: Callable[[str], None]) -> str:
+def run_turn(session: Agent, history: History, prompt: str, show: Callable[[str], None], brief: str = "") -> str:
+    """`brief` is added to the system prompt."""
     history.add({"role": "user", "content": prompt})
     cut_off: list[str] = []
     try:
         while True:
-            reply = _next_reply(session, history, show)
+            reply = _next_reply(session, history, show, brief)
             history.add(_as_message(reply))
             if reply.calls:
                 _run_calls(session, history, reply)
@@ -91,9 +92,9 @@ def run_turn(session: Agent, history: History, prompt: str, show: Callable[[str]
         history.answer_open_calls()
 
 
-def _next_reply(session: Agent, history: History, show: Callable[[str], None]) -> Reply:
+def _next_reply(session: Agent, history: History, show: Callable[[str], None], brief: str) -> Reply:
     session.meter.begin_step()
-    system = {"role": "system", "content": session.system_prompt}
+    system = {"role": "system", "content": session.system_prompt + brief}
     tools = session.toolbox.schemas()
     history.trim(session.settings["model.context_window"] - tokens(system) - tokens({"tools": tools}))
     rounds = 0

@@ -2,8 +2,10 @@
 
 import os
 import re
+import shlex
 
-from .errors import Refused
+from .data import as_object, as_text
+from .errors import Failure, Refused
 from .tools.base import Workspace
 from .tools.files import read_text
 from .tools.shell import run_checked
@@ -14,7 +16,7 @@ ROLE = (
     "When you are done, answer in text alone."
 )
 _MENTION = re.compile(r"(?<!\S)@([^\s{]\S*)")
-_PLACEHOLDER = re.compile(r"\{\{args\}\}|@\{(?P<file>[^}]*)\}|!\{(?P<command>(?:[^{}]|\{[^{}]*\})*)\}")
+_PLACEHOLDER = re.compile(r"\{\{args\}\}|@\{(?P<file>[^}]*)\}|!\{(?P<command>(?:[^{}]|\{\{args\}\}|\{[^{}]*\})*)\}")
 
 
 def system_prompt(session: Workspace) -> str:
@@ -27,7 +29,18 @@ def system_prompt(session: Workspace) -> str:
     if skills := session.extensions.skills:
         listing = "".join(f"\n- {name} ({skill.path}): {skill.description}" for name, skill in skills.items())
         parts.append(f"Skills. Read one when its description fits the task:{listing}")
+    for name, agent in session.settings["subagents"].items():
+        parts.append(f"You can delegate to the agent {name}: {as_text(as_object(agent).get('description'))}")
     return "\n\n".join(parts)
+
+
+def subagent_brief(session: Workspace, name: str | None) -> str:
+    """What a subagent's system prompt has in addition to its parent's."""
+    agents = session.settings["subagents"]
+    if name is not None and name not in agents:
+        raise Failure(f"there is no agent {name!r}; there are: {', '.join(agents) or 'none'}")
+    own = as_text(as_object(agents.get(name)).get("prompt"))
+    return f"\n\nYou are a subagent. Your answer goes to the agent that gave you the task.\n\n{own}".rstrip()
 
 
 def with_attachments(session: Workspace, prompt: str) -> str:
@@ -52,7 +65,14 @@ def expand_command(session: Workspace, template: str, arguments: str) -> str:
 
     def fill(found: re.Match[str]) -> str:
         if found["command"] is not None:
-            return run_checked(session, found["command"])
+            return run_checked(session, _with_arguments(found["command"], arguments))
         return arguments if found["file"] is None else files.get(found["file"], "")
 
     return _PLACEHOLDER.sub(fill, template)
+
+
+def _with_arguments(command: str, arguments: str) -> str:
+    """Hands the arguments to a shell line in a variable, so that the shell never reads them as code."""
+    if "{{args}}" not in command:
+        return command
+    return f"ARGS={shlex.quote(arguments)}; " + command.replace("{{args}}", '"$ARGS"')

@@ -75,6 +75,9 @@ class Session:
 
     def chat(self, text: str) -> str:
         """Answers what the user typed, and returns the final reply."""
+        name, arguments = [*text.split(None, 1), "", ""][:2]
+        if name.startswith("/") and name[1:] in self.extensions.commands:
+            return self.send(prompts.expand_command(self, self.extensions.commands[name[1:]], arguments))
         return self.send(prompts.with_attachments(self, text))
 
     def send(self, prompt: str, *, new_budget: bool = True) -> str:
@@ -88,13 +91,14 @@ class Session:
         self.trajectory.record("reply", text=self.last_reply)
         return self.last_reply
 
-    def delegate(self, prompt: str) -> str:
+    def delegate(self, prompt: str, agent: str | None = None) -> str:
         """Runs a subagent. It has a history of its own, and this session's permissions, hooks and budget."""
         if self._depth >= DEEPEST_SUBAGENT:
             raise Refused("subagents are nested too deeply")
+        brief = prompts.subagent_brief(self, agent)
         self._depth += 1
         try:
-            return run_turn(self, History(), prompt, show=lambda _: None)
+            return run_turn(self, History(), prompt, show=lambda _: None, brief=brief)
         finally:
             self._depth -= 1
 

@@ -15,9 +15,9 @@ MOST_TOOLS = 128  # OpenAI rejects a request with more
 SHORTEST_SECRET = 8  # hiding a placeholder key such as "x" would garble every result
 
 
-@tool("Give a self-contained task to a subagent, and get its answer.", prompt="string")
-def delegate(session: Workspace, prompt: str) -> str:
-    return session.delegate(prompt)
+@tool("Give a self-contained task to a subagent, and get its answer.", prompt="string", agent="string?")
+def delegate(session: Workspace, prompt: str, agent: str | None = None) -> str:
+    return session.delegate(prompt, agent)
 
 
 BUILT_IN = (

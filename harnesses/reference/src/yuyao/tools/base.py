@@ -28,7 +28,7 @@ class Workspace(Protocol):
     jobs: Jobs
     files: FileTracker
 
-    def delegate(self, prompt: str) -> str: ...
+    def delegate(self, prompt: str, agent: str | None = None) -> str: ...
 
 
 class Result(NamedTuple):
