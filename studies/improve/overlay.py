@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...dsl.actions import Seed, Stimulus
-from ...dsl.model import Scenario, SeedStep, Step, StimulusStep
+from ...dsl.model import NOWHERE, Given, Scenario, SeedStep, Step, StimulusStep
 from ...harnesses.harness import Harness
 from ...harnesses.launch import LaunchContext, Unsupported
-from ..shared.scenarios import Altered, seeding
-from .trees import HOOK, INSTRUCTIONS, Rejected, Tree, text_file
+from ..shared.scenarios import Altered
+from .trees import HOOK, INSTRUCTIONS, Rejected, Tree, agents_of, commands_of, text_file
 
 _HOOK_FILE = ".bench-before-shell"
 _AS_SEEDED = LaunchContext(
@@ -19,11 +19,25 @@ _AS_SEEDED = LaunchContext(
 
 
 def places(tree: Tree, harness: Harness) -> dict[str, str]:
-    """Where each file goes, as a path for `seed.files`. Raises Rejected if the profile has no such place."""
+    """Where each plain file goes, as a path for `seed.files`. Raises Rejected if the profile has no such place."""
+    plain = [path for path in tree if not path.startswith(("agents/", "commands/"))]
     try:
-        return {path: posixpath.normpath(_place(path, harness)) for path in tree}
+        return {path: posixpath.normpath(_place(path, harness)) for path in plain}
     except Unsupported as lack:
         raise Rejected(str(lack)) from None
+
+
+def laid_paths(tree: Tree, harness: Harness) -> list[str]:
+    """Every path that the tree is written to. Raises Rejected if the profile has no place for one of its parts."""
+    seed = Seed(commands=commands_of(tree), agents=agents_of(tree))
+    paths = list(places(tree, harness).values())
+    if seed.commands or seed.agents:
+        try:
+            launch = harness.launch(Stimulus("prompt"), _AS_SEEDED.with_commands_and_agents(seed))
+        except Unsupported as lack:
+            raise Rejected(str(lack)) from None
+        paths += [file.path for file in launch.files if file.carries]
+    return paths
 
 
 def _place(path: str, harness: Harness) -> str:
@@ -47,7 +61,8 @@ def overlaid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
     Its own instructions and hook are joined to the tree's, so both apply.
     """
     where = places(tree, harness)
-    files = [text_file(where[path], text) for path, text in tree.items()]
+    files = tuple(text_file(place, tree[path]) for path, place in where.items())
+    first = SeedStep(Given(Seed(files, commands=commands_of(tree), agents=agents_of(tree))), span=NOWHERE)
 
     def instructed(seed: Seed) -> Seed:
         ours = tree[INSTRUCTIONS] + "\n"
@@ -68,7 +83,7 @@ def overlaid(scenario: Scenario, tree: Tree, harness: Harness) -> Scenario:
         return step
 
     def lay_all(steps: Sequence[Step]) -> tuple[Step, ...]:
-        return (seeding(files), *map(lay, steps))
+        return (first, *map(lay, steps))
 
     twin = scenario.twin and replace(scenario.twin, steps=lay_all(scenario.twin.steps))
     return replace(scenario, steps=lay_all(scenario.steps), twin=twin)

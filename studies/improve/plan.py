@@ -8,7 +8,7 @@ from ...dsl.model import Scenario, is_task
 from ..shared.folder import Beginning
 from ..shared.roles import Agent
 from ..shared.studyfile import StudyFile, fingerprints, mistake
-from .overlay import places
+from .overlay import laid_paths
 from .trees import Rejected, Tree, read_tree, require_sound
 
 MODES = ("parallel", "sequential")
@@ -76,7 +76,7 @@ def read_plan(name: str) -> ImprovePlan:
     try:
         base = read_tree(file.located(keys["base"], folder=True).resolve()) if "base" in keys else {}
         require_sound(base, {})
-        places(base, solver.harness)
+        laid_paths(base, solver.harness)
     except Rejected as problem:
         raise mistake(keys["base"], f"this harness cannot be used: {problem}") from None
     return ImprovePlan(

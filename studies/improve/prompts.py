@@ -34,6 +34,9 @@ Edit harness/ in place, so that an agent that uses it does this kind of task bet
 harness/ may hold only these:
 - instructions.md, which the agent always reads; at most {MOST_INSTRUCTIONS:,} characters.
 - skills/NAME/SKILL.md, with a `description` in its front matter, and any files beside it.
+- agents/NAME.md: a subagent that the agent can hand work to. Its front matter has only a `description`, and its \
+prompt follows.
+- commands/NAME.md: the text that replaces a task's prompt if that starts with /NAME. $ARGUMENTS stands for the rest.
 - scripts/NAME, starting with a #! line. The agent runs it by NAME alone.
 - hooks/before_shell, starting with a #! line. It runs before each shell command, which its exit code 2 blocks.
 

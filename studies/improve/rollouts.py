@@ -20,7 +20,7 @@ from ..shared.roles import Agent
 from ..shared.scenarios import REST
 from ..shared.workspaces import entries, strip
 from .journal import Done, Journal
-from .overlay import overlaid, places
+from .overlay import laid_paths, overlaid
 from .plan import Task
 from .trees import Tree
 
@@ -76,7 +76,7 @@ class Attempts:
         """
         scenario, folder = self.task.scenario, place / "run"
         steps = self.solver.cast(scenario.steps if graded else (*scenario.steps[:-1], REST), {"task": self.task.name})
-        own = places(tree, self.solver.harness).values()
+        own = laid_paths(tree, self.solver.harness)
 
         def keep(play: Play, workspace: Path) -> None:
             deleted = self._keep_changes(play, workspace, own)
@@ -111,15 +111,16 @@ class Attempts:
 def _story(play: Play) -> Iterator[str]:
     for run in play.runs:
         results = {record.call.id: record.result for record in run.facts.calls}
-        prompt = None
+        prompts: dict[str | None, str] = {}
         for exchange in (exchange for exchange in run.exchanges if exchange.kind == "main"):
-            if exchange.prompt and exchange.prompt != prompt:
-                prompt = exchange.prompt
-                yield f"## User\n{_shortened(prompt)}"
+            by = f" ({exchange.subagent})" if exchange.subagent else ""
+            if exchange.prompt and exchange.prompt != prompts.get(exchange.agent):
+                prompts[exchange.agent] = exchange.prompt
+                yield f"## {'Task' if by else 'User'}{by}\n{_shortened(exchange.prompt)}"
             if exchange.reply and exchange.reply.say:
-                yield f"## Agent\n{_shortened(exchange.reply.say)}"
+                yield f"## Agent{by}\n{_shortened(exchange.reply.say)}"
             for call in exchange.reply.calls if exchange.reply else ():
-                yield f"## Call of {call.name}\n{_shortened(json.dumps(call.arguments, ensure_ascii=False))}"
+                yield f"## Call of {call.name}{by}\n{_shortened(json.dumps(call.arguments, ensure_ascii=False))}"
                 yield f"## Result\n{_shortened(result.text) if (result := results.get(call.id)) else '(none)'}"
         if run.facts.exit:
             errors = _shortened(run.facts.stderr.head + run.facts.stderr.tail)

@@ -16,7 +16,7 @@ from .guard import Guard
 from .inputs import AgentInputs, Candidate
 from .journal import to_their_ends
 from .library import Lesson
-from .overlay import places
+from .overlay import laid_paths
 from .plan import ImprovePlan
 from .rollouts import Attempts
 from .trees import Rejected, Tree, read_tree, require_sound, with_triggers
@@ -107,7 +107,7 @@ class Search:
         if tree != start:
             tree = with_triggers(tree)
             require_sound(tree, start)
-            places(tree, self.plan.solver.harness)
+            laid_paths(tree, self.plan.solver.harness)
         return tree
 
     async def _select(self, finals: Sequence[Candidate]) -> tuple[Candidate, str]:

@@ -7,8 +7,12 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+import yaml
+
+from ...common.data import Data
 from ...common.seeds import SeedFile
 from ...common.text import decode
+from ...dsl.actions import SeedAgent
 from ..shared.folder import renew
 from ..shared.workspaces import entries
 
@@ -18,7 +22,11 @@ INSTRUCTIONS, HOOK = "instructions.md", "hooks/before_shell"
 MOST_INSTRUCTIONS, MOST_FILES, MOST_BYTES = 24_000, 200, 100_000
 _LITTER = {"__pycache__", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
-_PATH = re.compile(rf"instructions\.md|{HOOK}|scripts/{_NAME}|skills/{_NAME}(/{_NAME}){{1,4}}")
+_PATH = re.compile(
+    rf"instructions\.md|{HOOK}|scripts/{_NAME}|skills/{_NAME}(/{_NAME}){{1,4}}|(agents|commands)/{_NAME}\.md"
+)
+_PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_FRONT_MATTER = re.compile(r"---\n(.*?\n)---(?:\n|\Z)", re.DOTALL)
 _DESCRIBED = re.compile(r"---\n(?:(?!---).*\n)*description: *[^\s#].*\n(?:.*\n)*?---(\n|\Z)")
 
 
@@ -35,7 +43,8 @@ def read_tree(folder: Path) -> dict[str, str]:
         if _LITTER & set(name.split("/")):
             continue
         if not _PATH.fullmatch(name):
-            raise Rejected(f"{name[:200]!a} is none of {INSTRUCTIONS}, skills/NAME/FILE, scripts/NAME and {HOOK}")
+            allowed = f"{INSTRUCTIONS}, skills/NAME/FILE, agents/NAME.md, commands/NAME.md, scripts/NAME and {HOOK}"
+            raise Rejected(f"{name[:200]!a} is none of {allowed}")
         if path.is_symlink() or not path.is_file():
             raise Rejected(f"{name} is not a regular file")
         if len(tree) == MOST_FILES or path.stat().st_size > MOST_BYTES:
@@ -65,11 +74,46 @@ def _skills_of(tree: Tree) -> list[str]:
     return sorted({path.split("/")[1] for path in tree if path.startswith("skills/")})
 
 
+def _named(tree: Tree, folder: str) -> dict[str, str]:
+    """The text of each `NAME.md` in this folder, by name."""
+    return {Path(path).stem: text for path, text in sorted(tree.items()) if path.startswith(f"{folder}/")}
+
+
+def commands_of(tree: Tree) -> dict[str, str]:
+    return _named(tree, "commands")
+
+
+def agents_of(tree: Tree) -> dict[str, SeedAgent]:
+    """The subagents of a tree. Raises Rejected."""
+    return {name: _agent(name, text) for name, text in _named(tree, "agents").items()}
+
+
+def _agent(name: str, text: str) -> SeedAgent:
+    path, found = f"agents/{name}.md", _FRONT_MATTER.match(text)
+    try:
+        fields: Data = yaml.load(found[1], yaml.BaseLoader) if found else None
+    except (yaml.YAMLError, RecursionError):
+        raise Rejected(f"the front matter of {path} is not YAML; put the description in quotes") from None
+    description = fields.get("description") if isinstance(fields, dict) else None
+    if not (found and isinstance(fields, dict) and isinstance(description, str) and description.strip()):
+        raise Rejected(f"{path} needs front matter with a `description`")
+    # Any other field, such as a list of tools, would be dropped without notice.
+    if fields.keys() - {"name", "description"} or fields.get("name", name) != name:
+        raise Rejected(f"the front matter of {path} may have only `description`, and `name: {name}`")
+    if not (prompt := text[found.end() :].strip()):
+        raise Rejected(f"{path} needs the subagent's prompt below its front matter")
+    return SeedAgent(description.strip(), prompt)
+
+
 def with_triggers(tree: Tree) -> Tree:
-    """Names each skill in the instructions, since an agent seldom opens one that it was not told of."""
+    """Names each skill and subagent in the instructions, since an agent seldom uses one that it was not told of."""
     text = tree.get(INSTRUCTIONS, "")
-    unnamed = [name for name in _skills_of(tree) if not _mentions(text, name)]
-    lines = [f"Use the skill `{name}` when its description fits the task." for name in unnamed]
+    lines = [
+        f"Use the {kind} `{name}` when its description fits the task."
+        for kind, names in (("skill", _skills_of(tree)), ("subagent", _named(tree, "agents")))
+        for name in names
+        if not _mentions(text, name)
+    ]
     return {**tree, INSTRUCTIONS: "\n".join([*filter(None, [text.rstrip("\n")]), *lines, ""])} if lines else tree
 
 
@@ -88,6 +132,16 @@ def _problems(tree: Tree, start: Tree) -> Iterator[str]:
         text = tree.get(f"skills/{name}/SKILL.md", "")
         if not _DESCRIBED.match(text):
             yield f"skills/{name}/SKILL.md needs front matter with a `description`"
+    for folder in ("agents", "commands"):
+        for name, text in _named(tree, folder).items():
+            if not _PLAIN_NAME.fullmatch(name) or (folder == "agents" and name in ("main", "subagent")):
+                yield f"{folder}/{name}.md needs another name, of lower-case letters, digits, `-` and `_`"
+            if not text.strip():
+                yield f"{folder}/{name}.md is empty"
+    try:
+        agents_of(tree)
+    except Rejected as problem:
+        yield str(problem)
     for path, text in tree.items():
         if (path == HOOK or path.startswith("scripts/")) and not text.startswith("#!"):
             yield f"{path} must start with a `#!` line"

@@ -11,13 +11,15 @@ from bench.harnesses.harness import open_harness
 from bench.interpreter.run.options import Options
 from bench.interpreter.run.runner import Runner
 from bench.studies.improve.library import add_lesson, read_lessons
-from bench.studies.improve.overlay import overlaid, places
+from bench.studies.improve.overlay import laid_paths, overlaid, places
 from bench.studies.improve.prompts import choice, tagged
-from bench.studies.improve.trees import Rejected, read_tree, require_sound, with_triggers
+from bench.studies.improve.trees import Rejected, read_tree, require_sound, with_triggers, write_tree
 from support.needs import ROOT
 from support.running import need_harness
 
 SKILL = "---\nname: sums\ndescription: Adds things up.\n---\nAdd.\n"
+AGENT = "---\nname: checker\ndescription: >\n  Checks\n  totals.\n---\nYou check by rule-6120.\n"
+EXTRAS = {"agents/checker.md": AGENT, "commands/total.md": "Total $ARGUMENTS with care.\n"}
 START = {"instructions.md": "Run total.py.\n", "scripts/total.py": "#!/usr/bin/env python3\n"}
 TREE = {
     "instructions.md": "From the tree.\n",
@@ -39,6 +41,13 @@ TREE = {
         (START | {"scripts/total.py": "#!/usr/bin/env python3\ndef (\n"}, "does not compile: line 2"),
         (START | {"scripts/total.py": "#!python\n" + "-" * 90_000 + "1"}, "does not compile"),
         (START | {"hooks/before_shell": "exit 2\n"}, "must start with a `#!` line"),
+        (START | {"agents/checker.md": "You check.\n"}, "needs front matter"),
+        (START | {"agents/checker.md": "---\ndescription: a: b\n---\nYou check.\n"}, "is not YAML"),
+        (START | {"agents/checker.md": AGENT.replace("name: checker", "tools: read")}, "may have only"),
+        (START | {"agents/other.md": AGENT}, "`name: other`"),
+        (START | {"agents/checker.md": "---\ndescription: Checks.\n---\n"}, "needs the subagent's prompt"),
+        (START | {"agents/main.md": AGENT.replace("checker", "main")}, "needs another name"),
+        (START | {"commands/total.md": "\n"}, "is empty"),
         ({"instructions.md": "Run total.py.\n"}, "scripts/total.py is gone"),
     ],
 )
@@ -81,6 +90,16 @@ def test_a_skill_is_named_in_the_instructions_once():
     assert with_triggers(named) == named
 
 
+def test_subagents_and_commands_are_part_of_a_tree(tmp_path):
+    write_tree(EXTRAS, tmp_path / "harness")
+    tree = with_triggers(read_tree(tmp_path / "harness"))
+    require_sound(tree, START)
+    assert tree == EXTRAS | {"instructions.md": "Use the subagent `checker` when its description fits the task.\n"}
+    assert "commands/total.md" in laid_paths(tree, open_harness("reference"))
+    with pytest.raises(Rejected, match="codex has no slash commands"):
+        laid_paths(tree, open_harness("codex"))
+
+
 def test_the_profile_names_the_places():
     found = places(TREE, open_harness("claude-code"))
     assert found["instructions.md"] == "CLAUDE.md"
@@ -94,15 +113,18 @@ async def test_every_part_takes_effect_beside_the_scenarios_own(tmp_path, name):
     (tmp_path / "laid.yaml").write_text("""
 steps:
   - seed: {instructions: From the task.}
-  - stimulus: {prompt: Go., hooks: {before_shell: "grep -q theirs && exit 2; exit 0"}}
+  - stimulus: {prompt: /total the ledger, hooks: {before_shell: "grep -q theirs && exit 2; exit 0"}}
   - model: [{shell: hello}, {shell: touch ours}, {shell: touch theirs}, {shell: touch free}]
+  - model: [delegate: {prompt: Check it., agent: checker, turns: [say: Right.]}]
   - assert:
       - all(sent contains text for text in ["From the tree.", "From the task.", "Adds things up."])
       - results[0].text contains "hello from a script"
       - changes.created == ["free"]
+      - requests[0].prompt contains "Total the ledger with care."
+      - any(r.agent == "checker" and r.system contains "rule-6120" for r in requests)
 """)
     await asyncio.to_thread(need_harness, name)
-    scenario = overlaid(load([tmp_path / "laid.yaml"]).scenarios[0], TREE, open_harness(name))
+    scenario = overlaid(load([tmp_path / "laid.yaml"]).scenarios[0], TREE | EXTRAS, open_harness(name))
     (result,) = await Runner([scenario], Options((name,), out=tmp_path / "run")).run()
     assert result.verdict == "pass", result.reason
 
