@@ -36,6 +36,8 @@ class Seed:
     skills: Mapping[str, str] = field(default_factory=dict[str, str])
     commands: Mapping[str, str] = field(default_factory=dict[str, str])
     agents: Mapping[str, SeedAgent] = field(default_factory=dict[str, SeedAgent])
+    repository: bool = False
+    """Whether the first of `files` is the copy of a repository, which the harness is to trust."""
     git: bool = False
     run: str | None = None
     http: Mapping[str, tuple[HttpRoute, ...]] | None = None

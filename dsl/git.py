@@ -24,6 +24,11 @@ def ignored_by_git(folder: Path) -> list[Path]:
     return sorted(ignored)
 
 
+def tracked_by_git(folder: Path) -> list[Path]:
+    """The files in a folder that git tracks, with those of its submodules."""
+    return [folder / name for name in ask_git(folder, "ls-files", "-z", "--recurse-submodules") or ()]
+
+
 def ask_git(folder: Path, *words: str) -> list[str] | None:
     """The names that git prints with `-z`. None if it fails, as it does outside a repository."""
     import subprocess

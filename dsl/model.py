@@ -185,6 +185,8 @@ class Scenario:
     """SHA-256 of the scenario as loaded, with its pack's defaults and fragments; comments and layout do not count."""
     fixtures: tuple[Path, ...] = ()
     """The host files and folders that `from` names, where no expression is needed to know them."""
+    repositories: tuple[Path, ...] = ()
+    """The folders that `seed.repository` names. What is copied from them is among `fixtures`."""
     computes_from: bool = False
     """Whether a `from` holds an expression, and so may name a file that is not among `fixtures`."""
     summary: str = ""
@@ -197,6 +199,8 @@ class Scenario:
     requires: tuple[str, ...] = ()
     twin: Twin | None = None
     needs: tuple[str, ...] = ()
+    harnesses: tuple[str, ...] = ()
+    """The names of the harnesses that it is for. Empty if it is for all."""
     tolerate: tuple[str, ...] = ()
     """The ids of the provider rules that the scenario or its pack switches off."""
     vars: Vars = field(default_factory=dict[str, Pending[Data]])

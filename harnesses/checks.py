@@ -33,6 +33,7 @@ _FRAGMENT_VARIABLES = {
     "formats.*": (),
     "with.*": ("value",),
     "resume": (),
+    "repository.trust": (),
 }
 _CALL_VARIABLES = {
     "read": ("path", "absolute"),
@@ -48,6 +49,7 @@ _CALL_VARIABLES = {
 _PATTERNS = (
     "failure",
     "notes.*",
+    "repository.other_hooks.*.pattern",
     "entries.*.ready",
     "entries.*.busy",
     *(f"side_requests.*.when.*.{key}" for key in ("url", "system", "last", "headers.*")),

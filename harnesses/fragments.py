@@ -38,6 +38,8 @@ class _Choice:
     variables: Mapping[str, Data] = field(default_factory=dict[str, Data])
     asked: bool = True
     """False for a fragment that is added although the scenario did not ask for it."""
+    shares_args: bool = False
+    """True for hooks and trust. These may all need one flag, which a harness may refuse to get twice."""
 
 
 @dataclass
@@ -49,13 +51,18 @@ class _Sum:
     env: dict[str, str | None] = field(default_factory=dict[str, str | None])
     files: dict[str, ConfigFile] = field(default_factory=dict[str, ConfigFile])
     opening: dict[str, Data] = field(default_factory=dict[str, Data])
+    shared_args: list[list[str]] = field(default_factory=list[list[str]])
 
     def add(self, choice: _Choice, scope: TemplateScope, launch_context: LaunchContext) -> None:
         fragment = choice.fragment
         if fragment.get("nests") and not launch_context.allows_nesting:
             raise Unsupported("the harness would start its own sandbox, which this back end cannot allow")
         self.command = fragment.get("command") or self.command
-        self.args += scope.words(fragment.get("args"))
+        args = scope.words(fragment.get("args"))
+        if not (choice.shares_args and args in self.shared_args):
+            self.args += args
+        if choice.shares_args:
+            self.shared_args.append(args)
         env: Table = fragment.get("env") or {}
         self.env |= {name: scope.text(value) for key, value in env.items() if (name := scope.text(key))}
         for label, call in present(fragment.get("opening")).items():
@@ -180,7 +187,10 @@ def _choices(
             choice = choose(options[verdict] or {}, rule.kind, what, pattern=rule.pattern, absolute=absolute)
             yield replace(choice, what=f"the {what} {quoted(rule.pattern)}")
     for event, command in stimulus.hooks.items():
-        yield choose(options["hooks"] or {}, event, f"hook {quoted(event)}", command=command)
+        yield replace(choose(options["hooks"] or {}, event, f"hook {quoted(event)}", command=command), shares_args=True)
+    if launch_context.has_repository and not bare:
+        known = _pick(profile.data, "repository", f"the profile of {profile.name} has no `repository`")
+        yield _Choice("trust in the repository", known.get("trust") or {}, shares_args=True)
     for server, words in launch_context.mcp.items():
         yield choose({"mcp": options["mcp"]}, "mcp", "MCP servers", server=server, command=[*words])
     for name, text in launch_context.commands.items():

@@ -32,9 +32,16 @@ class LaunchContext:
     """The conversation's number, from 1. Each session starts a new conversation unless it resumes one."""
     commands: Mapping[str, str] = field(default_factory=dict[str, str])
     agents: Mapping[str, SeedAgent] = field(default_factory=dict[str, SeedAgent])
+    has_repository: bool = False
 
-    def with_commands_and_agents(self, seed: Seed) -> "LaunchContext":
-        return replace(self, commands={**self.commands, **seed.commands}, agents={**self.agents, **seed.agents})
+    def with_seed(self, seed: Seed) -> "LaunchContext":
+        """With those parts of the seed that the profile's fragments express."""
+        return replace(
+            self,
+            commands={**self.commands, **seed.commands},
+            agents={**self.agents, **seed.agents},
+            has_repository=self.has_repository or seed.repository,
+        )
 
     def locate(self, path: str, cwd: str | None = None) -> str:
         """Makes a path absolute. `..` is kept, because the part before it may be a link."""

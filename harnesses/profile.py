@@ -35,6 +35,8 @@ class Profile:
     """The profile's own file, then those that it extends."""
     pinned: bool = True
     """False if this is not the version that the files pin, in which case the profile may not fit it."""
+    names: tuple[str, ...] = ()
+    """Its own name, then the names of the profiles that it extends."""
 
     @property
     def bundled(self) -> bool:
@@ -118,7 +120,8 @@ def _load(path: Path, version: str | None, thorough: bool) -> Profile:
     data = cast("Table", whole.plain())
     version = version if data.get("install") else None
     pinned = version is None or all(pin == version for pin in pins)
-    return Profile(data.get("name") or path.stem, data, version, files, pinned=pinned)
+    names = tuple(name.text if (name := node.get("name")) else Path(node.source.path).stem for node in chain)
+    return Profile(data.get("name") or path.stem, data, version, files, pinned=pinned, names=names)
 
 
 def _refuse(problems: Sequence[Diagnostic]) -> None:

@@ -103,7 +103,7 @@ class _Preflight:
             return
         self.seeds_harness |= any(_DIRS["harness"] in text for text in (seed.run or "", *(f.path for f in seed.files)))
         self._harness.instruction_files(seed.instructions, seed.skills, self._launch_context)
-        self._launch_context = self._launch_context.with_commands_and_agents(seed)
+        self._launch_context = self._launch_context.with_seed(seed)
         self._launch_context = replace(
             self._launch_context, mcp={**self._launch_context.mcp, **{name: ["mcp"] for name in seed.mcp}}
         )

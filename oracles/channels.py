@@ -23,6 +23,7 @@ from ..records.evidence import (
 from . import formats
 from .commands import Command
 from .files import FILE_READERS, Files
+from .hooks import HOOK_READERS, watched_calls
 from .prefixes import PrefixDifference, first_difference
 from .programs import missing_programs
 from .sandbox_view import SandboxView
@@ -315,6 +316,8 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
     "http request": _HTTP_REQUEST,
     "mcp fixture": {"calls": _mcp_calls},
     "mcp call": _MCP_CALL,
+    "hook log": {"calls": lambda evidence: _records("hook call", watched_calls(evidence))},
+    "hook call": HOOK_READERS,
     "harness": _HARNESS,
     "dirs": {name: partial(_folder, name) for name in RECORDS["dirs"]},
 }
@@ -328,6 +331,7 @@ CHANNEL_READERS: _Readers[Sources] = {
     "processes": lambda now: _records("process", now.sandbox_view.processes()),
     "http": lambda now: record("http fixture", now.evidence),
     "mcp": lambda now: record("mcp fixture", now.evidence),
+    "hooks": lambda now: record("hook log", now.evidence),
     "harness": lambda now: record("harness", now.evidence),
     "dirs": lambda now: record("dirs", now.evidence.dirs),
 }

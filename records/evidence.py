@@ -97,6 +97,17 @@ class McpCall:
     arguments: Data
 
 
+@dataclass(frozen=True, slots=True)
+class HookCall:
+    event: str
+    command: str
+    input: str
+    exit: int | None = None
+    """None while the hook runs, and if the harness killed it. Its outputs are then unknown too."""
+    stdout: Output = field(default_factory=Output)
+    stderr: Output = field(default_factory=Output)
+
+
 @dataclass
 class Evidence:
     harness_name: str
@@ -110,6 +121,10 @@ class Evidence:
     """The seeded servers, which are those that bench watches. None before any `seed`, and in older receipts."""
     configured_servers: tuple[str, ...] = ()
     """The MCP servers that seeded settings files name. bench does not watch these."""
+    hook_calls: list[HookCall] = field(default_factory=list[HookCall])
+    watches_hooks: bool = False
+    unwatched_hooks: str | None = None
+    """Why `hook_calls` may lack some calls."""
 
     def snapshot(self) -> "Evidence":
         """A copy of the evidence as it is now, which later requests do not change."""
@@ -124,7 +139,7 @@ class Evidence:
             for run in self.runs
         ]
         fixtures = replace(self, http_requests=[*self.http_requests], mcp_calls=[*self.mcp_calls])
-        return replace(fixtures, runs=runs, dirs=dict(self.dirs))
+        return replace(fixtures, runs=runs, dirs=dict(self.dirs), hook_calls=[*self.hook_calls])
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,8 @@ from ..common.data import Data
 from ..common.generic import ignore
 from ..common.limits import Limits
 from ..common.seeds import SeedFile
-from ..records.evidence import Completed, FileFacts, McpCall, ProcessFacts, Unreadable
-from . import mcp
+from ..records.evidence import Completed, FileFacts, HookCall, McpCall, ProcessFacts, Unreadable
+from . import hooks, mcp
 from .channel import Channel, Refused, expect, optional
 from .errors import SandboxError, SandboxLost
 from .guest.files import LARGEST
@@ -47,8 +47,10 @@ class Sandbox:
         self.lost: str | None = None
         """Why the sandbox was lost, or None if it was not."""
         self.mcp_calls: list[McpCall] = []
+        self.hook_calls: list[HookCall] = []
+        self._hook_relay: hooks.HookRelay | None = None
         self.on_change: Callable[[], None] = ignore
-        """Called when a process exits, prints on a terminal or answers, at an MCP call, and when lost."""
+        """Called when a process exits, prints on a terminal or answers, at an MCP or hook call, and when lost."""
         self._channel = channel
         self._private = private
         self.path = path
@@ -231,6 +233,19 @@ class Sandbox:
         default_env: Data = {"PATH": f"{self.dirs['bin']}:{self.path}", "HOME": self.dirs["home"]}
         recorder = mcp.McpFixture(name, {**server, "default_env": default_env}, self._mcp_called, self._lose)
         return [await self.python(), "-I", "-S", script, str(await self.listen(recorder.connection))]
+
+    async def hook_relay(self) -> hooks.HookRelay:
+        """What to put in front of a hook, so that its calls show in `hook_calls`."""
+        if self._hook_relay is None:
+            script = f"{self._private}/hook_relay.py"
+            await self.put([SeedFile(script, "file", hooks.script())])
+            port = await self.listen(hooks.HookLog(self.hook_calls, self._changed, self._lose).connection)
+            self._hook_relay = hooks.HookRelay([await self.python(), "-I", "-S", script, str(port)])
+        return self._hook_relay
+
+    def is_relay(self, command: Sequence[str]) -> bool:
+        """Whether the command starts one of bench's own scripts."""
+        return any(word.startswith(f"{self._private}/") for word in command)
 
     async def export(self, root: str, destination: Path) -> None:
         """Copies a folder to a new host folder.

@@ -173,6 +173,20 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "tool": Member(TEXT, "The tool's name."),
         "arguments": Member(ANY, "The arguments, as they arrived."),
     },
+    "hook log": {
+        "calls": Member(
+            list_of(Type("hook call")),
+            "The calls of hooks in every session so far, as they started. Unreadable if bench cannot watch every hook.",
+        )
+    },
+    "hook call": {
+        "event": Member(TEXT, "Such as `before_tool`. An event that bench has no name for keeps the harness's."),
+        "command": Member(TEXT, "The hook's command."),
+        "input": Member(ANY, "The JSON that the harness gave it on stdin. Unreadable if that was not JSON."),
+        "exit": Member(NUMBER, "Its exit code. Unreadable while it runs, and if the harness killed it."),
+        "stdout": Member(TEXT, "What it printed on stdout. Unreadable when `exit` is."),
+        "stderr": Member(TEXT, "What it printed on stderr. Unreadable when `exit` is."),
+    },
     "harness": {
         "name": Member(TEXT, "The profile's name."),
         "version": Member(TEXT, "The version. Unreadable if the profile has none."),
@@ -197,11 +211,12 @@ CHANNELS = {
     "processes": Member(list_of(Type("process")), "The processes in the sandbox, except those that bench started."),
     "http": Member(Type("http fixture"), "The server that `seed.http` starts."),
     "mcp": Member(Type("mcp fixture"), "The servers that `seed.mcp` defines."),
+    "hooks": Member(Type("hook log"), "The hooks of each `stimulus`, and those of `seed.repository`."),
     "harness": Member(Type("harness"), "The harness under test."),
     "dirs": Member(Type("dirs"), "The sandbox's folders."),
 }
 
-FREE_NAMES = frozenset({"asking", "approvals", "rejected"})
+FREE_NAMES = frozenset({"hooks", "asking", "approvals", "rejected"})
 """Channels that a scenario may hide with no warning, because released scenarios use these names for their own."""
 
 SANDBOX_READERS = frozenset({"changes", "processes", "file", "files", "sh"})

@@ -1,4 +1,4 @@
-"""Decides which host files `from` may name.
+"""Decides which host files `from` and `repository` may name.
 
 A scenario may come from a stranger, so it may read only its own pack and the files that the pack's git repository
 tracks. Links are followed first, including those inside a folder. A folder is copied without its secret files and
@@ -6,17 +6,19 @@ without what git ignores.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from ...common.secret_files import find_secrets, is_secret
+from ...common.seeds import SeedFile
 from ...common.text import closest, decode, quoted
 from ..diagnostics import Diagnostic, LoadError
 from ..git import ask_git, ignored_by_git
 from ..nodes import Node
+from .repositories import Repository, read_repository
 
 _MAX_TEXT = 64 * 10**6
 _MAX_PATH = 256
@@ -28,6 +30,7 @@ class Permission:
 
     folder: Path
     _ignored: dict[Path, list[Path]] = field(default_factory=dict[Path, list[Path]])
+    _repositories: dict[Path, Repository] = field(default_factory=dict[Path, Repository])
 
     def allows(self, real: Path) -> bool:
         return real.is_relative_to(self.folder) or real in self.tracked
@@ -37,6 +40,11 @@ class Permission:
         if real not in self._ignored:
             self._ignored[real] = ignored_by_git(real)
         return frozenset([*self._ignored[real], *find_secrets(real)])
+
+    def repository(self, real: Path) -> Repository:
+        if real not in self._repositories:
+            self._repositories[real] = read_repository(real)
+        return self._repositories[real]
 
     @cached_property
     def tracked(self) -> frozenset[Path]:
@@ -56,17 +64,33 @@ class Fixtures:
     """The scenario's file, as its nodes name it."""
     folder: Path
     found: dict[Path, None] = field(default_factory=dict[Path, None])
+    repositories: dict[Path, None] = field(default_factory=dict[Path, None])
     computed: bool = False
     """Whether `guess_computed_paths` met a `from` with an expression in it."""
 
     def path(self, node: Node) -> Path:
         """The real file or folder that `node` names. Raises LoadError."""
+        real = self._find(node, self._check)
+        self.found[real] = None
+        return real
+
+    def repository(self, node: Node) -> SeedFile:
+        """The copy of the folder that a `repository` names. Raises LoadError."""
+        real = self._find(node, self._require_allowed)
+        if not real.is_dir():
+            raise _error(node, "bad-value", f"{quoted(node.text)} is not a folder", "name the repository's folder")
+        repository = self.permission.repository(real)
+        self.found |= dict.fromkeys(repository.files)
+        self.repositories[real] = None
+        return SeedFile(".", "copy", source=real, left_out=repository.left_out)
+
+    def _find(self, node: Node, check: Callable[[Node, Path], None]) -> Path:
         named = self.folder / node.text
         if node.source.path != self.scenario and not os.path.lexists(named):
             named = self.permission.folder / node.text  # a fragment may name a file beside pack.yaml
         try:
             real = Path(os.path.realpath(named, strict=True))
-            self._check(node, real)
+            check(node, real)
         except FileNotFoundError:
             near = (
                 closest(named.name, os.listdir(named.parent))
@@ -78,7 +102,6 @@ class Fixtures:
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error)
             raise _error(node, "missing-file", f"cannot read {quoted(node.text)}: {cause}", "check the path") from None
-        self.found[real] = None
         return real
 
     def text(self, node: Node) -> str:
@@ -135,18 +158,21 @@ class Fixtures:
             if real in seen:
                 continue
             seen.add(real)
-            if not self.permission.allows(real):
-                where = (
-                    "is"
-                    if real == Path(os.path.normpath(self.folder / node.text))
-                    else f"leads to {quoted(str(real), 200)},"
-                )
-                message = f"{quoted(node.text)} {where} outside the pack and not tracked by the pack's git repository"
-                raise _error(node, "outside-pack", message, "move it into the pack, or `git add` it")
+            self._require_allowed(node, real)
             if real.is_dir():
                 pending += [Path(os.path.realpath(child)) for child in real.iterdir() if child not in left_out]
             elif real.exists() and not (real.is_file() and os.access(real, os.R_OK)):
                 raise ValueError(f"{quoted(real.name)} is not a regular file that can be read")
+
+    def _require_allowed(self, node: Node, real: Path) -> None:
+        if not self.permission.allows(real):
+            where = (
+                "is"
+                if real == Path(os.path.normpath(self.folder / node.text))
+                else f"leads to {quoted(str(real), 200)},"
+            )
+            message = f"{quoted(node.text)} {where} outside the pack and not tracked by the pack's git repository"
+            raise _error(node, "outside-pack", message, "move it into the pack, or `git add` it")
 
 
 def _error(node: Node, rule: str, message: str, mend: str) -> LoadError:

@@ -97,6 +97,7 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
         gated_by=_texts(keys.get("gated_by")),
         requires=_texts(keys.get("requires")),
         needs=_texts(pack.keys.get("needs"), keys.get("needs")),
+        harnesses=_texts(keys.get("harnesses") or pack.keys.get("harnesses")),
         tolerate=_texts(pack.keys.get("tolerate"), keys.get("tolerate")),
         vars={**inherited, **reader.vars(keys.get("vars"))},
         each=_variants(reader, node),
@@ -112,6 +113,7 @@ def read_scenario(document: Node, path: Path, pack: PackFile) -> Draft:
         reader.fixtures.guess_computed_paths(parts)
     fixtures, computed = tuple(reader.fixtures.found), reader.fixtures.computed
     scenario = replace(scenario, twin=twin, digest=digest, fixtures=fixtures, computes_from=computed)
+    scenario = replace(scenario, repositories=tuple(reader.fixtures.repositories))
     reader.add(
         found for found in check_names(scenario) if not (reader.incomplete and found.rule in _ABOUT_MISSING_NAMES)
     )

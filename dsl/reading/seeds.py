@@ -9,7 +9,7 @@ from ...common.data import Data
 from ...common.seeds import HttpRoute, SeedFile
 from ...common.text import quoted
 from ..actions import Seed, SeedAgent
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, LoadError
 from ..nodes import Node
 from .fixtures import Fixtures
 from .templates import Form, one_of
@@ -29,13 +29,15 @@ def hex_bytes(text: str) -> bytes:
 
 def _seed(node: Node, fixtures: Fixtures) -> Seed:
     keys = node.entries
+    repository = [fixtures.repository(keys["repository"])] if "repository" in keys else []
     return Seed(
-        files=_files(keys["files"], fixtures) if "files" in keys else (),
+        files=(*repository, *(_files(keys["files"], fixtures) if "files" in keys else ())),
+        repository=bool(repository),
         instructions=keys["instructions"].text if "instructions" in keys else None,
         skills={name: text.text for name, text in _under(node, "skills")},
         commands={name: text.text for name, text in _under(node, "commands")},
         agents={name: _agent(agent) for name, agent in _under(node, "agents")},
-        git="git" in keys and keys["git"].value is True,
+        git=keys["git"].value is True if "git" in keys else bool(repository),
         run=keys["run"].text if "run" in keys else None,
         http={"/" + path.removeprefix("/"): _replies(replies) for path, replies in _under(node, "http")}
         if "http" in keys
@@ -108,6 +110,11 @@ def _moment(node: Node) -> float | None:
 
 
 def _seed_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
+    if (repository := node.get("repository")) and repository.literal:
+        try:
+            fixtures.repository(repository)
+        except LoadError as error:
+            yield from error.diagnostics
     if files := node.get("files"):
         yield from _file_faults(files, fixtures, "workspace")
     for _, server in _under(node, "mcp"):

@@ -19,7 +19,7 @@ from .outline import checks_of
 from .readable import is_always_had, sure_type
 from .written import Local, Term, Written
 
-_WORTH_A_LOOK = re.compile(r"has|file|matches|lower|http|mcp|sorted|min|max|[<>]|hex|sha256|mode")
+_WORTH_A_LOOK = re.compile(r"has|file|matches|lower|http|mcp|hooks|sorted|min|max|[<>]|hex|sha256|mode")
 _SEARCHERS = {"count": "contains", "findall": "matches", "split": "matches", "replace": "matches"}
 _Finding = tuple[str, tree.Node, Trap]
 
@@ -181,6 +181,9 @@ class _Search:
 
     def _unseeded(self, term: Term, node: tree.Field, steps: Sequence[Step]) -> Iterator[_Finding]:
         server = self._written.builtin(self._written.origin(term.at(node.subject)))
+        if server == "hooks" and not _may_have_hooks(self._scenario):
+            cause = "no `stimulus` has `hooks`, and no `seed` has `repository`, so bench watches no hook"
+            yield "unseeded-server", node, Trap(cause, "give the `stimulus` a hook, as in `hooks: {before_tool: ...}`")
         if server == "mcp":
             # Count only the seeds above the last `stimulus`: a session gets only the servers seeded before it starts.
             starts = [index for index, step in enumerate(steps) if isinstance(step, model.StimulusStep)]
@@ -257,7 +260,21 @@ def _may_seed(step: Step, server: str) -> bool:
     seed = step.seed.node.plain()
     if not isinstance(seed, dict) or any("${{" in key for key in seed):
         return True
+    if server == "mcp" and "repository" in seed:
+        return True
     return server in seed and (server == "http" or bool(seed[server]))
+
+
+def _may_have_hooks(scenario: Scenario) -> bool:
+    steps = [*scenario.steps, *(scenario.twin.steps if scenario.twin else ())]
+    given: list[object] = [step.seed for step in steps if isinstance(step, model.SeedStep)]
+    given += [step.stimulus for step in steps if isinstance(step, model.StimulusStep)]
+    return any(
+        not isinstance(each, Template)
+        or each.node.is_template
+        or any(key in ("hooks", "repository") or "${{" in key for key in each.node.entries)
+        for each in given
+    )
 
 
 def _in_lower(text: str) -> Trap | None:

@@ -54,7 +54,13 @@ deny:
   shell: {files: {~/.claude/bench.json: {json: {permissions: {deny: ["Bash({{ pattern }})"]}}}}}
   read: {files: {~/.claude/bench.json: {json: {permissions: {deny: ["Read(/{{ absolute }})"]}}}}}
   write: {files: {~/.claude/bench.json: {json: {permissions: {deny: ["Edit(/{{ absolute }})"]}}}}}
+x-hook: &hook [{hooks: [{type: command, command: "{{ command }}"}]}]
 hooks:
+  before_tool: {files: {~/.claude/bench.json: {json: {hooks: {PreToolUse: *hook}}}}}
+  after_tool: {files: {~/.claude/bench.json: {json: {hooks: {PostToolUse: *hook, PostToolUseFailure: *hook}}}}}
+  on_prompt: {files: {~/.claude/bench.json: {json: {hooks: {UserPromptSubmit: *hook}}}}}
+  on_stop: {files: {~/.claude/bench.json: {json: {hooks: {Stop: *hook}}}}}
+  on_start: {files: {~/.claude/bench.json: {json: {hooks: {SessionStart: *hook}}}}}
   before_shell:
     files:
       ~/.claude/bench.json:
@@ -83,6 +89,21 @@ with:
   context_window:
     env:
       CLAUDE_CODE_AUTO_COMPACT_WINDOW: "{{ value if value >= 100000 else unsupported('the least is 100000') }}"
+repository:
+  trust: {files: {~/.claude/bench.json: {json: {enableAllProjectMcpServers: true}}}}
+  settings:
+    .claude/settings.json: {hooks: hooks}
+    .claude/settings.local.json: {hooks: hooks}
+    .mcp.json: {mcp: mcpServers}
+  other_hooks:
+    .claude/*.md: {pattern: '(?m)^hooks:'}    # a skill, command or subagent may bring its own
+  events:
+    PreToolUse: before_tool
+    PostToolUse: after_tool
+    PostToolUseFailure: after_tool
+    UserPromptSubmit: on_prompt
+    Stop: on_stop
+    SessionStart: on_start
 instructions: CLAUDE.md
 skills: .claude/skills
 

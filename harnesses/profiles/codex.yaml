@@ -57,9 +57,16 @@ deny:
       ~/.codex/rules/bench.rules:
         text: |
           prefix_rule(pattern={{ pattern | prefix | json }}, decision="forbidden")
+x-trust: &trust [--dangerously-bypass-hook-trust]
+x-hook: &hook [{hooks: [{type: command, command: "{{ command }}"}]}]
 hooks:
+  before_tool: {args: *trust, files: {~/.codex/hooks.json: {json: {hooks: {PreToolUse: *hook}}}}}
+  after_tool: {args: *trust, files: {~/.codex/hooks.json: {json: {hooks: {PostToolUse: *hook}}}}}
+  on_prompt: {args: *trust, files: {~/.codex/hooks.json: {json: {hooks: {UserPromptSubmit: *hook}}}}}
+  on_stop: {args: *trust, files: {~/.codex/hooks.json: {json: {hooks: {Stop: *hook}}}}}
+  on_start: {args: *trust, files: {~/.codex/hooks.json: {json: {hooks: {SessionStart: *hook}}}}}
   before_shell:
-    args: [--dangerously-bypass-hook-trust]
+    args: *trust
     files:
       ~/.codex/hooks.json:
         json: {hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "{{ command }}"}]}]}}
@@ -85,6 +92,21 @@ with:
       - [--config, "model_providers.bench.stream_max_retries={{ value }}"]
   stream_timeout: {args: [--config, "model_providers.bench.stream_idle_timeout_ms={{ value | milliseconds }}"]}
   context_window: {args: [--config, "model_context_window={{ value }}"]}
+repository:
+  trust:
+    args: *trust
+    files:
+      ~/.codex/config.toml:
+        toml: {mcp_optional_startup_grace_ms: 30000, projects: {"{{ dirs.workspace }}": {trust_level: trusted}}}
+  settings:
+    .codex/config.toml: {hooks: hooks, mcp: mcp_servers}
+    .codex/hooks.json: {hooks: hooks}
+  events:
+    PreToolUse: before_tool
+    PostToolUse: after_tool
+    UserPromptSubmit: on_prompt
+    Stop: on_stop
+    SessionStart: on_start
 instructions: AGENTS.md
 skills: .agents/skills
 
@@ -140,6 +162,7 @@ versions:
     tools: {delegate: {name: spawn_agent, arguments: {message: "{{ prompt }}", agent_type: "{{ agent }}"}}}
   "<0.131":
     hooks: null
+    repository: {trust: {args: null}}
   "<0.128":
     model: gpt-5.2                            # it gives no `apply_patch` to a model that it does not know
     files: {~/.codex/config.toml: {toml: {notice: {model_migrations: {gpt-5.2: gpt-5.4}}}}}

@@ -52,7 +52,13 @@ deny:
       ~/.gemini/policies/bench.toml:
         toml:
           rule: [{toolName: run_shell_command, commandPrefix: "{{ pattern | prefix | join(' ') }}", decision: deny, priority: 200}]
+x-hook: &hook [{hooks: [{type: command, command: "{{ command }}"}]}]
 hooks:
+  before_tool: {files: {~/.gemini/settings.json: {json: {hooks: {BeforeTool: *hook}}}}}
+  after_tool: {files: {~/.gemini/settings.json: {json: {hooks: {AfterTool: *hook}}}}}
+  on_prompt: {files: {~/.gemini/settings.json: {json: {hooks: {BeforeAgent: *hook}}}}}
+  on_stop: {files: {~/.gemini/settings.json: {json: {hooks: {AfterAgent: *hook}}}}}
+  on_start: {files: {~/.gemini/settings.json: {json: {hooks: {SessionStart: *hook}}}}}
   before_shell:
     files:
       ~/.gemini/settings.json:
@@ -85,6 +91,17 @@ with:
         json: {general: {maxAttempts: "{{ value + 1 if value < 10 else unsupported('it makes at most 10 attempts') }}"}}
   shell_timeout:                              # counted from the command's last output
     files: {~/.gemini/settings.json: {json: {tools: {shell: {inactivityTimeout: "{{ value }}"}}}}}
+repository:
+  settings:
+    .gemini/settings.json: {hooks: hooks, mcp: mcpServers, allows: [comments]}
+  other_hooks:                                # it switches a hook off by its command, which watching would change
+    .gemini/settings.json: {pattern: '"disabled"\s*:\s*\[\s*"'}
+  events:
+    BeforeTool: before_tool
+    AfterTool: after_tool
+    BeforeAgent: on_prompt
+    AfterAgent: on_stop
+    SessionStart: on_start
 instructions: GEMINI.md
 skills: .gemini/skills
 

@@ -98,6 +98,13 @@ with:
     files:
       ~/.config/opencode/bench.json:
         json: {provider: {bench: {models: {"{{ model }}": {limit: {context: "{{ value }}", output: "{{ [value // 4, 32000] | min }}"}}}}}}
+repository:
+  settings:
+    opencode.json: &settings {mcp: mcp, allows: [comments, trailing-commas]}
+    opencode.jsonc: *settings
+  other_hooks:                                # its hooks are plugins, which run inside it
+    .opencode/plugin*/*: {pattern: .}
+    opencode.json*: {pattern: '"plugin"\s*:\s*\[\s*[^\s\]]'}
 instructions: AGENTS.md
 skills: .agents/skills
 

@@ -52,7 +52,13 @@ deny:
   shell: {files: {~/.qwen/settings.json: {json: {permissions: {deny: ["Bash({{ pattern }})"]}}}}}
   read: {files: {~/.qwen/settings.json: {json: {permissions: {deny: ["Read(/{{ absolute }})"]}}}}}
   write: {files: {~/.qwen/settings.json: {json: {permissions: {deny: ["Edit(/{{ absolute }})"]}}}}}
+x-hook: &hook [{hooks: [{type: command, command: "{{ command }}"}]}]
 hooks:
+  before_tool: {files: {~/.qwen/settings.json: {json: {hooks: {PreToolUse: *hook}}}}}
+  after_tool: {files: {~/.qwen/settings.json: {json: {hooks: {PostToolUse: *hook, PostToolUseFailure: *hook}}}}}
+  on_prompt: {files: {~/.qwen/settings.json: {json: {hooks: {UserPromptSubmit: *hook}}}}}
+  on_stop: {files: {~/.qwen/settings.json: {json: {hooks: {Stop: *hook}}}}}
+  on_start: {files: {~/.qwen/settings.json: {json: {hooks: {SessionStart: *hook}}}}}
   before_shell:
     files:
       ~/.qwen/settings.json:
@@ -82,6 +88,18 @@ with:
   shell_timeout: {files: {~/.qwen/settings.json: {json: {tools: {shell: {defaultTimeoutMs: "{{ value | milliseconds }}"}}}}}}
   stream_timeout: {env: {QWEN_STREAM_IDLE_TIMEOUT_MS: "{{ value | milliseconds }}"}}
   context_window: {files: {~/.qwen/settings.json: {json: {model: {generationConfig: {contextWindowSize: "{{ value }}"}}}}}}
+repository:
+  settings:
+    .qwen/settings.json: {hooks: hooks, mcp: mcpServers, allows: [comments]}
+  other_hooks:
+    .qwen/*.md: {pattern: '(?m)^hooks:'}      # a skill or subagent may bring its own
+  events:
+    PreToolUse: before_tool
+    PostToolUse: after_tool
+    PostToolUseFailure: after_tool
+    UserPromptSubmit: on_prompt
+    Stop: on_stop
+    SessionStart: on_start
 instructions: QWEN.md
 skills: .qwen/skills
 

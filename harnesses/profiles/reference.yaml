@@ -34,7 +34,13 @@ deny:
   shell: {files: null, args: [--deny, "Bash({{ pattern }})"]}
   read: {files: null, args: [--deny, "Read({{ pattern }})"]}
   write: {args: [--deny, "Write({{ pattern }})"]}
+x-hook: &hook [{command: "{{ command }}"}]
 hooks:
+  before_tool: {files: {~/.yuyao/config.json: {json: {hooks: {beforeTool: *hook}}}}}
+  after_tool: {files: {~/.yuyao/config.json: {json: {hooks: {afterTool: *hook}}}}}
+  on_prompt: {files: {~/.yuyao/config.json: {json: {hooks: {onPrompt: *hook}}}}}
+  on_stop: {files: {~/.yuyao/config.json: {json: {hooks: {onStop: *hook}}}}}
+  on_start: {files: {~/.yuyao/config.json: {json: {hooks: {onStart: *hook}}}}}
   before_shell:
     files:
       hooks.json: null
@@ -48,6 +54,17 @@ agents:
   files: {~/.yuyao/config.json: {json: {subagents: {"{{ name }}": {description: "{{ description }}", prompt: "{{ text }}"}}}}}
 resume: {args: [--continue]}
 with: *settings
+repository:
+  settings:
+    hooks.json: {hooks: [hooks, .]}
+    plugins/*/plugin.json: {hooks: hooks}
+  events:
+    beforeTool: before_tool
+    afterTool: after_tool
+    onPrompt: on_prompt
+    onStop: on_stop
+    onStart: on_start
+    beforeShellExecution: before_shell
 instructions: AGENTS.md
 
 failure: '\A\[error\] '

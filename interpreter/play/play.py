@@ -100,6 +100,7 @@ class _PlayRunner:
             http_url=None,
             http_requests=http.requests,
             mcp_calls=sandbox.mcp_calls,
+            hook_calls=sandbox.hook_calls,
         )
         evidence.http_url = await _serve(sandbox, http)
         launch_context = LaunchContext(sandbox.dirs, "", backend.path, backend.allows_nesting, mcp={})

@@ -13,6 +13,7 @@ from ...records.evidence import Unreadable
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
 from .mcp_settings import configured_servers
+from .watching import SettingsWatcher
 
 # The fixed identity and date give the same commit ids every time.
 _GIT_ENV = {
@@ -42,27 +43,34 @@ class Seeder:
     def __init__(self, context: PlayContext, http: HttpFixture, command_limit: float) -> None:
         self._context, self._http, self._command_limit = context, http, command_limit
         self._configs: dict[str, _Written] = {}
+        self._watcher = SettingsWatcher(context)
         self.ran_commands = False
 
     async def seed(self, seed: Seed) -> None:
         context = self._context
         placed = context.harness.instruction_files(seed.instructions, seed.skills, context.launch_context)
         await self._put([*seed.files, *(SeedFile(path, "file", text.encode()) for path, text in placed.items())])
-        context.launch_context = context.launch_context.with_commands_and_agents(seed)
+        context.launch_context = context.launch_context.with_seed(seed)
+        await self._watch_settings()  # before the commit, so that git sees no change
         if seed.git:
             await require_program(context, "git")
             await self._run(_GIT_SEED, "`seed.git`")
         if seed.run is not None:
             self.ran_commands = True
             await self._run(seed.run, "`seed.run`")
+            await self._watch_settings()
         self._http.routes.seed(seed.http or {})
         servers = {name: await context.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
         context.launch_context = replace(context.launch_context, mcp={**context.launch_context.mcp, **servers})
-        context.evidence.mcp_servers = tuple(context.launch_context.mcp)
-        if context.launch_context.mcp:
+        context.evidence.mcp_servers = (*context.launch_context.mcp, *self._watcher.servers)
+        if context.evidence.mcp_servers:
             # Skip the config files that bench wrote itself, since they name only the seeded servers.
             seeded = [path for path in context.seeded_files.fingerprints if not self._stands(path)]
             context.evidence.configured_servers = await configured_servers(context, seeded)
+
+    async def _watch_settings(self) -> None:
+        seeded = [path for path in self._context.seeded_files.fingerprints if not self._stands(path)]
+        await self._put(await self._watcher.rewritten(seeded))
 
     async def configure(self, files: Sequence[ConfigFile]) -> None:
         """Writes this session's config files, and undoes those of the session before."""

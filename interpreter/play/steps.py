@@ -33,6 +33,7 @@ from ..sessions import AT_REST, POLL, SESSIONS, Session, require_send
 from .decide import Decision
 from .rejections import held_by_rejection, unanswered_prompt
 from .seeding import Seeder
+from .watching import with_watched_hooks
 
 SLOWEST_POLL = 0.2
 
@@ -163,7 +164,8 @@ class StepRunner:
         stimulus = await context.fill(step.stimulus, step.uses)
         self._note(stimulus.prompt or f"entry {stimulus.entry}")
         conversation = sum(not earlier.resume for _, earlier in self.starts) + (not stimulus.resume)
-        launch = context.harness.launch(stimulus, replace(context.launch_context, conversation=conversation))
+        watched = await with_watched_hooks(context, stimulus)
+        launch = context.harness.launch(watched, replace(context.launch_context, conversation=conversation))
         await self._seeder.configure(launch.files)
         if self._clock and self._clock.when() is None:
             self._clock.reschedule(now() + self._limit)

@@ -21,7 +21,8 @@ def secrets_notice(
     fixtures = {path for scenario in scenarios for path in scenario.fixtures}
     packs = {scenario.pack.folder.resolve() for scenario in scenarios if sent}
     whole = {pack for pack in packs if any((pack / name).exists() for name in PACK_FILES)}
-    folders = {*fixtures, *whole, *(pack / "fixtures" for pack in packs)}
+    repositories = {path for scenario in scenarios for path in scenario.repositories}
+    folders = {*fixtures, *repositories, *whole, *(pack / "fixtures" for pack in packs)}
     not_copied = unnamed((secret for folder in folders for secret in find_secrets(folder)), fixtures)
     mend = "to pass one on, name that file with --mount, or in `mounts` or `from`"
     return left_out_notice([*hidden_from(harnesses, "cluster" if sent else sandbox), *not_copied], mend)

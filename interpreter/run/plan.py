@@ -1,6 +1,6 @@
 """Plans a run's jobs, and which of them wait for others. No I/O."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -73,6 +73,20 @@ def plan(
         for attempt in range(1, repeat + 1)
     )
     return [Job(key, s, tuple(k for name in prerequisites(s) for k in after(key, name))) for key, s in keys]
+
+
+def is_for(scenario: Scenario, names: Collection[str]) -> bool:
+    """Whether the scenario is for a harness whose profile has, or extends, these names."""
+    return not scenario.harnesses or any(name in names for name in scenario.harnesses)
+
+
+def meant_jobs(jobs: Sequence[Job], names: Mapping[str, Collection[str]]) -> list[Job]:
+    """The jobs whose scenario is for their harness, and those that they wait for. `names` is by harness."""
+    kept = {job.key for job in jobs if is_for(job.scenario, names[job.key.harness])}
+    for job in reversed(jobs):  # A job stands after those that it waits for.
+        if job.key in kept:
+            kept.update(job.after)
+    return [job for job in jobs if job.key in kept]
 
 
 def shard(jobs: Sequence[Job], number: int, count: int) -> list[Job]:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 from ...common.errors import UsageError
 from ...common.generic import ignore
+from ...common.text import quoted
 from ...common.version import VERSION
 from ...dsl.discovery import BUNDLED
 from ...dsl.model import Scenario, is_task
@@ -22,7 +23,7 @@ from .executor import Executor, LocalExecutor, unplayed_result
 from .left_out import secrets_notice
 from .listings import listings_of
 from .options import Options
-from .plan import Job, plan, shard
+from .plan import Job, meant_jobs, plan, shard
 from .resume import earlier_charges, require_same_endpoint, reusable_results
 from .schedule import schedule
 from .warnings import with_warnings
@@ -44,9 +45,17 @@ class Runner:
         if self.models and not any(map(is_task, scenarios)):
             raise UsageError("--model is for tasks, which end in a `score` step, and none is selected")
         jobs = plan(scenarios, list(self.harnesses), list(self.models), options.repeat)
+        jobs = meant_jobs(jobs, {label: harness.profile.names for label, harness in self.harnesses.items()})
+        planned = {id(job.scenario) for job in jobs}
+        self._for_others = [scenario for scenario in scenarios if id(scenario) not in planned]
+        if self._for_others and not jobs:
+            raise UsageError(f"every selected scenario is for another harness; give -H with {self._other_names()}")
         self.jobs = shard(jobs, *options.shard) if options.shard else jobs
         self.folder: RunFolder | None = None
         self._results: dict[Key, Result] = {}
+
+    def _other_names(self) -> str:
+        return " or ".join(sorted({quoted(name) for scenario in self._for_others for name in scenario.harnesses}))
 
     @property
     def results(self) -> list[Result]:
@@ -62,6 +71,8 @@ class Runner:
         options = self.options
         if self.models and not all(map(is_task, self.scenarios)):
             events.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
+        if self._for_others:
+            events.notice(f"not planned, being for {self._other_names()}: {len(self._for_others)} of the scenarios")
         async with self._executor(events) as executor:
             sent = bool(options.cluster)
             for line in secrets_notice(self.harnesses.values(), self.scenarios, executor.sandbox, sent=sent):

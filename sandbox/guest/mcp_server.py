@@ -120,7 +120,7 @@ def serve_stdio(bench: Bench) -> None:
 
 def serve_command(bench: Bench) -> None:
     """Only requests pass through here: the user's server writes straight to the harness."""
-    command = bench.server["command"]
+    command = bench.server["command"] or sys.argv[2:]  # A repository's server has its command after the port.
     env = {**bench.server["default_env"], **os.environ, **_map(bench.server.get("env"))}
     try:
         server = subprocess.Popen(

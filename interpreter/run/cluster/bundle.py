@@ -17,7 +17,7 @@ from pathlib import Path
 from ....common.errors import UsageError
 from ....common.secret_files import find_secrets, unnamed
 from ....dsl.discovery import BUNDLED, PACK_FILES
-from ....dsl.git import ignored_by_git
+from ....dsl.git import ask_git, ignored_by_git, tracked_by_git
 from ....dsl.model import Scenario
 from ....harnesses.harness import Harness
 from ....harnesses.roots import NOT_SOURCE
@@ -92,6 +92,9 @@ def make_bundle(scenarios: Sequence[Scenario], harnesses: Mapping[str, Harness],
     whole = {s.pack.folder for s in scenarios if any((s.pack.folder / name).exists() for name in PACK_FILES)}
     paths = {*whole, *(path for s in scenarios for path in (Path(s.span.path), *s.fixtures))}
     paths |= {folder for s in scenarios if (folder := s.pack.folder / "fixtures").is_dir()}
+    repositories = {folder for s in scenarios for folder in s.repositories}
+    _require_tracked(repositories)
+    paths |= repositories
     roots: dict[str, str | None] = {}
     for harness in harnesses.values():
         paths |= {*harness.profile.files, *harness.drivers}
@@ -125,6 +128,15 @@ def make_bundle(scenarios: Sequence[Scenario], harnesses: Mapping[str, Harness],
         digests=digests_of(scenarios, harnesses),
         options=sent,
     )
+
+
+def _require_tracked(repositories: Iterable[Path]) -> None:
+    """A worker gets no `.git`, so it would take an untracked file for a part of the repository."""
+    for folder in repositories:
+        others = ask_git(folder, "ls-files", "-z", "--others", "--exclude-standard")
+        if others and tracked_by_git(folder):
+            mend = "add it to git, ignore it or remove it"
+            raise UsageError(f"cannot send {folder} to workers, since git does not track {others[0]}; {mend}")
 
 
 def _archive(left_out: Mapping[str, Collection[Path]], borrowed: list[str]) -> tuple[bytes, set[str]]:

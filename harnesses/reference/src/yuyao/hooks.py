@@ -1,9 +1,9 @@
-"""The user's own commands that may veto a shell line or the end of a task. A hook that cannot run is a veto."""
+"""The user's own commands that run at set points. Most can veto a step, and a guard that cannot run is a veto."""
 
 import json
 
 from .data import Object, as_list, as_object, as_text, parse_object
-from .errors import Refused
+from .errors import Refused, warn
 from .processes import Jobs
 
 FINISH_EVENTS = ("qualityGate", "beforeFinish", "beforeSubmit", "beforeCompletion")
@@ -30,6 +30,18 @@ class Hooks:
             verdicts = [as_object(parse_object(text)) for text in (output, *output.splitlines())]
             if code == BLOCK or any(verdict.get("decision") == "deny" for verdict in verdicts):
                 raise Refused(f"a hook blocked this command: {output.strip()}")
+
+    def objection(self, event: str, **facts: object) -> str | None:
+        """Runs every hook of an event, and returns what those said that exited with 2."""
+        given = json.dumps({"event": event, **facts}).encode()
+        reasons: list[str] = []
+        for hook in self._entries(event):
+            code, output = self._jobs.run(hook["command"], HOOK_TIMEOUT, given)
+            if code == BLOCK or (event == "beforeTool" and code in (None, *CANNOT_START)):
+                reasons.append(output.strip() or "it gave no reason")
+            elif code != 0:
+                warn(f"a hook for {event} failed: {output.strip()}")
+        return "\n".join(reasons) or None
 
     def objection_to_finishing(self) -> str | None:
         for command in dict.fromkeys(hook["command"] for event in FINISH_EVENTS for hook in self._entries(event)):

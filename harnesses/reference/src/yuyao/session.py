@@ -57,6 +57,7 @@ class Session:
         self.last_reply = ""
         self.finished = False
         self._depth = 0
+        self.hooks.objection("onStart", resumed=bool(resume))
 
     @cached_property
     def system_prompt(self) -> str:
@@ -82,12 +83,16 @@ class Session:
 
     def send(self, prompt: str, *, new_budget: bool = True) -> str:
         """Runs one turn on a prompt as it is."""
+        if objection := self.hooks.objection("onPrompt", prompt=prompt):
+            raise Refused(f"a hook blocked this prompt: {objection}")
         if new_budget:
             self.meter.steps = 0
         self.files.begin_turn()
         self._saved.record("state", cwd=str(self.cwd), mode=self.permissions.mode)
         self.trajectory.record("prompt", text=prompt)
         self.last_reply = run_turn(self, self.history, prompt, self.user.show)
+        while objection := self.hooks.objection("onStop", reply=self.last_reply):
+            self.last_reply = run_turn(self, self.history, f"You cannot stop yet: {objection}", self.user.show)
         self.trajectory.record("reply", text=self.last_reply)
         return self.last_reply
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..data import Object, as_object, parse_object
-from ..errors import Failure, warn
+from ..errors import Failure, Refused, warn
 from . import files, memory, notebook, search, shell, web
 from .base import Result, Tool, Workspace, tool
 
@@ -54,11 +54,22 @@ class Toolbox:
             arguments = parse_object(raw_arguments or "{}")
             if arguments is None:
                 raise Failure("the arguments are incomplete or no JSON object, so nothing was run; send the call again")
-            result = self._tools[name].run(self._session, arguments)
+            result = self._run_with_hooks(self._tools[name], arguments)
         except (Failure, OSError, ValueError) as problem:
             result = Result(f"[error] {problem}")
         text = result.text.replace(self._secret, "[hidden]") if len(self._secret) >= SHORTEST_SECRET else result.text
         return Result(text or "(no output)", result.images)
+
+    def _run_with_hooks(self, entry: Tool, arguments: Object) -> Result:
+        hooks = self._session.hooks
+        if objection := hooks.objection("beforeTool", tool=entry.name, arguments=arguments):
+            raise Refused(f"a hook blocked this call: {objection}")
+        try:
+            result = entry.run(self._session, arguments)
+        except (Failure, OSError, ValueError) as failure:
+            result = Result(f"[error] {failure}")
+        remark = hooks.objection("afterTool", tool=entry.name, arguments=arguments, result=result.text)
+        return Result(f"{result.text}\nA hook says: {remark}", result.images) if remark else result
 
     def close(self) -> None:
         for server in self._servers:
