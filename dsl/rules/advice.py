@@ -31,6 +31,7 @@ _RULES = (
     numbers.unquoted_numbers,
     portability.edits,
     spelling.near_misses,
+    spelling.nearly_seeded_agents,
     spelling.nearly_portable,
 )
 _RULES_FOR_EACH_VARIANT = (order.early_checks, lists.parts_of_items)

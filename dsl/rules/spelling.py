@@ -7,7 +7,7 @@ from ...common.text import closest, quoted
 from ..actions import PORTABLE_CALLS
 from ..diagnostics import Diagnostic, Span
 from ..model import ModelStep, StimulusStep
-from .outline import Outline, warning
+from .outline import Outline, seeds_of, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
 _ENTRIES = ("headless", "terminal", "bare")
@@ -43,6 +43,17 @@ def near_misses(outline: Outline) -> Iterator[Diagnostic]:
                 if meant and abs(len(name) - len(meant)) <= 1:
                     message = f"{quoted(name)} would be sent as written, and a harness would not know it"
                     yield warning(step, turn.span, "unknown-tool", message, f"did you mean the call {quoted(meant)}?")
+
+
+def nearly_seeded_agents(outline: Outline) -> Iterator[Diagnostic]:
+    seeded = [name for seed in seeds_of(outline) if seed for name in seed.agents]
+    for step in outline.scenario.steps if seeded else ():
+        for turn in step.all_turns if isinstance(step, ModelStep) else ():
+            reply = outline.known(turn.reply)
+            for name in (str(c.arguments["agent"]) for c in (reply.calls if reply else ()) if "agent" in c.arguments):
+                if name not in seeded and (meant := closest(name, seeded, _LIKENESS)):
+                    message = f"no subagent {quoted(name)} is seeded"
+                    yield warning(step, turn.span, "unknown-agent", message, f"did you mean {quoted(meant)}?")
 
 
 def nearly_portable(outline: Outline) -> Iterator[Diagnostic]:

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import cast
 
 from ...common.data import Data
 from ...common.errors import UsageError
@@ -11,7 +12,8 @@ from ...dsl.actions import Stimulus
 from ...harnesses.harness import Harness
 from ...harnesses.launch import LaunchContext
 from ...interpreter.model.replies import CLOSING
-from ...records.conversation import Reply
+from ...interpreter.model.subagents import Subagent, Subagents
+from ...records.conversation import Call, Reply
 from ...records.evidence import Exchange
 from ...records.receipt import FileRecord, Play, SessionRecord
 from ..shared.yamltext import as_yaml
@@ -39,6 +41,9 @@ class Recording:
         self._workspace = evidence.dirs["workspace"]
         self._launch_context = LaunchContext(evidence.dirs, "", "", True, mcp={})
         self._own_tools = False
+        self._subagents = Subagents()
+        self._delegations: dict[Subagent, dict[str, Data]] = {}
+        """The `delegate` call that was written for each subagent."""
 
     def text(self) -> str:
         play = self.play
@@ -92,14 +97,37 @@ class Recording:
         for record, run in zip(self.play.runs, self._evidence.runs, strict=True):
             yield record.at, {"stimulus": _stimulus(record)}
             groups: dict[int, tuple[float, list[Data]]] = {}
+            self._subagents = Subagents()
             for exchange in run.exchanges:
+                self._subagents.label(replace(exchange))
                 if exchange.kind == "main" and exchange.reply:
                     at = record.at + exchange.at
-                    turns = groups.setdefault(sum(time <= at for time in spoken), (at, []))[1]
+                    turns = self._subagents_turns(exchange)
+                    if turns is None:
+                        turns = groups.setdefault(sum(time <= at for time in spoken), (at, []))[1]
                     turns.append(self._turn(exchange, exchange.reply, record))
             for at, turns in groups.values():
                 if turns := turns[:-1] if turns[-1] == {"say": CLOSING.say} else turns:
                     yield at, {"model": turns}
+
+    def _subagents_turns(self, exchange: Exchange) -> list[Data] | None:
+        """The `turns` in which this exchange's reply belongs. None if it belongs in the `model` step itself."""
+        sender = self._subagents.sender(exchange.request)
+        call = next(filter(None, map(self._delegations.get, sender.lineage)), None) if sender else None
+        if call is None:
+            return None
+        if isinstance(call["delegate"], str):
+            call["delegate"] = {"prompt": call["delegate"], "turns": []}
+        return cast("dict[str, list[Data]]", call["delegate"])["turns"]
+
+    def _note_call(self, exchange: Exchange, call: Call, written: dict[str, Data]) -> None:
+        subagent = self._subagents.add_call(exchange.request, call, self.harness.delegation_in(call))
+        if subagent and "delegate" in written:
+            self._delegations[subagent] = written
+        if subagent and subagent.task.agent:
+            self.lacks.append(
+                f"if the subagent {string_literal(subagent.task.agent)} is your own, add it to `seed.agents`"
+            )
 
     def _turn(self, exchange: Exchange, reply: Reply, run: SessionRecord) -> Data:
         if reply.error and (reply.error.overflow or not reply.error.midway):
@@ -115,6 +143,8 @@ class Recording:
             keys |= {"finish": None, "error": _error(reply.error)}
         turn: dict[str, Data] = {key: value for key, value in keys.items() if value}
         turn |= calls[0] if len(calls) == 1 else {"calls": list[Data](calls)} if calls else {}
+        for call, written in zip(made, [turn] if len(calls) == 1 else calls, strict=True):
+            self._note_call(exchange, call, written)
         return turn or {"fault": "empty"}
 
     def _checks(self) -> Iterator[str]:
@@ -122,7 +152,17 @@ class Recording:
         yield "running" if run.exit is None else f"exit == {run.exit}"
         changed = [file for file in self.play.files if file.state not in ("unchanged", "untracked") and not file.own]
         yield from map(self._file_check, [file for file in changed if "__pycache__" not in file.path][:CHECKED_FILES])
-        said = next((e.reply.say for e in reversed(run.exchanges) if e.kind == "main" and e.reply), None) or ""
+        said = (
+            next(
+                (
+                    e.reply.say
+                    for e in reversed(run.exchanges)
+                    if e.kind == "main" and e.agent in ("main", None) and e.reply
+                ),
+                None,
+            )
+            or ""
+        )
         ending = said.strip().rpartition("\n")[2][:60].strip()
         if ending and ending in run.stdout.head and self._workspace not in ending and run.screen is None:
             yield f"stdout contains {string_literal(ending)}"
