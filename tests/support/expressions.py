@@ -17,6 +17,7 @@ from bench.records.evidence import (
     Evidence,
     Exchange,
     FileFacts,
+    HookCall,
     McpCall,
     Output,
     ProcessFacts,
@@ -129,7 +130,8 @@ def full_evidence():
     runs = [run(exchange("Keep marzipan."), name="first", exit=3), latest]
     title = latest.exchanges[1]
     title.request = replace(title.request, rejection="model: Field required", broken_rule="anthropic-required-fields")
-    return Evidence("reference", "1.0", dirs, runs, "http://fixture", fetched, [McpCall("notes", "add", {"n": 1})])
+    served = Evidence("reference", "1.0", dirs, runs, "http://fixture", fetched, [McpCall("notes", "add", {"n": 1})])
+    return replace(served, watches_hooks=True, hook_calls=[HookCall("on_stop", "true", "{}", 0)])
 
 
 def moment(state=None, files=None):
