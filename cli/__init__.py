@@ -23,6 +23,7 @@ COMMANDS = (
     "harness",
     "report",
     "compare",
+    "diff",
     "bisect",
     "mutate",
     "build",

@@ -1,18 +1,11 @@
 """Installing with the real npm and pip from local packages, and finding what a program needs."""
 
-import io
-import json
 import os
-import shutil
 import subprocess
-import tarfile
-import threading
 import venv
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -24,8 +17,8 @@ from bench.harnesses.cache import cache_folder
 from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import HarnessError
 from bench.harnesses.runtimes import find_node
-from support.needs import missing
 from support.profiles import LAUNCH_CONTEXT, harness_from, write_profile
+from support.registry import npm_registry
 
 
 @pytest.fixture(autouse=True)
@@ -47,32 +40,13 @@ def output_of(harness):
 
 
 @pytest.fixture
-def npm_registry(tmp_path, monkeypatch):
-    if not shutil.which("npm"):
-        missing("npm is not installed")
-    served = tmp_path / "registry"
-    served.mkdir()
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served))
-    url = f"http://127.0.0.1:{server.server_port}"
-    manifest = {"name": "agent", "version": "1.2.3", "bin": {"agent": "cli.js"}}
-    files = {"package.json": json.dumps(manifest), "cli.js": "#!/usr/bin/env node\nconsole.log('from npm')"}
-    with tarfile.open(served / "agent.tgz", "w:gz") as archive:
-        for name, text in files.items():
-            entry = tarfile.TarInfo(f"package/{name}")
-            entry.size = len(text)
-            archive.addfile(entry, io.BytesIO(text.encode()))
-    versions = {"1.2.3": manifest | {"dist": {"tarball": f"{url}/agent.tgz"}}}
-    (served / "agent").write_text(json.dumps({"name": "agent", "versions": versions}))
-    for name, value in {"registry": url, "cache": tmp_path / "npm", "update_notifier": "false"}.items():
-        monkeypatch.delenv(f"npm_config_{name}".upper(), raising=False)
-        monkeypatch.setenv(f"npm_config_{name}", str(value))
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield
-    server.shutdown()
-    server.server_close()
+def registry(tmp_path, monkeypatch):
+    with npm_registry(tmp_path, monkeypatch) as registry:
+        yield registry
 
 
-def test_npm(tmp_path, monkeypatch, npm_registry):
+def test_npm(tmp_path, monkeypatch, registry):
+    registry.publish("agent", "1.2.3", "console.log('from npm')")
     script(tmp_path / "own/agent", "#!/bin/sh\necho from PATH")
     monkeypatch.setenv("PATH", f"{tmp_path / 'own'}:{os.environ['PATH']}")
     path = str(write_profile(tmp_path, "install: {npm: agent, version: 1.2.3}"))
