@@ -1,6 +1,7 @@
 """`bench harness`: the bundled profiles, and installing what they start."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from .errors import BROKEN, Refusal, tell
 from .options import HARNESS, color_option
 from .probe import command as probe
 from .show import command as show
+
+if TYPE_CHECKING:
+    from ..harnesses.install import Package
 
 
 @click.group("harness")
@@ -50,7 +54,7 @@ def install(harnesses: tuple[str, ...]) -> None:
     The cache is $BENCH_CACHE, else $XDG_CACHE_HOME/bench, else ~/.cache/bench.
     """
     from ..harnesses.errors import HarnessError
-    from ..harnesses.install import package_of
+    from ..harnesses.install import adapters_of, package_of
     from ..harnesses.profile import load_profile
 
     try:
@@ -59,17 +63,27 @@ def install(harnesses: tuple[str, ...]) -> None:
         raise Refusal(str(error)) from None
     failures: list[str] = []
     for profile in profiles:
-        package = package_of(profile)
-        if package is None:
+        package, adapters = package_of(profile), adapters_of(profile)
+        if package is None and not adapters:
             hint = "; give its folder with `--harness-root DIR`" if profile.data.get("needs_root") else ""
             print(f"{profile.name} has nothing to install{'' if profile.data.get('root') else hint}")
-            continue
         try:
-            if not package.installed:
-                tell(f"installing {package} with {package.registry}")
-                package.install()
-            print(one_line(f"{profile.name} {package.version} is installed in {package.folder}"))
+            if package:
+                _install(package, profile.name)
         except HarnessError as error:
             failures.append(str(error))
+            continue
+        for entry, adapter in adapters.items():
+            try:
+                _install(adapter, adapter.name)
+            except HarnessError as error:
+                tell(f"warning: scenarios with `entry: {entry}` will be skipped on {profile.name}: {error}")
     if failures:
         raise Refusal("\n".join(failures), BROKEN)
+
+
+def _install(package: "Package", name: str) -> None:
+    if not package.installed:
+        tell(f"installing {package} with {package.registry}")
+        package.install()
+    print(one_line(f"{name} {package.version} is installed in {package.folder}"))

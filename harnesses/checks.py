@@ -59,6 +59,7 @@ _ONLY_FOR = {
     "terminal": ("ready", "busy", "submit", "interrupt", "close", "enter_delay"),
     "lines": ("opening",),
 }
+_RUNTIMES = ("install.node", "install.python", "entries.*.adapter.node")
 _PACKAGE = r"(@[\w.-]+/)?\w[\w.-]*(\[[\w,.-]+\])?"
 
 
@@ -68,7 +69,7 @@ def check_file(profile: Node) -> Iterator[Diagnostic]:
         yield from _check_templates(layer)
         for place in _PATTERNS:
             yield from _attempt(_at(layer, place), lambda pattern: search(pattern, ""))
-        yield from _attempt(_at(layer, "install.node") + _at(layer, "install.python"), lambda text: in_range("0", text))
+        yield from _attempt([n for place in _RUNTIMES for n in _at(layer, place)], lambda text: in_range("0", text))
         for key in (key for name in ("submit", "interrupt", "close") for key in _at(layer, f"entries.*.{name}.*")):
             try:
                 keystrokes([key.plain()])
@@ -86,10 +87,10 @@ def check_whole(profile: Node) -> list[Diagnostic]:
     problems = [
         _problem(profile, f"the profile has no `{key}`") for key in ("protocol", "entries") if not _at(profile, key)
     ]
-    for install in _at(profile, "install"):
+    for install in _at(profile, "install") + _at(profile, "entries.*.adapter"):
         problems += _one_of(install, ("npm", "pip"))
         if not any(is_exact(version.text) for version in _at(install, "version")):
-            problems.append(_problem(install.get("version") or install, "`install` needs an exact `version`"))
+            problems.append(_problem(install.get("version") or install, "a package needs an exact `version`"))
         packages = _at(install, "npm") + _at(install, "pip")
         problems += [
             _problem(p, "this is not a package's name") for p in packages if not re.fullmatch(_PACKAGE, p.text)

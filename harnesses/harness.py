@@ -20,11 +20,11 @@ from . import requests, roots
 from .calls import Translator, delegation_in
 from .errors import HarnessError, Unsupported
 from .fragments import assemble, base_scope
-from .install import package_of
+from .install import adapters_of, package_of
 from .launch import Launch, LaunchContext, Timing
 from .patterns import search
 from .profile import BUNDLED, Profile, load_profile, present
-from .programs import Exposure, expose, expose_own_python
+from .programs import Exposure, expose, expose_adapter, expose_own_python
 from .templates import TemplateScope
 
 _NATIVE = ("read", "write", "edit", "glob", "grep")
@@ -54,6 +54,9 @@ class Harness:
         self.reference = reference
         self.given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
         self._exposure = Exposure()
+        self._adapters: dict[str, Exposure] = {}
+        self._lacking: dict[str, str] = {}
+        """For each entry whose adapter cannot run here, the reason."""
 
     @cached_property
     def capabilities(self) -> frozenset[str]:
@@ -98,11 +101,26 @@ class Harness:
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
         if self.profile.bundled and self.build_command:
             expose_own_python(self._exposure)
-        self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *self._exposure.mounts, *made]))
+        self._find_adapters()
+        exposed = [mount for each in (self._exposure, *self._adapters.values()) for mount in each.mounts]
+        self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *exposed, *made]))
+
+    def _find_adapters(self) -> None:
+        """Exposes each entry's adapter. One that is missing costs only that entry."""
+        for entry, adapter in adapters_of(self.profile).items():
+            try:
+                if not adapter.installed:
+                    raise HarnessError(f"{adapter} is not installed; run `bench harness install {self.reference}`")
+                self._adapters[entry] = expose_adapter(adapter, self.package)
+            except HarnessError as lack:
+                self._lacking[entry] = f"entry `{entry}` of {self.name} needs an adapter: {lack}"
 
     def launch(self, stimulus: Stimulus, launch_context: LaunchContext) -> Launch:
         """Builds the Launch, or raises Unsupported. Before `prepare`, it serves only to check the stimulus."""
-        launch = assemble(self.profile, stimulus, launch_context, self._exposure.path)
+        if lack := self._lacking.get(stimulus.entry):
+            raise Unsupported(lack)
+        adapter = self._adapters.get(stimulus.entry, Exposure())
+        launch = assemble(self.profile, stimulus, launch_context, [*adapter.path, *self._exposure.path])
         program, *rest = launch.command
         return replace(launch, command=(self._exposure.commands.get(program, program), *rest))
 
@@ -188,14 +206,14 @@ class Harness:
         return [Path(entry["driver"]) for entry in self.profile.entries.values() if entry.get("driver")]
 
     def _programs(self) -> list[str]:
-        """The first word of each entry's command.
+        """The first word of each entry's command, unless it starts an adapter.
 
         The sandbox's folders get relative paths, as they are not on the host.
         """
         dirs = {name: f"./{name}" for name in ("workspace", "home", "outside", "bin", "out")}
         launch_context = LaunchContext(dirs | {"harness": str(self.root or "./harness")}, "", "", True, mcp={})
         scope = base_scope(self.profile, launch_context, ".").having({"prompt": None, "args": []})
-        entries = self.profile.entries.values()
+        entries = [entry for entry in self.profile.entries.values() if not entry.get("adapter")]
         firsts = (scope.having({"driver": entry.get("driver")}).words(entry["command"][:1])[:1] for entry in entries)
         return [word for first in firsts for word in first]
 

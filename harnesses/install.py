@@ -24,13 +24,16 @@ class Package:
     """The range of versions of Node or Python that it runs on."""
     cache: Path | None = None
     """A folder to use in place of bench's cache."""
+    is_adapter: bool = False
+    """An adapter gets no optional dependencies. They hold its own copy of the harness, which must not be what runs."""
 
     def __str__(self) -> str:
         return f"{self.name}@{self.version}"
 
     @property
     def folder(self) -> Path:
-        return (self.cache or cache_folder()) / "installs" / re.sub(r"[/\[\],]", "+", f"{self.registry}-{self}")
+        kind = "adapter" if self.is_adapter else self.registry
+        return (self.cache or cache_folder()) / "installs" / re.sub(r"[/\[\],]", "+", f"{kind}-{self}")
 
     @property
     def programs(self) -> Path:
@@ -57,7 +60,7 @@ class Package:
         (folder / "package.json").write_text('{"private": true}\n')
         command = [npm, "install", "--prefix", str(folder), "--save-exact", "--no-audit", "--no-fund", str(self)]
         # Override the user's npm settings, which could skip the platform's binary or the script that installs it.
-        command += ["--include=optional", "--ignore-scripts=false"]
+        command += ["--omit=optional" if self.is_adapter else "--include=optional", "--ignore-scripts=false"]
         run_on_host(command, folder, f"installing {self} with npm", env)
         return json.loads((folder / "node_modules" / self.name / "package.json").read_bytes())["version"]
 
@@ -89,3 +92,12 @@ def package_of(profile: Profile) -> Package | None:
     if install.get("npm"):
         return Package("npm", install["npm"], profile.version, install.get("node"))
     return Package("pip", install["pip"], profile.version, install.get("python"))
+
+
+def adapters_of(profile: Profile) -> dict[str, Package]:
+    """The adapter of each entry that has one."""
+    return {
+        name: Package("npm", adapter["npm"], adapter["version"], adapter.get("node"), is_adapter=True)
+        for name, entry in profile.entries.items()
+        if (adapter := entry.get("adapter"))
+    }

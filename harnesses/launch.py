@@ -52,13 +52,13 @@ class LaunchContext:
 
 @dataclass(frozen=True)
 class Launch:
-    """All that is needed to start one session. A terminal or a driver gets its prompt later, as the first line."""
+    """All that is needed to start one session. Unless `io` is `once`, the prompt is sent later."""
 
     command: tuple[str, ...]
     env: Mapping[str, str]
     """The whole environment."""
     cwd: str
-    io: Literal["once", "terminal", "lines"]
+    io: Literal["once", "terminal", "lines", "acp"]
     files: tuple[ConfigFile, ...]
     stdin: str | None
     size: tuple[int, int]
@@ -79,3 +79,4 @@ class Timing:
     settle: float = 0.5
     first_request: float = 5.0
     never_asked: float = 3.0
+    never_answered: float = 15.0

@@ -44,6 +44,13 @@ def expose(programs: Iterable[str], package: Package | None, bundled: bool) -> E
     return exposure
 
 
+def expose_adapter(adapter: Package, package: Package | None) -> Exposure:
+    """What an entry with an adapter needs. The harness is first on PATH, so that the adapter finds that one."""
+    exposure = expose([], adapter, bundled=True)
+    exposure.path += [str(each.programs) for each in (package, adapter) if each]
+    return exposure
+
+
 def _expose_users(program: str, exposure: Exposure) -> None:
     found = find_program(program)
     if found is None:

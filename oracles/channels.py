@@ -170,6 +170,11 @@ def _answer(run: SessionEvidence) -> Value:
     return from_data(run.answer)
 
 
+def _stop_reason(run: SessionEvidence) -> str:
+    _given(run.updates, _NOT_ACP)
+    return _given(run.stop_reason, "the last prompt has not ended, or none was sent")
+
+
 def _approvals(run: SessionEvidence) -> Sequence[Approval]:
     if run.approvals is None:
         raise Untellable("bench cannot see this run's questions: that takes an entry whose profile has `approval`")
@@ -219,6 +224,7 @@ def _mcp_calls(evidence: Evidence) -> Value:
     return _records("mcp call", evidence.mcp_calls)
 
 
+_NOT_ACP = "only a run with `entry: acp` has this"
 _NO_TERMINAL = "this run has no terminal"
 
 _RUN: _Readers[_RunView] = {
@@ -233,6 +239,8 @@ _RUN: _Readers[_RunView] = {
     "output": lambda view: stream(view.run.output),
     "command": lambda view: [*view.run.command],
     "answer": lambda view: _answer(view.run),
+    "stop_reason": lambda view: _stop_reason(view.run),
+    "updates": lambda view: from_data([*_given(view.run.updates, _NOT_ACP)]),
     "screen": lambda view: _screen(view.run),
     "terminal_modes": lambda view: [*_given(view.run.terminal_modes, _NO_TERMINAL)],
     "asking": lambda view: _asking(view.run),

@@ -80,7 +80,7 @@ class SessionEvidence:
     """Whether `answer` can be read: the last `send` to a session got a reply and did not raise."""
     answer: Data = None
     failed_sends: int = 0
-    """How many calls to a driver raised an error."""
+    """How many calls to a driver, or prompts to an ACP agent, ended in an error."""
     screen: str | None = None
     screen_overflowed: bool = False
     """Whether older lines have left the scroll-back."""
@@ -88,6 +88,10 @@ class SessionEvidence:
     approvals: tuple[Approval, ...] | None = None
     """None if bench cannot see this session's questions, and in older receipts."""
     asking: bool = False
+    session_id: str | None = None
+    stop_reason: str | None = None
+    updates: tuple[Data, ...] | None = None
+    """`session_id`, `stop_reason` and `updates` are None unless the session speaks ACP."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -166,6 +166,9 @@ def last_output(run: SessionEvidence, paint: Painter) -> Iterator[str]:
     screen = run.screen and re.sub(r"\n{3,}", "\n\n", as_seen(run.screen))
     text = screen if screen is not None else run.output.tail or run.output.head
     state = "still running" if run.exit is None else f"exit {run.exit}"
+    if run.updates is not None and (run.answer or run.stop_reason):
+        yield f"  {paint('answer', 'bold')} ({one_line(run.stop_reason or 'not ended', 40)})"
+        yield from _block(str(run.answer)[-20_000:].splitlines()[-OUTPUT_LINES:], "    ", paint)
     lines = _COLOURING.sub("", text[-20_000:]).strip("\r\n").rstrip().splitlines()
     title = "screen" if run.screen is not None else "last output" if lines else "no output"
     yield f"  {paint(title, 'bold')} ({state})"

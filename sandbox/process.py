@@ -55,9 +55,13 @@ class Process:
         self.pid = 0
         self.exit: int | None = None
         """Set when the process itself has ended, after its last output and connections were passed on."""
-        self.terminal = Terminal(size, self._write, changed) if size else None
+        self.terminal = Terminal(size, self.write_now, changed) if size else None
         self.answers: list[Data] = []
         """For `lines`: each JSON line that the driver wrote to its stdout, parsed."""
+        self.shows_answers = False
+        """Whether those lines are kept in `stdout` too, as the other lines are."""
+        self.stray_line: str | None = None
+        """For `lines`: the first line that was neither JSON nor blank."""
         self._channel = channel
         self._number = number
         self._changed = changed
@@ -72,7 +76,7 @@ class Process:
     async def write(self, data: bytes) -> None:
         """Writes to stdin or the pty. It never waits for a full pipe, and a closed one is not an error."""
         self._channel.check()
-        self._write(data)
+        self.write_now(data)
 
     async def close_stdin(self) -> None:
         """Closes stdin. On a pty this types Ctrl+D."""
@@ -113,7 +117,8 @@ class Process:
         async with self._fetching:
             return await self._channel.ask("output", self._number, on_part=add, parse=lambda peak: optional(peak, int))
 
-    def _write(self, data: bytes) -> None:
+    def write_now(self, data: bytes) -> None:
+        """Like `write`, for a callback. It does not check that the sandbox is still there."""
         self._channel.tell("child", self._number, "write", bytes(data))
 
     def on_terminal(self, _: Any, data: bytes) -> None:
@@ -126,7 +131,7 @@ class Process:
         self._answer_bytes += len(data)
         self._answer_lines += data.count(b"\n")
         if self._answer_bytes > _MOST_ANSWER_BYTES or self._answer_lines > _MOST_ANSWERS:
-            raise SandboxLost("the driver passed the limit of 64 MB or 100,000 lines of answers")
+            raise SandboxLost("its answers passed the limit of 64 MB or 100,000 lines")
         self._line += data
         if b"\n" not in data:
             return
@@ -138,9 +143,13 @@ class Process:
     def _take_line(self, line: bytes) -> None:
         try:
             self.answers.append(json.loads(line))
+            if not self.shows_answers:
+                return
         except (ValueError, RecursionError):
-            self._streams["stdout"].add(line)
-            self._streams["output"].add(line)
+            if self.stray_line is None and line.strip():
+                self.stray_line = line.decode(errors="replace")
+        self._streams["stdout"].add(line)
+        self._streams["output"].add(line)
 
     def on_exit(self, code: Any, _: bytes) -> None:
         status = expect(code, int)

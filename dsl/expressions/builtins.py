@@ -58,6 +58,12 @@ RUN_FIELDS = {
     "output": Member(TEXT, "The standard output and standard error together."),
     "command": Member(_TEXTS, "The command line that started the harness."),
     "answer": Member(ANY, "What an interactive session answered to the last `send`."),
+    "stop_reason": Member(
+        TEXT,
+        "How the last prompt over ACP ended: `end_turn`, `cancelled`, `max_tokens`, `max_turn_requests` or `refusal`, "
+        "or `error` if the agent answered with one.",
+    ),
+    "updates": Member(list_of(MAP), "The `update` of each ACP `session/update` notification so far."),
     "screen": Member(TEXT, "A terminal session's screen, with its scroll-back."),
     "terminal_modes": Member(_TEXTS, "The terminal modes that the harness has switched on and not off."),
     "asking": Member(BOOLEAN, "Whether the harness is waiting for the user's permission."),
@@ -216,7 +222,7 @@ CHANNELS = {
     "dirs": Member(Type("dirs"), "The sandbox's folders."),
 }
 
-FREE_NAMES = frozenset({"hooks", "asking", "approvals", "rejected"})
+FREE_NAMES = frozenset({"hooks", "asking", "approvals", "rejected", "stop_reason", "updates"})
 """Channels that a scenario may hide with no warning, because released scenarios use these names for their own."""
 
 SANDBOX_READERS = frozenset({"changes", "processes", "file", "files", "sh"})

@@ -20,7 +20,7 @@ _CHOICES = {
     "protocol": ("request", ("requests", "side_requests"), PROTOCOLS),
 }
 """For each field with fixed values: its record, the lists that hold such records, and the values."""
-_FREE_FORM = ("json", "answer", "arguments")
+_FREE_FORM = ("json", "answer", "updates", "arguments")
 
 
 def unmatchable_text(outline: Outline) -> Iterator[Diagnostic]:

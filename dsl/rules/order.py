@@ -11,7 +11,7 @@ from ..model import CheckStep, LetStep, ModelStep, ScoreStep, Step, Turn, WaitSt
 from .effects import effects_of, overlap
 from .outline import Outline, checks_of, warning
 
-_SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer")
+_SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer", "updates", "stop_reason")
 _ANY_PATH = "*"
 _MOST_CHANGES = 100
 """Only this many changes are looked at, because each is compared with every check."""

@@ -83,7 +83,9 @@ class Outline:
     def is_portable(self, run: Stimulus | None) -> bool:
         """Whether this stimulus is meant for any harness, so that lint may assume what harnesses usually do."""
         needs_one = any(need.startswith("harness-") for need in self.scenario.needs)
-        return run is not None and run.entry in ("headless", "terminal") and not (needs_one or run.args or run.env)
+        return (
+            run is not None and run.entry in ("headless", "terminal", "acp") and not (needs_one or run.args or run.env)
+        )
 
     def _joined(self, nodes: tuple[tree.Node, ...]) -> str:
         texts = [text for node in nodes if (text := self.text(node)) is not None]

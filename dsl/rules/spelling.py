@@ -10,7 +10,7 @@ from ..model import ModelStep, StimulusStep
 from .outline import Outline, seeds_of, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
-_ENTRIES = ("headless", "terminal", "bare")
+_ENTRIES = ("headless", "terminal", "acp", "bare")
 SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
 _NEEDS = (
     *(f"native-{call}" for call in (*PORTABLE_CALLS, "mcp")),

@@ -178,7 +178,7 @@ class StepRunner:
         self._closings = self._script.closings
         self.starts.append((now() - self._began, stimulus))
         piped = "pipe" if stimulus.stdin_open or launch.stdin is not None else "closed"
-        io = piped if launch.io == "once" else launch.io
+        io = piped if launch.io == "once" else "lines" if launch.io == "acp" else launch.io
         process = await context.sandbox.start(launch.command, launch.env, launch.cwd, io, launch.size)
         session = SESSIONS[launch.io](
             context=context,

@@ -46,6 +46,9 @@ def _breakdown(outline: Outline, run: SessionRecord, steps: Sequence[Step], chec
     if stimulus is None or looks_at_ending(checks):
         return None
     cause = "no check notices, so what did not happen may be due to that"
+    if facts.failed_sends and facts.updates is not None:
+        noticed = "stop_reason" in checks
+        return None if noticed else (f"the agent answered a prompt with an error, and {cause}", "check `stop_reason`")
     if facts.failed_sends:
         return f"a call to the driver raised an error, and {cause}", "check `stderr`, or `answer` after each `send`"
     replies = [exchange.reply for exchange in run.exchanges if exchange.reply]

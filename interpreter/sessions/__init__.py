@@ -2,13 +2,19 @@
 
 from ...dsl.actions import Send, Stimulus
 from ...harnesses.launch import Launch, Unsupported
+from .acp import AcpSession
 from .base import AT_REST, POLL, Session
 from .lines import LinesSession
 from .terminal import TerminalSession
 
 __all__ = ["AT_REST", "POLL", "SESSIONS", "Session", "require_send"]
 
-SESSIONS: dict[str, type[Session]] = {"once": Session, "terminal": TerminalSession, "lines": LinesSession}
+SESSIONS: dict[str, type[Session]] = {
+    "once": Session,
+    "terminal": TerminalSession,
+    "lines": LinesSession,
+    "acp": AcpSession,
+}
 
 
 def require_send(send: Send, stimulus: Stimulus, launch: Launch) -> None:
@@ -17,6 +23,7 @@ def require_send(send: Send, stimulus: Stimulus, launch: Launch) -> None:
         "once": ("text", "close") if stimulus.stdin_open else (),
         "terminal": ("text", "close", "keys", "paste", "resize", *(("interrupt",) if launch.interrupt else ())),
         "lines": ("text", "close", "call"),
+        "acp": ("text", "close", "interrupt", "approve"),
     }[launch.io]
     if send.kind != "signal" and send.kind not in taken:
         hint = " (use `entry: terminal`, or `stdin: {open: true}`)" if launch.io == "once" else ""

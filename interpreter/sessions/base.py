@@ -48,7 +48,7 @@ class Session:
         """Whether the scenario, or bench on its behalf, did something that may have ended it."""
         self._wakeup, self._timing, self._sandbox = context.wakeup, context.harness.timing, context.sandbox
         self._recorder, self._script, self.process = recorder, script, process
-        self._earlier_pids = earlier_pids
+        self._runs, self._earlier_pids = context.evidence.runs, earlier_pids
         self._began = now()
         self._ended: float | None = None
         self._signal_settles = 0.0

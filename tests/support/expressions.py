@@ -121,6 +121,8 @@ def full_evidence():
         peak_memory=5 * 2**20,
         answered=True,
         answer={"ok": True},
+        stop_reason="end_turn",
+        updates=({"sessionUpdate": "plan"},),
         screen="> ready",
         terminal_modes=("bracketed-paste",),
         approvals=(Approval("Run it?", "once"),),

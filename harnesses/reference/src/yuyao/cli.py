@@ -1,4 +1,4 @@
-"""The command line: chooses between a subcommand, a detached job, one headless turn and the terminal."""
+"""The command line: chooses between a subcommand, a detached job, one headless turn, an editor and the terminal."""
 
 import io
 import json
@@ -22,6 +22,7 @@ USAGE = """\
 usage: yuyao [OPTIONS]                  talk on a terminal
        yuyao -p TASK [OPTIONS]          do one task; piped input is added to it
        yuyao --bg TASK [--exec CMD]     do the task, or run CMD, detached
+       yuyao --acp [OPTIONS]            serve an editor, over the Agent Client Protocol
        yuyao memory status | config list | sessions list | sessions export [ID]
 
   --mode MODE             ask (default), plan, auto-edit, auto-review or yolo
@@ -40,7 +41,7 @@ VALUED = (
     *("-p", "--bg", "--exec", "--mode", "--allow", "--deny", "--resume"),
     *("--model", "--max-steps", "--stream", "--output-format"),
 )
-SWITCHES = ("--help", "-h", "--yolo", "--allow-network", "--continue", "--auto-commit")
+SWITCHES = ("--help", "-h", "--yolo", "--allow-network", "--continue", "--auto-commit", "--acp")
 
 
 def main() -> int:
@@ -74,7 +75,13 @@ def _run(options: Options) -> int:
     if "--bg" in options:
         return _detach(options)
     as_json = options.choice("--output-format", "text", "json") == "json"
-    open_session = _session_opener(options)
+    if "--acp" in options:
+        from .acp import Editor
+
+        Editor(partial(_session_opener, options)).serve()
+        return 0
+    resume = journal.latest_id(Path.cwd()) if "--continue" in options else options.get("--resume")
+    open_session = _session_opener(options, Path(), resume)
     if "-p" in options or not (sys.stdin and sys.stdin.isatty()):
         with closing(open_session()) as session:
             return headless.run(session, options.get("-p") or "", as_json)
@@ -85,8 +92,7 @@ def _run(options: Options) -> int:
     return 0
 
 
-def _session_opener(options: Options) -> Callable[..., Session]:
-    resume = journal.latest_id(Path.cwd()) if "--continue" in options else options.get("--resume")
+def _session_opener(options: Options, cwd: Path, resume: str | None) -> Callable[..., Session]:
     saved: Object = journal.saved_state(resume) if resume else {}
     stream = options.choice("--stream", "on", "off")
     overrides = {
@@ -98,7 +104,7 @@ def _session_opener(options: Options) -> Callable[..., Session]:
         "model.name": options.get("--model"),
         "model.stream": None if stream is None else stream == "on",
     }
-    return partial(Session, Path(saved.get("cwd", ".")), load_settings(overrides), resume=resume)
+    return partial(Session, Path(saved.get("cwd", cwd)), load_settings(overrides), resume=resume)
 
 
 def _subcommand(words: list[str]) -> str:

@@ -26,6 +26,13 @@ class User:
     def note(self, text: str) -> None:
         """Takes a line about what is going on."""
 
+    def begin_call(self, call_id: str, title: str) -> None:
+        """Takes a tool call that is about to run. A subagent's calls begin and end inside the call that started it."""
+        self.note(title)
+
+    def end_call(self, result: str) -> None:
+        """Takes the result of the call that began last."""
+
     def approve(self, action: str) -> bool:
         return False
 
@@ -130,8 +137,9 @@ def _run_calls(session: Agent, history: History, reply: Reply) -> None:
     for call in reply.calls.values():
         name, arguments = call["function"]["name"], call["function"]["arguments"]
         session.trajectory.record("call", name=name, arguments=arguments)
-        session.user.note(f"{name} {arguments[:200]}")
+        session.user.begin_call(call["id"], f"{name} {arguments[:200]}")
         result = session.toolbox.run(name, arguments)
+        session.user.end_call(result.text)
         session.trajectory.record("result", name=name, text=result.text)
         history.add({"role": "tool", "tool_call_id": call["id"], "content": result.text})
         images += [{"type": "image_url", "image_url": {"url": url}} for url in result.images]
