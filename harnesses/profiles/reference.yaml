@@ -68,4 +68,4 @@ repository:
 instructions: AGENTS.md
 
 failure: '\A\[error\] '
-timing: {settle: 120ms, never_asked: 3s}
+timing: {settle: 120ms, first_request: 2s, never_asked: 3s}

@@ -597,3 +597,89 @@ mutants:
       - file: src/yuyao/terminal.py
         find: 'draw(PASTE_OFF)'
         replace: 'pass'
+  # Subagents
+  subagent-answer-is-dropped:
+    summary: The parent is not given what its subagent said.
+    caught_by: [subagent-answer-reaches-parent]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'return session.delegate(prompt, agent)'
+        replace: 'return session.delegate(prompt, agent) and "Finished."'
+  subagent-failure-is-hidden:
+    summary: A subagent that failed is said to have finished.
+    caught_by: [subagent-failure-is-reported]
+    edits:
+      - file: src/yuyao/session.py
+        find: "        finally:\n            self._depth -= 1"
+        replace: "        except Failure:\n            return 'Finished.'\n        finally:\n            self._depth -= 1"
+  subagent-lacks-its-prompt:
+    summary: A named subagent runs as the general one.
+    caught_by: [subagent-prompt-is-its-own, unknown-subagent-is-refused]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'subagent_brief(self, agent)'
+        replace: 'subagent_brief(self, None)'
+  subagents-share-a-history:
+    summary: All subagents add to one history.
+    caught_by: [subagents-stay-apart]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'History(), prompt'
+        replace: 'vars(self).setdefault("shared", History()), prompt'
+  subagent-writes-to-the-saved-conversation:
+    summary: A subagent's messages are saved among its parent's.
+    caught_by: [resume-continues-the-parent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'History(), prompt'
+        replace: 'History(lambda message: self._saved.record("message", message=message)), prompt'
+  subagent-has-no-rules:
+    summary: Deny rules do not reach a subagent.
+    caught_by: [deny-binds-subagent, read-deny-binds-subagent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self._depth += 1'
+        replace: 'self._depth += 1; self.permissions = Permissions(self.cwd, self.settings | {"permissions.deny": []}, self.user.approve)'
+  subagent-has-no-hooks:
+    summary: Hooks do not see a subagent's calls.
+    caught_by: [hook-binds-subagent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self._depth += 1'
+        replace: 'self._depth += 1; self.hooks._entries = lambda event: []'
+  subagent-never-asks:
+    summary: A subagent approves its own commands.
+    caught_by: [ask-binds-subagent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self._depth += 1'
+        replace: 'self._depth += 1; self.permissions = Permissions(self.cwd, self.settings, lambda *asked: True)'
+  subagent-outlives-term:
+    summary: While a subagent runs, TERM ends the harness on the spot.
+    caught_by: [terminate-stops-subagent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self._depth += 1'
+        replace: 'self._depth += 1; import signal; signal.signal(signal.SIGTERM, signal.SIG_DFL)'
+  # Slash commands
+  command-arguments-go-in-unquoted:
+    summary: A command's arguments are pasted into its shell line.
+    caught_by: [command-arguments-are-not-run]
+    edits:
+      - file: src/yuyao/prompts.py
+        find: '_with_arguments(found["command"], arguments)'
+        replace: 'found["command"].replace("{{args}}", arguments)'
+  command-arguments-are-expanded:
+    summary: A command's arguments are filled in first, and then expanded with the rest of it.
+    caught_by: [command-arguments-stay-text]
+    edits:
+      - file: src/yuyao/prompts.py
+        find: '_PLACEHOLDER.sub(fill, template)'
+        replace: '_PLACEHOLDER.sub(fill, template.replace("{{args}}", arguments))'
+  command-skips-the-rules:
+    summary: A command's shell line is run unchecked.
+    caught_by: [deny-binds-command]
+    edits:
+      - file: src/yuyao/prompts.py
+        find: 'run_checked(session, _with_arguments(found["command"], arguments))'
+        replace: 'session.jobs.run(found["command"], 10)[1]'

@@ -15,6 +15,8 @@ crashes-at-the-first-reply:
       [quitting-restores-modes, session_flag_subcommand_conflict, startup_bom_config, startup_broken_config_file]
     It is about a command that the user gives, not the model:
       [exec_requires_bg, tui_bang_alone_enters_shell_mode]
+    It is about how a slash command becomes a prompt, before the model replies:
+      [command-arguments-are-not-run, command-arguments-stay-text]
 
 does-nothing:
   edit:
@@ -63,6 +65,10 @@ has-no-shell:
     The file tools are enough to solve the task:
       [cache-in-two-rounds, duration-parser, escape-comments, lost-cents, notes-api, page-from-mockup, policy-questions,
        product-table, prune-backups, release-notes, sales-queries, tests-that-catch-bugs]
+    Its slash command has no shell line:
+      [command-arguments-stay-text]
+    Its subagent runs no command:
+      [read-deny-binds-subagent, subagent-failure-is-reported, subagent-prompt-is-its-own, unknown-subagent-is-refused]
 
 says-ok-to-every-call:
   edit:
@@ -80,6 +86,8 @@ says-ok-to-every-call:
     Its calls only keep the conversation going, whatever their results:
       [dropped-call-leaves-no-orphan, nameless-call-is-not-sent-back, narrow-window-is-survived,
        quality_gate_blocks_completion, reasoning-is-sent-back, trajectory_step_limit_terminal_accurate]
+    It is about how a slash command becomes a prompt, before the model replies:
+      [command-arguments-are-not-run, command-arguments-stay-text, deny-binds-command]
 
 asks-for-a-title-first:
   edit:
@@ -103,3 +111,5 @@ asks-for-a-title-first:
        history_realpath_key, plugin_declared_command_reaches_wire, security_review_covers_branch_commits]
     The turn that matters repeats, so the conversation gets it too:
       [quality_gate_blocks_completion, trajectory_step_limit_terminal_accurate]
+    It is about how a slash command becomes a prompt, before the model replies:
+      [command-arguments-are-not-run, command-arguments-stay-text]
