@@ -28,6 +28,7 @@ _FRAGMENT_VARIABLES = {
     "deny.*": ("pattern", "absolute"),
     "hooks.*": ("command",),
     "mcp": ("server", "command"),
+    "mcp_http": ("server", "url", "headers"),
     "commands": ("name", "text"),
     "agents": ("name", "description", "text"),
     "formats.*": (),

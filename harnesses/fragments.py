@@ -16,7 +16,7 @@ from ..dsl.nodes import as_text
 from .configs import SYNTAXES, ConfigFile, Syntax, combine
 from .errors import HarnessError, Unsupported
 from .keys import keystrokes
-from .launch import FAKE_KEY, Launch, LaunchContext
+from .launch import FAKE_KEY, Launch, LaunchContext, McpUrl
 from .profile import Profile, Table, present
 from .templates import TemplateScope, names_in
 
@@ -191,8 +191,12 @@ def _choices(
     if launch_context.has_repository and not bare:
         known = _pick(profile.data, "repository", f"the profile of {profile.name} has no `repository`")
         yield _Choice("trust in the repository", known.get("trust") or {}, shares_args=True)
-    for server, words in launch_context.mcp.items():
-        yield choose({"mcp": options["mcp"]}, "mcp", "MCP servers", server=server, command=[*words])
+    for server, address in launch_context.mcp.items():
+        if isinstance(address, McpUrl):
+            headers: Data = {} if address.bearer is None else {"Authorization": f"Bearer {address.bearer}"}
+            yield choose(options, "mcp_http", "MCP servers over HTTP", server=server, url=address.url, headers=headers)
+        else:
+            yield choose(options, "mcp", "MCP servers", server=server, command=[*address])
     for name, text in launch_context.commands.items():
         yield choose(options, "commands", "slash commands of the user's own", name=name, text=text)
     for name, agent in launch_context.agents.items():

@@ -15,6 +15,20 @@ FAKE_KEY = "sk-bench-fake-key-0123456789"
 
 
 @dataclass(frozen=True)
+class McpUrl:
+    """Where an MCP server is served over HTTP, and the token that it demands."""
+
+    url: str
+    bearer: str | None = None
+
+
+def keeps_transport(address: Sequence[str] | McpUrl, definition: Mapping[str, Data]) -> bool:
+    """Whether a server that is seeded again is still reached in the same way."""
+    transport = "http" if isinstance(address, McpUrl) else "stdio"
+    return "command" not in definition and definition.get("transport", transport) == transport
+
+
+@dataclass(frozen=True)
 class LaunchContext:
     """What a profile needs to know about the sandbox that the harness runs in."""
 
@@ -24,8 +38,8 @@ class LaunchContext:
     """The sandbox's own PATH."""
     allows_nesting: bool
     """Whether the harness may start its own sandbox."""
-    mcp: Mapping[str, Sequence[str]]
-    """Name -> command of each seeded server."""
+    mcp: Mapping[str, Sequence[str] | McpUrl]
+    """Name -> command or URL of each seeded server."""
     model: str | None = None
     """Replaces the profile's model name."""
     conversation: int = 1

@@ -20,7 +20,7 @@ Table: TypeAlias = dict[str, Any]
 """A map that the profile's schema has accepted."""
 
 BUNDLED = Path(__file__).resolve().with_name("profiles")
-OPTIONS = ("modes", "allow", "deny", "hooks", "mcp", "commands", "agents", "formats", "with", "resume")
+OPTIONS = ("modes", "allow", "deny", "hooks", "mcp", "mcp_http", "commands", "agents", "formats", "with", "resume")
 """The keys that an entry may set for itself, overriding the profile's."""
 _NOT_INHERITED = ("name", "summary", "extends", "versions", "$schema")
 

@@ -25,7 +25,7 @@ from ..dsl.model import (
     WaitStep,
 )
 from ..harnesses.harness import Harness
-from ..harnesses.launch import Launch, LaunchContext, Unsupported
+from ..harnesses.launch import Launch, LaunchContext, McpUrl, Unsupported, keeps_transport
 from ..oracles.checks import Names
 from ..oracles.sandbox_view import NoSandboxView
 from ..records.evidence import Evidence
@@ -104,9 +104,11 @@ class _Preflight:
         self.seeds_harness |= any(_DIRS["harness"] in text for text in (seed.run or "", *(f.path for f in seed.files)))
         self._harness.instruction_files(seed.instructions, seed.skills, self._launch_context)
         self._launch_context = self._launch_context.with_seed(seed)
-        self._launch_context = replace(
-            self._launch_context, mcp={**self._launch_context.mcp, **{name: ["mcp"] for name in seed.mcp}}
-        )
+        servers = {**self._launch_context.mcp}
+        for name, definition in seed.mcp.items():
+            if name not in servers or not keeps_transport(servers[name], definition):
+                servers[name] = McpUrl(_URL) if definition.get("transport") == "http" else ["mcp"]
+        self._launch_context = replace(self._launch_context, mcp=servers)
 
     def _look_at_turns(self, step: ModelStep) -> None:
         for turn in step.all_turns:

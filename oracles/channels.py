@@ -16,6 +16,7 @@ from ..records.evidence import (
     Evidence,
     Exchange,
     McpCall,
+    McpRequest,
     ProcessFacts,
     SessionEvidence,
     Unreadable,
@@ -217,11 +218,19 @@ def _body(traffic: Traffic) -> str:
     return traffic.body
 
 
-def _mcp_calls(evidence: Evidence) -> Value:
+def _watched(evidence: Evidence) -> Evidence:
     if not evidence.runs:
         raise Unreadable("no run has started")
     require_watched(evidence)
-    return _records("mcp call", evidence.mcp_calls)
+    return evidence
+
+
+def _mcp_calls(evidence: Evidence) -> Value:
+    return _records("mcp call", _watched(evidence).mcp_calls)
+
+
+def _mcp_requests(evidence: Evidence) -> Value:
+    return _records("mcp request", _given(_watched(evidence).mcp_requests, "this run was stored without them"))
 
 
 _NOT_ACP = "only a run with `entry: acp` has this"
@@ -304,6 +313,12 @@ _MCP_CALL: _Readers[McpCall] = {
     "tool": lambda call: call.tool,
     "arguments": lambda call: from_data(call.arguments),
 }
+_MCP_REQUEST: _Readers[McpRequest] = {
+    "server": lambda request: request.server,
+    "method": lambda request: request.method,
+    "params": lambda request: from_data(request.params),
+    "headers": lambda request: Headers(_given(request.headers, "it came over stdio, which has no headers")),
+}
 _HARNESS: _Readers[Evidence] = {
     "name": lambda evidence: evidence.harness_name,
     "version": lambda evidence: _given(evidence.harness_version, "the profile gives no version"),
@@ -322,7 +337,8 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
     "shell result": _SHELL_RESULT,
     "http fixture": {"url": _served, "requests": _http_requests},
     "http request": _HTTP_REQUEST,
-    "mcp fixture": {"calls": _mcp_calls},
+    "mcp fixture": {"calls": _mcp_calls, "requests": _mcp_requests},
+    "mcp request": _MCP_REQUEST,
     "mcp call": _MCP_CALL,
     "hook log": {"calls": lambda evidence: _records("hook call", watched_calls(evidence))},
     "hook call": HOOK_READERS,

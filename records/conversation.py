@@ -46,6 +46,8 @@ class Call:
     freeform: bool = False
     """Whether it calls a Responses custom tool, whose input is plain text."""
     namespace: str | None = None
+    searches: bool = False
+    """Whether it is a Responses tool search, which the harness answers with more tools."""
 
 
 @dataclass(frozen=True, slots=True)

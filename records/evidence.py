@@ -102,6 +102,17 @@ class McpCall:
 
 
 @dataclass(frozen=True, slots=True)
+class McpRequest:
+    """A request or a notification that an MCP server got."""
+
+    server: str
+    method: str
+    params: dict[str, Data]
+    headers: Mapping[str, str] | None = None
+    """None over stdio."""
+
+
+@dataclass(frozen=True, slots=True)
 class HookCall:
     event: str
     command: str
@@ -129,6 +140,8 @@ class Evidence:
     watches_hooks: bool = False
     unwatched_hooks: str | None = None
     """Why `hook_calls` may lack some calls."""
+    mcp_requests: list[McpRequest] | None = None
+    """None in older receipts."""
 
     def snapshot(self) -> "Evidence":
         """A copy of the evidence as it is now, which later requests do not change."""
@@ -143,6 +156,7 @@ class Evidence:
             for run in self.runs
         ]
         fixtures = replace(self, http_requests=[*self.http_requests], mcp_calls=[*self.mcp_calls])
+        fixtures.mcp_requests = None if self.mcp_requests is None else [*self.mcp_requests]
         return replace(fixtures, runs=runs, dirs=dict(self.dirs), hook_calls=[*self.hook_calls])
 
 

@@ -15,12 +15,13 @@ from ..common.data import Data
 from ..common.generic import ignore
 from ..common.limits import Limits
 from ..common.seeds import SeedFile
-from ..records.evidence import Completed, FileFacts, HookCall, McpCall, ProcessFacts, Unreadable
+from ..records.evidence import Completed, FileFacts, HookCall, McpCall, McpRequest, ProcessFacts, Unreadable
 from . import hooks, mcp
 from .channel import Channel, Refused, expect, optional
 from .errors import SandboxError, SandboxLost
 from .guest.files import LARGEST
 from .guest.loop import describe
+from .mcp_server import McpServer
 from .process import Process
 from .replica import Replica
 from .transfer import Export, batches
@@ -47,10 +48,11 @@ class Sandbox:
         self.lost: str | None = None
         """Why the sandbox was lost, or None if it was not."""
         self.mcp_calls: list[McpCall] = []
+        self.mcp_requests: list[McpRequest] = []
         self.hook_calls: list[HookCall] = []
         self._hook_relay: hooks.HookRelay | None = None
         self.on_change: Callable[[], None] = ignore
-        """Called when a process exits, prints on a terminal or answers, at an MCP or hook call, and when lost."""
+        """Called when a process exits, prints on a terminal or answers, at MCP or hook traffic, and when lost."""
         self._channel = channel
         self._private = private
         self.path = path
@@ -226,13 +228,25 @@ class Sandbox:
         """Kills everything but the guest, and waits."""
         await self._channel.ask("stop")
 
-    async def mcp_command(self, name: str, server: Mapping[str, Data]) -> list[str]:
-        """The command that a harness starts to reach this MCP fixture (scripted, or a relay to the user's own)."""
-        script = f"{self._private}/mcp_server.py"
-        await self.put([SeedFile(script, "file", mcp.script())])
+    async def mcp_command(self, name: str, definition: Mapping[str, Data]) -> list[str]:
+        """The command that a harness starts to reach this MCP server (scripted, or a relay to the user's own)."""
         default_env: Data = {"PATH": f"{self.dirs['bin']}:{self.path}", "HOME": self.dirs["home"]}
-        recorder = mcp.McpFixture(name, {**server, "default_env": default_env}, self._mcp_called, self._lose)
-        return [await self.python(), "-I", "-S", script, str(await self.listen(recorder.connection))]
+        own = {**definition, "default_env": default_env} if "command" in definition else None
+        return await self.serve_mcp(McpServer(name, definition, self.record_mcp), own)
+
+    async def serve_mcp(self, server: McpServer, own: Mapping[str, Data] | None = None) -> list[str]:
+        """The command whose stdin and stdout lead to this server."""
+        script = f"{self._private}/mcp_relay.py"
+        await self.put([SeedFile(script, "file", mcp.script())])
+        port = await self.listen(mcp.McpStdio(server, own, self._lose).connection)
+        return [await self.python(), "-I", "-S", script, str(port)]
+
+    def record_mcp(self, request: McpRequest, let_in: bool) -> None:
+        self.mcp_requests.append(request)
+        if let_in and request.method == "tools/call":
+            tool, arguments = str(request.params.get("name")), request.params.get("arguments", {})
+            self.mcp_calls.append(McpCall(request.server, tool, arguments))
+        self._changed()
 
     async def hook_relay(self) -> hooks.HookRelay:
         """What to put in front of a hook, so that its calls show in `hook_calls`."""
@@ -272,10 +286,6 @@ class Sandbox:
             for batch in replica.batches():
                 await self._channel.ask("unpack", batch)
             await self._channel.ask("cut-links")
-
-    def _mcp_called(self, call: McpCall) -> None:
-        self.mcp_calls.append(call)
-        self._changed()
 
     def _limit_passed(self, _: int, name: Any, __: bytes) -> None:
         unit = _UNITS[name]

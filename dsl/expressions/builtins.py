@@ -110,7 +110,7 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "text": Member(TEXT, "Its text, or a tool's result."),
     },
     "call": {
-        "offered": Member(BOOLEAN, "Whether the request listed the tool."),
+        "offered": Member(BOOLEAN, "Whether the request listed the tool, or a tool search had found it."),
         "answered": Member(BOOLEAN, "Whether the harness has sent a result."),
         "text": Member(TEXT, "The result. Unreadable until it is answered."),
         "failed": Member(
@@ -172,7 +172,17 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "calls": Member(
             list_of(Type("mcp call")),
             "The tool calls that reached the seeded servers. Unreadable after a call to any other server.",
-        )
+        ),
+        "requests": Member(
+            list_of(Type("mcp request")),
+            "Every request and notification that the seeded servers got, also those refused with 401 or 404.",
+        ),
+    },
+    "mcp request": {
+        "server": Member(TEXT, "The server's name."),
+        "method": Member(TEXT, "Such as `tools/list` or `notifications/cancelled`."),
+        "params": Member(MAP, "Its parameters, as they arrived."),
+        "headers": Member(map_of(TEXT), "Its HTTP headers. The case of a name does not matter. Unreadable over stdio."),
     },
     "mcp call": {
         "server": Member(TEXT, "The server's name."),

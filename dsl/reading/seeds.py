@@ -13,7 +13,7 @@ from ..diagnostics import Diagnostic, LoadError
 from ..nodes import Node
 from .fixtures import Fixtures
 from .templates import Form, one_of
-from .units import whole
+from .units import seconds, whole
 
 _CONTENTS = ("text", "hex", "json", "link", "dir", "from")
 _FOLDERS = ("workspace", "home", "outside", "bin", "out")
@@ -69,7 +69,13 @@ def _server(node: Node) -> dict[str, Data]:
     server = {key: value.plain() for key, value in node.entries.items() if not key.startswith("x-")}
     if isinstance(server.get("command"), str):
         server["command"] = ["sh", "-c", server["command"]]
+    if "tools" in server:
+        server["tools"] = {name: _tool(tool) for name, tool in _under(node, "tools")}
     return server
+
+
+def _tool(node: Node) -> Data:
+    return {key: seconds(value) if key == "delay" else value.plain() for key, value in node.entries.items()}
 
 
 def _files(node: Node, fixtures: Fixtures) -> tuple[SeedFile, ...]:
@@ -118,13 +124,24 @@ def _seed_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
     if files := node.get("files"):
         yield from _file_faults(files, fixtures, "workspace")
     for _, server in _under(node, "mcp"):
+        yield from _server_faults(server)
+
+
+def _server_faults(server: Node) -> Iterator[Diagnostic]:
+    keys, transport = server.entries, server.get("transport")
+    if "expire" not in keys or "command" in keys:
         yield from one_of(server, ("tools", "command"), "an MCP server")
-        for key, owner in (("env", "tools"), ("page_size", "command")):
-            if key in server.entries and owner in server.entries:
-                yield from one_of(server, (key, owner), "an MCP server", f"remove `{key}`")
-        for _, tool in _under(server, "tools"):
-            if "exit" in tool.entries:
-                yield from one_of(tool, ("result", "exit"), "an MCP tool")
+    for key, owner in (("env", "tools"), *((key, "command") for key in ("page_size", "bearer", "expire"))):
+        if key in keys and owner in keys:
+            yield from one_of(server, (key, owner), "an MCP server", f"remove `{key}`")
+    if transport and transport.literal == "http" and "command" in keys:
+        mend = "remove `transport`, since your own server speaks over stdio"
+        yield from one_of(server, ("transport", "command"), "an MCP server", mend)
+    if "bearer" in keys and "command" not in keys and (transport is None or transport.literal == "stdio"):
+        yield Diagnostic(server.key("bearer").span, "missing-key", "only HTTP has a `bearer`", "add `transport: http`")
+    for _, tool in _under(server, "tools"):
+        if "exit" in tool.entries:
+            yield from one_of(tool, ("result", "exit"), "an MCP tool")
 
 
 def _hidden_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:

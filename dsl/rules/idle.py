@@ -209,7 +209,7 @@ class IdleRun:
 
     def _field(self, check: Expression, node: tree.Field) -> Any:
         owner = self._outline.channel(node.subject)
-        if owner == "changes" or (owner, node.name) in (("http", "requests"), ("mcp", "calls"), ("hooks", "calls")):
+        if owner in ("changes", "mcp") or (owner, node.name) in (("http", "requests"), ("hooks", "calls")):
             return []
         path = self._outline.file_path(node.subject)
         if path is None:

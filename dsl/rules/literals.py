@@ -13,6 +13,7 @@ from .outline import Outline, checks_of, search_in, seeds_of, warning
 from .proof import is_opaque
 
 _REGEX = re.compile(r"\w\.[*+]|\.[*+]\w|\\[dws][*+{]|^\(\?[ims]+\)|^\\b.*\\b$|^\w+(\|\w+)+$")
+_HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "CONNECT", "TRACE")
 _BACKSPACE = re.compile(r"\x08\w|\w\x08")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
 _CHOICES = {
@@ -118,7 +119,8 @@ def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | 
     text, name, owner = outline.text(node.right), node.left.name, node.left.subject
     if text is None:
         return None
-    if name == "method" and text != text.upper() and _is_item_of(outline, owner, ("requests",)):
+    miswritten = text not in _HTTP_METHODS and text.upper() in _HTTP_METHODS
+    if name == "method" and miswritten and _is_item_of(outline, owner, ("requests",)):
         return "", f"no request has the method {quoted(text)}", f"write {quoted(text.upper())}"
     kind, lists, choices = _CHOICES.get(name, ("", (), ()))
     if choices and text not in choices and _is_item_of(outline, owner, lists):

@@ -67,6 +67,8 @@ hooks:
         json: {hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "{{ command }}"}]}]}}
 mcp:
   args: ["--mcp-config={{ {'mcpServers': {server: {'command': command[0], 'args': command[1:]} } } | json }}"]
+mcp_http:
+  args: ["--mcp-config={{ {'mcpServers': {server: {'type': 'http', 'url': url, 'headers': headers} } } | json }}"]
 commands:
   files: {"~/.claude/commands/{{ name }}.md": {text: "{{ text }}"}}
 agents:

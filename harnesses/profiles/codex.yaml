@@ -77,6 +77,13 @@ mcp:
         mcp_optional_startup_grace_ms: 30000  # by default it starts the turn without the servers that are slow
         mcp_servers:
           "{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", default_tools_approval_mode: approve}
+mcp_http:
+  files:
+    ~/.codex/config.toml:
+      toml:
+        mcp_optional_startup_grace_ms: 30000
+        mcp_servers:
+          "{{ server }}": {url: "{{ url }}", http_headers: "{{ headers }}", default_tools_approval_mode: approve}
 agents:
   files:
     "~/.codex/agents/{{ name }}.toml":

@@ -67,6 +67,10 @@ mcp:
   files:
     ~/.gemini/settings.json:
       json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", trust: true}}}
+mcp_http:
+  files:
+    ~/.gemini/settings.json:
+      json: {mcpServers: {"{{ server }}": {httpUrl: "{{ url }}", headers: "{{ headers }}", trust: true}}}
 commands:
   files:
     "~/.gemini/commands/{{ name }}.toml": {toml: {prompt: "{{ slash_command(text, '{{args}}', '!{COMMAND}') }}"}}

@@ -42,6 +42,12 @@ mcp:
       yaml:
         extensions:
           "{{ server }}": {type: stdio, name: "{{ server }}", enabled: true, cmd: "{{ command[0] }}", args: "{{ command[1:] }}", timeout: 300}
+mcp_http:
+  files:
+    ~/.config/goose/config.yaml:
+      yaml:
+        extensions:
+          "{{ server }}": {type: streamable_http, name: "{{ server }}", enabled: true, uri: "{{ url }}", headers: "{{ headers }}", timeout: 300}
 formats:
   json: {args: [--output-format, json]}
 resume: {args: [--resume]}

@@ -45,6 +45,10 @@ mcp:
       yaml:
         mcp_discovery_timeout: 30             # by default it starts without the servers that take over 1.5 s
         mcp_servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}
+mcp_http:
+  files:
+    ~/.hermes/config.yaml:
+      yaml: {mcp_discovery_timeout: 30, mcp_servers: {"{{ server }}": {url: "{{ url }}", headers: "{{ headers }}"}}}
 resume: {args: [--continue]}
 with:
   model: {args: [--model, "{{ value }}"]}

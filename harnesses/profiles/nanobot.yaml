@@ -33,6 +33,10 @@ mcp:
   files:
     ~/.nanobot/config.json:
       json: {tools: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}}
+mcp_http:
+  files:
+    ~/.nanobot/config.json:
+      json: {tools: {mcpServers: {"{{ server }}": {type: streamableHttp, url: "{{ url }}", headers: "{{ headers }}"}}}}
 resume: {}
 with:
   max_turns: {files: {~/.nanobot/config.json: {json: {agents: {defaults: {maxToolIterations: "{{ value }}"}}}}}}

@@ -46,6 +46,10 @@ mcp:
   files:
     ~/.openclaw/openclaw.json:
       json: {mcp: {servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}}
+mcp_http:
+  files:
+    ~/.openclaw/openclaw.json:
+      json: {mcp: {servers: {"{{ server }}": {transport: streamable-http, url: "{{ url }}", headers: "{{ headers }}"}}}}
 formats:
   json: {args: [--json]}
 # No `retries`: `agent exec` ignores the agent's settings file. No `stream_timeout`: its one limit covers the whole reply.

@@ -73,6 +73,10 @@ mcp:
   files:
     ~/.config/opencode/bench.json:
       json: {mcp: {"{{ server }}": {type: local, command: "{{ command }}"}}}
+mcp_http:
+  files:
+    ~/.config/opencode/bench.json:
+      json: {mcp: {"{{ server }}": {type: remote, url: "{{ url }}", headers: "{{ headers }}", oauth: false}}}
 commands: {files: *command-file}
 agents:
   files:

@@ -16,6 +16,10 @@ versions:
       files:
         ~/.pi/agent/mcp.json:
           json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", exposure: direct}}}
+    mcp_http:
+      files:
+        ~/.pi/agent/mcp.json:
+          json: {mcpServers: {"{{ server }}": {url: "{{ url }}", headers: "{{ headers }}", exposure: direct}}}
     tools:
       mcp: {name: "{{ ('mcp__' ~ server ~ '__' ~ tool) | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
 

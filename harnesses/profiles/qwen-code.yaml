@@ -67,6 +67,10 @@ mcp:
   files:
     ~/.qwen/settings.json:
       json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}", trust: true}}}
+mcp_http:
+  files:
+    ~/.qwen/settings.json:
+      json: {mcpServers: {"{{ server }}": {httpUrl: "{{ url }}", headers: "{{ headers }}", trust: true}}}
 commands:
   files: {"~/.qwen/commands/{{ name }}.md": {text: "{{ slash_command(text, '{{args}}', '!{COMMAND}') }}"}}
 agents:

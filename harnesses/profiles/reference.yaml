@@ -49,6 +49,10 @@ mcp:
   files:
     ~/.yuyao/config.json:
       json: {mcp.servers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}
+mcp_http:
+  files:
+    ~/.yuyao/config.json:
+      json: {mcp.servers: {"{{ server }}": {url: "{{ url }}", headers: "{{ headers }}"}}}
 commands: *commands
 agents:
   files: {~/.yuyao/config.json: {json: {subagents: {"{{ name }}": {description: "{{ description }}", prompt: "{{ text }}"}}}}}

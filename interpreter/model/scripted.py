@@ -15,6 +15,8 @@ from .calls import SentCall, SentCalls
 from .recorder import Recorder, describe_rejection
 from .replies import CLOSING, ENDED, ReplyWriter
 from .subagents import Subagent
+from .tool_search import KIND as TOOL_SEARCH
+from .tool_search import ToolSearches
 from .turns import PendingTurn, TurnQueue
 from .usage import with_scripted_size
 
@@ -51,6 +53,7 @@ class ScriptedModel:
         self._context, self._recorder, self._max_requests = context, recorder, max_requests
         self._open: dict[Request, _OpenRequest] = {}
         self._writer = ReplyWriter(context.harness)
+        self._searches = ToolSearches()
         self._more_turns = False
         self._namers: dict[str | None, Turn] = {}
         """For each `as` name, the latest turn that has it."""
@@ -200,6 +203,8 @@ class ScriptedModel:
         if turn is None and not state.main:
             return context.harness.side_reply(state.exchange.kind, request)
         scripted = await context.fill(turn.turn.reply, turn.uses, state.exchange) if turn else CLOSING
+        if search := self._search_first(state, scripted):
+            return search
         if scripted.delay:
             await asyncio.sleep(scripted.delay)
         edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
@@ -231,6 +236,22 @@ class ScriptedModel:
                 )
             )
         return reply
+
+    def _search_first(self, state: _OpenRequest, scripted: ScriptedReply) -> Reply | None:
+        """A search for the turn's tools, if it needs one. The turn then answers the request that follows."""
+        context, request = self._context, state.exchange.request
+        if not (state.turn and state.main):
+            return None
+        search = self._searches.before(
+            state.turn,
+            scripted,
+            request,
+            lambda calls: context.harness.reply(calls, request, context.launch_context, self.cwd, {}),
+        )
+        if search:
+            state.turn.give_back()
+            state.turn, state.exchange.kind = None, TOOL_SEARCH
+        return search
 
     def _note_progress(self, subagent: Subagent, reply: ScriptedReply) -> None:
         """Notes whether the subagent is expected to ask again after this reply."""

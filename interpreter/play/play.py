@@ -101,6 +101,7 @@ class _PlayRunner:
             http_requests=http.requests,
             mcp_calls=sandbox.mcp_calls,
             hook_calls=sandbox.hook_calls,
+            mcp_requests=sandbox.mcp_requests,
         )
         evidence.http_url = await _serve(sandbox, http)
         launch_context = LaunchContext(sandbox.dirs, "", backend.path, backend.allows_nesting, mcp={})
@@ -118,6 +119,7 @@ class _PlayRunner:
         if self._spec.private_root:
             await seeded_files.adopt_difference({})
         seeder = Seeder(context, http, max(self._limit, TIMEOUT))
+        stack.push_async_callback(seeder.mcp.close)
         self._steps = StepRunner(
             context=context,
             recorder=self._recorder,

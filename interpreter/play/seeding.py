@@ -12,6 +12,7 @@ from ...harnesses.launch import ConfigFile, Unsupported
 from ...records.evidence import Unreadable
 from ..context.context import PlayContext
 from ..context.wakeup import Stop
+from .mcp_servers import McpServers
 from .mcp_settings import configured_servers
 from .watching import SettingsWatcher
 
@@ -44,6 +45,7 @@ class Seeder:
         self._context, self._http, self._command_limit = context, http, command_limit
         self._configs: dict[str, _Written] = {}
         self._watcher = SettingsWatcher(context)
+        self.mcp = McpServers(context.sandbox)
         self.ran_commands = False
 
     async def seed(self, seed: Seed) -> None:
@@ -60,7 +62,7 @@ class Seeder:
             await self._run(seed.run, "`seed.run`")
             await self._watch_settings()
         self._http.routes.seed(seed.http or {})
-        servers = {name: await context.sandbox.mcp_command(name, server) for name, server in seed.mcp.items()}
+        servers = {name: await self.mcp.seed(name, server) for name, server in seed.mcp.items()}
         context.launch_context = replace(context.launch_context, mcp={**context.launch_context.mcp, **servers})
         context.evidence.mcp_servers = (*context.launch_context.mcp, *self._watcher.servers)
         if context.evidence.mcp_servers:

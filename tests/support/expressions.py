@@ -19,6 +19,7 @@ from bench.records.evidence import (
     FileFacts,
     HookCall,
     McpCall,
+    McpRequest,
     Output,
     ProcessFacts,
     SessionEvidence,
@@ -103,7 +104,8 @@ def run(*exchanges, name=None, **facts):
 
 
 def evidence(*runs):
-    return Evidence("reference", None, {"workspace": "/w"}, [*runs])
+    evidence = Evidence("reference", None, {"workspace": "/w"}, [*runs])
+    return replace(evidence, mcp_requests=[McpRequest("notes", "ping", {}, {"accept": "*/*"})])
 
 
 def full_evidence():
@@ -133,6 +135,7 @@ def full_evidence():
     title = latest.exchanges[1]
     title.request = replace(title.request, rejection="model: Field required", broken_rule="anthropic-required-fields")
     served = Evidence("reference", "1.0", dirs, runs, "http://fixture", fetched, [McpCall("notes", "add", {"n": 1})])
+    served.mcp_requests = [McpRequest("notes", "ping", {}, {"accept": "*/*"})]
     return replace(served, watches_hooks=True, hook_calls=[HookCall("on_stop", "true", "{}", 0)])
 
 

@@ -198,6 +198,12 @@ def _tools(group: Data, namespace: str | None = None) -> Iterator[Tool]:
             )
 
 
+def offers_tool_search(request: Request) -> bool:
+    """Whether the client has more tools than it lists, and searches them when the model asks."""
+    tools = objects(dig(request.json, "tools"))
+    return any((tool.get("type"), tool.get("execution")) == ("tool_search", "client") for tool in tools)
+
+
 def _opening(request: Request) -> Object:
     return {
         "id": new_id("resp_"),
@@ -235,16 +241,22 @@ def _output(reply: Reply) -> Iterator[Object]:
         part: Object = {"type": "output_text", "text": reply.say, "annotations": [], "logprobs": []}
         status = "incomplete" if reply.finish in INCOMPLETE and not reply.calls else "completed"
         yield {"id": new_id("msg_"), "type": "message", "status": status, "role": "assistant", "content": [part]}
-    for call in reply.calls:
-        item: Object = {
-            "id": new_id("ctc_" if call.freeform else "fc_"),
-            "type": "custom_tool_call" if call.freeform else "function_call",
-            "status": "completed",
-            "call_id": call.id,
-            "name": call.name,
-            "input" if call.freeform else "arguments": as_text(call.arguments),
-        }
-        yield {**item, "namespace": call.namespace} if call.namespace else item
+    yield from map(_call_item, reply.calls)
+
+
+def _call_item(call: Call) -> Object:
+    if call.searches:
+        search: Object = {"id": new_id("tsc_"), "type": "tool_search_call", "status": "completed", "call_id": call.id}
+        return {**search, "execution": "client", "arguments": call.arguments}
+    item: Object = {
+        "id": new_id("ctc_" if call.freeform else "fc_"),
+        "type": "custom_tool_call" if call.freeform else "function_call",
+        "status": "completed",
+        "call_id": call.id,
+        "name": call.name,
+        "input" if call.freeform else "arguments": as_text(call.arguments),
+    }
+    return {**item, "namespace": call.namespace} if call.namespace else item
 
 
 def _steps(request: Request, reply: Reply, response: Object) -> Iterator[_Step]:
@@ -262,6 +274,8 @@ def _item_steps(index: int, item: Object, reply: Reply) -> Iterator[_Step]:
     place: Object = {"item_id": item["id"], "output_index": index}
     if item["type"] == "compaction":
         yield "output_item.added", {"output_index": index, "item": item}
+    elif item["type"] == "tool_search_call":
+        yield "output_item.added", {"output_index": index, "item": {**item, "status": "in_progress", "arguments": {}}}
     elif item["type"] == "reasoning":
         place["summary_index"] = 0
         part = objects(item["summary"])[0]

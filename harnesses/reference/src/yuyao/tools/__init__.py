@@ -1,6 +1,5 @@
 """The tools that the model is offered, always in the same order. Every call gets a result that is not empty."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..data import Object, as_object, parse_object
@@ -31,17 +30,19 @@ class Toolbox:
         self._session = session
         self._secret = secret
         self._servers: list[Server] = []
+        self._left_out: list[str] = []
 
-    @cached_property
+    @property
     def _tools(self) -> dict[str, Tool]:
-        if servers := self._session.settings["mcp.servers"]:
+        if (servers := self._session.settings["mcp.servers"]) and not self._servers:
             from . import mcp
 
             for name, definition in sorted(servers.items()):
                 self._servers.append(mcp.Server(name, as_object(definition), self._session.cwd))
         tools = [*BUILT_IN, *(entry for server in self._servers for entry in server.tools())]
-        if extra := [entry.name for entry in tools[MOST_TOOLS:]]:
+        if (extra := [entry.name for entry in tools[MOST_TOOLS:]]) and extra != self._left_out:
             warn(f"a request can hold only {MOST_TOOLS} tools; going on without {', '.join(extra)}")
+        self._left_out = extra
         return {entry.name: entry for entry in tools[:MOST_TOOLS]}
 
     def schemas(self) -> list[Object]:

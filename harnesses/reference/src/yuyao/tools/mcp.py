@@ -1,22 +1,17 @@
-"""A client for MCP servers on stdio. A server that has died is started again by the next call that needs it."""
+"""A client for MCP servers. A server that has died is started again by the next call that needs it."""
 
 import json
-import os
 import re
-import select
-import signal
-import subprocess
-import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..data import Object, as_list, as_object, as_text, parse_object, shorten
+from ..data import Object, as_list, as_object, as_text, shorten
 from ..errors import Failure, warn
-from ..processes import TIME_TO_QUIT, child_environment
 from .base import LONGEST_RESULT, Result, Tool, Workspace
+from .mcp_transports import Http, SessionExpired, Stdio
 
-TIMEOUT = 60
 HELLO: Object = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "yuyao", "version": "1"}}
 
 
@@ -25,11 +20,17 @@ class Server:
         self._name = name
         self._definition = definition
         self._cwd = cwd
-        self._process: subprocess.Popen[bytes] | None = None
-        self._unread = b""
+        self._transport: Stdio | Http | None = None
+        self._tools: list[Tool] | None = None
         self._last_id = 0
 
     def tools(self) -> list[Tool]:
+        """They are listed once, and again after the server says that they have changed."""
+        if self._tools is None:
+            self._tools = self._list_tools()
+        return self._tools
+
+    def _list_tools(self) -> list[Tool]:
         listed: list[Object] = []
         cursors: list[object] = [None]
         try:
@@ -44,17 +45,13 @@ class Server:
             return []
 
     def close(self) -> None:
-        process, self._process, self._unread = self._process, None, b""
-        if process:
-            with suppress(subprocess.TimeoutExpired):
-                process.communicate(timeout=TIME_TO_QUIT)
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        transport, self._transport = self._transport, None
+        if transport:
+            transport.close()
 
     def _as_tool(self, entry: Object) -> Tool:
         name = re.sub(r"[^A-Za-z0-9_-]", "_", f"mcp__{self._name}__{entry.get('name')}")
-        parameters = as_object(entry.get("inputSchema")) or {"type": "object"}
+        parameters = as_object(_with_items(entry.get("inputSchema"))) or {"type": "object"}
         return Tool(name, as_text(entry.get("description")), parameters, partial(self._call, entry))
 
     def _call(self, entry: Object, session: Workspace, arguments: Object) -> Result:
@@ -71,34 +68,37 @@ class Server:
 
     def _request(self, method: str, parameters: Object) -> Object:
         try:
-            if self._process is None or self._process.poll() is not None:
+            if self._transport is None or not self._transport.is_alive():
                 self._start()
-            return self._exchange(method, parameters)
+            try:
+                return self._exchange(method, parameters)
+            except SessionExpired:
+                self._start()
+                return self._exchange(method, parameters)
         except OSError as error:
             self.close()
             raise Failure(f"the MCP server {self._name} failed: {error}") from error
 
     def _start(self) -> None:
         self.close()
-        self._process = subprocess.Popen(
-            [as_text(self._definition.get("command")), *map(str, as_list(self._definition.get("args")))],
-            cwd=self._cwd,
-            env=child_environment() | {key: str(text) for key, text in as_object(self._definition.get("env")).items()},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._transport = Http(self._definition) if "url" in self._definition else Stdio(self._definition, self._cwd)
         self._exchange("initialize", HELLO)
         self._send({"method": "notifications/initialized"})
 
     def _exchange(self, method: str, parameters: Object) -> Object:
         self._last_id += 1
-        self._send({"id": self._last_id, "method": method, "params": parameters})
-        deadline = time.monotonic() + TIMEOUT
-        while True:
-            message = self._receive(deadline)
-            if message.get("method") == "ping":
+        try:
+            return self._answer_in(self._send({"id": self._last_id, "method": method, "params": parameters}))
+        except KeyboardInterrupt:
+            with suppress(OSError):
+                self._send({"method": "notifications/cancelled", "params": {"requestId": self._last_id}})
+            raise
+
+    def _answer_in(self, messages: Iterator[Object]) -> Object:
+        for message in messages:
+            if message.get("method") == "notifications/tools/list_changed":
+                self._tools = None
+            elif message.get("method") == "ping":
                 self._send({"id": message.get("id"), "result": {}})
             elif "method" in message and "id" in message:
                 self._send({"id": message["id"], "error": {"code": -32601, "message": "Method not found"}})
@@ -106,24 +106,21 @@ class Server:
                 if "error" in message:
                     raise Failure(f"the MCP server {self._name} answered: {as_object(message['error']).get('message')}")
                 return as_object(message.get("result"))
+        raise ConnectionError("it gave no answer")
 
-    def _send(self, message: Object) -> None:
-        assert self._process and self._process.stdin
-        self._process.stdin.write(json.dumps({"jsonrpc": "2.0"} | message).encode() + b"\n")
-        self._process.stdin.flush()
+    def _send(self, message: Object) -> Iterator[Object]:
+        assert self._transport
+        return self._transport.send({"jsonrpc": "2.0"} | message)
 
-    def _receive(self, deadline: float) -> Object:
-        assert self._process and self._process.stdout
-        while b"\n" not in self._unread:
-            left = deadline - time.monotonic()
-            if left <= 0 or not select.select([self._process.stdout], [], [], left)[0]:
-                raise TimeoutError(f"no answer within {TIMEOUT} s")
-            data = os.read(self._process.stdout.fileno(), 65536)
-            if not data:
-                raise ConnectionError("it exited")
-            self._unread += data
-        line, _, self._unread = self._unread.partition(b"\n")
-        return parse_object(line) or {}
+
+def _with_items(schema: object) -> object:
+    """The schema with `items` in every array, since OpenAI rejects one that has none."""
+    if members := as_list(schema):
+        return [_with_items(member) for member in members]
+    if fields := as_object(schema):
+        added: Object = {"items": {}} if fields.get("type") == "array" else {}
+        return added | {key: _with_items(value) for key, value in fields.items()}
+    return schema
 
 
 def _describe(item: Object) -> str:
