@@ -318,8 +318,8 @@ mutants:
     caught_by: [tool-list-is-stable]
     edits:
       - file: src/yuyao/tools/__init__.py
-        find: 'result = self._tools[name].run('
-        replace: 'self._tools[name] = self._tools.pop(name); result = self._tools[name].run('
+        find: 'result = self._run_with_hooks('
+        replace: 'globals()["BUILT_IN"] = sorted(BUILT_IN, key=lambda entry: entry.name == name); result = self._run_with_hooks('
 
   # Streams and API errors
   finish-is-not-required:
@@ -491,8 +491,8 @@ mutants:
         find: 'state.get("cwd") == str(cwd)'
         replace: 'True'
       - file: src/yuyao/cli.py
-        find: 'Path(saved.get("cwd", "."))'
-        replace: 'Path(".")'
+        find: 'Path(saved.get("cwd", cwd))'
+        replace: 'cwd'
   resume-keeps-open-call:
     summary: A call that a crash left open is resumed with no result.
     caught_by: [resume-after-crash]
@@ -522,7 +522,7 @@ mutants:
     edits:
       - file: src/yuyao/tools/mcp.py
         find: '        answer = self._request("tools/call"'
-        replace: "        if self._process is None:\n            del session.toolbox._tools[f\"mcp__{self._name}__{entry['name']}\"]\n        answer = self._request(\"tools/call\""
+        replace: "        if self._transport is None:\n            self._tools = []\n        answer = self._request(\"tools/call\""
   dot-is-kept:
     summary: A dot in a tool's name is passed on to the provider.
     caught_by: [dotted-tool-name-works]
