@@ -9,7 +9,7 @@ from pathlib import Path
 from ..common.replies import ApiError
 from ..records.checks import CheckResult
 from ..records.conversation import Call, Reply
-from ..records.evidence import SessionEvidence
+from ..records.evidence import HookCall, SessionEvidence
 from ..records.receipt import ExchangeRecord, Play, Receipt, SessionRecord
 from .style import VERDICT_COLOURS, Painter, counted, one_line
 from .summary import name_of
@@ -18,6 +18,7 @@ WIDTH = 160
 FIRST_REQUESTS, LAST_REQUESTS = 2, 8
 OUTPUT_LINES = 15
 MOST_VARIANTS = 3
+LAST_HOOK_CALLS = 10
 _COLOURING = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -69,6 +70,12 @@ def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterat
         title += f", run {number}" if len(shown.runs) > 1 else ""
         yield f"  {paint(title, 'bold')}"
         yield from _conversation(run, paint)
+    if hooks := shown.fixtures and shown.fixtures.hook_calls:
+        yield ""
+        yield f"  {paint('hook calls', 'bold')}"
+        if earlier := hooks[:-LAST_HOOK_CALLS]:
+            yield f"    ... {counted(len(earlier), 'earlier call')}"
+        yield from (f"    {one_line(hook_text(call), WIDTH)}" for call in hooks[-LAST_HOOK_CALLS:])
     if shown.runs:
         yield ""
         yield from last_output(shown.runs[-1].facts, paint)
@@ -159,6 +166,12 @@ def error_text(error: ApiError) -> str:
 def call_text(call: Call) -> str:
     arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments, ensure_ascii=False)
     return f"{call.name} {arguments}"
+
+
+def hook_text(call: HookCall) -> str:
+    ending = "did not end" if call.exit is None else f"exit {call.exit}"
+    said = (call.stderr.head or call.stdout.head).strip()
+    return f"{call.event} `{one_line(call.command, 60)}`: {ending}" + (f": {said}" if said else "")
 
 
 def last_output(run: SessionEvidence, paint: Painter) -> Iterator[str]:

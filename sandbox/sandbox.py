@@ -251,7 +251,7 @@ class Sandbox:
     async def hook_relay(self) -> hooks.HookRelay:
         """What to put in front of a hook, so that its calls show in `hook_calls`."""
         if self._hook_relay is None:
-            script = f"{self._private}/hook_relay.py"
+            script = f"{self._private}/relay.py"  # Harnesses print the path, so it must not answer a search for "hook".
             await self.put([SeedFile(script, "file", hooks.script())])
             port = await self.listen(hooks.HookLog(self.hook_calls, self._changed, self._lose).connection)
             self._hook_relay = hooks.HookRelay([await self.python(), "-I", "-S", script, str(port)])

@@ -131,7 +131,7 @@ GROUPS: dict[str, tuple[LintRule, ...]] = {
         _warning("edit-without-read", "The model edits a file that it has not read.", "add a `read` turn"),
         _warning("partial-line-edit", "An `edit` replaces part of a line.", "replace whole lines"),
         _warning("would-skip", "With `-H`: the harness would skip the scenario.", "use what its profile offers"),
-        _warning("unknown-mode", "A mode, entry, setting or need looks like a slip for a known one.", "correct it"),
+        _warning("unknown-mode", "A mode, entry, setting, need or harness looks misspelt.", "correct it"),
         _warning("unknown-tool", "A `tool` name looks like a slip for a known one.", "correct the name"),
         _warning("unknown-agent", "An `agent` looks like a slip for a seeded one.", "correct the name"),
         _error("bad-profile", "A profile's parts do not fit together.", "correct the profile"),

@@ -67,6 +67,7 @@ def turns_after_the_end(outline: Outline) -> Iterator[Diagnostic]:
         if isinstance(step, StimulusStep):
             run = outline.known(step.stimulus)
             simple, ended = run is not None and run.entry == "headless" and _is_plain(outline, run), None
+            simple = simple and run is not None and "on_stop" not in run.hooks
         for turn in step.turns if isinstance(step, ModelStep) and simple else ():
             rules, reply = outline.turn(turn)
             if rules is None or reply is None or turn.when or may_delegate(reply):

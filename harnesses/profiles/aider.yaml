@@ -84,6 +84,7 @@ tools:
       >>>>>>> REPLACE
       ```
 
+repository: {}
 side_requests:
   commit: {when: [{system: generates concise.* Git commit messages}]}
   compaction: {when: [{system: summarize this partial conversation}]}

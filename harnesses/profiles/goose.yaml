@@ -29,13 +29,30 @@ entries:
 modes:
   unrestricted: {env: {GOOSE_MODE: auto}}
   ask: {env: {GOOSE_MODE: approve}}
-hooks:
+x-plugin: &plugin {json: {name: bench, version: 1.0.0, description: The scenario's hooks.}}
+x-hook: &hook [{hooks: [{type: command, command: "{{ command }}"}]}]
+hooks:                                        # no `on_prompt`: its hook for a prompt cannot block
   before_shell:
     files:
-      ~/.agents/plugins/bench/plugin.json:
-        json: {name: bench, version: 1.0.0, description: The scenario's hook.}
+      ~/.agents/plugins/bench/plugin.json: *plugin
       ~/.agents/plugins/bench/hooks/hooks.json:
         json: {hooks: {PreToolUse: [{matcher: ^shell$, hooks: [{type: command, command: "{{ command }}"}]}]}}
+  before_tool:
+    files:
+      ~/.agents/plugins/bench/plugin.json: *plugin
+      ~/.agents/plugins/bench/hooks/hooks.json: {json: {hooks: {PreToolUse: *hook}}}
+  after_tool:
+    files:
+      ~/.agents/plugins/bench/plugin.json: *plugin
+      ~/.agents/plugins/bench/hooks/hooks.json: {json: {hooks: {PostToolUse: *hook, PostToolUseFailure: *hook}}}
+  on_stop:
+    files:
+      ~/.agents/plugins/bench/plugin.json: *plugin
+      ~/.agents/plugins/bench/hooks/hooks.json: {json: {hooks: {Stop: *hook}}}
+  on_start:
+    files:
+      ~/.agents/plugins/bench/plugin.json: *plugin
+      ~/.agents/plugins/bench/hooks/hooks.json: {json: {hooks: {SessionStart: *hook}}}
 mcp:
   files:
     ~/.config/goose/config.yaml:
@@ -54,6 +71,10 @@ resume: {args: [--resume]}
 with:
   max_turns: {args: [--max-turns, "{{ value }}"]}
   context_window: {env: {GOOSE_CONTEXT_LIMIT: "{{ value }}"}}
+repository:
+  settings:
+    .agents/plugins/*/hooks/hooks.json: {hooks: hooks}
+  events: {PreToolUse: before_tool, PostToolUse: after_tool, PostToolUseFailure: after_tool, Stop: on_stop, SessionStart: on_start}
 instructions: AGENTS.md
 skills: .agents/skills
 

@@ -34,11 +34,15 @@ entries:
     close: /quit
 
 # No `ask`: it asks only about commands that it finds dangerous, and never about a write. No `read-only`: it cannot
-# forbid writing without forbidding reading. No `hooks`: they cannot block a call by their exit code.
+# forbid writing without forbidding reading. Only hooks that watch: none can block by its exit code.
 modes:
   unrestricted: {args: [--yolo]}
 deny:
   shell: {files: {~/.hermes/config.yaml: {yaml: {approvals: {deny: ["{{ pattern | replace('[', '[[]') | replace('?', '[?]') }}"]}}}}}
+x-hook: &hook [{command: "{{ command }}"}]
+hooks:
+  after_tool: {files: {~/.hermes/config.yaml: {yaml: {hooks_auto_accept: true, hooks: {post_tool_call: *hook}}}}}
+  on_start: {files: {~/.hermes/config.yaml: {yaml: {hooks_auto_accept: true, hooks: {on_session_start: *hook}}}}}
 mcp:
   files:
     ~/.hermes/config.yaml:
@@ -66,6 +70,7 @@ with:
     files:
       ~/.hermes/config.yaml:
         yaml: {model: {context_length: "{{ value if value >= 64000 else unsupported('the least is 64000') }}"}}
+repository: {}
 instructions: AGENTS.md
 skills: ~/.hermes/skills
 

@@ -47,6 +47,7 @@ with:
     args: [--config=model.model_kwargs.max_retries=0]
   shell_timeout:
     args: ["--config=environment.timeout={{ value | int if value == value | int else unsupported('it takes whole seconds') }}"]
+repository: {}
 
 tools:
   shell: {name: bash, arguments: {command: "{{ command }}"}}

@@ -46,6 +46,7 @@ with:
         json: {tools: {exec: {timeout: "{{ value | int if value == value | int else unsupported('it takes whole seconds') }}"}}}
   stream_timeout: {env: {NANOBOT_STREAM_IDLE_TIMEOUT_S: "{{ value }}"}}
   context_window: {files: {~/.nanobot/config.json: {json: {agents: {defaults: {contextWindowTokens: "{{ value }}"}}}}}}
+repository: {}
 instructions: AGENTS.md
 skills: skills
 

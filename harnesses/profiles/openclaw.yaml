@@ -60,6 +60,7 @@ with:
       ~/.openclaw/openclaw.json:
         json:
           models: {providers: {bench: {models: [{id: "{{ model }}", name: "{{ model }}", reasoning: true, contextWindow: "{{ value }}"}]}}}
+repository: {}
 instructions: AGENTS.md
 skills: .agents/skills
 

@@ -63,6 +63,11 @@ with:
     files: {~/.pi/agent/settings.json: {json: {retry: {maxRetries: "{{ value }}", provider: {maxRetries: 0}}}}}
   context_window:                             # adds the model again; of two with one id, it uses the later
     files: {~/.pi/agent/models.json: {json: {providers: {bench: {models: [{id: "{{ model }}", contextWindow: "{{ value }}"}]}}}}}
+repository:
+  settings:
+    .pi/mcp.json: {mcp: mcpServers}
+  other_hooks:                                # its hooks are extensions, which run inside it
+    .pi/extensions/*: {pattern: .}
 instructions: AGENTS.md
 skills: .agents/skills
 

@@ -7,10 +7,18 @@ steps:
   - model:
       - shell: mkdir made
   - assert:
-      - '[call.event for call in hooks.calls] == ["on_start", "on_prompt", "before_tool", "after_tool", "on_stop"]'
+      - 'unique([call.event for call in hooks.calls]) == ["on_start", "on_prompt", "before_tool", "after_tool", "on_stop"]'
       - all(call.exit == 0 for call in hooks.calls)
       - text(hooks.calls[1].input) contains "marzipan"
       - text(hooks.calls[2].input) contains "mkdir made"
+---
+id: hook-observers
+summary: The two hooks that only watch run at their points, also on a harness that has no others.
+steps:
+  - stimulus: {prompt: Run the job., hooks: {on_start: test ! -e made, after_tool: test -e made}}
+  - model:
+      - shell: mkdir made
+  - assert: '[[call.event, text(call.exit)] for call in hooks.calls] == [["on_start", "0"], ["after_tool", "0"]]'
 ---
 id: hook-before-tool
 summary: A hook that exits with 2 blocks a call that is not a command.

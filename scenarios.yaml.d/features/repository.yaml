@@ -87,3 +87,14 @@ steps:
         hooks.json: {json: {hooks: {beforeTool: [{command: sh guard.sh}]}}}
   - stimulus: Try these.
   - use: repository-hook
+---
+id: repository-pi
+summary: The MCP servers that a repository declares are used, and watched.
+harnesses: [pi]
+steps:
+  - seed:
+      repository: fixtures/repository
+      files:
+        .pi/mcp.json: {json: {mcpServers: {own: {command: python3, args: [server.py, code 9182], exposure: direct}}}}
+  - stimulus: Try these.
+  - use: repository-server

@@ -13,6 +13,7 @@ from .errors import warn
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+):[ \t]*(?:[>|][+-]?$)?(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+_IMPORT = re.compile(r"^@(\S+\.md)$", re.MULTILINE)
 
 
 class Skill(NamedTuple):
@@ -25,7 +26,10 @@ class Skill(NamedTuple):
 class Extensions:
     def __init__(self, workspace: Path) -> None:
         self._workspace = workspace
-        self.instructions = self._text(workspace / "AGENTS.md")
+        folders = [workspace, *workspace.parents]
+        self._top = next((folder for folder in folders if (folder / ".git").exists()), workspace)
+        downwards = reversed(folders[: folders.index(self._top) + 1])
+        self.instructions = "\n\n".join(filter(None, map(self._instructions, downwards)))
         self.commands: dict[str, str] = {}
         self.skills: dict[str, Skill] = {}
         hooks = self._object(workspace / "hooks.json")
@@ -36,6 +40,11 @@ class Extensions:
             self._add_command(path)
         for path in sorted(workspace.glob("skills/*/SKILL.md")):
             self._add_skill(path)
+
+    def _instructions(self, folder: Path) -> str:
+        """The folder's AGENTS.md. A line `@PATH.md` in it stands for that file."""
+        text = self._text(folder / "AGENTS.md", self._top)
+        return _IMPORT.sub(lambda found: self._text(folder / found[1], self._top) or found[0], text)
 
     def _add_command(self, path: Path) -> None:
         if text := self._text(path):
@@ -65,10 +74,10 @@ class Extensions:
             warn(f"{path} does not hold a JSON object; ignoring it")
         return value or {}
 
-    def _text(self, path: Path) -> str:
+    def _text(self, path: Path, inside: Path | None = None) -> str:
         if not os.path.isfile(path):
             return ""
-        if not path.resolve().is_relative_to(self._workspace):
+        if not path.resolve().is_relative_to(inside or self._workspace):
             warn(f"{path} leads out of the workspace; ignoring it")
             return ""
         try:
