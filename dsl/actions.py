@@ -42,6 +42,8 @@ class Seed:
     run: str | None = None
     http: Mapping[str, tuple[HttpRoute, ...]] | None = None
     """Each path's replies, in order."""
+    network: Mapping[str, tuple[HttpRoute, ...]] | None = None
+    """Each URL's replies, in order."""
     mcp: Mapping[str, dict[str, Data]] = field(default_factory=dict[str, dict[str, Data]])
     """Each server by name, with the keys that the scenario wrote. A `command` is always a list here."""
 
@@ -72,6 +74,14 @@ class Stimulus:
     settings: Mapping[str, Data] = field(default_factory=dict[str, Data])
     """The values under `with`. `shell_timeout` and `stream_timeout` are in seconds."""
     name: str | None = None
+    defaults: str = "quiet"
+    """`vendor` leaves out the profile's `quiet` settings."""
+    authority: str | None = None
+    """Who signs the certificates: `system`, `settings` or `unknown`. If it is given, the model is behind HTTPS too."""
+
+    @property
+    def needs_network(self) -> bool:
+        return self.defaults == "vendor" or self.authority is not None
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,8 @@ _FRAGMENT_VARIABLES = {
     "formats.*": (),
     "with.*": ("value",),
     "resume": (),
+    "quiet": (),
+    "authority": ("path",),
     "repository.trust": (),
 }
 _CALL_VARIABLES = {

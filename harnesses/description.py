@@ -71,6 +71,8 @@ def _supports(harness: Harness, entry: str) -> dict[str, list[str]]:
         **{key: list(present(options[key])) for key in ("allow", "deny", "hooks", "with")},
         "format": list(present({"text": {}, **(options["formats"] or {})})),
         "resume": [] if options["resume"] is None else ["true"],
+        "defaults": ["quiet", *([] if data.get("quiet") is None else ["vendor"])],
+        "authority": ["system", *([] if data.get("authority") is None else ["settings"]), "unknown"],
         "seed": [key for key, given in seeds.items() if given],
         "calls": list(PORTABLE_CALLS if profile.auto_tools else profile.tools),
         "side requests": sorted(harness.side_kinds()),

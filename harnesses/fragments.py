@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from ..common.data import Data
 from ..common.durations import seconds
+from ..common.network import GATEWAY_HOST, PRIVATE_AUTHORITY_FILE, TRUST_VARIABLES
 from ..common.text import closest, quoted
 from ..dsl.actions import Send, Stimulus
 from ..dsl.nodes import as_text
@@ -109,6 +110,9 @@ def assemble(profile: Profile, stimulus: Stimulus, launch_context: LaunchContext
     io = entry.get("io", "once")
     cwd = posixpath.normpath(launch_context.locate(stimulus.cwd or "."))
     prompt = stimulus.prompt if io == "once" else None
+    hosts: list[str] = profile.data.get("hosts") or []
+    if stimulus.authority or (hosts and stimulus.defaults == "vendor"):
+        launch_context = replace(launch_context, gateway_url=f"https://{next(iter(hosts), GATEWAY_HOST)}")
     scope = base_scope(profile, launch_context, cwd).having({"prompt": prompt, "driver": entry.get("driver")})
     scope = scope.having({"conversation": launch_context.conversation})
     if "model" in stimulus.settings:
@@ -133,6 +137,8 @@ def assemble(profile: Profile, stimulus: Stimulus, launch_context: LaunchContext
         "PATH": ":".join([launch_context.dirs["bin"], *path, launch_context.system_path]),
         "LANG": "C.UTF-8",
         "TERM": "xterm-256color",
+        # With `authority: settings`, these variables would outrank the settings that are under test.
+        **(TRUST_VARIABLES if launch_context.has_network and stimulus.authority != "settings" else {}),
     }
     env = present({**own, **total.env, **stimulus.env})
     if any("\0" in word or len(word.encode(errors="replace")) > _MAX_ARGUMENT for word in (*command, *env.values())):
@@ -172,6 +178,11 @@ def _choices(
         where = "" if stimulus.entry == "headless" else f" on entry {quoted(stimulus.entry)}"
         return _Choice(what, _pick(table, key, f"{profile.name} has no {what}{where}"), variables)
 
+    quiet = profile.data.get("quiet")
+    if stimulus.defaults != "vendor":
+        yield _Choice("this run", quiet or {}, asked=False)
+    elif quiet is None:
+        raise Unsupported(f"the profile of {profile.name} has no `quiet`, to say what `defaults: vendor` leaves out")
     yield _Choice("this run", {key: profile.data.get(key) for key in ("env", "files")}, asked=False)
     yield _Choice(f"entry {quoted(stimulus.entry)}", entry, asked=False)
 
@@ -202,6 +213,9 @@ def _choices(
     for name, agent in launch_context.agents.items():
         what = "subagents of the user's own"
         yield choose(options, "agents", what, name=name, description=agent.description, text=agent.prompt)
+    if stimulus.authority == "settings":
+        authority = _pick(profile.data, "authority", f"{profile.name} has no setting for a certificate `authority`")
+        yield _Choice("a certificate authority", authority, {"path": PRIVATE_AUTHORITY_FILE})
     formats: Table = {"text": {}, **(options["formats"] or {})}
     yield replace(choose(formats, stimulus.format, f"format `{stimulus.format}`"), asked=stimulus.format != "text")
     settings: Table = {"model": {}, **(options["with"] or {})}

@@ -44,6 +44,9 @@ class Harness:
         self.one_reply: bool = data.get("one_reply", False)
         tolerate: str | list[str] = data.get("tolerate", [])
         self.tolerate = (tolerate,) if isinstance(tolerate, str) else tuple(tolerate)
+        self.hosts: tuple[str, ...] = tuple(data.get("hosts") or ())
+        self.needs_network = bool(self.hosts) and "gateway.url" not in str(data)
+        """Whether the harness has no setting for the gateway's address, and so can reach it only at its `hosts`."""
         self.package = package_of(profile)
         self.source = Path(os.path.abspath(root)) if root else Path(data["root"]) if data.get("root") else None
         """The root before any build."""
@@ -65,6 +68,7 @@ class Harness:
         native = [name for name in _NATIVE if profile.auto_tools or name in profile.tools.keys() - imitated]
         names = [self.name, *(file.stem for file in profile.files if file.parent == BUNDLED)]
         implied = [*(f"native-{name}" for name in native), *(f"harness-{name}" for name in names)]
+        implied += ["provider-hosts"] if self.hosts else []
         return frozenset([*implied, f"protocol-{self.protocol}", *(profile.data.get("capabilities") or ())])
 
     @cached_property

@@ -47,6 +47,8 @@ class LaunchContext:
     commands: Mapping[str, str] = field(default_factory=dict[str, str])
     agents: Mapping[str, SeedAgent] = field(default_factory=dict[str, SeedAgent])
     has_repository: bool = False
+    has_network: bool = False
+    """Whether every host leads to bench."""
 
     def with_seed(self, seed: Seed) -> "LaunchContext":
         """With those parts of the seed that the profile's fragments express."""

@@ -24,6 +24,8 @@ from ..dsl.model import (
     StimulusStep,
     WaitStep,
 )
+from ..dsl.reading.inputs import TwinStimulus
+from ..dsl.reading.templates import Template
 from ..harnesses.harness import Harness
 from ..harnesses.launch import Launch, LaunchContext, McpUrl, Unsupported, keeps_transport
 from ..oracles.checks import Names
@@ -42,7 +44,8 @@ _URL = "http://127.0.0.1:1"
 def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, allows_nesting: bool) -> PlaySpec:
     """Raises Stop, with `skipped`, at the first thing that cannot be expressed.
 
-    Otherwise returns the spec with two facts added: which `send`s are text, and whether a seed changes the harness.
+    Otherwise returns the spec with what it found: which `send`s are text, whether a seed changes the harness, and
+    whether the steps need a network.
     """
     look = _Preflight(scenario, spec, harness, allows_nesting)
     try:
@@ -50,12 +53,19 @@ def preflight(scenario: Scenario, spec: PlaySpec, harness: Harness, allows_nesti
         steps = tuple(map(look.look_at, spec.steps))
     except Unsupported as lack:
         raise Stop("skipped", f"its twin: {lack}" if spec.is_twin else str(lack), look.place) from None
-    return replace(spec, steps=steps, private_root=look.seeds_harness)
+    return replace(spec, steps=steps, private_root=look.seeds_harness, network=look.needs_network)
+
+
+def _has_network_key(pending: Pending[object]) -> bool:
+    """For a step that cannot be filled in yet."""
+    if isinstance(pending, TwinStimulus):
+        return _has_network_key(pending.own) or _has_network_key(pending.twin)
+    return isinstance(pending, Template) and any(map(pending.node.get, ("network", "defaults", "authority")))
 
 
 class _Preflight:
     def __init__(self, scenario: Scenario, spec: PlaySpec, harness: Harness, allows_nesting: bool) -> None:
-        self.seeds_harness = False
+        self.seeds_harness = self.needs_network = False
         self._harness = harness
         self._names = Names(*spec.vars)
         self._evidence = Evidence(harness.name, harness.version, _DIRS, http_url=_URL)
@@ -81,6 +91,7 @@ class _Preflight:
                 self._look_at_seed(step, self._fill(step.seed, step))
             case StimulusStep():
                 stimulus = self._fill(step.stimulus, step)
+                self.needs_network |= stimulus.needs_network if stimulus else _has_network_key(step.stimulus)
                 self._started = stimulus and (stimulus, self._harness.launch(stimulus, self._launch_context))
             case ModelStep():
                 self._look_at_turns(step)
@@ -98,6 +109,7 @@ class _Preflight:
         return step
 
     def _look_at_seed(self, step: SeedStep, seed: Seed | None) -> None:
+        self.needs_network |= seed.network is not None if seed else _has_network_key(step.seed)
         if seed is None:
             self.seeds_harness |= any("dirs.harness" in expression.text for expression in step.seed.expressions)
             return

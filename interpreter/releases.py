@@ -159,7 +159,7 @@ class _Release:
         # A scenario's limits may be tight on purpose, and a live model's time is far more than this needs.
         limit = TIMEOUT if self.job.live else max(scenario.timeout or 0, TIMEOUT)
         job = replace(self.job, scenario=replace(scenario, timeout=limit, max_requests=None), live=None)
-        return await run_play(replace(job, keep=None), PlaySpec(None, tuple(steps), ()))
+        return await run_play(replace(job, keep=None), PlaySpec(None, tuple(steps), (), network=stimulus.needs_network))
 
 
 def _problem(play: Play) -> str | None:

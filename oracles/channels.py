@@ -25,13 +25,14 @@ from . import formats
 from .commands import Command
 from .files import FILE_READERS, Files
 from .hooks import HOOK_READERS, watched_calls
+from .network import CONTACT_READERS, body_of, contacts
 from .prefixes import PrefixDifference, first_difference
 from .programs import missing_programs
 from .sandbox_view import SandboxView
 from .sent import sent_text
 from .strings import Strings
 from .unwatched import require_watched
-from .values import Gapped, Headers, Record, Undecided, Untellable, Value, from_data, never_absent, stream, told
+from .values import Gapped, Headers, Record, Untellable, Value, from_data, never_absent, stream, told
 
 _Readers = Mapping[str, Callable[[T], Value]]
 
@@ -210,14 +211,6 @@ def _http_requests(evidence: Evidence) -> Value:
     return _records("http request", evidence.http_requests)
 
 
-def _body(traffic: Traffic) -> str:
-    """A body that was too large or badly encoded is recorded as empty. It must not look as if nothing was sent."""
-    announced = traffic.headers.get("content-length", "0") != "0" or "transfer-encoding" in traffic.headers
-    if not traffic.body and (announced or traffic.method == "UNKNOWN"):
-        raise Undecided("bench could not read this request's body")
-    return traffic.body
-
-
 def _watched(evidence: Evidence) -> Evidence:
     if not evidence.runs:
         raise Unreadable("no run has started")
@@ -305,8 +298,8 @@ _HTTP_REQUEST: _Readers[Traffic] = {
     "method": lambda traffic: traffic.method,
     "path": lambda traffic: traffic.url,
     "headers": lambda traffic: Headers(traffic.headers),
-    "body": _body,
-    "json": lambda traffic: formats.read_json(_body(traffic)),
+    "body": body_of,
+    "json": lambda traffic: formats.read_json(body_of(traffic)),
 }
 _MCP_CALL: _Readers[McpCall] = {
     "server": lambda call: call.server,
@@ -339,6 +332,7 @@ RECORD_READERS: Mapping[str, _Readers[Any]] = {
     "http request": _HTTP_REQUEST,
     "mcp fixture": {"calls": _mcp_calls, "requests": _mcp_requests},
     "mcp request": _MCP_REQUEST,
+    "contact": CONTACT_READERS,
     "mcp call": _MCP_CALL,
     "hook log": {"calls": lambda evidence: _records("hook call", watched_calls(evidence))},
     "hook call": HOOK_READERS,
@@ -354,6 +348,7 @@ CHANNEL_READERS: _Readers[Sources] = {
     "changes": lambda now: record("changes", now.sandbox_view.changes()),
     "processes": lambda now: _records("process", now.sandbox_view.processes()),
     "http": lambda now: record("http fixture", now.evidence),
+    "network": lambda now: _records("contact", contacts(now.evidence)),
     "mcp": lambda now: record("mcp fixture", now.evidence),
     "hooks": lambda now: record("hook log", now.evidence),
     "harness": lambda now: record("harness", now.evidence),

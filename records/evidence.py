@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..common.data import Data
 from .conversation import Call, Reply, Request, ToolResult, Traffic
+from .network import Contact
 from .tokens import Tokens
 
 
@@ -142,6 +143,10 @@ class Evidence:
     """Why `hook_calls` may lack some calls."""
     mcp_requests: list[McpRequest] | None = None
     """None in older receipts."""
+    network: list[Contact] | None = None
+    """None until a `seed` has had `network`."""
+    network_gap: str | None = None
+    """Why `network` lacks some contacts."""
 
     def snapshot(self) -> "Evidence":
         """A copy of the evidence as it is now, which later requests do not change."""
@@ -157,6 +162,7 @@ class Evidence:
         ]
         fixtures = replace(self, http_requests=[*self.http_requests], mcp_calls=[*self.mcp_calls])
         fixtures.mcp_requests = None if self.mcp_requests is None else [*self.mcp_requests]
+        fixtures.network = None if self.network is None else [*self.network]
         return replace(fixtures, runs=runs, dirs=dict(self.dirs), hook_calls=[*self.hook_calls])
 
 

@@ -20,6 +20,7 @@ from ..common.secret_files import find_secrets, unnamed
 from ..common.seeds import SeedFile
 from .channel import Channel, Guest
 from .errors import SandboxError
+from .network import Authorities
 from .sandbox import Sandbox
 
 BASE = "/sandbox"
@@ -30,7 +31,7 @@ SPARE_PROCESSES = 32
 SPARE_DISK = 2**20
 
 # The guest's modules, each after those that it imports.
-_MODULES = "loop capture tree globs files seeding replica processes spawn child supervisor relay kernel main"
+_MODULES = "loop capture tree globs files seeding replica processes spawn child supervisor kernel network relay main"
 _BOOT = """
 import gc, marshal, sys, _frozen_importlib_external as importer
 gc.disable()
@@ -61,6 +62,8 @@ class Spec:
     A secret file in a folder is shown empty, unless it is itself listed here.
     """
     limits: Limits = field(default_factory=Limits)
+    network: Authorities | None = None
+    """With this, every name and address leads to bench, and the sandbox trusts only bench's certificates."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,8 @@ class Placement:
     base: str = BASE
     root: str | None = None
     isolated: bool = True
-    become: int | None = None
-    """The user to switch to, for a guest that starts as root."""
+    become: tuple[int, int] | None = None
+    """The user and group to switch to, for a guest that starts as root."""
     most_processes: int | None = None
 
 
@@ -149,6 +152,7 @@ class Backend(ABC):
             "writable": writable,
             "create": [folder for folder in writable if folder not in (dirs["hidden"], private)],
             "limits": asdict(spec.limits),
+            "network": spec.network is not None,
             "disks": DISKS if place.isolated else (),
         }
         reader, writer = await asyncio.open_connection(sock=stream, limit=2**20)

@@ -21,7 +21,8 @@ from typing import IO
 from .backend import BASE, DISKS, SPARE_DISK, SPARE_PROCESSES, Backend, Placement, Spec
 from .installs import SYSTEM, host_python, installation, system_path, within_any
 from .local import LocalGuest
-from .mounts import HOSTNAME, identity_files, plan, readable_copies
+from .mounts import identity_files, plan, readable_copies
+from .network import CAPABILITIES, HOSTNAME, RESOLVER, Authorities
 
 _MAPPED_USER = 1000
 # The user ids for sandboxes: above the usual accounts, and below the largest id that fits in a tar header.
@@ -33,6 +34,8 @@ _SETTINGS = """
     /etc/pki/tls/certs /etc/crypto-policies /etc/fonts /var/cache/fontconfig /etc/chromium /etc/chromium.d
     /etc/java-*-openjdk /etc/R
 """
+_TRUST = (Path("/etc/ssl/certs"), Path("/etc/pki/tls/certs"))
+"""The host's folders of authorities. A sandbox with a network gets bench's authority there instead."""
 
 
 class Bubblewrap(Backend):
@@ -49,23 +52,23 @@ class Bubblewrap(Backend):
         command = [self._program, "--as-pid-1", "--hostname", HOSTNAME, "--chdir", "/", "--cap-drop", "ALL"]
         command += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts", "cgroup-try")]
         if self._switches_user:
-            for capability in ("SETUID", "SETGID", "CHOWN", "SYS_ADMIN"):
+            for capability in ("SETUID", "SETGID", "CHOWN", "SYS_ADMIN", *(CAPABILITIES if spec.network else ())):
                 command += ["--cap-add", f"CAP_{capability}"]
         else:
             command += ["--unshare-user", "--uid", str(user), "--gid", str(user)]
-        command += [*_system(), "--proc", "/proc", "--dev", "/dev"]
+        command += [*_system(own_certificates=not spec.network), "--proc", "/proc", "--dev", "/dev"]
         for disk in DISKS:
             mode = "0755" if disk == BASE else "1777"
             command += ["--perms", mode, "--size", str(spec.limits.disk + SPARE_DISK), "--tmpfs", disk]
         command += await asyncio.to_thread(self._mounts, spec)
         placement = Placement(
             root=os.path.abspath(spec.root) if spec.root else None,
-            become=user if self._switches_user else None,
+            become=(user, user) if self._switches_user else None,
             most_processes=spec.limits.processes + SPARE_PROCESSES if self._counts_alone() else None,
         )
         with ExitStack() as stack:
             fds: list[int] = []
-            for path, content in _files(user).items():
+            for path, content in _files(user, spec.network).items():
                 fds.append(stack.enter_context(_nameless_file()).fileno())
                 os.pwrite(fds[-1], content, 0)
                 command += ["--perms", "0644", "--file", str(fds[-1]), path]
@@ -118,15 +121,16 @@ def _python() -> tuple[Path, ...]:
 
 
 @functools.cache
-def _system() -> tuple[str, ...]:
+def _system(own_certificates: bool) -> tuple[str, ...]:
     arguments: list[str] = []
     for path in SYSTEM:
         if path.is_symlink():
             arguments += ["--symlink", os.readlink(path), str(path)]
         elif path.exists():
             arguments += ["--ro-bind", str(path), str(path)]
-    settings = _settings()
-    arguments += [*_parents(settings), "--dir", "/etc", "--dir", "/var", "--dir", "/run"]
+    settings = {path: content for path, content in _settings().items() if own_certificates or path not in _TRUST}
+    bundles = () if own_certificates else (folder / "bundle" for folder in _TRUST)
+    arguments += [*_parents([*settings, *bundles]), "--dir", "/etc", "--dir", "/var", "--dir", "/run"]
     for path, content in settings.items():
         arguments += ["--ro-bind", str(path), str(path)] if content is None else []
     return tuple(arguments)
@@ -139,11 +143,12 @@ def _settings() -> dict[Path, bytes | None]:
     return {path: path.read_bytes() if path.is_file() and path.stat().st_mode & 0o004 else None for path in paths}
 
 
-def _files(user: int) -> dict[str, bytes]:
+def _files(user: int, network: Authorities | None) -> dict[str, bytes]:
     made_up = {
         **identity_files(user, user, "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"),
         "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 ip6-localhost\n",
         "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+        **({**network.files(), "resolv.conf": f"nameserver {RESOLVER}\n"} if network else {}),
     }
     copied = {str(path): content for path, content in _settings().items() if content is not None}
     return copied | {f"/etc/{name}": text.encode() for name, text in made_up.items()}

@@ -22,7 +22,8 @@ from .attach import Attachment, in_thread
 from .backend import BASE, DISKS, GUEST_ARGUMENTS, SPARE_DISK, SPARE_PROCESSES, Backend, Placement, Spec
 from .errors import SandboxError
 from .installs import STANDARD_PATH, is_system
-from .mounts import HOSTNAME, identity_files, plan, readable_copies
+from .mounts import identity_files, plan, readable_copies
+from .network import CAPABILITIES, HOSTNAME, RESOLVER
 
 DEFAULT_IMAGE = "bench-sandbox:1"
 LABEL = "bench.sandbox"
@@ -91,9 +92,11 @@ class Docker(Backend):
         root, mounts = _mounts(spec)
         with _engine_errors("start a container"):
             created = self.api.create_container_from_config(self._configuration(spec, user, group, mounts))
-            container = Container(self.api, created["Id"], Placement(root=root))
+            placement = Placement(root=root, become=(user, group) if spec.network else None)
+            container = Container(self.api, created["Id"], placement)
             try:
-                self.api.put_archive(container.id, "/etc", _archive(identity_files(user, group, "/bin/bash")))
+                files = identity_files(user, group, "/bin/bash") | (spec.network.files() if spec.network else {})
+                self.api.put_archive(container.id, "/etc", _archive(files))
                 streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
                 container.attachment = Attachment(self.api.attach_socket(container.id, streams), stream)
                 self.api.start(container.id)
@@ -113,11 +116,13 @@ class Docker(Backend):
             disks["/root"] = f"size=1m,nr_inodes=1k,uid={user},gid={group}"
         # Add the disk limit, because files live in memory and count against the container's memory.
         memory = limits.memory + limits.disk + _SPARE_MEMORY
+        # To set up a network, the guest starts as root, and switches to the user before anything else runs.
+        network = {"CapAdd": ["SETUID", "SETGID", "CHOWN", *CAPABILITIES], "Dns": [RESOLVER], "DnsSearch": ["."]}
         return {
             "Image": self._image_id,
             "Entrypoint": ["python3"],
             "Cmd": GUEST_ARGUMENTS,
-            "User": f"{user}:{group}",
+            "User": "0:0" if spec.network else f"{user}:{group}",
             "Hostname": HOSTNAME,
             "WorkingDir": "/",
             "Labels": labels,
@@ -130,6 +135,7 @@ class Docker(Backend):
                 "ExtraHosts": [f"{HOSTNAME}:127.0.0.1"],
                 "ReadonlyRootfs": True,
                 "CapDrop": ["ALL"],
+                **(network if spec.network else {}),
                 "SecurityOpt": ["no-new-privileges"],
                 "LogConfig": {"Type": "none"},
                 "PidsLimit": limits.processes + SPARE_PROCESSES,

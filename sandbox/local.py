@@ -71,5 +71,7 @@ class Unisolated(Backend):
         self.path = system_path()
 
     async def launch(self, spec: Spec, stream: socket.socket) -> LocalGuest:
+        if spec.network:
+            raise SandboxError("with `--sandbox none`, bench cannot stand in for the network")
         root = os.path.abspath(spec.root) if spec.root else None
         return await LocalGuest.start((), stream, Placement(temporary_name(), root, isolated=False), grace=120)

@@ -18,7 +18,6 @@ from .errors import SandboxError
 from .guest.loop import describe
 from .guest.tree import walk, within
 
-HOSTNAME = "sandbox"
 _RESERVED = (*DISKS, "/proc", "/dev", "/etc")
 _SAMPLE = 400
 _QUICK_SEARCH = 0.005

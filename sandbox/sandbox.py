@@ -22,6 +22,7 @@ from .errors import SandboxError, SandboxLost
 from .guest.files import LARGEST
 from .guest.loop import describe
 from .mcp_server import McpServer
+from .network import Network
 from .process import Process
 from .replica import Replica
 from .transfer import Export, batches
@@ -59,6 +60,8 @@ class Sandbox:
         """The back end's PATH."""
         self._limits = limits
         self._connections = Connections(channel)
+        self.network = Network(channel)
+        """Reports nothing unless the `Spec` had a network."""
         self._numbers = itertools.count(1)
         self._processes: dict[int, Process] = {}
         self._waiters: set[asyncio.Event] = set()
@@ -77,10 +80,10 @@ class Sandbox:
         if self.lost:
             raise SandboxLost(self.lost)
 
-    async def listen(self, connection: Callable[[], asyncio.Protocol]) -> int:
-        """A port on the sandbox's 127.0.0.1 whose connections are carried to these protocols."""
+    async def listen(self, connection: Callable[[], asyncio.Protocol], port: int = 0) -> int:
+        """A port whose connections are carried to these protocols: a free one on 127.0.0.1, or `port` on every host."""
         with _refusal_as(SandboxError, "cannot listen in the sandbox: "):
-            return await self._connections.listen(connection)
+            return await self._connections.listen(connection, port)
 
     async def start(
         self,

@@ -29,10 +29,10 @@ class Connections:
         self._route("written", lambda transport, count, _: transport.written(expect(count, int)))
         self._route("closed", lambda transport, _, __: transport.finish(ConnectionResetError("the harness hung up")))
 
-    async def listen(self, connection: Callable[[], asyncio.Protocol]) -> int:
+    async def listen(self, connection: Callable[[], asyncio.Protocol], port: int = 0) -> int:
         number = len(self._listeners)
         self._listeners.append(connection)
-        self._ports[number] = await self.channel.ask("listen", number, parse=lambda port: expect(port, int))
+        self._ports[number] = await self.channel.ask("listen", number, port, parse=lambda got: expect(got, int))
         return self._ports[number]
 
     def drop_all(self) -> None:
@@ -46,17 +46,20 @@ class Connections:
 
         self.channel.events[kind] = on_event
 
-    def _connected(self, number: int, listener: Any, _: bytes) -> None:
+    def _connected(self, number: int, listener: Any, address: bytes) -> None:
         if number in self.open or len(self.open) >= MOST_CONNECTIONS:
             raise ValueError("a connection too many")
         protocol = self._listeners[expect(listener, int)]()
-        self.open[number] = RelayedTransport(self, number, self._ports.get(listener, 0), protocol)
+        reached = address.decode(), self._ports.get(listener, 0)
+        self.open[number] = RelayedTransport(self, number, reached, protocol)
         protocol.connection_made(self.open[number])
 
 
 class RelayedTransport(asyncio.Transport):
-    def __init__(self, connections: Connections, number: int, port: int, protocol: asyncio.Protocol) -> None:
-        super().__init__({"sockname": ("127.0.0.1", port), "peername": ("127.0.0.1", 0)})
+    def __init__(
+        self, connections: Connections, number: int, reached: tuple[str, int], protocol: asyncio.Protocol
+    ) -> None:
+        super().__init__({"sockname": reached, "peername": ("127.0.0.1", 0)})
         self._connections = connections
         self._number = number
         self._protocol: Any = protocol

@@ -168,6 +168,16 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
         "body": Member(TEXT, "What was sent, with any compression undone. Unreadable if bench could not read it."),
         "json": Member(ANY, "The body as JSON."),
     },
+    "contact": {
+        "host": Member(TEXT, "The host's name in lower case, or its address if no name was used."),
+        "port": Member(NUMBER, "The port. Unreadable if the name was only looked up."),
+        "method": Member(TEXT, "Such as `GET`. It and the next three are empty if no request followed."),
+        "path": Member(TEXT, "What was asked for, with its query."),
+        "headers": _HEADERS,
+        "body": Member(TEXT, "What was sent, with any compression undone."),
+        "json": Member(ANY, "The body as JSON."),
+        "text": Member(TEXT, "The host, and every string in the URL, headers and body, decoded as in `sent`."),
+    },
     "mcp fixture": {
         "calls": Member(
             list_of(Type("mcp call")),
@@ -226,13 +236,16 @@ CHANNELS = {
     "changes": Member(Type("changes"), "How the workspace differs from its seed, without `.git` and harness files."),
     "processes": Member(list_of(Type("process")), "The processes in the sandbox, except those that bench started."),
     "http": Member(Type("http fixture"), "The server that `seed.http` starts."),
+    "network": Member(
+        list_of(Type("contact")), "Each try to [reach a host](network.md) other than the model's. Needs `seed.network`."
+    ),
     "mcp": Member(Type("mcp fixture"), "The servers that `seed.mcp` defines."),
     "hooks": Member(Type("hook log"), "The hooks of each `stimulus`, and those of `seed.repository`."),
     "harness": Member(Type("harness"), "The harness under test."),
     "dirs": Member(Type("dirs"), "The sandbox's folders."),
 }
 
-FREE_NAMES = frozenset({"hooks", "asking", "approvals", "rejected", "stop_reason", "updates"})
+FREE_NAMES = frozenset({"hooks", "network", "asking", "approvals", "rejected", "stop_reason", "updates"})
 """Channels that a scenario may hide with no warning, because released scenarios use these names for their own."""
 
 SANDBOX_READERS = frozenset({"changes", "processes", "file", "files", "sh"})

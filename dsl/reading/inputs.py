@@ -48,6 +48,8 @@ def _stimulus(node: Node, fixtures: Fixtures) -> Stimulus:
         size=_size(keys["size"]) if "size" in keys else None,
         settings={name: _setting(name, value) for name, value in inner.get("with", {}).items()},
         name=text.get("as"),
+        defaults=text.get("defaults", "quiet"),
+        authority=text.get("authority"),
     )
 
 

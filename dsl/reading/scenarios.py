@@ -28,6 +28,7 @@ _STIMULUS_DEFAULTS: dict[str, Data] = {
     "entry": "headless",
     "resume": False,
     "format": "text",
+    "defaults": "quiet",
     "allow": [],
     "deny": [],
     "args": [],

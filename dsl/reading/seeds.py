@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from ...common.data import Data
+from ...common.network import split_url
 from ...common.seeds import HttpRoute, SeedFile
 from ...common.text import quoted
 from ..actions import Seed, SeedAgent
@@ -42,6 +43,7 @@ def _seed(node: Node, fixtures: Fixtures) -> Seed:
         http={"/" + path.removeprefix("/"): _replies(replies) for path, replies in _under(node, "http")}
         if "http" in keys
         else None,
+        network={url: _replies(replies) for url, replies in _under(node, "network")} if "network" in keys else None,
         mcp={name: _server(server) for name, server in _under(node, "mcp")},
     )
 
@@ -123,6 +125,8 @@ def _seed_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
             yield from error.diagnostics
     if files := node.get("files"):
         yield from _file_faults(files, fixtures, "workspace")
+    if network := node.get("network"):
+        yield from _url_faults(network)
     for _, server in _under(node, "mcp"):
         yield from _server_faults(server)
 
@@ -142,6 +146,17 @@ def _server_faults(server: Node) -> Iterator[Diagnostic]:
     for _, tool in _under(server, "tools"):
         if "exit" in tool.entries:
             yield from one_of(tool, ("result", "exit"), "an MCP tool")
+
+
+def _url_faults(network: Node) -> Iterator[Diagnostic]:
+    for url in network.entries:
+        key = network.key(url)
+        try:
+            if not key.is_template:
+                split_url(url)
+        except ValueError as error:
+            mend = "write a whole URL, such as `https://docs.example.test/page`; `seed.http` serves on loopback"
+            yield Diagnostic(key.span, "bad-value", f"`network` cannot serve {quoted(url)}: {error}", mend)
 
 
 def _hidden_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:

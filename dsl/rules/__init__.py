@@ -99,7 +99,7 @@ GROUPS: dict[str, tuple[LintRule, ...]] = {
     ),
     "Checks that prove nothing": (
         _error("always-readable", "`has` is given something that is always there.", "test the value itself"),
-        _error("unseeded-server", "A check reads `http`, `mcp` or `hooks`, and none is set up.", "seed the server"),
+        _error("unseeded-server", "A check reads `http`, `network`, `mcp` or `hooks` unseeded.", "seed the server"),
         _error(
             "unexpanded-path", "A path holds `$HOME`, braces or the like, which are not expanded.", "write the path out"
         ),

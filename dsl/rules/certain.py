@@ -19,7 +19,7 @@ from .outline import checks_of
 from .readable import is_always_had, sure_type
 from .written import Local, Term, Written
 
-_WORTH_A_LOOK = re.compile(r"has|file|matches|lower|http|mcp|hooks|sorted|min|max|[<>]|hex|sha256|mode")
+_WORTH_A_LOOK = re.compile(r"has|file|matches|lower|http|network|mcp|hooks|sorted|min|max|[<>]|hex|sha256|mode")
 _SEARCHERS = {"count": "contains", "findall": "matches", "split": "matches", "replace": "matches"}
 _Finding = tuple[str, tree.Node, Trap]
 
@@ -82,6 +82,10 @@ class _Search:
                 yield from self._in_comparison(term, term.node)
             elif isinstance(term.node, tree.Field) and term.node.name in ("requests", "calls"):
                 yield from self._unseeded(term, term.node, self._scenario.steps[:above])
+            elif isinstance(term.node, tree.Name) and self._written.builtin(term) == "network":
+                if not any(_may_seed(step, "network") for step in self._scenario.steps[:above]):
+                    cause = "no `seed` above has `network`, so bench watches no host"
+                    yield "unseeded-server", term.node, Trap(cause, "put `- seed: {network: {}}` above the `stimulus`")
 
     def _is_guard(self, term: Term) -> bool:
         """Whether the term evaluates one of its parts only for some values of a var or a loop's item."""
@@ -262,7 +266,7 @@ def _may_seed(step: Step, server: str) -> bool:
         return True
     if server == "mcp" and "repository" in seed:
         return True
-    return server in seed and (server == "http" or bool(seed[server]))
+    return server in seed and (server != "mcp" or bool(seed[server]))
 
 
 def _may_have_hooks(scenario: Scenario) -> bool:

@@ -96,7 +96,7 @@ class IdleRun:
         match node:
             case tree.Name() if node.name in self._kept and not _reads(self._kept[node.name], self._kept):
                 return self._value(self._kept[node.name], self._kept[node.name].tree)
-            case tree.Name() if self._outline.channel(node) == "processes":
+            case tree.Name() if self._outline.channel(node) in ("processes", "network"):
                 return []
             case tree.Constant() | tree.Name():
                 value = self._outline.value(node)

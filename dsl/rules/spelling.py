@@ -15,6 +15,7 @@ SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", 
 _NEEDS = (
     *(f"native-{call}" for call in (*PORTABLE_CALLS, "mcp")),
     *(f"protocol-{name}" for name in PROTOCOLS),
+    "provider-hosts",
 )
 _LIKENESS = 0.75
 _CLOSE_LIKENESS = 0.87

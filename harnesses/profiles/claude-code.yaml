@@ -3,12 +3,14 @@ name: claude-code
 summary: Anthropic's Claude Code
 protocol: anthropic
 install: {npm: "@anthropic-ai/claude-code", version: 2.1.358, node: ">=18"}
+hosts: [api.anthropic.com]
 
+quiet:
+  env: {CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"}
 env:
   ANTHROPIC_BASE_URL: "{{ gateway.url }}"
   ANTHROPIC_API_KEY: "{{ gateway.key }}"
   ANTHROPIC_MODEL: "{{ model }}"              # unset unless a scenario names a model, so it uses its default
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
   ENABLE_TOOL_SEARCH: "false"                 # so WebFetch and MCP tools are offered without a search
 files:
   ~/.claude.json:
@@ -83,6 +85,7 @@ agents:
 formats:
   json: {args: [--output-format, json]}
 resume: {args: [--continue]}
+authority: {files: {~/.claude/settings.json: {json: {env: {NODE_EXTRA_CA_CERTS: "{{ path }}"}}}}}
 with:
   model: {args: [--model, "{{ value }}"]}
   max_turns: {args: [--max-turns, "{{ value }}"]}
@@ -119,7 +122,7 @@ tools:
   fetch:
     name: WebFetch
     arguments:
-      url: "{{ unsupported('its fetch insists on https, which the HTTP fixture lacks') if '//127.' in url | string else url }}"
+      url: "{{ unsupported('its fetch insists on https, so use `seed.network`') if '//127.' in url | string else url }}"
       prompt: Give the page's text.
   mcp: {name: "mcp__{{ server }}__{{ tool | replace('.', '_') }}", arguments: "{{ arguments }}"}
   delegate: {name: Agent, arguments: {description: Delegated task, prompt: "{{ prompt }}", subagent_type: "{{ agent or 'general-purpose' }}"}}

@@ -4,7 +4,10 @@ summary: OpenAI's Codex CLI
 protocol: openai-responses
 model: gpt-5.5                                # the model's name selects the tools; this one has `apply_patch`
 install: {npm: "@openai/codex", version: 0.177.3, node: ">=16"}
+hosts: [api.openai.com]
 
+quiet:
+  files: {~/.codex/config.toml: {toml: {check_for_update_on_startup: false, analytics: {enabled: false}}}}
 env:
   OPENAI_API_KEY: "{{ gateway.key }}"
 files:
@@ -12,8 +15,6 @@ files:
     toml:
       model: "{{ model }}"
       model_provider: bench
-      check_for_update_on_startup: false
-      analytics: {enabled: false}
       notice: {model_migrations: {gpt-5.5: gpt-6-sol}}
       projects: {"{{ cwd }}": {trust_level: trusted}}
       model_providers:

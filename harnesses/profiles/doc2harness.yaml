@@ -6,6 +6,7 @@ model: bench-model
 needs_root: true
 capabilities: [doc2harness-contract]
 
+quiet: {}
 env:
   D2A_MODEL_BASE_URL: "{{ gateway.url }}/v1"
   D2A_MODEL_NAME: "{{ model }}"

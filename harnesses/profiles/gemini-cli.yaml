@@ -4,17 +4,22 @@ summary: Google's Gemini CLI
 protocol: gemini
 model: gemini-2.5-pro
 install: {npm: "@google/gemini-cli", version: 0.72.0, node: ">=20"}
+hosts: [generativelanguage.googleapis.com]
 
+quiet:
+  env: {GEMINI_CLI_NO_RELAUNCH: "true"}       # or it would restart itself with a larger heap
+  files:
+    ~/.gemini/settings.json:
+      json:
+        general: {enableAutoUpdate: false, enableAutoUpdateNotification: false}
+        privacy: {usageStatisticsEnabled: false}
 env:
   GOOGLE_GEMINI_BASE_URL: "{{ gateway.url }}"
   GEMINI_API_KEY: "{{ gateway.key }}"
-  GEMINI_CLI_NO_RELAUNCH: "true"              # or it would restart itself with a larger heap
 files:
   ~/.gemini/settings.json:
     json:
       security: {auth: {selectedType: gemini-api-key}, folderTrust: {enabled: false}}
-      general: {enableAutoUpdate: false, enableAutoUpdateNotification: false}
-      privacy: {usageStatisticsEnabled: false}
       model: {name: "{{ model }}"}
 
 entries:

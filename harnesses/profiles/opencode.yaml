@@ -5,11 +5,11 @@ protocol: openai-chat
 model: mock-model                             # the model's name selects the tools; this one has `write` and `edit`
 install: {npm: opencode-ai, version: 1.19.5, node: ">=18"}
 
+quiet:
+  env: {OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_LSP_DOWNLOAD: "1", OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"}
+  files: {~/.config/opencode/bench.json: {json: {autoupdate: false, share: disabled}}}
 env:
   OPENAI_API_KEY: "{{ gateway.key }}"
-  OPENCODE_DISABLE_MODELS_FETCH: "1"
-  OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
-  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
   # Pass this file by name, so that it overrides the user's own settings without changing them.
   OPENCODE_CONFIG: "{{ dirs.home }}/.config/opencode/bench.json"
 files:
@@ -17,8 +17,6 @@ files:
     json:
       $schema: https://opencode.ai/config.json
       model: "bench/{{ model }}"
-      autoupdate: false
-      share: disabled
       enabled_providers: [bench]
       provider:
         bench:

@@ -5,20 +5,25 @@ protocol: openai-chat
 model: mock-model
 install: {npm: "@qwen-code/qwen-code", version: 0.24.4, node: ">=22"}
 
+quiet:
+  env:
+    QWEN_CODE_NO_RELAUNCH: "true"             # or it would restart itself with a larger heap
+    QWEN_CODE_SUPPRESS_YOLO_WARNING: "1"
+  files:
+    ~/.qwen/settings.json:
+      json:
+        general: {enableAutoUpdate: false}
+        privacy: {usageStatisticsEnabled: false}
+        ui: {enableFollowupSuggestions: false}
+        memory: {enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false}
 env:
   OPENAI_BASE_URL: "{{ gateway.url }}/v1"
   OPENAI_API_KEY: "{{ gateway.key }}"
   OPENAI_MODEL: "{{ model }}"
-  QWEN_CODE_NO_RELAUNCH: "true"               # or it would restart itself with a larger heap
-  QWEN_CODE_SUPPRESS_YOLO_WARNING: "1"
 files:
   ~/.qwen/settings.json:
     json:
       security: {auth: {selectedType: openai}}
-      general: {enableAutoUpdate: false}
-      privacy: {usageStatisticsEnabled: false}
-      ui: {enableFollowupSuggestions: false}
-      memory: {enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false}
       tools: {toolSearch: {enabled: false}}   # so web_fetch and MCP tools are offered without a search
 
 entries:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ...common.concurrency import in_thread
 from ...common.data import Data
@@ -18,6 +19,9 @@ from ...sandbox import Sandbox
 from .live_view import LiveSandboxView
 from .seeded import SeededFiles
 from .wakeup import Stop, Wakeup
+
+if TYPE_CHECKING:
+    from .network import PlayNetwork
 
 
 def try_fill(pending: Pending[T], evaluator: SnapshotEvaluator) -> T | None:
@@ -39,11 +43,18 @@ class PlayContext:
     wakeup: Wakeup = field(default_factory=Wakeup)
     refreshers: list[Callable[[], Awaitable[None]]] = field(default_factory=list[Callable[[], Awaitable[None]]])
     """Each brings one session's evidence up to date."""
+    network: "PlayNetwork | None" = None
 
     def __post_init__(self) -> None:
         self.sandbox_view = LiveSandboxView(
             self.sandbox, self.seeded_files, self.launch_context.system_path, self.harness.owns
         )
+
+    def require_network(self) -> "PlayNetwork":
+        if self.network is None:
+            mend = "write the key `network`, `defaults` or `authority` out, and not inside `${{ }}`"
+            raise Stop("error", f"this step needs a network, which bench must know from the start; {mend}")
+        return self.network
 
     async def snapshot(self) -> Evidence:
         """The evidence, brought up to date."""

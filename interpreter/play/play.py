@@ -12,12 +12,13 @@ from ...dsl.model import ScoreStep
 from ...dsl.rules.outline import checks_of
 from ...gateway.fixtures.http import HttpFixture
 from ...gateway.server import Gateway
-from ...harnesses.launch import LaunchContext
+from ...harnesses.launch import LaunchContext, Unsupported
 from ...oracles.checks import Names
 from ...records.evidence import Evidence, Unreadable
 from ...records.receipt import ModuleRecord, Play
 from ...records.run_folder import file_name
 from ...sandbox import GuestLost, Sandbox, SandboxError, SandboxLost, Spec
+from ...sandbox.network import Authorities
 from ..context.context import PlayContext
 from ..context.seeded import SeededFiles
 from ..context.wakeup import Stop
@@ -83,10 +84,21 @@ class _PlayRunner:
         play.duration = now() - self._began
         return play
 
+    def _authorities(self) -> Authorities | None:
+        """None for a play with no network, which then does not load the library for certificates."""
+        if not (self._spec.network or self._job.harness.needs_network):
+            return None
+        if self._job.backend.name == "none":
+            raise Unsupported("with `--sandbox none`, bench cannot stand in for the network")
+        from ..context.network import authorities
+
+        return authorities()
+
     async def _set_up(self, stack: AsyncExitStack, slot: Awaitable[None]) -> None:
         """Opens the sandbox while other plays still run, and then waits for its own slot."""
         scenario, harness, backend = self._job.scenario, self._job.harness, self._job.backend
-        sandbox = await stack.enter_async_context(backend.open(self._sandbox_spec))
+        authorities = self._authorities()
+        sandbox = await stack.enter_async_context(backend.open(replace(self._sandbox_spec, network=authorities)))
         ready = now()
         await slot
         self._began += now() - ready
@@ -116,6 +128,10 @@ class _PlayRunner:
         gateway = Gateway(self._live or self._script, context.wakeup.fail, tolerate=tolerate, live=live is not None)
         stack.push_async_callback(gateway.close)
         context.launch_context = replace(launch_context, gateway_url=await _serve(sandbox, gateway))
+        if authorities:
+            from ..context.network import PlayNetwork
+
+            context.network = await stack.enter_async_context(PlayNetwork(context, gateway))
         if self._spec.private_root:
             await seeded_files.adopt_difference({})
         seeder = Seeder(context, http, max(self._limit, TIMEOUT))
@@ -183,12 +199,15 @@ class _PlayRunner:
             self._doubt = unnoticed_crash(self._job.scenario, steps.sessions)
 
     async def _rule_out_other_causes(self) -> None:
-        """Puts an `error` in place of a failure that the endpoint or a busy machine caused."""
+        """Puts an `error` in place of a failure that the endpoint, a refused certificate or a busy machine caused."""
         passed_limit = self._limit if self._steps.hurried else None
         if self._live and (outage := await self._live.outage(self._stop is not None, passed_limit)):
             self._stop = Decision("error", f"the model's endpoint failed: {outage}")
         outcome, steps = self._decide(), self._steps
-        if steps.hurried and steps.sessions and outcome.verdict == "fail" and not self._context.sandbox.lost:
+        network = self._context.network
+        if network and outcome.verdict in ("fail", "inconclusive") and (refusal := network.refusal(outcome.reason)):
+            self._stop = Decision(refusal.verdict, refusal.reason, outcome.span)
+        elif steps.hurried and steps.sessions and outcome.verdict == "fail" and not self._context.sandbox.lost:
             crowded = await crowding(steps.sessions[-1].process, now() - self._began - steps.starts[-1][0])
             self.disturbed |= crowded != "none"
             if crowded == "starved":

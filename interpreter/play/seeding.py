@@ -62,6 +62,8 @@ class Seeder:
             await self._run(seed.run, "`seed.run`")
             await self._watch_settings()
         self._http.routes.seed(seed.http or {})
+        if seed.network is not None:
+            await context.require_network().seed(seed.network)
         servers = {name: await self.mcp.seed(name, server) for name, server in seed.mcp.items()}
         context.launch_context = replace(context.launch_context, mcp={**context.launch_context.mcp, **servers})
         context.evidence.mcp_servers = (*context.launch_context.mcp, *self._watcher.servers)

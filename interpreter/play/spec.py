@@ -35,6 +35,8 @@ class PlaySpec:
     is_twin: bool = False
     private_root: bool = False
     """Whether it needs a copy of the harness to itself, because the scenario seeds files there."""
+    network: bool = False
+    """Whether its steps need bench to stand in for the network."""
 
 
 def plays_of(scenario: Scenario, live: bool = False) -> Iterator[tuple[PlaySpec, PlaySpec | None]]:

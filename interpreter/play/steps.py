@@ -167,6 +167,8 @@ class StepRunner:
         watched = await with_watched_hooks(context, stimulus)
         launch = context.harness.launch(watched, replace(context.launch_context, conversation=conversation))
         await self._seeder.configure(launch.files)
+        if context.network or stimulus.needs_network:
+            context.require_network().begin_session(stimulus.authority or "system")
         if self._clock and self._clock.when() is None:
             self._clock.reschedule(now() + self._limit)
         typed = stimulus.prompt if launch.io != "once" else None

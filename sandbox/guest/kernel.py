@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 SET_DUMPABLE, SET_CHILD_SUBREAPER = 4, 36
 _NEW_USER_MOUNT_NET = 0x10000000 | 0x20000 | 0x40000000
+_NEW_USER_NET = 0x10000000 | 0x40000000
+_CAPABILITY_VERSION = 0x20080522
 _RECURSIVE_SLAVE = 0x4000 | 0x80000
 _DETACH = 2
 
@@ -34,6 +36,21 @@ def set_flag(option: int, is_on: bool) -> None:
 def unmount(path: bytes) -> None:
     """Unmounts whatever is mounted there, if anything is."""
     _succeeds("umount2", path, _DETACH)
+
+
+def enter_new_network() -> None:
+    """Moves to new user and network namespaces, as the same user, with every capability there."""
+    user, group = os.getuid(), os.getgid()
+    if not _succeeds("unshare", _NEW_USER_NET):
+        raise OSError("this machine allows no user namespace inside a sandbox")
+    for name, text in (("setgroups", "deny"), ("uid_map", f"{user} {user} 1"), ("gid_map", f"{group} {group} 1")):
+        with open(f"/proc/self/{name}", "w") as file:
+            file.write(text)
+
+
+def drop_capabilities() -> None:
+    if not _succeeds("capset", _CAPABILITY_VERSION.to_bytes(4, sys.byteorder) + bytes(4), bytes(24)):
+        raise OSError("the capabilities cannot be dropped")
 
 
 def can_nest() -> bool:

@@ -12,7 +12,8 @@ import sys
 import time
 
 from . import files, kernel, processes, replica, tree
-from .loop import EventLoop
+from .loop import EventLoop, describe
+from .network import Network
 from .relay import Relay
 from .seeding import FileWriter
 from .spawn import CATCHABLE
@@ -31,8 +32,12 @@ def main(settings: dict[str, Any]) -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     for number in CATCHABLE - {signal.SIGCHLD}:
         signal.signal(number, signal.SIG_IGN)
+    try:
+        network = Network(is_root=bool(settings["become"])) if settings["network"] else None
+    except OSError as error:
+        sys.exit(f"cannot set up its network: {describe(error)}")
     if settings["become"]:
-        _become(settings["become"], settings["base"])
+        _become(*settings["become"], settings["base"])
     if not settings["isolated"]:
         _keep(settings["base"])
     kernel.set_flag(kernel.SET_DUMPABLE, False)
@@ -44,14 +49,14 @@ def main(settings: dict[str, Any]) -> None:
     gc.freeze()
     gc.enable()
     try:
-        _assemble(settings).run()
+        _assemble(settings, network).run()
     except (EOFError, ConnectionError):
         os._exit(0)
 
 
-def _assemble(settings: dict[str, Any]) -> EventLoop:
+def _assemble(settings: dict[str, Any], network: Network | None) -> EventLoop:
     loop = EventLoop()
-    relay = Relay(loop)
+    relay = Relay(loop, network)
     supervisor = Supervisor(loop, settings["limits"], settings["disks"], relay.drain)
     unpacker = replica.Unpacker(settings["base"])
     loop.operations = {
@@ -77,6 +82,9 @@ def _assemble(settings: dict[str, Any]) -> EventLoop:
         "unpack": unpacker.unpack,
         "cut-links": unpacker.cut_links,
     }
+    if network:
+        network.attach(loop)
+        loop.operations.update({"resolved": network.answer, "catch-up": lambda: relay.drain() or network.missed()})
     return loop
 
 
@@ -86,15 +94,15 @@ def _lower(limit: int, value: int) -> None:
     resource.setrlimit(limit, (value, value))
 
 
-def _become(user: int, base: str) -> None:
+def _become(user: int, group: int, base: str) -> None:
     """Gives up root, and with it every capability."""
     # Unmount the covers that bubblewrap puts on these for root. They would keep a nested sandbox from mounting /proc.
     for name in (b"sys", b"sysrq-trigger", b"irq", b"bus"):
         kernel.unmount(b"/proc/" + name)
-    os.chown(base, user, user)
+    os.chown(base, user, group)
     os.setgroups([])
     # Set a different saved group, which children lose at exec. That keeps them from using prlimit on the guest.
-    os.setresgid(user, user, user + 1)
+    os.setresgid(group, group, group + 1)
     os.setresuid(user, user, user)
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .loop import EventLoop
+    from .network import Network
 
 MOST_CONNECTIONS = 512
 RECEIPT = 32 * 1024
@@ -22,15 +23,20 @@ _RESET_DELAY = 0.05
 
 
 class Relay:
-    def __init__(self, loop: EventLoop) -> None:
+    def __init__(self, loop: EventLoop, network: Network | None) -> None:
         self._loop = loop
+        self._network = network
         self._listeners: dict[int, _socket.socket] = {}
         self._connections: dict[int, Connection] = {}
         self._count = 0
 
-    def listen(self, number: int) -> int:
-        listener = self._listeners[number] = _socket.socket()
-        listener.bind(("127.0.0.1", 0))
+    def listen(self, number: int, port: int) -> int:
+        """Listens on a free port of 127.0.0.1 or, given a port, on every address."""
+        listener = self._network.listeners.pop(port, None) if self._network else None
+        if listener is None:
+            listener = _socket.socket()
+            listener.bind(("0.0.0.0" if port else "127.0.0.1", port))
+        self._listeners[number] = listener
         listener.listen(MOST_CONNECTIONS)
         listener.setblocking(False)
         self._loop.sources[listener.fileno()] = lambda: self._accept(number)
@@ -42,6 +48,8 @@ class Relay:
 
     def drain(self) -> None:
         """Passes on what has arrived, so that the host sees a process's last request before its exit."""
+        if self._network:
+            self._network.drain()
         for number in self._listeners:
             self._accept(number)
         for connection in list(self._connections.values()):
@@ -60,8 +68,10 @@ class Relay:
                 os.close(fd)
                 continue
             self._count += 1
-            self._connections[self._count] = Connection(self._loop, self._count, fd, self._connections)
-            self._loop.send("connected", self._count, listener)
+            connection = self._connections[self._count] = Connection(self._loop, self._count, fd, self._connections)
+            if self._network:
+                self._network.drain()  # so that the host sees the connection's first packet before the connection
+            self._loop.send("connected", self._count, listener, connection.address.encode())
 
 
 class Connection:
@@ -71,6 +81,7 @@ class Connection:
         self._fd = fd
         self._registry = registry
         self._socket = _socket.socket(fileno=fd)
+        self.address: str = self._socket.getsockname()[0]
         self._socket.setblocking(False)
         self._socket.setsockopt(_socket.IPPROTO_TCP, _socket.TCP_NODELAY, 1)
         self._writes: list[bytes] = []

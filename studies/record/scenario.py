@@ -182,7 +182,7 @@ def _stimulus(run: SessionRecord) -> Data:
     given, plain = run.stimulus or Stimulus(), Stimulus()
     keys: dict[str, Data] = {
         name: getattr(given, name)
-        for name in ("prompt", "entry", "mode", "resume", "format", "stdin", "cwd")
+        for name in ("prompt", "entry", "mode", "resume", "format", "stdin", "cwd", "defaults", "authority")
         if getattr(given, name) != getattr(plain, name)
     }
     more: dict[str, Data] = {
