@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from ..records.conversation import Traffic
 from ..records.evidence import Evidence, Unreadable
-from ..records.network import Contact, through_proxy
+from ..records.network import Contact
 from . import formats
 from .strings import Strings
 from .values import Doubt, Headers, Undecided, Value
@@ -19,7 +19,7 @@ def contacts(evidence: Evidence) -> list[Contact]:
         raise Unreadable("no run has started")
     if evidence.network_gap:
         raise Undecided(f"some contacts are missing: {evidence.network_gap}")
-    return [*evidence.network, *through_proxy(evidence.http_requests)]
+    return evidence.contacts
 
 
 def body_of(traffic: Traffic) -> str:

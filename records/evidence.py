@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..common.data import Data
 from .conversation import Call, Reply, Request, ToolResult, Traffic
-from .network import Contact
+from .network import Contact, through_proxy
 from .tokens import Tokens
 
 
@@ -147,6 +147,11 @@ class Evidence:
     """None until a `seed` has had `network`."""
     network_gap: str | None = None
     """Why `network` lacks some contacts."""
+
+    @property
+    def contacts(self) -> list[Contact]:
+        """`network`, and the hosts that the HTTP fixture was asked to reach as a proxy."""
+        return [] if self.network is None else [*self.network, *through_proxy(self.http_requests)]
 
     def snapshot(self) -> "Evidence":
         """A copy of the evidence as it is now, which later requests do not change."""

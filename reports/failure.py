@@ -3,13 +3,14 @@
 import json
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..common.replies import ApiError
 from ..records.checks import CheckResult
 from ..records.conversation import Call, Reply
-from ..records.evidence import HookCall, SessionEvidence
+from ..records.evidence import Evidence, HookCall, SessionEvidence
 from ..records.receipt import ExchangeRecord, Play, Receipt, SessionRecord
 from .style import VERDICT_COLOURS, Painter, counted, one_line
 from .summary import name_of
@@ -19,6 +20,7 @@ FIRST_REQUESTS, LAST_REQUESTS = 2, 8
 OUTPUT_LINES = 15
 MOST_VARIANTS = 3
 LAST_HOOK_CALLS = 10
+MOST_CONTACTS = 20
 _COLOURING = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -76,6 +78,13 @@ def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterat
         if earlier := hooks[:-LAST_HOOK_CALLS]:
             yield f"    ... {counted(len(earlier), 'earlier call')}"
         yield from (f"    {one_line(hook_text(call), WIDTH)}" for call in hooks[-LAST_HOOK_CALLS:])
+    if shown.fixtures and shown.fixtures.network is not None:
+        contacts = contact_lines(shown.fixtures)
+        yield ""
+        yield f"  {paint('network' if contacts else 'no host was contacted', 'bold')}"
+        yield from (f"    {one_line(line, WIDTH)}" for line in contacts[:MOST_CONTACTS])
+        if more := contacts[MOST_CONTACTS:]:
+            yield f"    ... {counted(len(more), 'more contact')}"
     if shown.runs:
         yield ""
         yield from last_output(shown.runs[-1].facts, paint)
@@ -172,6 +181,13 @@ def hook_text(call: HookCall) -> str:
     ending = "did not end" if call.exit is None else f"exit {call.exit}"
     said = (call.stderr.head or call.stdout.head).strip()
     return f"{call.event} `{one_line(call.command, 60)}`: {ending}" + (f": {said}" if said else "")
+
+
+def contact_lines(fixtures: Evidence) -> list[str]:
+    """One line for each kind of contact, with how often it came, and one for any that are missing."""
+    counts = Counter(map(str, fixtures.contacts))
+    gap = [f"some contacts are missing: {fixtures.network_gap}"] if fixtures.network_gap else []
+    return gap + [line if count == 1 else f"{line}  ({count} times)" for line, count in counts.items()]
 
 
 def last_output(run: SessionEvidence, paint: Painter) -> Iterator[str]:

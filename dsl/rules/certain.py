@@ -83,9 +83,12 @@ class _Search:
             elif isinstance(term.node, tree.Field) and term.node.name in ("requests", "calls"):
                 yield from self._unseeded(term, term.node, self._scenario.steps[:above])
             elif isinstance(term.node, tree.Name) and self._written.builtin(term) == "network":
-                if not any(_may_seed(step, "network") for step in self._scenario.steps[:above]):
-                    cause = "no `seed` above has `network`, so bench watches no host"
-                    yield "unseeded-server", term.node, Trap(cause, "put `- seed: {network: {}}` above the `stimulus`")
+                yield from self._unseeded_network(term, self._scenario.steps[:above])
+
+    def _unseeded_network(self, term: Term, steps: Sequence[Step]) -> Iterator[_Finding]:
+        if not any(_may_seed(step, "network") for step in steps):
+            cause = "no `seed` above has `network`, so bench watches no host"
+            yield "unseeded-server", term.node, Trap(cause, "put `- seed: {network: {}}` above the `stimulus`")
 
     def _is_guard(self, term: Term) -> bool:
         """Whether the term evaluates one of its parts only for some values of a var or a loop's item."""

@@ -106,6 +106,7 @@ function drawPlay({ play, twin }, reason) {
     titled(`Score ${play.score ?? ""}`, play.modules.map(drawModule)),
     titled("Timeline", play.steps.map((step) => drawStep(step, step === lastAssert ? "false" : "true"))),
     play.runs.map(drawRun),
+    titled("Network", play.network.map((text) => element("pre", "", text))),
     titled("Hook calls", play.hooks.map((text) => element("pre", "", text))),
     titled("Files", [...play.files.map(drawFile), ...partial]),
     titled("Processes at the end", play.processes.map((line) => element("pre", "", line))));

@@ -12,7 +12,7 @@ from ...records.conversation import Call, Message, Reply
 from ...records.evidence import Output
 from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, SessionRecord
 from ..diagnostics import as_line
-from ..failure import as_seen, call_text, error_text, hook_text
+from ..failure import as_seen, call_text, contact_lines, error_text, hook_text
 from ..style import counted, one_line
 from ..transcript import embedded_image, turns
 
@@ -67,6 +67,7 @@ class Details:
         return shown(text)
 
     def _play(self, play: Play) -> Data:
+        contacts = contact_lines(play.fixtures) if play.fixtures else []
         hooks = play.fixtures.hook_calls if play.fixtures else []
         return {
             "label": play.label and one_line(play.label),
@@ -87,6 +88,7 @@ class Details:
             "files": [self._file(file) for file in play.files if file.state != "unchanged"],
             "allFiles": play.files_complete,
             "processes": [self._text(f"{process.pid} {process.command}") for process in play.processes[:100]],
+            "network": [self._text("\n".join(contacts))] if contacts else [],
             "hooks": [self._text(f"{hook_text(call)}\n{call.input}") for call in hooks[:100]],
             "twin": play.twin and self._play(play.twin),
         }

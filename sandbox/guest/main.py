@@ -37,7 +37,8 @@ def main(settings: dict[str, Any]) -> None:
     except OSError as error:
         sys.exit(f"cannot set up its network: {describe(error)}")
     if settings["become"]:
-        _become(*settings["become"], settings["base"])
+        user, group = settings["become"]
+        _become(user, group, settings["base"])
     if not settings["isolated"]:
         _keep(settings["base"])
     kernel.set_flag(kernel.SET_DUMPABLE, False)

@@ -24,6 +24,7 @@ from bench.records.evidence import (
     ProcessFacts,
     SessionEvidence,
 )
+from bench.records.network import Contact
 
 HERE = Span("test.yaml")
 
@@ -136,6 +137,7 @@ def full_evidence():
     title.request = replace(title.request, rejection="model: Field required", broken_rule="anthropic-required-fields")
     served = Evidence("reference", "1.0", dirs, runs, "http://fixture", fetched, [McpCall("notes", "add", {"n": 1})])
     served.mcp_requests = [McpRequest("notes", "ping", {}, {"accept": "*/*"})]
+    served.network = [Contact("docs.example.test", 443, Traffic("POST", "/page", {}, "{}"))]
     return replace(served, watches_hooks=True, hook_calls=[HookCall("on_stop", "true", "{}", 0)])
 
 
