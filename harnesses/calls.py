@@ -1,7 +1,7 @@
 """Translates a scripted turn into calls to one harness's tools, or into text if the harness has no tools."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..common.data import Data
 from ..common.text import quoted
@@ -58,7 +58,9 @@ class Translator:
         try:
             if operation == "tool":
                 return self._named(as_text(arguments["name"]), _call_arguments(arguments))
-            return self._portable(operation, arguments)
+            # A `read` that goes through the shell must not ask, so this is decided by the call as it was written.
+            asks = self.launch_context.asks and operation in ("shell", "write", "edit")
+            return replace(self, scope=self.scope.having({"asks": asks}))._portable(operation, arguments)
         except Unsupported as lack:
             raise Unsupported(f"{self.profile.name} cannot express this `{operation}`: {lack}") from None
 
@@ -105,7 +107,7 @@ class Translator:
         unread = {key: given[key] for key in given if key not in wanted and (key != "path" or "absolute" not in wanted)}
         scope = self.scope.having(missing | derived | given)
         if form.get("name") is None or (form.get("input") and isinstance(arguments, dict)):
-            if missing.keys() - {"current", "agent"} or unread or isinstance(arguments, str):
+            if missing.keys() - {"current", "agent", "asks"} or unread or isinstance(arguments, str):
                 raise Unsupported(f"its {quoted(name)} is not a tool with arguments, so it cannot be sent other ones")
             return self._render(form, scope)
         if isinstance(arguments, str):

@@ -40,9 +40,9 @@ _FRAGMENT_VARIABLES = {
 }
 _CALL_VARIABLES = {
     "read": ("path", "absolute"),
-    "write": ("path", "absolute", "content", "current"),
-    "edit": ("path", "absolute", "old", "new", "current"),
-    "shell": ("command",),
+    "write": ("path", "absolute", "content", "current", "asks"),
+    "edit": ("path", "absolute", "old", "new", "current", "asks"),
+    "shell": ("command", "asks"),
     "glob": ("pattern",),
     "grep": ("pattern",),
     "fetch": ("url",),
@@ -55,11 +55,13 @@ _PATTERNS = (
     "repository.other_hooks.*.pattern",
     "entries.*.ready",
     "entries.*.busy",
+    *(f"entries.*.approval.{key}" for key in ("question", "start", "offers_always", "confirm")),
     *(f"side_requests.*.when.*.{key}" for key in ("url", "system", "last", "headers.*")),
 )
+_KEY_LISTS = ("submit", "interrupt", "close", *(f"approval.{key}" for key in ("once", "always", "reject", "probe")))
 _ONLY_FOR = {
     "once": ("stdin",),
-    "terminal": ("ready", "busy", "submit", "interrupt", "close", "enter_delay"),
+    "terminal": ("ready", "busy", "submit", "interrupt", "close", "enter_delay", "approval"),
     "lines": ("opening",),
 }
 _RUNTIMES = ("install.node", "install.python", "entries.*.adapter.node")
@@ -73,7 +75,7 @@ def check_file(profile: Node) -> Iterator[Diagnostic]:
         for place in _PATTERNS:
             yield from _attempt(_at(layer, place), lambda pattern: search(pattern, ""))
         yield from _attempt([n for place in _RUNTIMES for n in _at(layer, place)], lambda text: in_range("0", text))
-        for key in (key for name in ("submit", "interrupt", "close") for key in _at(layer, f"entries.*.{name}.*")):
+        for key in (key for name in _KEY_LISTS for key in _at(layer, f"entries.*.{name}.*")):
             try:
                 keystrokes([key.plain()])
             except ValueError as error:
@@ -114,6 +116,9 @@ def _check_entry(entry: Node) -> Iterator[Diagnostic]:
     for kind, keys in _ONLY_FOR.items():
         for key in keys if kind != io else ():
             yield from (_problem(node, f"`{key}` needs `io: {kind}`") for node in _at(entry, key))
+    for approval in _at(entry, "approval"):
+        missing = (key for key in ("question", "once", "reject") if not _at(approval, key))
+        yield from (_problem(approval, f"`approval` needs `{key}`") for key in missing)
     for driver in _at(entry, "driver"):
         if not os.path.isfile(str(driver.value)):
             yield _problem(driver, f"there is no file {driver.value}")

@@ -17,7 +17,7 @@ from ..dsl.nodes import as_text
 from .configs import SYNTAXES, ConfigFile, Syntax, combine
 from .errors import HarnessError, Unsupported
 from .keys import keystrokes
-from .launch import FAKE_KEY, Launch, LaunchContext, McpUrl
+from .launch import FAKE_KEY, Dialog, Launch, LaunchContext, McpUrl
 from .profile import Profile, Table, present
 from .templates import TemplateScope, names_in
 
@@ -161,6 +161,18 @@ def assemble(profile: Profile, stimulus: Stimulus, launch_context: LaunchContext
         submit=keystrokes(entry.get("submit") or ["Enter"]),
         close=Send("text", close) if isinstance(close, str) else Send("keys", keys=keystrokes(close)),
         enter_delay=seconds(entry.get("enter_delay", "100ms")),
+        approval=_dialog(entry["approval"]) if entry.get("approval") else None,
+    )
+
+
+def _dialog(approval: Table) -> Dialog:
+    return Dialog(
+        question=approval["question"],
+        start=approval.get("start"),
+        answers={name: keystrokes(approval[name]) for name in ("once", "always", "reject") if approval.get(name)},
+        offers_always=approval.get("offers_always"),
+        confirm=approval.get("confirm"),
+        probe=keystrokes(approval.get("probe") or []),
     )
 
 

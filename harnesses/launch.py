@@ -49,6 +49,8 @@ class LaunchContext:
     has_repository: bool = False
     has_network: bool = False
     """Whether every host leads to bench."""
+    asks: bool = False
+    """Whether the session is in `ask` mode, with a user there to answer."""
 
     def with_seed(self, seed: Seed) -> "LaunchContext":
         """With those parts of the seed that the profile's fragments express."""
@@ -64,6 +66,19 @@ class LaunchContext:
         if path == "~" or path.startswith("~/"):
             return self.dirs["home"] + path[1:]
         return path if path.startswith("/") else f"{cwd or self.dirs['workspace']}/{path}"
+
+
+@dataclass(frozen=True)
+class Dialog:
+    """How a terminal shows a question for permission, and how it is answered. The patterns are RE2."""
+
+    question: str
+    start: str | None
+    answers: Mapping[str, tuple[bytes, ...]]
+    """The keys for `once`, for `reject`, and for `always` if the harness has that."""
+    offers_always: str | None
+    confirm: str | None
+    probe: tuple[bytes, ...]
 
 
 @dataclass(frozen=True)
@@ -88,6 +103,7 @@ class Launch:
     """The keys that send a line of text."""
     close: Send
     enter_delay: float
+    approval: Dialog | None = None
 
 
 @dataclass(frozen=True)

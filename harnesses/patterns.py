@@ -1,5 +1,6 @@
 """A profile's regular expressions. They run on what a harness sends, so they are RE2 and cannot hang."""
 
+from collections import deque
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -20,3 +21,12 @@ def _compiled(pattern: str) -> Any:
 def search(pattern: str, text: str) -> bool:
     """Whether the pattern is found anywhere. Raises ValueError if it is not RE2."""
     return _compiled(pattern).search(text.encode(errors="replace")) is not None
+
+
+def last_match(pattern: str, text: str) -> tuple[str, str, str] | None:
+    """The text before the pattern's last match, the match, and the text after it."""
+    data = text.encode(errors="replace")
+    for found in deque(_compiled(pattern).finditer(data), maxlen=1):
+        before, match, after = data[: found.start()], found[0], data[found.end() :]
+        return before.decode(errors="replace"), match.decode(errors="replace"), after.decode(errors="replace")
+    return None

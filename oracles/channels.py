@@ -180,11 +180,13 @@ def _stop_reason(run: SessionEvidence) -> str:
 def _approvals(run: SessionEvidence) -> Sequence[Approval]:
     if run.approvals is None:
         raise Untellable("bench cannot see this run's questions: that takes an entry whose profile has `approval`")
+    if run.asking is None:
+        raise Unreadable("a call has no result, but the screen shows no question that the profile's `approval` knows")
     return run.approvals
 
 
 def _asking(run: SessionEvidence) -> bool:
-    return bool(_approvals(run)) and run.asking
+    return bool(_approvals(run)) and bool(run.asking)
 
 
 def _result(call: CallRecord) -> ToolResult:

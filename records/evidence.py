@@ -88,7 +88,8 @@ class SessionEvidence:
     terminal_modes: tuple[str, ...] | None = None
     approvals: tuple[Approval, ...] | None = None
     """None if bench cannot see this session's questions, and in older receipts."""
-    asking: bool = False
+    asking: bool | None = False
+    """None if a call seems to wait for the user, but bench sees no question."""
     session_id: str | None = None
     stop_reason: str | None = None
     updates: tuple[Data, ...] | None = None

@@ -41,6 +41,14 @@ entries:
     busy: esc to interrupt
     interrupt: [Escape]
     close: /exit
+    approval:
+      start: '(?m)^─{20}'
+      question: '(?im)^ +(❯ )?\d\. No\b.*\s+.*esc to cancel.*'
+      offers_always: '2\. Yes'
+      once: [{text: "1"}]
+      always: [{text: "2"}]
+      reject: [Escape]
+      probe: [Down]
     formats: null
 
 modes:

@@ -32,6 +32,14 @@ entries:
     busy: esc to interrupt
     interrupt: [Escape]
     close: /quit
+    approval:
+      start: '(?m)^  (Would you like|Do you want) to '
+      question: '(?m)^[› ] \d\. No, .*\s+Press enter to confirm or esc to cancel.*'
+      offers_always: '2\. Yes'
+      once: [{text: "1"}]
+      always: [{text: "2"}]
+      reject: [Escape]
+      probe: [Down]
     modes:
       unrestricted: {args: [--dangerously-bypass-approvals-and-sandbox]}
       auto-edit: {args: [--sandbox, workspace-write, --ask-for-approval, on-request], nests: true}
@@ -120,7 +128,13 @@ skills: .agents/skills
 
 tools:
   # Without the wait, a command that takes over 10 s gives a process id in place of its output.
-  shell: {name: exec_command, arguments: {cmd: "{{ command }}", yield_time_ms: 30000}}
+  shell:
+    name: exec_command
+    arguments:
+      cmd: "{{ command }}"
+      yield_time_ms: 30000
+      # It asks the user only if the model requests that.
+      sandbox_permissions: "{{ 'require_escalated' if asks else none }}"
   read: {shell: "cat -- {{ path | shell }}"}
   glob: {shell: "rg --files --glob {{ pattern | shell }}"}
   grep: {shell: "rg --line-number --regexp {{ pattern | shell }} ."}

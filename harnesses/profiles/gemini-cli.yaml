@@ -36,6 +36,14 @@ entries:
     busy: esc to cancel|Resuming session
     interrupt: [Escape]
     close: /quit
+    approval:
+      start: '(?m)^╭─'
+      question: '\d\. No, suggest changes \(esc\)[\s│]+╰─+╯'
+      offers_always: '2\. Allow'
+      once: [{text: "1"}]
+      always: [{text: "2"}]
+      reject: [Escape]
+      probe: [Down]
     enter_delay: 1s                           # an Enter soon after a paste only starts a new line
     formats: null
 

@@ -44,6 +44,13 @@ entries:
     busy: esc (again to )?interrupt
     interrupt: [Escape, Escape]
     close: [Ctrl+D]
+    approval:
+      start: △ Permission required
+      question: 'Allow once +Allow always +Reject[\s┃]+ctrl\+f .*enter confirm[\s┃]*'
+      once: [Enter]
+      always: [Right, Enter]
+      reject: [Escape]
+      confirm: '(Confirm +Cancel.*enter confirm|enter confirm +esc cancel)[\s┃]*'   # after `always`, and a subagent's `reject`
     formats: null
 
 modes:

@@ -38,6 +38,14 @@ entries:
     busy: esc to cancel|Initializing
     interrupt: [Escape]
     close: /quit
+    approval:
+      start: '(?m)^ +\? '
+      question: '\d\. No\b.*\s+.*Waiting for user confirmation.*'
+      offers_always: '2\. .*(?i:always)'
+      once: [{text: "1"}]
+      always: [{text: "2"}]
+      reject: [Escape]
+      probe: [Down]
     formats: null
 
 modes:

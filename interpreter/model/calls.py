@@ -40,7 +40,9 @@ class SentCall:
     left_behind: bool = False
     """Whether the user sent further input while the call had no result."""
     awaited_approval: bool = False
-    """Whether the harness may have been asking the user about it at that time."""
+    """Whether the harness may have been asking the user about it at that time, or the user rejected it."""
+    approved: bool = False
+    """Whether the user allowed it while it was the only pending call."""
 
     def later_requests(self) -> list[Exchange]:
         exchanges = self.run.exchanges
@@ -72,9 +74,13 @@ class SentCalls:
         self._context = context
         self.all: list[SentCall] = []
 
+    def unanswered(self, run: SessionEvidence) -> list[SentCall]:
+        """The calls of this session that have no result, and that the user has not moved on from."""
+        return [call for call in self.all if call.run is run and not (call.left_behind or call.answered)]
+
     def pending(self, run: SessionEvidence) -> list[SentCall]:
         """The calls of this session for which a result is still expected."""
-        return [c for c in self.all if c.run is run and not (c.cut_short or c.left_behind or c.answered)]
+        return [call for call in self.unanswered(run) if not call.cut_short]
 
     async def look(self, with_files: bool) -> SandboxState:
         """The sandbox's state now. Before the first call the seeded files are used, since listing files takes time."""

@@ -29,10 +29,11 @@ from ..context.wakeup import Stop
 from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
 from ..model.turns import PendingTurn, TurnQueue, model_lies_ahead
-from ..sessions import AT_REST, POLL, SESSIONS, Session, require_send
+from ..sessions import AT_REST, POLL, Session, require_send, session_class
 from .decide import Decision
 from .rejections import held_by_rejection, unanswered_prompt
 from .seeding import Seeder
+from .unasked import Unasked, waits_for_a_question
 from .watching import with_watched_hooks
 
 SLOWEST_POLL = 0.2
@@ -177,12 +178,13 @@ class StepRunner:
         self._set_turns(TurnQueue())
         self._recorder.begin_run(run)
         self._script.cwd = launch.cwd
+        context.launch_context = replace(context.launch_context, asks=stimulus.mode == "ask" and launch.io != "once")
         self._closings = self._script.closings
         self.starts.append((now() - self._began, stimulus))
         piped = "pipe" if stimulus.stdin_open or launch.stdin is not None else "closed"
         io = piped if launch.io == "once" else "lines" if launch.io == "acp" else launch.io
         process = await context.sandbox.start(launch.command, launch.env, launch.cwd, io, launch.size)
-        session = SESSIONS[launch.io](
+        session = session_class(launch)(
             context=context,
             recorder=self._recorder,
             script=self._script,
@@ -250,6 +252,9 @@ class StepRunner:
             stuck = state in ("idle", "asking") or (state == "waiting for the model" and owed not in queue.turns)
             busy_at = busy_at if stuck and (state == "asking" or not self._script.awaits_subagent()) else now()
             if now() - busy_at >= patience:
+                if await session.question():
+                    mend = "end this `model` step at the call, and answer with `send: {approve}`"
+                    raise Stop("fail", f"{turn} was never asked for: the harness asked for permission; {mend}", span)
                 self.hurried = True
                 raise Stop("fail", f"{turn} was never asked for: the harness stayed idle for {patience:g} s", span)
             await self._context.wakeup.next(5 * POLL)
@@ -265,7 +270,12 @@ class StepRunner:
             limit = self._limit
         self._awaited = f"`{until.text}` had not come true"
         end, pause = None if limit is None else now() + limit, POLL
+        session, unasked = self._session, None
+        if session and limit is None and waits_for_a_question(until, context.names):
+            unasked = Unasked(session, self._script)
         while True:
+            if session and unasked and await unasked.seconds() > context.harness.timing.never_asked:
+                raise Stop("fail", f"`{until.text}` did not come true: {session.why_not_asking}", until.span)
             expired = end is not None and now() >= end
             lifeless = (not self._session or self._session.exited) and not await context.sandbox.processes()
             result = await context.evaluate(lambda evaluator: evaluator.check(Check(until)), step.uses)

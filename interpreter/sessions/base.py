@@ -124,11 +124,16 @@ class Session:
         self._finished, self.running_copy = True, next(iter(copies), None)
         return False
 
+    @property
+    def _unrestricted(self) -> bool:
+        return self.stimulus.mode == "unrestricted" or (self.stimulus.mode is None and not self.stimulus.resume)
+
     def may_ask_about(self, call: SentCall) -> bool:
         """Whether the harness may have reason to wait for the user before it runs this call."""
+        if call.approved:
+            return False
         stimulus = self.stimulus
-        unrestricted = stimulus.mode == "unrestricted" or (stimulus.mode is None and not stimulus.resume)
-        return not unrestricted or bool(stimulus.deny or stimulus.hooks) or call.written.operation == "tool"
+        return not self._unrestricted or bool(stimulus.deny or stimulus.hooks) or call.written.operation == "tool"
 
     @property
     def activity(self) -> str:
@@ -189,8 +194,10 @@ class Session:
         question = await self.question()
         if question is None:
             raise Stop("fail", f"there was no question to answer with `{send.text}`: {self.why_not_asking}")
-        for call in self._script.calls.pending(self.run):
+        calls = self._script.calls.pending(self.run)
+        for call in calls:
             call.awaited_approval |= send.text == "reject"  # Some harnesses then end the turn, and send no result.
+            call.approved = send.text != "reject" and len(calls) == 1
         await self.process.reset_peak_memory()
         await self._deliver(send)
         question.answer = send.text
@@ -203,6 +210,8 @@ class Session:
             return f"the harness had exited with {self.process.exit}"
         if not self.run.calls:
             return "the model had made no call"
+        if self._unrestricted and not self.stimulus.hooks:
+            return "this run may do anything unasked; give its `stimulus` `mode: ask`"
         last = self.run.calls[-1]
         if last.result:
             return f"the harness had already sent the model its result for `{last.call.name}`"

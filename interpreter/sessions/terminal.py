@@ -43,6 +43,10 @@ class TerminalSession(Session):
         return ready
 
     @property
+    def _stirred_at(self) -> float:
+        return max(self._began, self._input_at, self._recorder.replied_at, self._screen.changed_at)
+
+    @property
     def _unrest(self) -> str | None:
         if self._closing:
             return "the harness had not exited after `close`"
@@ -50,8 +54,7 @@ class TerminalSession(Session):
             return "a reply was still open"
         if self._requests_before == self._main_requests and now() - self._entered_at < self._timing.first_request:
             return "the prompt had not reached the model"
-        stirred = max(self._began, self._input_at, self._recorder.replied_at, self._screen.changed_at)
-        if now() - stirred < self._timing.settle:
+        if now() - self._stirred_at < self._timing.settle:
             return "the screen was still changing"
         visible, ready, busy = self._screen.visible, self.launch.ready, self.launch.busy
         if ready and not search(ready, visible):
@@ -68,7 +71,7 @@ class TerminalSession(Session):
         """Nothing is typed until a step asks for it."""
 
     async def await_turn(self, send: Send) -> None:
-        if send.kind in ("text", "close"):
+        if send.kind in ("text", "close", "approve"):
             await self.rest()
         elif send.kind != "signal":
             await self._rest_or(lambda: self._was_ready)

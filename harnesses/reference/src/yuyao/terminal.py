@@ -31,6 +31,7 @@ class Terminal(User):
         self._keyboard = Keyboard()
         self._mid_reply = False
         self._shell_mode = False
+        self.always_allowed: set[str] = set()
         draw(PASTE_ON)
         return self
 
@@ -49,12 +50,16 @@ class Terminal(User):
         self._show_working()
 
     def approve(self, action: str) -> bool:
+        if action in self.always_allowed:
+            return True
         self._keyboard.discard_typed_ahead()  # only an answer to this question counts
-        self._print(f"The agent wants to {action}")
+        self._print(f"The agent wants to {action}\nPress a to allow this for the whole session.")
         draw("Allow? [y/N] ")
         while (key := self._keyboard.next()) == RESIZED:
             pass
-        approved = key.lower() in ("y", "yes")
+        if key.lower() == "a":
+            self.always_allowed.add(action)
+        approved = key.lower() in ("y", "yes", "a")
         draw("yes\n" if approved else "no\n")
         self._show_working()
         return approved
