@@ -12,6 +12,7 @@ from ..records.checks import CheckResult
 from ..records.conversation import Call, Reply
 from ..records.evidence import Evidence, HookCall, SessionEvidence
 from ..records.receipt import ExchangeRecord, Play, Receipt, SessionRecord
+from .fixtures import server_lines
 from .style import VERDICT_COLOURS, Painter, counted, one_line
 from .summary import name_of
 
@@ -85,6 +86,10 @@ def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterat
         yield from (f"    {one_line(line, WIDTH)}" for line in contacts[:MOST_CONTACTS])
         if more := contacts[MOST_CONTACTS:]:
             yield f"    ... {counted(len(more), 'more contact')}"
+    if servers := server_lines(shown):
+        yield ""
+        yield f"  {paint('the servers got', 'bold')}"
+        yield from (f"    {line}" for line in servers)
     if shown.runs:
         yield ""
         yield from last_output(shown.runs[-1].facts, paint)

@@ -71,6 +71,8 @@ class McpServer:
         self.name, self._record = name, record
         self._listeners: list[tuple[Client, Message]] = []
         """Who is told when the tools change, and with which message."""
+        self.stateless = definition.get("stateless") is not False
+        """Whether it also speaks the revisions that have no handshake."""
         self.set_tools(definition)
 
     def set_tools(self, definition: Mapping[str, Data]) -> None:
@@ -103,7 +105,7 @@ class McpServer:
         method, version = request["method"], version_of(request)
         info: Data = {"name": self.name, "version": "1.0.0"}
         common: Message = {}
-        if version is not None and method != "initialize":
+        if self.stateless and version is not None and method != "initialize":
             if version not in STATELESS_VERSIONS:
                 data: Data = {"supported": [*STATELESS_VERSIONS], "requested": version}
                 raise _Refusal(BAD_VERSION, "Unsupported protocol version", data=data)

@@ -17,6 +17,7 @@ from .templates import Form, one_of
 from .units import seconds, whole
 
 _CONTENTS = ("text", "hex", "json", "link", "dir", "from")
+_SCRIPTED_ONLY = ("page_size", "bearer", "stateless", "expire")
 _FOLDERS = ("workspace", "home", "outside", "bin", "out")
 
 
@@ -135,7 +136,7 @@ def _server_faults(server: Node) -> Iterator[Diagnostic]:
     keys, transport = server.entries, server.get("transport")
     if "expire" not in keys or "command" in keys:
         yield from one_of(server, ("tools", "command"), "an MCP server")
-    for key, owner in (("env", "tools"), *((key, "command") for key in ("page_size", "bearer", "expire"))):
+    for key, owner in (("env", "tools"), *((key, "command") for key in _SCRIPTED_ONLY)):
         if key in keys and owner in keys:
             yield from one_of(server, (key, owner), "an MCP server", f"remove `{key}`")
     if transport and transport.literal == "http" and "command" in keys:

@@ -59,6 +59,10 @@ class McpHttp(HttpServer):
         self._sessions: dict[str, _Outbox] = {}
         self._numbers = count(1)
 
+    @property
+    def has_sessions(self) -> bool:
+        return bool(self._sessions)
+
     def expire_sessions(self) -> None:
         for session_id in [*self._sessions]:
             self._end_session(session_id)
@@ -102,11 +106,15 @@ class McpHttp(HttpServer):
             return _error(400, "Parse error", PARSE_ERROR)
         if traffic.method != "POST" and (traffic.method not in ("GET", "DELETE") or session_id is None):
             return _error(405, "Method not allowed")
-        if messages and (_is_handshake(messages) or _is_stateless(traffic, messages)):
+        if messages and (_is_handshake(messages) or self._is_stateless(traffic, messages)):
             return None
         if session_id is None:
             return _error(400, "The Mcp-Session-Id header is missing")
         return None if session_id in self._sessions else _error(404, "Session not found", -32001)
+
+    def _is_stateless(self, traffic: Traffic, messages: list[Message]) -> bool:
+        asked = traffic.headers.get("mcp-protocol-version") in STATELESS_VERSIONS or any(map(version_of, messages))
+        return asked and self.server.stateless
 
     async def _post(self, http: web.BaseRequest, traffic: Traffic, messages: list[Message]) -> web.StreamResponse:
         session_id, headers = traffic.headers.get(_SESSION, ""), dict[str, str]()
@@ -129,7 +137,7 @@ class McpHttp(HttpServer):
             return web.Response(status=202)
         if traffic.body.lstrip().startswith("["):
             return web.json_response(outbox.messages, headers=headers)
-        status = _stateless_status(outbox.messages[0]) if _is_stateless(traffic, messages) else 200
+        status = _stateless_status(outbox.messages[0]) if self._is_stateless(traffic, messages) else 200
         return web.json_response(outbox.messages[0], status=status, headers=headers)
 
 
@@ -152,11 +160,8 @@ def _is_handshake(messages: list[Message]) -> bool:
     return any(message.get("method") == "initialize" for message in messages)
 
 
-def _is_stateless(traffic: Traffic, messages: list[Message]) -> bool:
-    return traffic.headers.get("mcp-protocol-version") in STATELESS_VERSIONS or any(map(version_of, messages))
-
-
 def _stateless_status(answer: Message) -> int:
+    """With no session, some errors have an HTTP status of their own."""
     error = answer.get("error")
     code = error.get("code") if isinstance(error, dict) else None
     return 400 if code == BAD_VERSION else 404 if code == NO_SUCH_METHOD else 200

@@ -23,6 +23,7 @@ class McpServers:
         if server and keeps_transport(self._addresses[name], definition):
             if "tools" in definition:
                 server.set_tools(definition)
+            server.stateless = bool(definition.get("stateless", server.stateless))
         elif "tools" in definition or "command" in definition:
             server = await self._start(name, definition)
         else:
@@ -34,6 +35,9 @@ class McpServers:
         if definition.get("expire"):
             if not http:
                 raise Stop("error", f"the MCP server {name} has no sessions to `expire`; give it `transport: http`")
+            if not http.has_sessions:
+                mend = "; to make it open one, seed the server with `stateless: false`" if server.stateless else ""
+                raise Stop("inconclusive", f"the harness has no session with the MCP server {name} to `expire`{mend}")
             http.expire_sessions()
         return self._addresses[name]
 

@@ -108,6 +108,7 @@ function drawPlay({ play, twin }, reason) {
     play.runs.map(drawRun),
     titled("Network", play.network.map((text) => element("pre", "", text))),
     titled("Hook calls", play.hooks.map((text) => element("pre", "", text))),
+    titled("The servers got", play.servers.map((line) => element("pre", "", line))),
     titled("Files", [...play.files.map(drawFile), ...partial]),
     titled("Processes at the end", play.processes.map((line) => element("pre", "", line))));
 }

@@ -13,6 +13,7 @@ from ...records.evidence import Output
 from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, SessionRecord
 from ..diagnostics import as_line
 from ..failure import as_seen, call_text, contact_lines, error_text, hook_text
+from ..fixtures import server_lines
 from ..style import counted, one_line
 from ..transcript import embedded_image, turns
 
@@ -85,6 +86,7 @@ class Details:
                 for module in play.modules
             ],
             "runs": [self._run(run) for run in play.runs],
+            "servers": [self._text(line) for line in server_lines(play)],
             "files": [self._file(file) for file in play.files if file.state != "unchanged"],
             "allFiles": play.files_complete,
             "processes": [self._text(f"{process.pid} {process.command}") for process in play.processes[:100]],

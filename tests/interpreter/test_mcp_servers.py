@@ -120,3 +120,19 @@ async def test_only_an_http_server_can_expire(servers):
     await servers.seed("demo", {"tools": TOOLS})
     with pytest.raises(Stop, match="transport: http"):
         await servers.seed("demo", {"expire": True})
+
+
+@transports
+async def test_a_server_that_is_not_stateless_makes_a_new_client_shake_hands(sandbox, servers, transport):
+    address = await servers.seed("demo", {"transport": transport, "stateless": False, "tools": TOOLS})
+    async with connect(address, "auto") as client:
+        assert (await client.call_tool("echo")).content[0].text == "héllo"
+    assert [request.method for request in sandbox.mcp_requests[:2]] == ["server/discover", "initialize"]
+
+
+async def test_expiring_no_session_shows_nothing(servers):
+    async with connect(await servers.seed("demo", {"transport": "http", "tools": TOOLS}), "auto") as client:
+        await client.call_tool("echo")
+        with pytest.raises(Stop, match="stateless: false") as stopped:
+            await servers.seed("demo", {"expire": True})
+    assert stopped.value.verdict == "inconclusive"
