@@ -2,11 +2,13 @@
 
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..common.generic import ignore
 from ..reports.formats import FORMATS, formats_of
 from ..reports.style import Painter, one_line
 from .errors import BROKEN, FAILED, INTERRUPTED, NOTHING_JUDGED, Refusal, tell
@@ -27,6 +29,7 @@ from .options import (
 
 if TYPE_CHECKING:
     from ..interpreter.run.runner import Runner
+    from ..records.receipt import Result
     from ..reports.outcomes import Outcomes
 
 
@@ -37,6 +40,9 @@ if TYPE_CHECKING:
 @sandbox_options
 @concurrency_option
 @model_options
+@click.option("--failed", is_flag=True, help="Run only what did not pass in the latest run.")
+@click.option("-x", "exit_first", is_flag=True, help="Stop at the first failure or error.")
+@click.option("--trace", is_flag=True, help="Print the conversation as it happens.")
 @click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Run everything N times.")
 @click.option(
     "--out",
@@ -99,6 +105,8 @@ def _run(
     ids: tuple[str, ...],
     families: tuple[str, ...],
     tags: tuple[str, ...],
+    exit_first: bool,
+    trace: bool,
     strict: bool,
     dry_run: bool,
     baseline: Path | None,
@@ -109,42 +117,64 @@ def _run(
     **settings: Any,
 ) -> int:
     began = time.monotonic()
-    if update_baseline and not baseline:
-        raise Refusal("--update-baseline needs --baseline FILE")
+    if update_baseline and (exit_first or not baseline):
+        raise Refusal("--update-baseline needs --baseline FILE, and a whole run, so no -x")
+    if settings["failed"] and (settings["resume"] or settings["shard"]):
+        raise Refusal("--failed makes a new run out of the latest one, so it takes no --resume or --shard")
+    if trace and settings["cluster"]:
+        raise Refusal("--trace shows only what runs on this machine, so it takes no --cluster")
+    if trace:
+        settings["concurrency"] = settings["concurrency"] or 1
     scenarios = load_scenarios(paths, ids, families, tags, color)
 
     from ..interpreter.run.options import Options
-    from ..interpreter.run.runner import RunEvents, Runner
+    from ..interpreter.run.runner import RunEvents, Runner, StopRun
     from ..reports.outcomes import Outcomes
     from ..reports.progress import Progress
     from ..reports.runs import Runs
+    from ..reports.trace import Trace
 
     runner = Runner(scenarios, Options(tuple(dict.fromkeys(harnesses)), **settings))
+    if runner.options.failed and not runner.jobs:
+        raise Refusal("nothing to run: none of these failed in the latest run", NOTHING_JUDGED)
     expected = None
     if baseline:
         from .baseline import BaselineFile
 
-        partial = ids or families or tags or runner.options.shard
+        partial = ids or families or tags or runner.options.shard or runner.options.failed
         expected = BaselineFile(baseline, update_baseline, runner, () if partial else paths)
     if dry_run:
         _show_plan(runner, form)
         return FAILED if strict and any(job.scenario.warnings for job in runner.jobs) else 0
     lines = sys.stdout if form == "text" else sys.stderr
-    progress = Progress(len(runner.jobs), lines, Painter.for_stream(lines, color))
-    events = RunEvents(progress.notice, progress.started, progress.finished)
-    finished = True
+    paint = Painter.for_stream(lines, color)
+    progress = Progress(len(runner.jobs), lines, paint)
+
+    def judged(runs: Runs, finished: bool) -> Outcomes:
+        return expected.outcomes(runs, strict, finished) if expected else Outcomes(runs, strict)
+
+    so_far = cache(lambda: judged(Runs.just_made(runner.folder, []), finished=False))
+
+    def on_result(result: "Result") -> None:
+        progress.finished(result)
+        if exit_first and so_far().of(result) in ("failure", "error"):
+            raise StopRun
+
+    events = RunEvents(progress.notice, progress.started, on_result, Trace(progress.line, paint) if trace else ignore)
+    finished, stopped = True, False
     try:
         with progress.shown():
             run_async(runner.run(events))
+    except StopRun:
+        stopped = True
     except KeyboardInterrupt:
         tell(f"interrupted after {len(runner.results)} of {len(runner.jobs)} results")
         finished = False
-    runs = Runs.just_made(runner.folder, runner.results)
-    outcomes = expected.outcomes(runs, strict, finished) if expected else Outcomes(runs, strict)
+    outcomes = judged(Runs.just_made(runner.folder, runner.results), finished)
     _report(outcomes, form, color, time.monotonic() - began)
     if runner.folder:
         tell(f"stored in {runner.folder.path}")
-    return _exit_code(outcomes) if finished else INTERRUPTED
+    return _exit_code(outcomes, stopped) if finished else INTERRUPTED
 
 
 def _show_plan(runner: "Runner", form: str) -> None:
@@ -172,12 +202,13 @@ def _report(outcomes: "Outcomes", form: str, color: str = "auto", seconds: float
     sys.stdout.flush()
 
 
-def _exit_code(outcomes: "Outcomes") -> int:
+def _exit_code(outcomes: "Outcomes", stopped: bool) -> int:
+    """`stopped` says that -x ended the run, so that its missing results are no sign of a broken set-up."""
     results = outcomes.runs.results
     found = {outcomes.of(result) for result in results}
-    if "error" in found or outcomes.runs.gaps:
+    if "error" in found or (outcomes.runs.gaps and not stopped):
         return BROKEN
-    if "failure" in found:
+    if "failure" in found or stopped:
         return FAILED
     # Look at the cases, if there are any. A control that passed must not make a run of skipped cases exit 0.
     asked = [result for result in results if result.role == "case"] or results

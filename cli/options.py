@@ -134,7 +134,7 @@ concurrency_option = click.option(
     "--concurrency",
     type=click.IntRange(1),
     metavar="N",
-    help="How many scenarios run at once. Default: one per usable core.",
+    help="How many scenarios run at once. Default: one per usable core, and more while some only wait.",
 )
 
 

@@ -51,7 +51,10 @@ class Progress:
     def finished(self, result: Result) -> None:
         self._running.pop(result.key, None)
         self._done += 1
-        self._print(result_line(result, self._paint), self._lines)
+        self.line(result_line(result, self._paint))
+
+    def line(self, line: str) -> None:
+        self._print(line, self._lines)
 
     def _print(self, line: str, stream: TextIO) -> None:
         if self._above_bar and stream.isatty():

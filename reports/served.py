@@ -1,12 +1,9 @@
 """How `bench serve` shows a request, and the reply that it got."""
 
-from itertools import takewhile
-
-from ..records.evidence import Exchange, SessionEvidence
-from .failure import WIDTH, reply_lines
+from ..records.evidence import Exchange
+from .failure import WIDTH
 from .style import json_text, one_line
-
-_NO_RUN = SessionEvidence(None, ())
+from .trace import answer, new_messages
 
 
 def as_json(exchange: Exchange, answered_by: str) -> str:
@@ -20,10 +17,7 @@ def as_json(exchange: Exchange, answered_by: str) -> str:
 def as_text(exchange: Exchange, answered_by: str) -> str:
     """Shows the messages that are new since the model's last reply, and then the reply."""
     request = exchange.request
-    news = list(takewhile(lambda message: message.role != "assistant", reversed(request.messages)))
-    lines = [("result" if m.result else m.role, m.text) for m in reversed(news) if m.role != "system"]
-    lines += reply_lines(exchange.reply, _NO_RUN) if exchange.reply else []
-    lines += [("error", request.rejection)] if request.rejection else []
+    lines = new_messages(exchange) + answer(exchange)
     streamed = ", streamed" if request.stream else ""
     facts = f"{request.protocol}{streamed}, model {request.model}, {len(request.tools)} tools"
     facts += "" if exchange.agent == "main" else f", from {exchange.agent}"

@@ -1,9 +1,10 @@
 """Writes each request, and each result in it, into the evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...common.concurrency import now
+from ...common.generic import ignore
 from ...dsl.actions import ScriptedCall
 from ...harnesses.harness import Harness
 from ...records.conversation import Delegation, Request, ToolResult, Traffic
@@ -19,8 +20,9 @@ def describe_rejection(request: Request) -> str:
 
 
 class Recorder:
-    def __init__(self, harness: Harness, evidence: Evidence) -> None:
-        self._harness, self._runs = harness, evidence.runs
+    def __init__(self, harness: Harness, evidence: Evidence, trace: Callable[[Exchange, bool], None] = ignore) -> None:
+        """`trace` is told of each request when it arrives (False), and when it is over (True)."""
+        self._harness, self._runs, self._trace = harness, evidence.runs, trace
         self._began = 0.0
         self._last_ended: dict[bool, float] = {}
         """When the session's last reply ended, for main requests (True) and for side requests (False)."""
@@ -57,6 +59,7 @@ class Recorder:
         if not request.rejection:
             self._add_results(request)
         self.open[request] = self._runs[-1], exchange
+        self._trace(exchange, False)
         return exchange
 
     def add_call(self, run: SessionEvidence, record: CallRecord, operation: str) -> None:
@@ -82,6 +85,8 @@ class Recorder:
     def close(self, request: Request, written_at: float | None = None) -> None:
         """Notes that the request is over. The next request's `gap` counts from `written_at`, or else from now."""
         _, exchange = self.open.pop(request, (None, None))
+        if exchange:
+            self._trace(exchange, True)
         if exchange and (exchange.reply or request.rejection):
             main = exchange.kind == "main"
             self._last_ended[main] = written_at or now()

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Awaitable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...common.concurrency import in_thread, now, usable_cores
@@ -34,8 +35,10 @@ from .doubts import still_at_work, untried_call
 from .rejections import expects_rejections, rejection_failure
 from .scoring import score
 from .seeding import Seeder, require_program
+from .slots import Slot
 from .spec import JobSpec, PlaySpec
 from .steps import StepRunner, step_kind
+from .waiting import watching_for_waits
 
 TIMEOUT, LIVE_TIMEOUT = 60.0, 1800.0
 MAX_REQUESTS, LIVE_MAX_REQUESTS = 100, 150
@@ -75,7 +78,8 @@ class _PlayRunner:
             async with self._job.slots.queue(alone) as slot, AsyncExitStack() as stack:
                 self._began = now()
                 await self._set_up(stack, slot)
-                await self._play_steps()
+                async with watching_for_waits(self._job.slots, await slot, self._steps.sessions):
+                    await self._play_steps()
                 play = await self._finish()
         except Exception as failure:
             self.disturbed |= isinstance(failure, GuestLost)
@@ -94,7 +98,7 @@ class _PlayRunner:
 
         return authorities()
 
-    async def _set_up(self, stack: AsyncExitStack, slot: Awaitable[None]) -> None:
+    async def _set_up(self, stack: AsyncExitStack, slot: Awaitable[Slot]) -> None:
         """Opens the sandbox while other plays still run, and then waits for its own slot."""
         scenario, harness, backend = self._job.scenario, self._job.harness, self._job.backend
         authorities = self._authorities()
@@ -121,7 +125,7 @@ class _PlayRunner:
         names = Names(*self._spec.vars, checks=(check for step in self._spec.steps for check in checks_of(step)))
         context = PlayContext(harness, sandbox, launch_context, names, evidence=evidence, seeded_files=seeded_files)
         live = self._job.live
-        self._context, self._recorder = context, Recorder(harness, evidence)
+        self._context, self._recorder = context, Recorder(harness, evidence, partial(self._job.trace, self._spec.name))
         self._script = ScriptedModel(context, self._recorder, scenario.max_requests or MAX_REQUESTS)
         self._live = live and LiveModel(context, self._recorder, scenario.max_requests or LIVE_MAX_REQUESTS, live)
         tolerate = (*scenario.tolerate, *harness.tolerate)

@@ -1,11 +1,13 @@
 """What is to be played: a job, and each of its plays."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...common.generic import ignore
 from ...dsl.model import ModelStep, Scenario, Step, Vars
 from ...harnesses.harness import Harness
+from ...records.evidence import Exchange
 from ...sandbox import Backend
 from ..model.endpoint import Endpoint
 from .slots import Slots
@@ -23,6 +25,8 @@ class JobSpec:
     live: Endpoint | None = None
     keep: tuple[Path, Path] | None = None
     """If its sandboxes are to be kept: the run folder, and their place in it."""
+    trace: Callable[[str, Exchange, bool], None] = ignore
+    """Gets the play's name and a request, when that arrives (False) and when it is over (True)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,12 @@ class PlaySpec:
     is_twin: bool = False
     private_root: bool = False
     """Whether it needs a copy of the harness to itself, because the scenario seeds files there."""
+
+    @property
+    def name(self) -> str:
+        """What tells it from the job's other plays. Empty for a scenario's only play."""
+        return ((f"[{self.label}]" if self.label else "") + (" (twin)" if self.is_twin else "")).strip()
+
     network: bool = False
     """Whether its steps need bench to stand in for the network."""
 

@@ -1,16 +1,19 @@
 """Executes jobs on this machine. On a cluster, each worker has a LocalExecutor too."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from ...common.concurrency import usable_cores
+from ...common.generic import ignore
 from ...common.protocols import Protocol as Wire
 from ...harnesses.harness import Harness
 from ...harnesses.launch import HarnessError
-from ...records.receipt import Receipt, Result
+from ...records.evidence import Exchange
+from ...records.receipt import Key, Receipt, Result
 from ...records.run_folder import key_path
 from ...sandbox import Backend
 from ..job import run_job
@@ -40,13 +43,16 @@ class LocalExecutor:
     """Why a harness cannot be used, by its label."""
     checked: dict[tuple[str, Wire], str | None] = field(default_factory=dict[tuple[str, Wire], str | None])
     """Each model and protocol that has been tried, with its problem if it has one."""
+    trace: Callable[[Key, str, Exchange, bool], None] = ignore
 
     def __post_init__(self) -> None:
         self.sandbox: str = self.backend.name
-        self._slots = Slots(self.options.concurrency or usable_cores())
+        # A live attempt keeps its slot while it waits for the model, or the endpoint would get too many at once.
+        fixed = self.options.concurrency or self.models
+        self._slots = Slots(self.options.concurrency or usable_cores()) if fixed else Slots.for_cores()
         self._checking = asyncio.Lock()
         # Start one scripted job early, but never a live one: the budget may be spent by the time that it gets a slot.
-        self.capacity = self._slots.count + (not self.models)
+        self.capacity = self._slots.most + (not self.models)
 
     def prepare(self) -> None:
         """Prepares each harness, and notes why one cannot be used."""
@@ -83,6 +89,7 @@ class LocalExecutor:
             timeout=self.options.timeout,
             live=self.models[key.model] if key.model else None,
             keep=(run_folder, "kept" / key_path(key)) if self.options.keep else None,
+            trace=partial(self.trace, key),
         )
         return await run_job(spec, gates, unplayed_result(job, harness, self.options))
 

@@ -45,6 +45,8 @@ class Options:
     resume: bool = False
     out: Path | None = None
     keep: bool = False
+    failed: bool = False
+    """Whether to run only what did not pass in the latest run."""
 
     def open_harnesses(self) -> "dict[str, Harness]":
         """Opens the harnesses, and returns them by label. Raises LoadError for a bad profile."""

@@ -82,7 +82,12 @@ def is_for(scenario: Scenario, names: Collection[str]) -> bool:
 
 def meant_jobs(jobs: Sequence[Job], names: Mapping[str, Collection[str]]) -> list[Job]:
     """The jobs whose scenario is for their harness, and those that they wait for. `names` is by harness."""
-    kept = {job.key for job in jobs if is_for(job.scenario, names[job.key.harness])}
+    return with_gates(jobs, {job.key for job in jobs if is_for(job.scenario, names[job.key.harness])})
+
+
+def with_gates(jobs: Sequence[Job], keys: Collection[Key]) -> list[Job]:
+    """The jobs with these keys, and those that they wait for."""
+    kept = set(keys)
     for job in reversed(jobs):  # A job stands after those that it waits for.
         if job.key in kept:
             kept.update(job.after)

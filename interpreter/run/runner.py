@@ -13,6 +13,7 @@ from ...common.text import quoted
 from ...common.version import VERSION
 from ...dsl.discovery import BUNDLED
 from ...dsl.model import Scenario, is_task
+from ...records.evidence import Exchange
 from ...records.receipt import Key, Receipt, Result
 from ...records.run_folder import RunFolder, RunInfo
 from ...records.spending import Charge
@@ -20,9 +21,11 @@ from ...sandbox import Backend, SandboxError, choose_backend
 from .digests import harness_record, scenario_record
 from .endpoints import open_endpoints
 from .executor import Executor, LocalExecutor, unplayed_result
+from .failed import failed_jobs
 from .left_out import secrets_notice
 from .listings import listings_of
 from .options import Options
+from .order import longest_first
 from .plan import Job, meant_jobs, plan, shard
 from .resume import earlier_charges, require_same_endpoint, reusable_results
 from .schedule import schedule
@@ -34,6 +37,13 @@ class RunEvents:
     notice: Callable[[str], None] = ignore
     started: Callable[[Key], None] = ignore
     finished: Callable[[Result], None] = ignore
+    """It may raise StopRun."""
+    trace: Callable[[Key, str, Exchange, bool], None] = ignore
+    """Gets the play's name and a request, when that arrives (False) and when it is over (True)."""
+
+
+class StopRun(Exception):
+    """Ends a run early. The jobs under way are given up, and what has ended is stored."""
 
 
 class Runner:
@@ -50,6 +60,10 @@ class Runner:
         self._for_others = [scenario for scenario in scenarios if id(scenario) not in planned]
         if self._for_others and not jobs:
             raise UsageError(f"every selected scenario is for another harness; give -H with {self._other_names()}")
+        if options.failed:
+            jobs = failed_jobs(jobs, RunFolder.latest())
+            again = {id(job.scenario) for job in jobs}
+            self.scenarios = [scenario for scenario in scenarios if id(scenario) in again]
         self.jobs = shard(jobs, *options.shard) if options.shard else jobs
         self.folder: RunFolder | None = None
         self._results: dict[Key, Result] = {}
@@ -81,6 +95,7 @@ class Runner:
             with folder.claimed():
                 self._begin(folder, self._info(executor), events)
                 left = [job for job in self.jobs if job.key not in self._results]
+                left = left if options.concurrency else longest_first(left)
                 await schedule(left, executor.capacity, lambda job: self._run_and_store(job, executor, folder, events))
         return self.results
 
@@ -92,7 +107,8 @@ class Runner:
             async with connect(self.scenarios, self.harnesses, self.models, self.options, events.notice) as cluster:
                 yield cluster
         else:
-            executor = LocalExecutor(await self.backend(events), self.harnesses, self.models, self.options)
+            backend = await self.backend(events)
+            executor = LocalExecutor(backend, self.harnesses, self.models, self.options, trace=events.trace)
             executor.prepare()
             yield executor
 
