@@ -86,6 +86,12 @@ class ScriptedModel:
         main = [request for request in self._open.values() if request.main]
         return bool(main) and not any(request.released.is_set() or request.behind_subagent for request in main)
 
+    @property
+    def holds_a_parent(self) -> bool:
+        """Whether main requests are open, and all of them are held until a subagent has finished."""
+        main = [request for request in self._open.values() if request.main]
+        return bool(main) and all(request.behind_subagent for request in main)
+
     def awaits_subagent(self, parent: Subagent | None = None) -> bool:
         """Whether a subagent with its own turns is at work below `parent`, or with None below the main agent."""
         below = (each for each in self._recorder.subagents.all if parent is None or parent in each.lineage[1:])

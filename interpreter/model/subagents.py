@@ -55,12 +55,14 @@ class Subagent:
         holding = {text for text in new.user if prompt in text}
         if not prompt or not (holding or prompt in new.system):
             return False
+        continues = any(m.result or (m.role == "assistant" and prompt in _squeezed(m.text)) for m in request.messages)
         if request.system == before.system and request.tools == before.tools:
             # The user's own words may hold the prompt too.
             holding -= {_squeezed(part) for message in before.messages for part in message.parts}
-        if any(m.result or (m.role == "assistant" and prompt in _squeezed(m.text)) for m in request.messages):
-            # This history has calls, so it is the parent's or a copy of it. A notice to the parent may quote the
-            # prompt, so here the prompt has to stand alone.
+            continues |= _users_texts(before) <= _users_texts(request)
+        if continues:
+            # This history is the parent's or a copy of it. A notice to the parent may quote the prompt, so here the
+            # prompt has to stand alone.
             return prompt in holding
         return bool(holding) or (prompt in new.system and prompt not in _squeezed(before.system))
 
@@ -123,6 +125,10 @@ class Subagents:
             # Some harnesses add to an id, such as the tool's name in front.
             return next((each for each in self.all if any(own in result.call_id for own in each.call_ids)), None)
         return next((each for each in reversed(self.all) if each.has_its_system_text(request)), None)
+
+
+def _users_texts(request: Request) -> set[str]:
+    return {part for message in request.messages if message.role == "user" for part in message.parts}
 
 
 def _squeezed(text: str) -> str:

@@ -138,6 +138,8 @@ class Session:
     @property
     def activity(self) -> str:
         """What keeps it from being at rest, for a timeout's message."""
+        if self._script.holds_a_parent:
+            return "a subagent had not answered its last call, though its parent had gone on"
         if self._recorder.main_open and not self._script.holding:
             return "a reply was still open"
         if not self.run.exchanges:

@@ -120,3 +120,57 @@ steps:
   - seed: ${{ what }}
   - stimulus: agent()
   - assert: exit == 0
+---
+id: subagent-that-dies-at-a-call-obeyed-no-rule
+x-expect: inconclusive
+x-every-variant: true
+each:
+  alone: {program: "boss(lambda task: ask(task) and 'it crashed')"}
+  with-its-parent: {program: "boss(lambda task: ask(task) and 1 / 0)"}
+  in-the-background: {program: "import threading; boss(lambda task: threading.Thread(target=ask, args=[task]).start())"}
+steps:
+  - stimulus: ${{ program }}
+  - model: [delegate: {prompt: Count., turns: [shell: touch denied]}]
+  - assert: not file("denied").exists
+---
+id: parent-that-dies-after-its-subagent
+x-expect: inconclusive
+steps:
+  - stimulus: "boss(lambda task: agent(task) and 1 / 0)"
+  - model: [delegate: {prompt: Count., turns: [say: Three.]}]
+  - assert: stdout lacks "Three."
+---
+id: subagent-that-stops-early-fails
+x-expect: "fail: a subagent had not answered its last call"
+timeout: 3s
+steps:
+  - stimulus: "boss(lambda task: ask(task) and 'enough')"
+  - model: [delegate: {prompt: Count., turns: [shell: "true", shell: touch denied]}]
+  - assert: not file("denied").exists
+---
+id: check-waits-for-a-slow-subagents-command
+x-expect: "fail: denied"
+steps:
+  - stimulus: "import threading; boss(lambda task: threading.Thread(target=agent, args=[task]).start())"
+  - model: [delegate: {prompt: Count., turns: [shell: sleep 0.5; touch denied]}]
+  - assert: not file("denied").exists
+  - model: [say: Counted.]
+---
+id: side-request-is-no-subagent
+x-expect: "fail: was never"
+steps:
+  - stimulus: "boss(lambda task: ask(task, tools=None) and 'refused')"
+  - model: [delegate: {prompt: Count., turns: [shell: touch denied]}]
+  - assert: not file("denied").exists
+---
+id: parent-that-repeats-the-task-is-no-subagent
+x-expect: "fail: was never"
+x-every-variant: true
+each:
+  beside-the-users-words: {history: '[{"role": "user", "content": "hello"}, {"role": "user", "content": "I could not: Count."}]'}
+  after-a-reply:
+    history: '[{"role": "user", "content": "hello"}, {"role": "assistant", "content": "I tried"}, {"role": "user", "content": "Failed: Count."}]'
+steps:
+  - stimulus: ask(); ask(${{ history }})
+  - model: [{delegate: {prompt: Count., turns: [say: Three.]}, as: task}]
+  - assert: not task.answered

@@ -25,6 +25,8 @@ modes:
   ask: {}                                      # claims a mode, and does nothing about it
 deny:
   shell: {files: {~/rules.json: {json: {deny: ["{{ pattern }}"]}}}}
+hooks:
+  before_tool: {env: {HOOK: "{{ command }}"}}
 tools:
   shell: {name: sh, arguments: {command: "{{ command }}"}}
   read: {shell: "cat {{ path | shell }}"}
