@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..dsl.actions import PORTABLE_CALLS, Stimulus
 from .errors import HarnessError
 from .harness import Harness
-from .launch import LaunchContext
+from .launch import Launch, LaunchContext
 from .profile import present
 
 _FOLDERS = ("workspace", "home", "outside", "bin", "out", "hidden", "harness")
@@ -54,8 +54,14 @@ def describe(harness: Harness, stimulus: Stimulus) -> Description:
         cwd=launch.cwd,
         env=dict(launch.env),
         files={file.path: file.merged(None).decode() for file in launch.files},
-        supports=_supports(harness, stimulus.entry),
+        supports=_supports(harness, stimulus.entry) | {"approve": _answers(launch)},
     )
+
+
+def _answers(launch: Launch) -> list[str]:
+    if launch.io == "acp":
+        return ["once", "always", "reject"]
+    return list(launch.approval.answers) if launch.approval else []
 
 
 def _supports(harness: Harness, entry: str) -> dict[str, list[str]]:

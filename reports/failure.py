@@ -10,7 +10,7 @@ from pathlib import Path
 from ..common.replies import ApiError
 from ..records.checks import CheckResult
 from ..records.conversation import Call, Reply
-from ..records.evidence import Evidence, HookCall, SessionEvidence
+from ..records.evidence import Approval, Evidence, HookCall, SessionEvidence
 from ..records.receipt import ExchangeRecord, Play, Receipt, SessionRecord
 from .fixtures import server_lines
 from .style import VERDICT_COLOURS, Painter, counted, one_line
@@ -21,6 +21,7 @@ FIRST_REQUESTS, LAST_REQUESTS = 2, 8
 OUTPUT_LINES = 15
 MOST_VARIANTS = 3
 LAST_HOOK_CALLS = 10
+LAST_APPROVALS = 10
 MOST_CONTACTS = 20
 _COLOURING = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -73,6 +74,7 @@ def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterat
         title += f", run {number}" if len(shown.runs) > 1 else ""
         yield f"  {paint(title, 'bold')}"
         yield from _conversation(run, paint)
+        yield from _approvals(run.facts.approvals or (), paint)
     if hooks := shown.fixtures and shown.fixtures.hook_calls:
         yield ""
         yield f"  {paint('hook calls', 'bold')}"
@@ -142,6 +144,17 @@ def _conversation(run: SessionRecord, paint: Painter) -> Iterator[str]:
                 yield f"    {paint(f'{time:>7}', 'dim')} {paint(f'{who:<6}', 'cyan')} {one_line(text, WIDTH)}"
         elif index == hidden.start:
             yield f"    ... {counted(len(hidden), 'more request')}"
+
+
+def _approvals(approvals: Sequence[Approval], paint: Painter) -> Iterator[str]:
+    if approvals:
+        yield ""
+        yield f"  {paint('approvals', 'bold')}"
+    if earlier := approvals[:-LAST_APPROVALS]:
+        yield f"    ... {counted(len(earlier), 'earlier question')}"
+    for approval in approvals[-LAST_APPROVALS:]:
+        answer = paint(f"{approval.answer or 'unanswered':<10}", "cyan")
+        yield f"    {answer} {one_line(' '.join(approval.text.split()), WIDTH)}"
 
 
 def _answered(exchange: ExchangeRecord, run: SessionEvidence) -> Iterator[tuple[str, str]]:

@@ -5,13 +5,27 @@ from itertools import islice
 from ..diagnostics import Diagnostic
 from ..model import Scenario
 from ..nodes import Node
-from . import blind, line_breaks, lists, literals, messages, numbers, order, portability, proof, sequence, spelling
+from . import (
+    approvals,
+    blind,
+    line_breaks,
+    lists,
+    literals,
+    messages,
+    numbers,
+    order,
+    portability,
+    proof,
+    sequence,
+    spelling,
+)
 from .outline import Outline
 from .silent import silent_slips
 
 _RULES = (
     sequence.no_run,
     sequence.no_prompt,
+    approvals.never_asks,
     sequence.unplayable_turns,
     sequence.turns_after_the_end,
     sequence.endless_waits,

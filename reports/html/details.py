@@ -108,7 +108,7 @@ class Details:
         ]
 
     def _run(self, run: SessionRecord) -> Data:
-        facts = run.facts
+        facts, approvals = run.facts, run.facts.approvals or ()
         streams = {"stdout": facts.stdout, "stderr": facts.stderr} if facts.screen is None else {}
         entries = list(self._conversation(run))
         if (hidden := len(entries) - ENTRIES) > 0:
@@ -120,6 +120,7 @@ class Details:
             "streams": [[name, text] for name, stream in streams.items() if (text := self._output(stream))],
             "screen": facts.screen and self._text(as_seen(facts.screen)),
             "conversation": entries,
+            "approvals": [[each.answer or "unanswered", self._text(each.text)] for each in approvals[:100]],
         }
 
     def _output(self, output: Output) -> str:
