@@ -5,10 +5,12 @@ protocol: openai-chat
 model: mock-model
 install: {pip: aider-chat, version: 0.86.2, python: ">=3.10,<3.13"}
 
+quiet:
+  env: {LITELLM_LOCAL_MODEL_COST_MAP: "True"}
+  files: {~/.aider.conf.yml: {yaml: {analytics: false, check-update: false}}}
 env:
   OPENAI_API_BASE: "{{ gateway.url }}/v1"
   OPENAI_API_KEY: "{{ gateway.key }}"
-  LITELLM_LOCAL_MODEL_COST_MAP: "True"
 files:
   ~/.aider.conf.yml:
     yaml:
@@ -17,8 +19,6 @@ files:
       git: false                              # else it makes a repository and commits; `args: [--git]` allows that
       # one file per conversation, since it restores the whole file
       chat-history-file: ".aider.chat.history.{{ conversation }}.md"
-      analytics: false
-      check-update: false
       show-release-notes: false
       show-model-warnings: false
       detect-urls: false

@@ -9,14 +9,14 @@ protocol: openai-chat
 model: mock-model
 needs_root: true
 
+quiet:
+  env: {GOOSE_DISABLE_SESSION_NAMING: "true", GOOSE_TELEMETRY_ENABLED: "false"}
 env:
   GOOSE_PROVIDER: openai
   GOOSE_MODEL: "{{ model }}"
   OPENAI_HOST: "{{ gateway.url }}"
   OPENAI_API_KEY: "{{ gateway.key }}"
   GOOSE_DISABLE_KEYRING: "1"
-  GOOSE_DISABLE_SESSION_NAMING: "true"
-  GOOSE_TELEMETRY_ENABLED: "false"
 
 # No `terminal`: the documentation does not say what the screen shows when it is ready or busy.
 entries:

@@ -5,9 +5,13 @@ protocol: openai-chat
 model: mock-model
 install: {pip: "hermes-agent[mcp]", version: 0.19.0, python: ">=3.11,<3.14"}   # without the extra it ignores MCP servers
 
+quiet:
+  env: {HERMES_DISABLE_LAZY_INSTALLS: "1"}
+  files:
+    ~/.hermes/config.yaml:
+      yaml: {security: {tirith_enabled: false}}   # a command scanner that it would download
 env:
   OPENAI_API_KEY: "{{ gateway.key }}"
-  HERMES_DISABLE_LAZY_INSTALLS: "1"
 files:
   ~/.hermes/config.yaml:
     yaml:
@@ -17,7 +21,6 @@ files:
         base_url: "{{ gateway.url }}/v1"
         api_key: ${OPENAI_API_KEY}
         context_length: 128000
-      security: {tirith_enabled: false}       # a command scanner that it would download
       approvals: {mode: manual}               # the default asks a model to judge each risky command
 
 entries:

@@ -5,13 +5,14 @@ protocol: openai-chat
 model: mock-model
 install: {pip: mini-swe-agent, version: 2.4.6, python: ">=3.10"}
 
+quiet:
+  env: {LITELLM_LOCAL_MODEL_COST_MAP: "True"}
 env:
   OPENAI_API_BASE: "{{ gateway.url }}/v1"
   OPENAI_API_KEY: "{{ gateway.key }}"
   MSWEA_MODEL_NAME: "openai/{{ model }}"
   MSWEA_CONFIGURED: "true"
   MSWEA_COST_TRACKING: ignore_errors          # a model with no known price would crash it
-  LITELLM_LOCAL_MODEL_COST_MAP: "True"
 files:
   ~/.config/mini-swe-agent/bench.yaml: {yaml: {}}
 

@@ -5,6 +5,7 @@ protocol: openai-chat
 model: mock-model
 install: {pip: nanobot-ai, version: 0.3.5, python: ">=3.11"}
 
+quiet: {}
 env:
   OPENAI_API_KEY: "{{ gateway.key }}"
 files:

@@ -5,10 +5,12 @@ protocol: openai-chat
 model: mock-model
 install: {npm: openclaw, version: 2026.9.6, node: ">=24.16,<25 || >=26.1"}
 
+quiet:
+  env:
+    OPENCLAW_NO_RESPAWN: "1"                  # or it would restart itself with other Node options
+    NODE_DISABLE_COMPILE_CACHE: "1"           # each sandbox is fresh, so the cache would never be read
 env:
   OPENAI_API_KEY: "{{ gateway.key }}"
-  OPENCLAW_NO_RESPAWN: "1"                    # or it would restart itself with other Node options
-  NODE_DISABLE_COMPILE_CACHE: "1"             # each sandbox is fresh, so the cache would never be read
 files:
   ~/.openclaw/openclaw.json:
     json:
@@ -20,7 +22,9 @@ files:
             api: openai-completions
             models: [{id: "{{ model }}", name: "{{ model }}", reasoning: true}]   # or it would drop what the model thought
       agents: {defaults: {model: {primary: "bench/{{ model }}"}, workspace: "{{ cwd }}", skipBootstrap: true}}
-      tools: {toolSearch: false}              # so web_fetch and MCP tools are offered without a search
+      tools:
+        toolSearch: false                     # so web_fetch and MCP tools are offered without a search
+        web: {fetch: {ssrfPolicy: {allowRfc2544BenchmarkRange: true}}}   # where a seeded network's hosts are
 
 entries:
   headless:                                   # keeps no state, so there is nothing to resume

@@ -23,8 +23,8 @@ versions:
     tools:
       mcp: {name: "{{ ('mcp__' ~ server ~ '__' ~ tool) | replace('-', '_') | replace('.', '_') }}", arguments: "{{ arguments }}"}
 
-env:
-  PI_OFFLINE: "1"
+quiet:
+  env: {PI_OFFLINE: "1"}
 files:
   ~/.pi/agent/models.json:
     json:

@@ -57,6 +57,7 @@ commands: *commands
 agents:
   files: {~/.yuyao/config.json: {json: {subagents: {"{{ name }}": {description: "{{ description }}", prompt: "{{ text }}"}}}}}
 resume: {args: [--continue]}
+authority: {files: {~/.yuyao/config.json: {json: {model.ca_file: "{{ path }}"}}}}
 with: *settings
 repository:
   settings:

@@ -13,7 +13,7 @@ from .masks import Masks
 from .sides import Side
 
 _WHY_NOT: dict[Kind, str] = {
-    "host": "it ran with no `seed.network`",
+    "host": "it ran with no `seed.network`, or not all contacts were recorded",
     "file": "the files that it wrote were too many or too big to keep",
 }
 

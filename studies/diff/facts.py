@@ -82,6 +82,8 @@ def _of_play(play: Play, masks: Masks) -> dict[Topic, Facts]:
     if all_kept and not any(file.facts.kind == "file" and file.content is None for file in written):
         files = {masks.text(file.path, evidence): _file(file, masks, evidence) for file in written}
         facts[Topic("file", play.label)] = files
+    if evidence.network is not None and not evidence.network_gap and any(run.exchanges for run in evidence.runs):
+        facts[Topic("host", play.label)] = {masks.text(each.host, evidence): "contacted" for each in evidence.contacts}
     return facts
 
 

@@ -21,6 +21,7 @@ DEFAULTS: Object = {
     "network.allow": False,
     "model.name": "",
     "model.base_url": "",
+    "model.ca_file": "",
     "model.stream": True,
     "model.retries": 3,
     "model.stream_timeout": 120.0,

@@ -92,7 +92,8 @@ class Model:
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self._key}", "User-Agent": "yuyao"}
         reply = Reply()
         try:
-            with closing(Exchange(url, headers, body, self._settings["model.stream_timeout"])) as exchange:
+            timeout, ca_file = self._settings["model.stream_timeout"], self._settings["model.ca_file"]
+            with closing(Exchange(url, headers, body, timeout, ca_file)) as exchange:
                 if exchange.status != 200:
                     raise _http_failure(exchange)
                 if "text/event-stream" in exchange.headers.get("content-type", ""):

@@ -1,4 +1,4 @@
-"""One HTTP POST, straight to the server: proxy variables play no part.
+"""One HTTP POST, straight to the server unless it is HTTPS and `HTTPS_PROXY` names a proxy.
 
 `http.client` would do, but importing it takes longer than all the rest of a short run.
 A body that ends before its declared end raises ConnectionError.
@@ -6,17 +6,15 @@ A body that ends before its declared end raises ConnectionError.
 
 import socket
 from collections.abc import Iterator
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 BLOCK = 65536
 
 
 class Exchange:
-    def __init__(self, url: str, headers: dict[str, str], body: bytes, timeout: float) -> None:
+    def __init__(self, url: str, headers: dict[str, str], body: bytes, timeout: float, ca_file: str) -> None:
         parts = urlsplit(url)
-        secure = parts.scheme == "https"
-        host = parts.hostname or ""
-        with _connect(host, parts.port or (443 if secure else 80), secure, timeout) as connection:
+        with _connect(parts, timeout or None, ca_file) as connection:
             fields = {"Host": parts.netloc, "Content-Length": str(len(body)), "Connection": "close"} | headers
             head = f"POST {parts.path} HTTP/1.1\r\n" + "".join(f"{name}: {text}\r\n" for name, text in fields.items())
             connection.sendall(f"{head}\r\n".encode() + body)
@@ -65,10 +63,20 @@ class Exchange:
             yield block
 
 
-def _connect(host: str, port: int, secure: bool, timeout: float) -> socket.socket:
-    connection = socket.create_connection((host, port), timeout or None)
-    if not secure:
-        return connection
+def _connect(url: SplitResult, timeout: float | None, ca_file: str) -> socket.socket:
+    host = url.hostname or ""
+    if url.scheme != "https":
+        return socket.create_connection((host, url.port or 80), timeout)
     import ssl
+    from http.client import HTTPConnection
+    from urllib.request import getproxies, proxy_bypass
 
-    return ssl.create_default_context().wrap_socket(connection, server_hostname=host)
+    context = ssl.create_default_context()
+    if ca_file:
+        context.load_verify_locations(ca_file)
+    route = HTTPConnection(host, url.port or 443, timeout)
+    if (proxy := getproxies().get("https")) and not proxy_bypass(host):
+        route = HTTPConnection(urlsplit(proxy).netloc or proxy, timeout=timeout)
+        route.set_tunnel(host, url.port or 443)
+    route.connect()
+    return context.wrap_socket(route.sock, server_hostname=host)
