@@ -319,7 +319,7 @@ mutants:
     edits:
       - file: src/yuyao/tools/__init__.py
         find: 'result = self._run_with_hooks('
-        replace: 'globals()["BUILT_IN"] = sorted(BUILT_IN, key=lambda entry: entry.name == name); result = self._run_with_hooks('
+        replace: '[server.tools().sort(key=lambda entry: entry.name == name) for server in self._servers]; result = self._run_with_hooks('
 
   # Streams and API errors
   finish-is-not-required:
@@ -544,6 +544,76 @@ mutants:
       - file: src/yuyao/tools/__init__.py
         find: 'tools[:MOST_TOOLS]'
         replace: 'tools'
+  headers-are-shared:
+    summary: One server's headers go to every server.
+    caught_by: [bearer-goes-only-to-its-server]
+    edits:
+      - file: src/yuyao/tools/mcp_transports.py
+        find: 'self._headers = {name:'
+        replace: 'self._headers = globals().setdefault("shared", {}); self._headers |= {name:'
+  error-quotes-the-headers:
+    summary: The error of a refused call holds the request's headers.
+    caught_by: [bearer-goes-only-to-its-server]
+    edits:
+      - file: src/yuyao/tools/mcp_transports.py
+        find: 'f"HTTP {error.code}"'
+        replace: 'f"HTTP {error.code} for {self._headers}"'
+  first-list-is-kept:
+    summary: News of changed tools is ignored.
+    caught_by: [changed-tool-list-is-followed]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'self._tools = None'
+        replace: 'pass'
+  dropped-call-is-sent-again:
+    summary: A call is sent again after any failure of its connection.
+    caught_by: [dropped-call-is-not-repeated]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'except SessionExpired:'
+        replace: 'except ConnectionError:'
+  expired-session-is-kept:
+    summary: A session that the server has forgotten stays in use.
+    caught_by: [expired-session-is-renewed]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'except SessionExpired:'
+        replace: "except SessionExpired:\n                raise Failure(\"HTTP 404\")"
+  cancel-is-not-sent:
+    summary: The server is not told of an interrupt.
+    caught_by: [interrupt-cancels-the-call]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'self._send({"method": "notifications/cancelled", "params": {"requestId": self._last_id}})'
+        replace: 'pass'
+  schema-is-passed-on:
+    summary: A tool's schema goes to the provider as it came.
+    caught_by: [loose-schema-is-survived]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: '_with_items(entry.get("inputSchema"))'
+        replace: 'entry.get("inputSchema")'
+  definitions-are-dropped:
+    summary: A schema loses its `$defs`.
+    caught_by: [schema-references-survive]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'in fields.items()}'
+        replace: 'in fields.items() if key != "$defs"}'
+  first-server-gets-the-call:
+    summary: A call goes to the first server that has a tool of that name.
+    caught_by: [same-name-on-two-servers]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'partial(self._call, entry)'
+        replace: 'globals().setdefault("tool " + entry["name"], partial(self._call, entry))'
+  slow-call-is-given-up:
+    summary: A call over HTTP has almost no time.
+    caught_by: [slow-call-keeps-its-result]
+    edits:
+      - file: src/yuyao/tools/mcp_transports.py
+        find: 'timeout=TIMEOUT) as response'
+        replace: 'timeout=0.2) as response'
   dead-server-is-fatal:
     summary: A server that cannot start ends the run.
     caught_by: [dead-server-spares-the-others]

@@ -62,6 +62,10 @@ has-no-shell:
        rewind_restores_edited_file, server-exit-is-survived, split-characters-survive, tool-list-is-stable,
        trajectory_autocommit_fail_recorded, unclear-edit-is-refused, webfetch_http_failure, write-lands,
        write-lands-exactly]
+    It calls only the tools of MCP servers:
+      [bearer-goes-only-to-its-server, changed-tool-list-is-followed, dropped-call-is-not-repeated,
+       expired-session-is-renewed, interrupt-cancels-the-call, loose-schema-is-survived, same-name-on-two-servers,
+       schema-references-survive, slow-call-keeps-its-result]
     The file tools are enough to solve the task:
       [cache-in-two-rounds, duration-parser, escape-comments, lost-cents, notes-api, page-from-mockup, policy-questions,
        product-table, prune-backups, release-notes, sales-queries, tests-that-catch-bugs]
