@@ -25,6 +25,7 @@ COMMANDS = (
     "compare",
     "diff",
     "bisect",
+    "explore",
     "mutate",
     "build",
     "improve",

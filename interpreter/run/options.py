@@ -80,6 +80,9 @@ class Options:
             target = [f"@{folder.relative_to(BUNDLED).as_posix()}", "--id", scenario.id]
         else:
             target = [str(file)] + ([] if file.stem == scenario.id else ["--id", scenario.id])
+        return ("bench", "exec", *target, *self.rerun_flags(harness, model))
+
+    def rerun_flags(self, harness: str, model: str | None = None) -> list[str]:
         flags = [
             ("-H", None if harness == DEFAULT_HARNESS else harness),
             ("--harness-root", self.harness_root),
@@ -93,4 +96,4 @@ class Options:
             ("--max-cost", model and self.max_cost is not None and f"{self.max_cost:.15g}"),
             ("--timeout", self.timeout and f"{self.timeout:g}s"),
         ]
-        return ("bench", "exec", *target, *(word for flag, value in flags if value for word in (flag, str(value))))
+        return [word for flag, value in flags if value for word in (flag, str(value))]

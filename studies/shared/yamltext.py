@@ -7,6 +7,10 @@ import yaml
 from ...common.data import Data
 
 
+class OneLine(dict[str, Data]):
+    """A map that is written in braces, on one line."""
+
+
 class _Dumper(yaml.SafeDumper):
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
@@ -27,7 +31,12 @@ def _text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
 
 
+def _one_line(dumper: _Dumper, entries: OneLine) -> yaml.MappingNode:
+    return dumper.represent_mapping("tag:yaml.org,2002:map", entries, flow_style=True)
+
+
 _Dumper.add_representer(str, _text)
+_Dumper.add_representer(OneLine, _one_line)
 
 
 def as_yaml(data: Data) -> str:
