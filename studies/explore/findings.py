@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from ...common.errors import StoreError
 from ...common.atomic import write_files
+from ...common.errors import StoreError
 from .cases import Case, Property
 from .player import Outcome
 

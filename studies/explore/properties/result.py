@@ -44,7 +44,7 @@ def _scenario(case: Case) -> dict[str, Any]:
     check = {"that": f"{whole} or {told}{refused}", "message": "part of the result is missing, with no word of it"}
     steps += [{"stimulus": "Show the items."}, {"model": [turn]}, {"assume": "shown.offered"}, {"assert": [check]}]
     if not case:  # A harness that cuts every result, or seems to say so of each, would pass every case.
-        steps.append({"assume": f"{whole} and not shown.text matches notice"})
+        steps.append({"assume": f"{whole} and not {told}"})
     return {"vars": {"notice": _SAYS_CUT}, "steps": steps}
 
 
