@@ -110,7 +110,7 @@ class Permissions:
 
     def _check_denials(self, line: Line) -> None:
         for program in line.programs:
-            if program.unknown and self._deny.patterns["Bash"]:
+            if program.unknown and any(self._deny.patterns.values()):
                 raise Unparsable("the program that it runs is only known at run time")
             if self._deny.match_program(program.spellings()):
                 raise Refused(f"a deny rule covers `{program.text}`")
