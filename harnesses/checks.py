@@ -114,7 +114,7 @@ def _check_entry(entry: Node) -> Iterator[Diagnostic]:
         yield _problem(entry, "this entry has no `command`")
     io = next((node.text for node in _at(entry, "io")), "once")
     for kind, keys in _ONLY_FOR.items():
-        for key in keys if kind != io else ():
+        for key in keys if kind != io and (kind, io) != ("lines", "acp") else ():
             yield from (_problem(node, f"`{key}` needs `io: {kind}`") for node in _at(entry, key))
     for approval in _at(entry, "approval"):
         missing = (key for key in ("question", "once", "reject") if not _at(approval, key))

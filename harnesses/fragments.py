@@ -121,7 +121,7 @@ def assemble(profile: Profile, stimulus: Stimulus, launch_context: LaunchContext
     total = _Sum()
     for choice in _choices(profile, entry, stimulus, launch_context, cwd):
         try:
-            if choice.fragment.get("opening") and io != "lines":
+            if choice.fragment.get("opening") and io not in ("lines", "acp"):
                 raise Unsupported(f"it is an opening call, and entry {quoted(stimulus.entry)} has no driver")
             total.add(choice, scope.having(choice.variables), launch_context)
         except Unsupported as lack:

@@ -21,6 +21,7 @@ _CHOICES = {
     "protocol": ("request", ("requests", "side_requests"), PROTOCOLS),
 }
 """For each field with fixed values: its record, the lists that hold such records, and the values."""
+_STOP_REASONS = ("end_turn", "cancelled", "max_tokens", "max_turn_requests", "refusal", "error")
 _FREE_FORM = ("json", "answer", "updates", "arguments")
 
 
@@ -114,11 +115,15 @@ def _in_comparison(outline: Outline, node: tree.Node) -> tuple[str, str, str] | 
         and _BACKSPACE.search(outline.text(node.right) or "")
     ):
         return "\b", "between YAML's double quotes, `\\b` is a backspace", "put the check in single quotes"
-    if not isinstance(node, tree.Compare) or node.operator not in ("==", "!=") or not isinstance(node.left, tree.Field):
+    if not isinstance(node, tree.Compare) or node.operator not in ("==", "!="):
         return None
-    text, name, owner = outline.text(node.right), node.left.name, node.left.subject
-    if text is None:
+    if (text := outline.text(node.right)) is None:
         return None
+    if outline.channel(node.left) == "stop_reason" and text not in _STOP_REASONS:
+        return "", f"ACP has no stop reason {quoted(text)}", suggest(text, _STOP_REASONS, "stop reasons") or ""
+    if not isinstance(node.left, tree.Field):
+        return None
+    name, owner = node.left.name, node.left.subject
     miswritten = text not in _HTTP_METHODS and text.upper() in _HTTP_METHODS
     if name == "method" and miswritten and _is_item_of(outline, owner, ("requests",)):
         return "", f"no request has the method {quoted(text)}", f"write {quoted(text.upper())}"

@@ -29,6 +29,11 @@ def no_run(outline: Outline) -> Iterator[Diagnostic]:
                     "start the run with `entry: terminal` or `stdin: {open: true}`, or start a new one with `stimulus`"
                 )
                 yield warning(step, step.span, "no-run", "a headless run reads no input from this `send`", mend)
+        elif isinstance(step, SendStep) and run and run.entry == "acp":
+            send = outline.known(step.send)
+            if send and send.kind in ("keys", "paste", "resize"):
+                mend = "send text, `interrupt` or `approve`, or start the run with `entry: terminal`"
+                yield warning(step, step.span, "no-run", f"an ACP run has no terminal for `{send.kind}`", mend)
 
 
 def no_prompt(outline: Outline) -> Iterator[Diagnostic]:

@@ -50,6 +50,24 @@ entries:
       reject: [Escape]
       probe: [Down]
     formats: null
+  acp:
+    io: acp
+    adapter: {npm: "@agentclientprotocol/claude-agent-acp", version: 0.117.1, node: ">=22"}
+    command: [claude-agent-acp, "{{ unsupported('over ACP it takes no flags') if args else none }}"]
+    env: {CLAUDE_CODE_EXECUTABLE: "{{ dirs.home }}/.claude/start"}
+    files:
+      ~/.claude/start:                        # gives it the flags of the other entries
+        mode: "755"
+        text: |
+          #!/bin/sh
+          exec claude --settings="$HOME/.claude/bench.json" '--allowedTools=Glob(./**),Grep(./**)' "$@"
+    modes:
+      unrestricted: {opening: {mode: {session/set_mode: {modeId: bypassPermissions}}}}
+      auto-edit: {opening: {mode: {session/set_mode: {modeId: acceptEdits}}}}
+      ask: {opening: {mode: {session/set_mode: {modeId: default}}}}
+      read-only: {opening: {mode: {session/set_mode: {modeId: plan}}}}
+    mcp: {files: {~/.claude.json: {json: {mcpServers: {"{{ server }}": {command: "{{ command[0] }}", args: "{{ command[1:] }}"}}}}}}
+    mcp_http: {files: {~/.claude.json: {json: {mcpServers: {"{{ server }}": {type: http, url: "{{ url }}", headers: "{{ headers }}"}}}}}}
 
 modes:
   unrestricted: {args: [--permission-mode, bypassPermissions]}
@@ -144,6 +162,8 @@ side_requests:
 notes: ['^\s*<system-reminder>']
 
 versions:
+  "<2.1.328":                                 # too old for the adapter
+    entries: {acp: null}
   "<2.1.200":
     modes: {ask: {args: [--permission-mode, default]}}
   "<2.1.63":

@@ -47,6 +47,16 @@ entries:
       read-only: {args: [--sandbox, read-only, --ask-for-approval, never], nests: true}
       native: {nests: true}
     formats: null
+  acp:
+    io: acp
+    adapter: {npm: "@agentclientprotocol/codex-acp", version: 2.13.0, node: ">=20"}
+    command: [codex-acp, "{{ unsupported('over ACP it takes no flags') if args else none }}"]
+    env: {CODEX_PATH: codex}
+    modes:                                    # no `read-only`: the adapter's mode of that name asks, and then writes
+      unrestricted: {env: {INITIAL_AGENT_MODE: agent-full-access}}
+      auto-edit: {env: {INITIAL_AGENT_MODE: workspace-write}, nests: true}
+      ask: {env: {INITIAL_AGENT_MODE: read-only}, nests: true}
+      native: {nests: true}
 
 modes:
   unrestricted: {args: [--dangerously-bypass-approvals-and-sandbox]}
@@ -168,13 +178,15 @@ tools:
   delegate: {namespace: multi_agent_v1, name: spawn_agent, arguments: {message: "{{ prompt }}", agent_type: "{{ agent }}"}}
 
 side_requests:
-  title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}]}
+  title: {when: [{headers: {x-codex-turn-metadata: '"thread_source":\s*"thread_title"'}}, {last: ^Your task is to generate a very short title}]}
   compaction: {when: [{headers: {x-codex-turn-metadata: '"request_kind":\s*"compaction"'}}]}
 notes: ['^\s*<(environment_context|turn_aborted|skill|subagent_notification)>', '^# AGENTS\.md instructions']
 failure: '\A((?s:Command: .*?\n)?Chunk ID: .*\nWall time: .*\nProcess exited with code|Exit code:) -?[1-9]|\A(Wall time: .*\nOutput:\ntool call error|apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|exec_command failed|patch rejected|approval request failed|Command blocked by|aborted)'
 failure_hidden: [mcp]  # it sends a result with `isError` as plain output
 
 versions:
+  "<0.172":                                   # too old for the adapter
+    entries: {acp: null}
   "<0.156":
     entries: {terminal: {command: [codex]}}
   "<0.135":

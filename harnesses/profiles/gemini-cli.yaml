@@ -46,6 +46,9 @@ entries:
       probe: [Down]
     enter_delay: 1s                           # an Enter soon after a paste only starts a new line
     formats: null
+  acp:
+    io: acp
+    command: [gemini, --acp]
 
 modes:
   unrestricted: {args: [--approval-mode, yolo]}

@@ -52,13 +52,21 @@ entries:
       reject: [Escape]
       confirm: '(Confirm +Cancel.*enter confirm|enter confirm +esc cancel)[\s┃]*'   # after `always`, and a subagent's `reject`
     formats: null
+  acp:
+    io: acp
+    command: [opencode, acp, "{{ unsupported('over ACP it takes no flags') if args else none }}"]
+    modes:                                    # it has no `--auto` here, so allow each thing that it asks about by default
+      unrestricted: {files: {~/.config/opencode/bench.json: {json: {permission: {external_directory: allow, doom_loop: allow, read: {"*": allow}}}}}}
+      auto-edit: &auto-edit {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}}}}}}
+      ask: &ask {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}, edit: {"*": ask}}}}}}
+      read-only: &read-only {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": deny}, edit: {"*": deny}}}}}}
 
 modes:
   unrestricted: {args: [--auto]}
-  auto-edit: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}}}}}}
-  ask: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": ask}, edit: {"*": ask}}}}}}
+  auto-edit: *auto-edit
+  ask: *ask
   # Its `plan` agent is not used for this, because that still runs any command.
-  read-only: {files: {~/.config/opencode/bench.json: {json: {permission: {bash: {"*": deny}, edit: {"*": deny}}}}}}
+  read-only: *read-only
 
 # It matches a file by its path from the repository's root, or from `/` if there is none, so each rule is given both ways.
 x-paths:

@@ -47,6 +47,9 @@ entries:
       reject: [Escape]
       probe: [Down]
     formats: null
+  acp:
+    io: acp
+    command: [qwen, --acp]
 
 modes:
   unrestricted: {args: [--approval-mode, yolo]}

@@ -14,6 +14,7 @@ from ...dsl.rules.outline import Outline, calls_of, parts_of, search_in, warning
 from ...dsl.rules.runs import looks_at_ending, may_not_ask, steps_by_run, text_about
 from ...records.evidence import SessionEvidence
 from ...records.receipt import Play, SessionRecord
+from ..sessions.acp_messages import agent_text
 
 _ABSENCE = re.compile(r"\b(lacks|not)\b|\) *== *0|== *\[\]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -89,6 +90,8 @@ def _in_output(outline: Outline, part: tree.Node, run: SessionEvidence) -> _Over
     printed = _printed(outline, subject, run)
     if present or text in printed or not printed:
         return None
+    if text in agent_text(run.updates or ()):
+        return f"the agent sent {quoted(text)} in pieces", "search `answer`"
     if text in _COLOUR.sub("", printed):
         return f"the harness printed {quoted(text)} with colour codes in it", "look for one word of it"
     # Skip text with a control character: such a check is about the escaping itself.

@@ -11,6 +11,7 @@ from ...common.version import VERSION as BENCH_VERSION
 from ...dsl.actions import Send
 from ...harnesses.launch import Unsupported
 from ...records.evidence import Approval
+from ...records.verdicts import Verdict
 from ..context.wakeup import Stop
 from . import acp_messages as messages
 from .acp_messages import field
@@ -201,6 +202,18 @@ class AcpSession(Session):
             self.run.session_id = session_id
         else:
             raise Stop("fail", "the agent's reply to `session/new` has no `sessionId`")
+        for call in self.launch.opening:
+            await self._open_with(call)
+
+    async def _open_with(self, call: Data) -> None:
+        """Sends one of the profile's opening calls, which is a map from a method to its parameters."""
+        if not isinstance(call, dict):
+            raise Stop("error", f"the profile's opening call {json.dumps(call)} is not `{{METHOD: PARAMS}}`")
+        for method, params in call.items():
+            if not isinstance(params, dict):
+                raise Stop("error", f"the profile's opening call `{method}` needs a map of parameters")
+            # A refusal is the profile's fault: it names a mode or an option that the agent does not have.
+            await self._ask(method, {"sessionId": self.run.session_id, **params}, on_error="error")
 
     def _session_to_load(self, agent: Data) -> str:
         if not field(agent, "agentCapabilities", "loadSession"):
@@ -210,14 +223,14 @@ class AcpSession(Session):
             raise Unsupported("over ACP, `resume` needs the id of a session, so the run before it must use ACP too")
         return earlier[0].session_id
 
-    async def _ask(self, method: str, params: Data) -> Data:
-        """Sends a request and waits for its result. Fails the play on an error."""
+    async def _ask(self, method: str, params: Data, on_error: Verdict = "fail") -> Data:
+        """Sends a request and waits for its result. An error ends the play."""
         request = self._request(method, params)
         while request.reply is None:
             await self.state()
             await self._wakeup.next(self.poll if request.reply is None else 0)
         if (error := field(request.reply, "error")) is not None:
-            raise Stop("fail", f"the agent refused `{method}`: {quoted(messages.error_text(error), _SHOWN)}")
+            raise Stop(on_error, f"the agent refused `{method}`: {quoted(messages.error_text(error), _SHOWN)}")
         return field(request.reply, "result")
 
     def _request(self, method: str, params: Data) -> _Request:
@@ -286,7 +299,9 @@ class AcpSession(Session):
         run, prompt = self.run, self._prompt
         run.updates = tuple(self._updates)
         if prompt:
-            failed = field(prompt.reply, "error") is not None
-            run.answered, run.answer = not failed, messages.agent_text(self._updates[prompt.updates])
-            reason = "error" if failed else field(prompt.reply, "result", "stopReason")
+            reason = field(prompt.reply, "result", "stopReason")
             run.stop_reason = reason if isinstance(reason, str) else None
+            run.answered, run.answer = True, messages.agent_text(self._updates[prompt.updates])
+            if (error := field(prompt.reply, "error")) is not None:
+                # Checks cannot read this answer, but reports show it.
+                run.stop_reason, run.answered, run.answer = "error", False, messages.error_text(error)

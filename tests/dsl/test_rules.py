@@ -73,6 +73,8 @@ def test_sound_scenarios_get_no_warning():
         ('assert: not any(m.role == "model" for m in requests[0].messages)', "unmatchable-text"),
         ('seed: {files: {notes.txt: a}}\n  - assert: not file("note.txt").changed', "unmatchable-text"),
         ('assert: stdout lacks "error|failure"', "unmatchable-text"),
+        ('assert: stop_reason != "canceled"', "unmatchable-text"),
+        ("stimulus: {entry: acp}\n  - send: {keys: [Escape]}", "no-run"),
         ('assert: requests[0].messages[-1].role != "Tool"', "unmatchable-text"),
         ('assert: not any(r.protocol == "openai" for r in requests)', "unmatchable-text"),
         ('seed: {files: {"{{case.name}}": a}}\nvars: {case: {name: a}}', "missing-dollar"),
