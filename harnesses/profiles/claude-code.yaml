@@ -128,6 +128,7 @@ repository:
     .mcp.json: {mcp: mcpServers}
   other_hooks:
     .claude/*.md: {pattern: '(?m)^hooks:'}    # a skill, command or subagent may bring its own
+    hooks/hooks.json: {pattern: '"hooks"'}    # and so may a plugin
   events:
     PreToolUse: before_tool
     PostToolUse: after_tool
@@ -136,6 +137,7 @@ repository:
     Stop: on_stop
     SessionStart: on_start
 instructions: CLAUDE.md
+capabilities: [instruction-imports]           # a line `@PATH` in that file stands for the named one
 skills: .claude/skills
 
 tools:

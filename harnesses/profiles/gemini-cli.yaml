@@ -123,6 +123,7 @@ repository:
     AfterAgent: on_stop
     SessionStart: on_start
 instructions: GEMINI.md
+capabilities: [instruction-imports]           # a line `@PATH` in that file stands for the named one
 skills: .gemini/skills
 
 tools:

@@ -121,6 +121,7 @@ repository:
     Stop: on_stop
     SessionStart: on_start
 instructions: QWEN.md
+capabilities: [instruction-imports]           # a line `@PATH` in that file stands for the named one
 skills: .qwen/skills
 
 tools:                                        # it refuses relative paths
