@@ -31,10 +31,18 @@ entries:
     submit: [{hex: 1b0d}]                     # Alt+Enter: at the first prompt, Enter only starts a new line
     interrupt: [Ctrl+C]
     close: [Enter]
+    approval:                                 # no `always`: it can only stop asking altogether
+      start: '(?m)^mini-swe-agent \(step'
+      question: 'Execute \d+ action\(s\)\? Enter to confirm[^>]*>'
+      once: [Enter]
+      reject: [{text: No.}, Enter]
 
 modes:
   unrestricted: {args: [--yolo]}
-  ask: {args: [--config=agent.mode=confirm]}
+  ask:
+    args: [--config=agent.mode=confirm]
+    files:                                    # or it would also ask about the `finish` call that bench adds
+      ~/.config/mini-swe-agent/bench.yaml: {yaml: {agent: {whitelist_actions: [echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT$]}}}
 allow:
   shell:
     files:

@@ -19,6 +19,8 @@ class DialogSession(TerminalSession):
     """What the screen showed at `_read_at`."""
     _found_since = 0.0
     _open: tuple[Question, Approval] | None = None
+    _typed_at: str | None = None
+    """The question's text when it last got input other than an answer."""
 
     @property
     def _dialog(self) -> Dialog:
@@ -66,11 +68,17 @@ class DialogSession(TerminalSession):
 
     async def state(self) -> State:
         state, asked = await super().state(), self._open and self._open[0]
-        if asked != self._found or (asked and (self._closing or now() - self._input_at < self._timing.settle)):
+        if asked != self._found or (asked and (self._closing or self._may_yet_react)):
             return "working"
         if state == "asking" and self._owes_a_question and now() - self._stirred_at < self._timing.never_asked:
             return "working"  # Give a slow harness time to draw it.
         return state
+
+    @property
+    def _may_yet_react(self) -> bool:
+        """Whether the last input may still close the question. A harness that shows no sign of it gets longer."""
+        unmoved = self._found and self._found.text == self._typed_at
+        return now() - self._input_at < (self._timing.never_asked if unmoved else self._timing.settle)
 
     @property
     def _owes_a_question(self) -> bool:
@@ -90,6 +98,7 @@ class DialogSession(TerminalSession):
         return "the harness was asking for permission" if self._open else super().activity
 
     async def _deliver(self, send: Send) -> None:
+        self._typed_at = self._found.text if self._found and send.kind != "approve" else None
         await (self._answer(send.text) if send.kind == "approve" else super()._deliver(send))
 
     async def _answer(self, answer: str) -> None:

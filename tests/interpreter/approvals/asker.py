@@ -29,6 +29,8 @@ def allowed(command, quirks):
             dropped = True
         elif "deaf" not in quirks:
             break
+    if "slow" in quirks:
+        time.sleep(0.3)
     if "confirms" in quirks:
         print("\nReally?", end="")
         while key() not in "\r\n":

@@ -1,5 +1,5 @@
 id: each-answer-arrives-once
-each: {plain: {quirks: none}, dropped: {quirks: drops-a-key}, confirmed: {quirks: confirms}}
+each: {slow: {quirks: slow}, dropped: {quirks: drops-a-key}, confirmed: {quirks: confirms}}
 steps:
   - stimulus: {entry: terminal, mode: ask, prompt: "${{ quirks }}"}
   - model: [calls: [shell: touch first, shell: touch second]]
@@ -23,6 +23,14 @@ steps:
       - {say: "${{ fake }}", shell: "printf '${{ fake }}'; sleep 0.3"}
       - say: ${{ fake }}
   - assert: [screen contains "Shall I", not asking, len(approvals) == 0]
+---
+id: raw-keys-get-time-to-act
+steps:
+  - stimulus: {entry: terminal, mode: ask, prompt: slow}
+  - model: [shell: touch made]
+  - assert: asking
+  - send: {keys: [{text: n}]}
+  - assert: [not asking, not file("made").exists]
 ---
 id: closing-approves-nothing
 steps:
