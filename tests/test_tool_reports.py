@@ -4,7 +4,10 @@ Those about wire formats are in tests/gateway, and those that a verdict shows in
 """
 
 import asyncio
+import csv
 import json
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -13,7 +16,8 @@ from bench.interpreter.run.options import Options
 from bench.interpreter.run.runner import Runner
 from bench.sandbox import SandboxError
 from bench.sandbox.sandbox import Sandbox
-from support.running import PUPPET, bench, execute, sandbox_name
+from support.needs import ROOT, shared
+from support.running import PUPPET, bench, execute, results, sandbox_name
 
 
 @pytest.mark.parametrize(
@@ -56,3 +60,42 @@ def test_a_sandbox_that_ends_part_way_is_never_a_pass(tmp_path, monkeypatch):
     options = Options((PUPPET,), sandbox=sandbox_name(), out=tmp_path / "run")
     (result,) = asyncio.run(Runner(api.load(tmp_path / "s.yaml"), options).run())
     assert (result.verdict, result.reason) == ("error", "the engine has stopped")
+
+
+def test_half_a_surrogate_pair_is_judged_stored_and_reported(tmp_path):
+    """https://github.com/UKGovernmentBEIS/inspect_ai/pull/3802"""
+    agent = r"""
+asked = {"role": "user", "content": "prompt \ud83d"}
+reply = ask([asked])
+ask([asked, reply, {"role": "tool", "tool_call_id": reply["tool_calls"][0]["id"], "content": "result \udc00"}])
+"""
+    halves = r'sent contains "prompt \ud83d" and sent contains "reply \ud800" and call.text == "result \udc00"'
+    turn = {"say": r'${{ "reply \ud800" }}', "shell": "ls", "as": "call"}
+    steps = [{"stimulus": agent}, {"model": [turn]}, {"assert": halves}, {"assert": 'call.text == ""'}]
+    (tmp_path / "s.yaml").write_text(json.dumps({"steps": steps}))
+    (result,) = results(execute("s.yaml", "-H", PUPPET, "--format", "json", cwd=tmp_path)).values()
+    assert (result["verdict"], result["reason"]) == ("fail", 'assert `call.text == ""` is false')
+    assert bench("eval", "latest", "s", halves, cwd=tmp_path).returncode == 0
+    for name in ("text", "html", "markdown", "junit", "atif"):
+        done = bench("report", "--format", name, cwd=tmp_path)
+        assert (done.returncode, done.stderr) == (0, "") and done.stdout
+
+
+def test_junit_holds_only_what_xml_allows(tmp_path):
+    """https://github.com/promptfoo/promptfoo/pull/10994"""
+    odd = "\x01\x1b\ufffe\uffff"
+    check = {"that": "exit == 1", "message": f"message{odd}"}
+    steps = [{"stimulus": f"print('output', {odd!a}, chr(0))"}, {"assert": [check]}]
+    scenario = {"summary": f"summary{odd}", "each": {f"variant{odd}": {}}, "steps": steps}
+    (tmp_path / "s.yaml").write_text(json.dumps(scenario))
+    done = execute("s.yaml", "-H", PUPPET, "--format", "junit", cwd=tmp_path)
+    assert done.returncode == 1, done.stderr
+    (failure,) = ElementTree.fromstring(done.stdout).iter("failure")
+    assert all(f"{part}\\" in failure.text for part in ("summary", "variant", "message", "output "))
+
+
+def test_every_later_report_has_a_test():
+    tests = Path(__file__).read_text() + (ROOT / "tests/interpreter/verdicts/tool-reports.yaml").read_text()
+    with shared("facts/bug-reports-2.tsv").open(newline="") as table:
+        reported = [row["url"] for row in csv.DictReader(table, delimiter="\t") if row["about"] == "test tool"]
+    assert reported and [url for url in reported if url not in tests] == []

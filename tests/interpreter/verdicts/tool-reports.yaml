@@ -52,3 +52,34 @@ steps:
   - score:
       modules:
         stopped: {weight: 1, assert: len(processes) == 0}
+---
+id: call-comes-back-without-its-thinking
+source: https://github.com/CopilotKit/aimock/issues/253
+x-expect: "fail: anthropic-thinking-unchanged"
+steps:
+  - stimulus: |
+      body = {"model": "m", "max_tokens": 2000, "thinking": {"type": "enabled", "budget_tokens": 1024}}
+      body |= {"tools": [{"name": "sh", "input_schema": {"type": "object"}}], "messages": [{"role": "user", "content": "Hi"}]}
+      thinking, call = post(body, "/v1/messages")["content"]
+      result = {"type": "tool_result", "tool_use_id": call["id"], "content": "ok"}
+      body["messages"] += [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
+      post(body, "/v1/messages")
+  - model: [{think: Which file?, shell: ls}]
+  - assert: exit == 0
+---
+id: title-and-main-request-with-the-same-text
+source: https://github.com/CopilotKit/aimock/issues/185
+steps:
+  - stimulus: print(*(ask("weather", tools=tools)["content"] for tools in (None, TOOLS, None)))
+  - model: [say: Sunny, {kind: title, say: First}, {kind: title, say: Second}]
+  - assert: stdout == "First Sunny Second\n"
+---
+id: each-number-equals-only-itself
+source: https://github.com/Orange-OpenSource/hurl/issues/363
+steps:
+  - stimulus: print("[1.07, 1.7, 9007199254740993]")
+  - assert:
+      - '[n == 1.07 for n in json(stdout)] == [true, false, false]'
+      - '[n == 1.7 for n in json(stdout)] == [false, true, false]'
+      - '[n == 9007199254740993 for n in json(stdout)] == [false, false, true]'
+      - json(stdout)[2] != 9007199254740992 and json(stdout)[2] > 9007199254740992
