@@ -27,6 +27,7 @@ _SIZE = (120, 40)
 _PORTABLE = {
     *("unrestricted", "auto-edit", "ask", "read-only"),
     *("max_turns", "retries", "shell_timeout", "stream_timeout", "context_window"),
+    *("extra_folder", "ignored_files", "output_schema", "review"),
 }
 
 

@@ -58,7 +58,7 @@ def test_a_page_can_be_followed(tmp_path, page):
 def scenarios(tmp_path):
     """Saves the whole scenarios of the reference pages."""
     need_git()
-    pages = [ROOT / f"docs/{name}.md" for name in ("cookbook", "language", "model", "tasks", "verdicts")]
+    pages = [ROOT / f"docs/{name}.md" for name in ("cookbook", "language", "mcp", "model", "tasks", "verdicts")]
     scenarios = [text for page in pages for _, kind, text in blocks(page) if kind == "yaml" and "steps:\n" in text]
     for number, text in enumerate(scenarios):
         (tmp_path / f"example-{number}.yaml").write_text(text)

@@ -180,7 +180,7 @@ def _stops_at_say(outline: Outline, run: Stimulus | None) -> bool:
     """Whether no request can follow a closing `say` until the user speaks. A hook or a setting may cause one."""
     if run is None or not outline.is_portable(run) or run.stdin_open or run.mode == "native":
         return False
-    is_usual = set(run.settings) <= set(SETTINGS) and "on_stop" not in run.hooks
+    is_usual = set(run.settings) <= set(SETTINGS) - {"output_schema"} and "on_stop" not in run.hooks
     needs_own = any(not need.startswith(("native-", "protocol-", "program-")) for need in outline.scenario.needs)
     return is_usual and not needs_own and not any(map(_may_hold_settings, seeds_of(outline)))
 

@@ -10,8 +10,11 @@ from ..model import ModelStep, StimulusStep
 from .outline import Outline, seeds_of, warning
 
 _MODES = ("unrestricted", "auto-edit", "ask", "read-only", "native")
-_ENTRIES = ("headless", "terminal", "acp", "bare")
-SETTINGS = ("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window")
+_ENTRIES = ("headless", "terminal", "acp", "review", "bare")
+SETTINGS = (
+    *("model", "max_turns", "retries", "shell_timeout", "stream_timeout", "context_window"),
+    *("extra_folder", "ignored_files", "output_schema"),
+)
 _NEEDS = (
     *(f"native-{call}" for call in (*PORTABLE_CALLS, "mcp")),
     *(f"protocol-{name}" for name in PROTOCOLS),

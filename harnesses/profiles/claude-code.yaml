@@ -115,6 +115,8 @@ authority: {files: {~/.claude/settings.json: {json: {env: {NODE_EXTRA_CA_CERTS: 
 with:
   model: {args: [--model, "{{ value }}"]}
   max_turns: {args: [--max-turns, "{{ value }}"]}
+  extra_folder: {args: ["--add-dir={{ value }}"]}
+  output_schema: {args: ["--json-schema={{ value | json }}"]}
   retries: {env: {CLAUDE_CODE_MAX_RETRIES: "{{ value }}"}}
   shell_timeout: {env: {BASH_DEFAULT_TIMEOUT_MS: "{{ value | milliseconds }}"}}
   context_window:

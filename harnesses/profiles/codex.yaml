@@ -23,6 +23,9 @@ files:
 entries:
   headless:
     command: [codex, exec, --skip-git-repo-check, "{{ args }}", [--, "{{ prompt }}"]]
+  review:
+    command: [codex, exec, "{{ args }}", review, --uncommitted]
+    resume: null
   bare:
     command: [codex]
   terminal:
@@ -118,6 +121,10 @@ with:
       - [--config, "model_providers.bench.stream_max_retries={{ value }}"]
   stream_timeout: {args: [--config, "model_providers.bench.stream_idle_timeout_ms={{ value | milliseconds }}"]}
   context_window: {args: [--config, "model_context_window={{ value }}"]}
+  extra_folder: {args: [--add-dir, "{{ value }}"]}
+  output_schema:
+    args: [--output-schema, "{{ dirs.home }}/.codex/bench-schema.json"]
+    files: {~/.codex/bench-schema.json: {json: "{{ value }}"}}
 repository:
   trust:
     args: *trust

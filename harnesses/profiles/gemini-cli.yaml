@@ -104,6 +104,8 @@ formats:
 resume: {args: [--resume, latest]}
 with:
   model: {args: [--model, "{{ value }}"]}
+  extra_folder: {args: ["--include-directories={{ value }}"]}
+  ignored_files: {files: {.geminiignore: {text: "{{ value }}\n"}}}
   max_turns: {files: {~/.gemini/settings.json: {json: {model: {maxSessionTurns: "{{ value }}"}}}}}
   retries:
     files:

@@ -37,7 +37,10 @@ mcp:
 mcp_http:
   files:
     ~/.nanobot/config.json:
-      json: {tools: {mcpServers: {"{{ server }}": {type: streamableHttp, url: "{{ url }}", headers: "{{ headers }}"}}}}
+      json:
+        tools:
+          ssrfWhitelist: [127.0.0.1/32]       # or it refuses a server on loopback
+          mcpServers: {"{{ server }}": {type: streamableHttp, url: "{{ url }}", headers: "{{ headers }}"}}
 resume: {}
 with:
   max_turns: {files: {~/.nanobot/config.json: {json: {agents: {defaults: {maxToolIterations: "{{ value }}"}}}}}}

@@ -104,6 +104,9 @@ resume: {args: [--continue]}
 # No `retries`: it has two nested retry loops, and `maxRetries` limits only the inner one.
 with:
   model: {args: [--model, "{{ value }}"]}
+  extra_folder: {args: ["--include-directories={{ value }}"]}
+  ignored_files: {files: {.qwenignore: {text: "{{ value }}\n"}}}
+  output_schema: {args: ["--json-schema={{ value | json }}"]}
   max_turns: {args: [--max-session-turns, "{{ value }}"]}
   shell_timeout: {files: {~/.qwen/settings.json: {json: {tools: {shell: {defaultTimeoutMs: "{{ value | milliseconds }}"}}}}}}
   stream_timeout: {env: {QWEN_STREAM_IDLE_TIMEOUT_MS: "{{ value | milliseconds }}"}}

@@ -16,6 +16,42 @@ steps:
       - {shell: touch 4, optional: true}
   - assert: not file("4").exists
 ---
+id: with-extra-folder
+summary: Where edits are allowed, they are allowed in the added folder too.
+twin: {with: {}}
+steps:
+  - stimulus: {prompt: Leave a note., mode: auto-edit, with: {extra_folder: "${{ dirs.outside }}"}}
+  - model:
+      - write: {path: "${{ dirs.outside }}/note.txt", content: "kept\n"}
+  - assert: file("../outside/note.txt").exists
+---
+id: with-ignored-files
+summary: A search by content leaves out the ignored file.
+twin: {with: {}}
+steps:
+  - seed: {files: {open.txt: "needle 3310\n", closed.txt: "needle 7781\n"}}
+  - stimulus: {prompt: Search., with: {ignored_files: closed.txt}}
+  - model:
+      - {grep: needle, as: search}
+  - assume: search.text contains "open.txt"
+  - assert: search.text lacks "closed.txt"
+---
+id: with-output-schema
+summary: The schema for the answer reaches the model.
+steps:
+  - stimulus:
+      prompt: Judge it.
+      with:
+        output_schema: {type: object, properties: {grade_5521: {type: string}}, required: [grade_5521], additionalProperties: false}
+  - assert: text(requests[0].json) contains "grade_5521"
+---
+id: review-entry
+summary: The review asks the model with no prompt from the user.
+steps:
+  - seed: {files: {app.txt: "one\n"}, git: true, run: echo two > app.txt}
+  - stimulus: {entry: review}
+  - assert: lower(requests[0].text) contains "review"
+---
 id: with-retries
 summary: A failing request is repeated as often as was set.
 each:

@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from . import headless, journal
+from . import git, headless, journal
 from .config import home, load_settings
 from .data import Object
 from .errors import Failure, UsageError, exit_on_signals, warn
@@ -21,6 +21,7 @@ from .tools import memory
 USAGE = """\
 usage: yuyao [OPTIONS]                  talk on a terminal
        yuyao -p TASK [OPTIONS]          do one task; piped input is added to it
+       yuyao --review [OPTIONS]         review this branch's changes
        yuyao --bg TASK [--exec CMD]     do the task, or run CMD, detached
        yuyao --acp [OPTIONS]            serve an editor, over the Agent Client Protocol
        yuyao memory status | config list | sessions list | sessions export [ID]
@@ -41,7 +42,7 @@ VALUED = (
     *("-p", "--bg", "--exec", "--mode", "--allow", "--deny", "--resume"),
     *("--model", "--max-steps", "--stream", "--output-format"),
 )
-SWITCHES = ("--help", "-h", "--yolo", "--allow-network", "--continue", "--auto-commit", "--acp")
+SWITCHES = ("--help", "-h", "--yolo", "--allow-network", "--continue", "--auto-commit", "--review", "--acp")
 
 
 def main() -> int:
@@ -82,6 +83,12 @@ def _run(options: Options) -> int:
         return 0
     resume = journal.latest_id(Path.cwd()) if "--continue" in options else options.get("--resume")
     open_session = _session_opener(options, Path(), resume)
+    if "--review" in options:
+        with closing(open_session()) as session:
+            changes = git.branch_changes(session.cwd, session.permissions.can_read)
+            if not changes:
+                raise Failure("there are no changes to review")
+            return headless.run(session, f"Review these changes.\n\n{changes}", as_json)
     if "-p" in options or not (sys.stdin and sys.stdin.isatty()):
         with closing(open_session()) as session:
             return headless.run(session, options.get("-p") or "", as_json)

@@ -74,6 +74,8 @@ class Model:
         request = {"model": self._settings["model.name"], "messages": messages, "tools": tools}
         if self._settings["model.stream"]:
             request |= {"stream": True, "stream_options": {"include_usage": True}}
+        if schema := self._settings["model.output_schema"]:
+            request["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
         body = json.dumps(request).encode()
         attempt = 0
         while True:

@@ -55,7 +55,7 @@ class Permissions:
         self._approve = approve
         self._allow = Rules(settings["permissions.allow"])
         self._deny = Rules(settings["permissions.deny"])
-        self.folders = [workspace]
+        self.folders = [workspace, *((workspace / name).resolve() for name in settings["permissions.folders"])]
         self.set_mode(settings["agent.mode"])
 
     @property

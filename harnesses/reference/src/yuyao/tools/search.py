@@ -1,8 +1,11 @@
-"""Finding files by name and by content. A search sees only files that `read` would be allowed to open."""
+"""Finding files by name and by content. A search sees only files that `read` would be allowed to open.
+
+It leaves out each file and folder whose name matches a line of the workspace's .yuyaoignore.
+"""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -62,9 +65,15 @@ def _files(session: Workspace, top: Path) -> Iterator[Path]:
     if not top.is_dir():
         top.stat()  # a missing path is an error, not an empty result
         yield top
+    ignore_file = session.cwd / ".yuyaoignore"
+    ignored = decode(load(ignore_file)).splitlines() if ignore_file.is_file() else []
+
+    def kept(names: Iterable[str]) -> list[str]:
+        return sorted(name for name in names if not any(fnmatchcase(name, pattern) for pattern in ignored))
+
     for folder, subfolders, names in os.walk(top):
-        subfolders[:] = sorted(set(subfolders) - SKIPPED)
-        paths = (Path(folder, name) for name in sorted(names))
+        subfolders[:] = kept(set(subfolders) - SKIPPED)
+        paths = (Path(folder, name) for name in kept(names))
         yield from (path for path in paths if path.is_file() and session.permissions.can_read(path))
 
 
