@@ -24,6 +24,9 @@ entries:
     command: ["{{ dirs.harness }}/goose", run, --with-builtin, developer, "{{ args }}", "--text={{ prompt }}"]
   bare:
     command: ["{{ dirs.harness }}/goose"]
+  acp:
+    io: acp
+    command: ["{{ dirs.harness }}/goose", acp, --with-builtin, developer, "{{ unsupported('over ACP it takes no flags') if args else none }}"]
 
 # Its `chat` mode cannot read either, so it is not `read-only`; its rules name whole tools, so they are not `allow` or `deny`.
 modes:

@@ -3,7 +3,7 @@ name: hermes
 summary: Nous Research's Hermes Agent
 protocol: openai-chat
 model: mock-model
-install: {pip: "hermes-agent[mcp]", version: 0.19.0, python: ">=3.11,<3.14"}   # without the extra it ignores MCP servers
+install: {pip: "hermes-agent[mcp,acp]", version: 0.19.0, python: ">=3.11,<3.14"}   # without `mcp` it ignores MCP servers
 
 quiet:
   env: {HERMES_DISABLE_LAZY_INSTALLS: "1"}
@@ -35,6 +35,11 @@ entries:
     busy: msg=interrupt
     interrupt: [Ctrl+C]
     close: /quit
+  acp:
+    io: acp
+    command: [hermes, acp, "{{ unsupported('over ACP it takes no flags') if args else none }}"]
+    modes:
+      unrestricted: {env: {HERMES_YOLO_MODE: "1"}, opening: {mode: {session/set_mode: {modeId: dont_ask}}}}
 
 # No `ask`: it asks only about commands that it finds dangerous, and never about a write. No `read-only`: it cannot
 # forbid writing without forbidding reading. Only hooks that watch: none can block by its exit code.

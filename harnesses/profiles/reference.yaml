@@ -25,6 +25,9 @@ entries:
   api:
     commands: *commands
     with: null
+  acp:
+    io: acp
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --acp, --allow-network]
 
 allow:
   shell: {args: [--allow, "Bash({{ pattern }})"]}
@@ -72,5 +75,7 @@ repository:
     beforeShellExecution: before_shell
 instructions: AGENTS.md
 
+side_requests:
+  compaction: {when: [{last: ^Summarise the work so far}]}
 failure: '\A\[error\] '
 timing: {settle: 120ms, first_request: 2s, never_asked: 3s}

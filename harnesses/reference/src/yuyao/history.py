@@ -20,6 +20,8 @@ def tokens(message: Object) -> int:
 class History:
     def __init__(self, save: Callable[[Object], None] | None = None) -> None:
         self.messages: list[Object] = []
+        self.reported_size = 0
+        """The tokens that the provider counted in the last request."""
         self._save = save
 
     def add(self, message: Object) -> None:
@@ -42,6 +44,12 @@ class History:
 
     def drop_last_turn(self) -> None:
         del self.messages[self._last_prompt() :]
+
+    def replace_with(self, summary: str) -> None:
+        """Keeps only this summary and the last prompt."""
+        prompt = self.messages[self._last_prompt()]
+        self.messages = [{"role": "user", "content": f"A summary of the work so far:\n{summary}"}, prompt]
+        self.reported_size = 0
 
     def size(self) -> int:
         return sum(map(tokens, self.messages))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Protocol
 
@@ -14,6 +15,8 @@ from .tools import Toolbox
 
 OVERFLOW_ROUNDS = 3
 CONTINUATIONS = 3
+NEARLY_FULL = 0.9
+SUMMARISE = "Summarise the work so far. Your summary will replace this conversation."
 GO_ON = "Your reply was cut off at the output limit. Go on from exactly where it stopped."
 
 
@@ -104,6 +107,8 @@ def _next_reply(session: Agent, history: History, show: Callable[[str], None], b
     system = {"role": "system", "content": session.system_prompt + brief}
     tools = session.toolbox.schemas()
     history.trim(session.settings["model.context_window"] - tokens(system) - tokens({"tools": tools}))
+    if history.reported_size > NEARLY_FULL * session.settings["model.context_window"]:
+        _compact(session, history, system, tools)
     rounds = 0
     while True:
         try:
@@ -117,7 +122,18 @@ def _next_reply(session: Agent, history: History, show: Callable[[str], None], b
             session.user.note("the context window is full; leaving out older messages")
         else:
             session.meter.count(reply.usage)
+            history.reported_size = reply.usage.get("prompt_tokens") or 0
             return reply
+
+
+def _compact(session: Agent, history: History, system: Object, tools: list[Object]) -> None:
+    session.user.note("the context window is nearly full; summarising")
+    messages = [system, *history.messages, {"role": "user", "content": SUMMARISE}]
+    with suppress(Overflow):  # trimming may still make room
+        reply = session.model.complete(messages, tools, lambda _: None, session.user.note)
+        session.meter.count(reply.usage)
+        if reply.text:
+            history.replace_with(reply.text)
 
 
 def _as_message(reply: Reply) -> Object:
