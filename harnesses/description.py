@@ -68,8 +68,12 @@ def _supports(harness: Harness, entry: str) -> dict[str, list[str]]:
     profile, data = harness.profile, harness.profile.data
     options = profile.options_of(entry)
     implied = [] if options["modes"] or (entry == "bare" and data.get("modes")) else ["unrestricted"]
-    seeds = {"mcp": options["mcp"] is not None, "mcp over http": options["mcp_http"] is not None} | {
-        key: data.get(key) for key in ("instructions", "skills")
+    seeds = {
+        "mcp": options["mcp"] is not None,
+        "mcp over http": options["mcp_http"] is not None,
+        **{key: data.get(key) for key in ("instructions", "skills")},
+        **{key: options[key] is not None for key in ("commands", "agents")},
+        "repository": data.get("repository") is not None,
     }
     return {
         "entry": list(profile.entries),

@@ -24,6 +24,14 @@ def test_it_shows_the_command_that_a_run_gets(tmp_path):
     assert json.loads(receipt.read_text())["plays"][0]["runs"][0]["facts"]["command"] == shown["command"]
 
 
+def test_it_lists_what_can_be_seeded():
+    claude, codex = (
+        set(json.loads(show(name, "--format", "json").stdout)["supports"]["seed"]) for name in ("claude-code", "codex")
+    )
+    assert {"commands", "agents", "repository"} <= claude
+    assert claude - codex == {"commands"}
+
+
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_entry_can_be_shown_with_nothing_installed(tmp_path, monkeypatch, name):
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path))
