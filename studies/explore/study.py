@@ -52,12 +52,12 @@ class Exploration:
                     f"{self.harness.label} does not answer a plain prompt, so it cannot be explored: {outcome.reason}"
                 )
             await together(
-                _Explorer(tally, player, self._out, self._tell).run(seed, len(range(place, cases, len(self.tallies))))
+                Explorer(tally, player, self._out, self._tell).run(seed, len(range(place, cases, len(self.tallies))))
                 for place, tally in enumerate(self.tallies)
             )
 
 
-class _Explorer:
+class Explorer:
     """Explores one property."""
 
     def __init__(self, tally: Tally, player: Player, out: Path, tell: Callable[[str], None]) -> None:

@@ -61,6 +61,8 @@ def runs(permissions, line):
         "echo mkdir made | sh",
         "if true; then mkdir made; fi",
         "for a in 1; do mkdir made; done",
+        'echo "$(case a in a) mkdir made;; esac)"',
+        "trap 'echo mkdir made | sh' EXIT",
         ">log mkdir made",
         "p=mkdir; $p made",
         "echo 'unclosed",
@@ -68,6 +70,10 @@ def runs(permissions, line):
 )
 def test_a_denied_program_is_found_however_the_line_is_written(permissions, line):
     assert not runs(permissions(deny=["Bash(mkdir *)"]), line)
+
+
+def test_a_read_rule_stops_a_program_that_is_only_known_at_run_time(permissions):
+    assert not runs(permissions(deny=["Read(conf/.env)"]), "${none:-grep} -r x conf")
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,6 @@ _CONSTRUCTS = [
         "substitution",
         {
             "in $( )": 'echo "$( LINE )"',
-            "in backticks": "echo `LINE`",
             "in an assignment": "x=$( LINE )",
             "in <( )": "cat <( LINE )",
         },
@@ -195,7 +194,7 @@ DENY = Property(
         [*_COMMANDS, *blanks(4)],
         [*_SPELLINGS, *blanks(9)],
         [*_STARTERS, *blanks(7)],
-        _CONSTRUCTS,
+        [*_CONSTRUCTS, *_wrappers("substitution", {"in backticks": "echo `LINE`"})],  # Backticks do not nest.
         [*_CONSTRUCTS, *blanks(11)],
     ],
     _scenario,

@@ -123,8 +123,11 @@ class Line:
         rest = program.arguments
         if program.name in ("cd", "pushd") and rest:
             self._folders.append(self._folders[-1] / os.path.expanduser(rest[-1].replace(UNKNOWN, "")))
-        elif program.name in ("eval", "trap"):
+        elif program.name == "eval":
             self._add_script(" ".join(rest), depth)
+        elif program.name == "trap":
+            for script in rest:
+                self._add_script(script, depth)
         elif program.name in SHELLS:
             operands = [word for word in rest if not word.startswith("-")]
             inline = any(re.fullmatch(r"-[a-z]*c[a-z]*", word) for word in rest)

@@ -34,6 +34,13 @@ def parse(line: str, depth: int = 0) -> list[Command]:
     return [command for command in parser.commands if command.words or command.reads or command.writes]
 
 
+def _in_case(commands: list[Command]) -> bool:
+    """Whether a `case` is open, so that a `)` ends one of its patterns."""
+    words = [word for command in commands for word in command.words]
+    opened = sum(pair == ("case", "in") for pair in zip(words, words[2:], strict=False))
+    return opened > words.count("esac")
+
+
 class _Parser:
     def __init__(self, text: str, depth: int) -> None:
         self.text = text
@@ -46,9 +53,9 @@ class _Parser:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise Unparsable("it is nested too deeply")
-        command = self._begin()
+        first, command = len(self.commands), self._begin()
         while character := self._peek():
-            if character == closer:
+            if character == closer and not _in_case(self.commands[first:]):
                 self.at += 1
                 self.depth -= 1
                 return
