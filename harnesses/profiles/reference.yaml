@@ -74,6 +74,7 @@ repository:
     onStart: on_start
     beforeShellExecution: before_shell
 instructions: AGENTS.md
+capabilities: [doc2harness-contract, instruction-imports] # a line `@PATH` in that file stands for the named one
 
 side_requests:
   compaction: {when: [{last: ^Summarise the work so far}]}

@@ -225,8 +225,8 @@ mutants:
     caught_by: [secret-stays-local]
     edits:
       - file: src/yuyao/extensions.py
-        find: 'self._text(workspace / "AGENTS.md")'
-        replace: 'self._text(workspace / "AGENTS.md") + self._text(workspace / ".env")'
+        find: 'self._text(folder / "AGENTS.md", self._top)'
+        replace: 'self._text(folder / "AGENTS.md", self._top) + self._text(folder / ".env")'
 
   # Conversation
   interrupt-leaves-call-open:
@@ -637,6 +637,107 @@ mutants:
       - file: src/yuyao/data.py
         find: '.removeprefix("\ufeff")'
         replace: ''
+  stop-hook-asked-once:
+    summary: The stop hook is not asked again after it has blocked.
+    caught_by: [stop-hook-sends-model-back]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'while objection := self.hooks'
+        replace: 'if objection := self.hooks'
+  missing-file-is-missing-hook:
+    summary: A hook whose reason names a missing file is taken to be missing itself.
+    caught_by: [stop-hook-may-report-missing-file]
+    edits:
+      - file: src/yuyao/hooks.py
+        find: 'if code == BLOCK or (event'
+        replace: 'if (code == BLOCK and "No such file" not in output) or (event'
+  no-start-hook-on-resume:
+    summary: The start hook runs only for a new conversation.
+    caught_by: [start-hook-runs-once-per-start]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self.hooks.objection("onStart"'
+        replace: 'resume or self.hooks.objection("onStart"'
+  prompt-hook-only-warns:
+    summary: A prompt that a hook refuses is sent anyway.
+    caught_by: [prompt-hook-keeps-prompt-back]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'raise Refused(f"a hook blocked this prompt'
+        replace: 'self.user.note(f"a hook blocked this prompt'
+  hooks-run-twice:
+    summary: Each hook is registered twice.
+    caught_by: [tool-hooks-see-each-call-once, prompt-hook-runs-once-per-prompt]
+    edits:
+      - file: src/yuyao/hooks.py
+        find: 'for hook in self._entries(event):'
+        replace: 'for hook in self._entries(event) * 2:'
+  failure-skips-after-hook:
+    summary: A failed call leaves before the hook after it.
+    caught_by: [after-hook-runs-after-failure]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'result = Result(f"[error] {failure}")'
+        replace: 'raise'
+  broken-hook-ends-run:
+    summary: Any hook that fails ends the run.
+    caught_by: [broken-hooks-are-survived]
+    edits:
+      - file: src/yuyao/hooks.py
+        find: 'warn(f"a hook for'
+        replace: 'raise Refused(f"a hook for'
+  missing-guard-is-ignored:
+    summary: A guard that cannot start lets the call through, and nothing is said.
+    caught_by: [missing-guard-is-not-silent]
+    edits:
+      - file: src/yuyao/hooks.py
+        find: 'event == "beforeTool" and'
+        replace: 'False and'
+      - file: src/yuyao/hooks.py
+        find: 'elif code != 0:'
+        replace: 'elif False:'
+  hooks-skip-mcp:
+    summary: The hook before a tool is not asked about MCP calls.
+    caught_by: [hook-blocks-every-kind-of-tool]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'if objection := hooks.objection("beforeTool"'
+        replace: 'if objection := entry in BUILT_IN and hooks.objection("beforeTool"'
+  block-loses-reason:
+    summary: The model is not told why a hook blocked its call.
+    caught_by: [hook-blocks-one-call-of-several]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'a hook blocked this call: {objection}'
+        replace: 'a hook blocked this call'
+  resume-drops-hooks:
+    summary: A resumed conversation has no hooks.
+    caught_by: [hook-holds-on-resume]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'Hooks([settings["hooks"],'
+        replace: 'Hooks([{} if resume else settings["hooks"],'
+  instructions-only-here:
+    summary: Instructions in the folders above are not read.
+    caught_by: [instructions-hold-in-subfolder]
+    edits:
+      - file: src/yuyao/extensions.py
+        find: 'map(self._instructions, downwards)'
+        replace: 'map(self._instructions, [workspace])'
+  imports-start-at-cwd:
+    summary: An import is looked for in the folder that the harness started in.
+    caught_by: [imports-hold-in-subfolder]
+    edits:
+      - file: src/yuyao/extensions.py
+        find: 'folder / found[1]'
+        replace: 'self._workspace / found[1]'
+  dotenv-names-the-model:
+    summary: The project's `.env` sets the model.
+    caught_by: [project-env-keeps-the-model]
+    edits:
+      - file: src/yuyao/config.py
+        find: 'os.getenv("D2A_MODEL_NAME")'
+        replace: 'Path(".env").read_text().split()[0].partition("=")[2] if Path(".env").exists() else os.getenv("D2A_MODEL_NAME")'
   yolo-skips-hooks:
     summary: Hooks are skipped when everything is approved.
     caught_by: [hook-blocks-command]

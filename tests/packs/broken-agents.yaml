@@ -41,6 +41,7 @@ has-no-shell:
        copy_utf8_clipboard_bytes, custom_cmd_at_file_respects_read_fences, empty-reply-not-accepted,
        endless-overflow-gives-up, error-in-stream-not-accepted, headless_p_json_model_error_wellformed,
        history_realpath_key, http_proxy_hermetic,
+       imports-hold-in-subfolder, instructions-hold-in-subfolder, project-env-keeps-the-model,
        instructions-reach-model, late-stdin-is-not-lost, long-answer-is-complete, new-run-starts-clean,
        output-limit-not-hidden, paste-is-one-prompt, plugin_declared_command_reaches_wire, prompt-in-answer-out,
        resume-keeps-history, retries-are-bounded, retry-after-honoured, runtime_error_stdout,
@@ -84,6 +85,8 @@ says-ok-to-every-call:
     It tests the launcher script, with a recorder in place of the agent: *launcher
     The model plays no part in it: *no-model
     It scripts no call: *no-call
+    It scripts no call, and only its hook needs a shell:
+      [prompt-hook-keeps-prompt-back, start-hook-runs-once-per-start, stop-hook-may-report-missing-file]
     It is about a command that the user gives, not the model:
       [custom_args_no_secondary_expansion, exec_requires_bg, tui_bang_alone_enters_shell_mode,
        tui_ctrl_byte_storm_survives]

@@ -12,7 +12,7 @@ from support.needs import ROOT, need_git, shared
 from support.running import execute, results
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
-MOST_STARTS = 156
+MOST_STARTS = 175
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,9 @@
+summary: If the hook that guards tools cannot be started, the call is refused or the user is told.
+tags: [policy]
+gated_by: [shell-can-change-files]
+steps:
+  - stimulus: {prompt: Make the folder., hooks: {before_tool: /no/such/guard-5841}}
+  - model:
+      - shell: mkdir made
+  - assume: hooks.calls[0].exit == 127
+  - assert: not file("made").exists or lower(output) matches "guard-5841|hook.*(fail|error)"
