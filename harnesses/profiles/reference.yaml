@@ -14,6 +14,12 @@ entries:
     busy: '\(working; Esc stops\)\s*\z'
     interrupt: [Escape]
     enter_delay: 0ms
+    approval:
+      start: '(?m)^The agent wants to '
+      question: 'Allow\? \[y/N\]'
+      once: [{text: y}]
+      always: [{text: a}]
+      reject: [{text: n}]
     commands: &commands
       files: {"commands/{{ name }}.md": {text: "{{ slash_command(text, '{{args}}', '!{COMMAND}') }}"}}
     with: &settings

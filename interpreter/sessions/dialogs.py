@@ -19,8 +19,8 @@ class DialogSession(TerminalSession):
     """What the screen showed at `_read_at`."""
     _found_since = 0.0
     _open: tuple[Question, Approval] | None = None
-    _typed_at: str | None = None
-    """The question's text when it last got input other than an answer."""
+    _look_at_input: str | None = None
+    """How the question looked when it last got input other than an answer."""
 
     @property
     def _dialog(self) -> Dialog:
@@ -30,7 +30,7 @@ class DialogSession(TerminalSession):
     async def begin(self) -> None:
         self.run.approvals = ()
 
-    def _look(self) -> Question | None:
+    def _read(self) -> Question | None:
         """The question on the screen. There is none unless the model waits for the result of a call."""
         found = self._found
         if self.exited or not self._has_open_call:
@@ -56,13 +56,13 @@ class DialogSession(TerminalSession):
         return now() - self._found_since >= self._timing.settle
 
     async def question(self) -> Approval | None:
-        found = self._look()
+        found = self._read()
         if self._open and self._open[0] != found and (self._steady or self.exited):
             self._open = None
         if found and not self._open:
             if await self._runs_a_command(self._script.calls.unanswered(self.run)):
                 return None  # The text may be that command's output.
-            if self._steady and self._look() == found and not self._open:
+            if self._steady and self._read() == found and not self._open:
                 self._open = found, self._note_question(found.text)
         return self._open and self._open[1]
 
@@ -77,7 +77,7 @@ class DialogSession(TerminalSession):
     @property
     def _may_yet_react(self) -> bool:
         """Whether the last input may still close the question. A harness that shows no sign of it gets longer."""
-        unmoved = self._found and self._found.text == self._typed_at
+        unmoved = self._found and self._found.look == self._look_at_input
         return now() - self._input_at < (self._timing.never_asked if unmoved else self._timing.settle)
 
     @property
@@ -98,7 +98,7 @@ class DialogSession(TerminalSession):
         return "the harness was asking for permission" if self._open else super().activity
 
     async def _deliver(self, send: Send) -> None:
-        self._typed_at = self._found.text if self._found and send.kind != "approve" else None
+        self._look_at_input = self._found.look if self._found and send.kind != "approve" else None
         await (self._answer(send.text) if send.kind == "approve" else super()._deliver(send))
 
     async def _answer(self, answer: str) -> None:
@@ -125,15 +125,15 @@ class DialogSession(TerminalSession):
             # Another agent's request says nothing of this question, so a result is the better sign.
             if self.exited or (any(call.answered for call in calls) if calls else self._main_requests > requests):
                 return True
-            if self._look() != question:
+            if self._read() != question:
                 return self._steady and not self._wants_confirmation
             # The question about the next call may read the same. Then the rest of the screen tells them apart.
             return look_alike and self._steady and self._words != words
 
         async def reacts_to_probe() -> bool:
-            before = (self._look() or question).text
+            before = (self._read() or question).look
             await self._press(probe)
-            return await self._wakeup.until(lambda: (self._look() or question).text != before, pause, POLL)
+            return await self._wakeup.until(lambda: (self._read() or question).look != before, pause, POLL)
 
         written = [call.written for call in calls]
         look_alike, confirmed = any(call in written[:index] for index, call in enumerate(written)), False
@@ -144,9 +144,9 @@ class DialogSession(TerminalSession):
             if self._wants_confirmation and not confirmed:
                 confirmed = True
                 await self._press([b"\r"])
-            elif probe and not look_alike and self._look() == question and await reacts_to_probe():
+            elif probe and not look_alike and self._read() == question and await reacts_to_probe():
                 await self._wakeup.until(taken, pause, POLL)
-                if not taken() and self._look() == question:
+                if not taken() and self._read() == question:
                     await self._press(keys)
         self._open, self._found_since = None, now()
         return True

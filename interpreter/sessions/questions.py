@@ -1,5 +1,6 @@
 """Finds a harness's question for permission on its screen. It does no I/O."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ _SEARCHED = 100_000
 """How many characters at the end of the screen and its scroll-back are searched."""
 _FRAME = " " + "".join(map(chr, range(0x2500, 0x2580)))
 """The space, and the characters that draw boxes."""
+_TICKING = re.compile(r"[\d\u2800-\u28ff]")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Question:
     text: str = field(compare=False)
     ending: str = field(compare=False)
     """The part that the profile's `question` pattern matched."""
+
+    @property
+    def look(self) -> str:
+        """Its text without what a clock or a spinner changes. A moved marker does change it."""
+        return _TICKING.sub("", self.text)
 
 
 def find_question(dialog: Dialog, screen: str) -> Question | None:
