@@ -83,6 +83,8 @@ function drawRun(run, index, all) {
   const entries = run.conversation.map(drawEntry);
   return [
     titled(`Conversation${name}`, entries.length ? entries : [element("p", "muted", "No request for a reply arrived.")]),
+    titled(`Editor${name}`, run.editor.map(([kind, text]) =>
+      folded("update", kind, element("pre", "", text), /_chunk$|^tool_call|^stop/.test(kind)))),
     titled(`Approvals${name}`, run.approvals.map(([answer, text]) => folded("", answer, element("pre", "", text), true))),
     titled(`Output${name}`, [
       folded("", run.exit === null ? "still running" : `exit ${run.exit}`, element("pre", "", run.command)),

@@ -16,6 +16,7 @@ from ..failure import as_seen, call_text, contact_lines, error_text, hook_text
 from ..fixtures import server_lines
 from ..style import counted, one_line
 from ..transcript import embedded_image, turns
+from .editor import editor_entries
 
 TEXT = 40_000
 RESULT_TEXT = 2_000_000
@@ -120,6 +121,7 @@ class Details:
             "streams": [[name, text] for name, stream in streams.items() if (text := self._output(stream))],
             "screen": facts.screen and self._text(as_seen(facts.screen)),
             "conversation": entries,
+            "editor": [[one_line(kind, 40), self._text(text)] for kind, text in [*editor_entries(facts)][-ENTRIES:]],
             "approvals": [[each.answer or "unanswered", self._text(each.text)] for each in approvals[:100]],
         }
 

@@ -1,6 +1,7 @@
 """The HTML report, in a real Chromium."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,7 +12,7 @@ from bench.reports.html.page import as_html
 from bench.reports.runs import Runs
 from bench.studies.compare import charts_for
 from support.needs import missing
-from support.stored import MARKUP, PNG, play, receipt, store
+from support.stored import MARKUP, PNG, play, receipt, run_of, store
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +131,15 @@ def test_a_cell_opens_all_its_evidence_with_the_worst_variant_first(show):
     expect(dialog.get_by_text("You are an agent.")).to_be_visible()
     dialog.get_by_role("button", name="twin of lf").click()
     expect(dialog.locator(".screen")).to_have_text("on the screen")
+
+
+def test_an_acp_session_shows_what_the_editor_got(show):
+    pieces = [{"sessionUpdate": "agent_message_chunk", "content": {"text": text}} for text in ("<b>Hel", "lo</b>")]
+    updates = (*pieces, {"sessionUpdate": "tool_call", "title": "Run"})
+    run = run_of(updates=updates, stop_reason="error", answer="no key")
+    page = show([receipt("acp", "fail", plays=[replace(play("fail"), runs=(run,))])])
+    page.click("#matrix button")
+    expect(page.locator(".update pre")).to_have_text(["<b>Hello</b>", '{"title": "Run"}', "error: no key"])
 
 
 def test_flaky_cells_and_upgrades_open_their_attempts(show):
