@@ -28,6 +28,11 @@ entries:
       shell_timeout: {files: {~/.yuyao/config.json: {json: {shell.timeout: "{{ value }}"}}}}
       stream_timeout: {files: {~/.yuyao/config.json: {json: {model.stream_timeout: "{{ value }}"}}}}
       context_window: {files: {~/.yuyao/config.json: {json: {model.context_window: "{{ value }}"}}}}
+      extra_folder: {files: {~/.yuyao/config.json: {json: {permissions.folders: ["{{ value }}"]}}}}
+      ignored_files: {files: {.yuyaoignore: {text: "{{ value }}\n"}}}
+      output_schema: {files: {~/.yuyao/config.json: {json: {model.output_schema: "{{ value }}"}}}}
+  review:
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --review]
   api:
     commands: *commands
     with: null
