@@ -2,10 +2,11 @@
 
 import asyncio
 import platform
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Any
 
 from ...common.errors import UsageError
 from ...common.generic import ignore
@@ -26,7 +27,7 @@ from .left_out import secrets_notice
 from .listings import listings_of
 from .options import Options
 from .order import longest_first
-from .plan import Job, meant_jobs, plan, shard
+from .plan import Job, meant_jobs, plan, shard, with_gates
 from .resume import earlier_charges, require_same_endpoint, reusable_results
 from .schedule import schedule
 from .warnings import with_warnings
@@ -82,6 +83,28 @@ class Runner:
         Raises SandboxError, StoreError or UsageError if it cannot run or store.
         """
         events = events or RunEvents()
+        async with self._opened(events) as (executor, folder):
+            left = [job for job in self.jobs if job.key not in self._results]
+            left = left if self.options.concurrency else longest_first(left)
+            await schedule(left, executor.capacity, lambda job: self._run_and_store(job, executor, folder, events))
+        return self.results
+
+    @asynccontextmanager
+    async def on_demand(self, events: RunEvents) -> AsyncGenerator[Callable[[Job], Coroutine[Any, Any, Receipt]]]:
+        """Yields a function that runs one job, after its gates. The stored run holds just the jobs that were run."""
+        async with self._opened(events) as (executor, folder):
+
+            async def receipt_of(job: Job) -> Receipt:
+                for needed in with_gates(self.jobs, [job.key]):
+                    if needed.key not in self._results:
+                        await self._run_and_store(needed, executor, folder, events)
+                return folder.outline(job.key)
+
+            yield receipt_of
+            folder.begin(replace(folder.info(), planned=len(self._results)))
+
+    @asynccontextmanager
+    async def _opened(self, events: RunEvents) -> AsyncGenerator[tuple[Executor, RunFolder]]:
         options = self.options
         if self.models and not all(map(is_task, self.scenarios)):
             events.notice("scenarios with no `score` step play their scripts; only tasks go to the live model")
@@ -94,10 +117,7 @@ class Runner:
             folder = RunFolder.latest() if options.resume and not options.out else RunFolder.create(options.out)
             with folder.claimed():
                 self._begin(folder, self._info(executor), events)
-                left = [job for job in self.jobs if job.key not in self._results]
-                left = left if options.concurrency else longest_first(left)
-                await schedule(left, executor.capacity, lambda job: self._run_and_store(job, executor, folder, events))
-        return self.results
+                yield executor, folder
 
     @asynccontextmanager
     async def _executor(self, events: RunEvents) -> AsyncGenerator[Executor]:
