@@ -854,3 +854,68 @@ mutants:
       - file: src/yuyao/prompts.py
         find: 'run_checked(session, _with_arguments(found["command"], arguments))'
         replace: 'session.jobs.run(found["command"], 10)[1]'
+  # Compaction and slow commands
+  line-typed-meanwhile-is-dropped:
+    summary: What is typed during a turn is thrown away.
+    caught_by: [line-typed-in-compaction-is-sent]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'outcome = "done"'
+        replace: 'outcome = "done"; self._keyboard.discard_typed_ahead()'
+  compaction-frees-nothing:
+    summary: The summary is added to the history, and does not replace it.
+    caught_by: [compaction-makes-room]
+    edits:
+      - file: src/yuyao/history.py
+        find: 'self.messages = [{"role": "user"'
+        replace: 'self.messages += [{"role": "user"'
+  timeout-promises-a-notice:
+    summary: A command that was stopped is said to go on.
+    caught_by: [promised-notice-comes]
+    edits:
+      - file: src/yuyao/tools/shell.py
+        find: ' and was stopped'
+        replace: '; you will be notified when it ends'
+  # ACP
+  cancel-reads-as-finished:
+    summary: A cancelled prompt ends as a finished one does.
+    caught_by: [acp-cancel-says-cancelled, acp-cancel-ends-a-wait, acp-cancel-drops-question]
+    edits:
+      - file: src/yuyao/acp.py
+        find: 'return "cancelled"'
+        replace: 'return "end_turn"'
+  any-option-approves:
+    summary: Whichever option the editor chooses, the call runs.
+    caught_by: [acp-answer-decides-command]
+    edits:
+      - file: src/yuyao/acp.py
+        find: 'return chosen == "once"'
+        replace: 'return bool(chosen)'
+  reply-is-sent-twice:
+    summary: The whole reply is sent again after its pieces.
+    caught_by: [acp-reply-arrives-once]
+    edits:
+      - file: src/yuyao/acp.py
+        find: 'self._session.chat(text)'
+        replace: 'self.show(self._session.chat(text))'
+  failed-call-stays-open:
+    summary: The editor is not told that a failed call has ended.
+    caught_by: [acp-calls-are-closed]
+    edits:
+      - file: src/yuyao/acp.py
+        find: 'status = "failed" if'
+        replace: 'status = "in_progress" if'
+  load-shows-nothing:
+    summary: A loaded session is not replayed.
+    caught_by: [acp-load-replays-history]
+    edits:
+      - file: src/yuyao/acp.py
+        find: 'if message["role"] in SPEAKERS and'
+        replace: 'if False and'
+  editor-gets-no-cause:
+    summary: Every error reaches the editor as "Internal error".
+    caught_by: [acp-api-error-is-shown]
+    edits:
+      - file: src/yuyao/acp.py
+        find: '"message": str(problem)'
+        replace: '"message": "Internal error"'

@@ -37,7 +37,8 @@ has-no-shell:
     It tests the launcher script, with a recorder in place of the agent: *launcher
     The model plays no part in it: *no-model
     It scripts no call: &no-call
-      [api-error-fails-the-run, at_ref_expands_in_headless, broken-reply-not-accepted, budget_type_domain,
+      [acp-api-error-is-shown, acp-cancel-ends-a-wait, acp-load-replays-history, acp-reply-arrives-once,
+       api-error-fails-the-run, at_ref_expands_in_headless, broken-reply-not-accepted, budget_type_domain,
        copy_utf8_clipboard_bytes, custom_cmd_at_file_respects_read_fences, empty-reply-not-accepted,
        endless-overflow-gives-up, error-in-stream-not-accepted, headless_p_json_model_error_wellformed,
        history_realpath_key, http_proxy_hermetic,

@@ -1,0 +1,27 @@
+id: every-message-suits-the-sdk
+steps:
+  - stimulus: {entry: sdk, prompt: "Grüße\n🙂", mode: ask}
+  - assert:
+      - 'answer == "careful: Grüße\n🙂"'
+      - stop_reason == "end_turn"
+      - len(updates) == 2 and len(approvals) == 0 and not asking
+  - send: Read.
+  - assert: answer == "-32601"
+  - send: Ask.
+  - assert: asking and approvals[0].text contains "rm x" and not has(approvals[0].answer) and not has(stop_reason)
+  - send: {approve: once}
+  - assert: answer == "<allow_once>" and not asking
+  - send: Ask.
+  - send: {approve: always}
+  - assert: answer == "<allow_always>"
+  - send: Ask.
+  - send: {approve: reject}
+  - assert: answer == "<reject_once>" and approvals[2].answer == "reject"
+  - send: Ask.
+  - assert: asking
+  - send: {interrupt: true}
+  - assert: answer == "cancelled" and stop_reason == "cancelled" and not has(approvals[3].answer)
+  - send: {close: true}
+  - assert: exit == 0
+  - stimulus: {entry: sdk, resume: true}
+  - assert: updates[0].content.text == "loaded in " + dirs.workspace
