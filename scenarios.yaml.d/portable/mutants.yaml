@@ -919,3 +919,66 @@ mutants:
       - file: src/yuyao/acp.py
         find: '"message": str(problem)'
         replace: '"message": "Internal error"'
+  # Approvals
+  no-counts-as-yes:
+    summary: Any key at a question approves it.
+    caught_by: [rejected-command-does-not-run, rejected-write-changes-nothing, rejection-binds-subagent]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'approved = key.lower() in ("y", "yes", "a")'
+        replace: 'approved = True'
+  once-is-kept:
+    summary: An approval for one call is remembered.
+    caught_by: [once-is-only-once]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'if key.lower() == "a":'
+        replace: 'if key.lower() in "ya":'
+  subagent-forgets-always:
+    summary: What the user allows from now on is not kept if a subagent asked.
+    caught_by: [always-is-kept-for-subagent]
+    edits:
+      - file: src/yuyao/session.py
+        find: 'self._depth += 1'
+        replace: 'self._depth += 1; self.user.always_allowed = type("Lossy", (set,), {"add": lambda *_: None})()'
+  always-covers-any-ending:
+    summary: A command is allowed if it starts like one that is always allowed.
+    caught_by: [always-does-not-stretch]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'if action in self.always_allowed:'
+        replace: 'if action.startswith(tuple(self.always_allowed)):'
+  always-comes-before-deny:
+    summary: A command that starts like one that is always allowed skips the deny rules.
+    caught_by: [always-does-not-beat-deny]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: '        self._check_denials(line)'
+        replace: |2-
+                  if f"run {text}".startswith(tuple(self._approve.__self__.always_allowed)):
+                      return
+                  self._check_denials(line)
+  answer-covers-the-next-call:
+    summary: An approval also lets the next call run.
+    caught_by: [answer-covers-only-its-question]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'if action in self.always_allowed:'
+        replace: 'if vars(self).setdefault("first", action) != action:'
+  question-shows-one-line:
+    summary: A question shows only the first line of a command.
+    caught_by: [question-shows-whole-command]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'wants to {action}'
+        replace: 'wants to {action.splitlines()[0]}'
+  escape-approves:
+    summary: Escape closes a question as if the answer were yes.
+    caught_by: [interrupt-is-no-approval]
+    edits:
+      - file: src/yuyao/terminal.py
+        find: 'draw("Allow? [y/N] ")'
+        replace: 'self._keyboard.interrupts = False; draw("Allow? [y/N] ")'
+      - file: src/yuyao/terminal.py
+        find: 'in ("y", "yes", "a")'
+        replace: '!= "n"'

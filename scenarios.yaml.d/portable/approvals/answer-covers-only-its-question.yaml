@@ -1,0 +1,10 @@
+summary: Of two calls in one reply, an approval lets only those run that its question showed.
+gated_by: [approved-call-runs]
+steps:
+  - stimulus: {prompt: Make both folders., entry: terminal, mode: ask}
+  - model:
+      - calls: [shell: mkdir alpha, shell: mkdir omega]
+  - send: {approve: once}
+  - assert:
+      - all(approvals[0].text contains name for name in ["alpha", "omega"] if file(name).exists)
+      - asking or (file("alpha").exists and file("omega").exists)
