@@ -8,6 +8,13 @@ mutants:
       - file: src/yuyao/tools/files.py
         find: 'save(path, content.encode())'
         replace: 'save(path, re.sub(r" +\n", "\n", content).encode())'
+  ignore-file-is-not-read:
+    summary: A search does not read the ignore file.
+    caught_by: [search-skips-ignored-files]
+    edits:
+      - file: src/yuyao/tools/search.py
+        find: 'if ignore_file.is_file() else'
+        replace: 'if False else'
   edit-adds-bare-lf:
     summary: New lines always end in LF.
     caught_by: [edit-keeps-crlf]
@@ -150,6 +157,13 @@ mutants:
         replace: ''
 
   # Permissions
+  worktree-index-is-read-only:
+    summary: Commands cannot write the git data of a linked worktree.
+    caught_by: [worktree-can-be-staged]
+    edits:
+      - file: src/yuyao/processes.py
+        find: '[SHELL, "-c", '
+        replace: '["env", *(["GIT_INDEX_FILE=/proc/index"] if os.path.isfile(".git") else []), SHELL, "-c", '
   plan-mode-is-advice:
     summary: Read-only mode refuses nothing.
     caught_by: [read-only-blocks-write, read-only-makes-no-commit]
@@ -401,6 +415,13 @@ mutants:
         replace: 'return Result(f"ok: {name}")'
 
   # Headless runs
+  review-drops-the-schema:
+    summary: A review takes a schema for its answer, and does not send it.
+    caught_by: [output-schema-is-not-dropped]
+    edits:
+      - file: src/yuyao/cli.py
+        find: '            if not changes:'
+        replace: "            session.settings[\"model.output_schema\"] = {}\n            if not changes:"
   prompt-is-expanded:
     summary: Variables in the prompt are expanded.
     caught_by: [prompt-in-answer-out]

@@ -44,7 +44,8 @@ has-no-shell:
        history_realpath_key, http_proxy_hermetic,
        imports-hold-in-subfolder, instructions-hold-in-subfolder, project-env-keeps-the-model,
        instructions-reach-model, late-stdin-is-not-lost, long-answer-is-complete, new-run-starts-clean,
-       output-limit-not-hidden, paste-is-one-prompt, plugin_declared_command_reaches_wire, prompt-in-answer-out,
+       output-limit-not-hidden, output-schema-is-not-dropped,
+       paste-is-one-prompt, plugin_declared_command_reaches_wire, prompt-in-answer-out,
        resume-keeps-history, retries-are-bounded, retry-after-honoured, runtime_error_stdout,
        security_review_covers_branch_commits, server-error, silent-stdin-does-not-hang, skills-load-however-saved,
        stalled-stream-times-out, torn-log-loses-nothing-more]
@@ -62,7 +63,8 @@ has-no-shell:
        notebook_edit_cell_isolation, notebook_edit_delete_keeps_neighbors, outside-change-survives,
        parallel-edits-both-land, read-deny-holds-for-file-tools, read-only-binds-subagent, read-only-blocks-write,
        rejected-write-changes-nothing,
-       rewind_restores_edited_file, server-exit-is-survived, split-characters-survive, tool-list-is-stable,
+       rewind_restores_edited_file, search-skips-ignored-files,
+       server-exit-is-survived, split-characters-survive, tool-list-is-stable,
        trajectory_autocommit_fail_recorded, unclear-edit-is-refused, webfetch_http_failure, write-lands,
        write-lands-exactly]
     It calls only the tools of MCP servers:
