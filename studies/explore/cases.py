@@ -4,6 +4,7 @@ Each property has a plain case. A trait is one way to depart from it, such as CR
 traits. Any part of a case is a case too, so a failure can be shrunk to the traits that cause it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
@@ -69,7 +70,7 @@ def setup_of(case: Case, plain: Setup) -> Setup:
 def without(case: Case, causes: Iterable[Case]) -> Case:
     """Takes a trait out for each cause that the case holds, so that a known fault does not hide the next one."""
     for cause in causes:
-        if cause and all(case.count(trait) >= cause.count(trait) for trait in cause):
+        if cause and Counter(cause) <= Counter(case):
             case = tuple(trait for trait in case if trait != cause[-1])
     return case
 

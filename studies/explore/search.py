@@ -1,5 +1,6 @@
 """Generates and shrinks cases. Only this module imports Hypothesis, which is an optional extra."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from itertools import compress
 from pathlib import Path
@@ -51,11 +52,12 @@ async def shrink(case: Case, fails: Callable[[Case], Awaitable[bool]]) -> Case |
     Hypothesis cannot await a play. So its search, which is the same each time, starts again after each new verdict.
     """
     known: dict[Case, bool] = {}
+    smallest = case
 
     def is_failing(part: Case) -> bool:
-        if part not in known:
+        if part not in known and Counter(part) <= Counter(smallest):
             raise _Unplayed(part)
-        return known[part]
+        return known.setdefault(part, False)  # Spend no play outside the smallest failure so far.
 
     parts = st.tuples(*(st.booleans() for _ in case)).map(lambda kept: tuple(compress(case, kept)))
     exhaustive = settings(_SETTINGS, phases=[Phase.generate, Phase.shrink], max_examples=2 ** (len(case) + 1))
@@ -67,3 +69,4 @@ async def shrink(case: Case, fails: Callable[[Case], Awaitable[bool]]) -> Case |
         except NoSuchExample:
             return None
         known[part] = await fails(part)
+        smallest = part if known[part] else smallest

@@ -15,6 +15,7 @@ from ...harnesses.errors import HarnessError
 from ...interpreter.run.executor import LocalExecutor
 from ...interpreter.run.left_out import secrets_notice
 from ...interpreter.run.options import Options
+from ...reports.style import counted
 from ...sandbox import choose_backend
 from . import search
 from .cases import Case, Property, described, without
@@ -44,6 +45,8 @@ class Exploration:
         for line in secrets_notice([self.harness], [], backend.name):
             self._tell(f"note: {line}")
         executor = LocalExecutor(backend, self._harnesses, {}, self._options)
+        names = ", ".join(tally.subject.name for tally in self.tallies)
+        self._tell(f"exploring {self.harness.label} with seed {seed}: {counted(cases, 'case')} of {names}")
         search.keep_files_in(cache_folder() / "hypothesis")
         with tempfile.TemporaryDirectory(prefix="bench-explore-") as scratch:
             player = Player(executor, Path(scratch))
@@ -94,6 +97,8 @@ class Explorer:
             outcome = await self._player.play(scenario_text(self._subject, case, wider=True))
             if outcome.verdict not in ("fail", "skipped"):
                 return failure or (case, outcome)
+            if outcome.verdict == "fail":
+                self._tell(f"{'shrinking':<12} {self._subject.name}: {described(case)}")
             cause = await search.shrink(case, partial(self._gives, outcome.verdict))
             if not cause:
                 return failure or (case, _unsteady(outcome) if outcome.verdict == "fail" else outcome)

@@ -17,11 +17,11 @@ _LINES = {
         "a combining accent and a ligature": "WORD cafe\u0301 \ufb01ne",
         "an emoji": "WORD 日本語 🙂",
         "zero-width characters": "WORD\u200b li\ufeffne",
+        "a line separator": "WORD\u2028line",
     },
     "control characters": {
         "a form feed": "WORD\fline",
         "a lone carriage return": "WORD\rline",
-        "a line separator": "WORD\u2028line",
         "a colour code": "WORD \x1b[31mline\x1b[0m",
     },
     "special characters": {
