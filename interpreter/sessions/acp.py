@@ -46,6 +46,8 @@ class AcpSession(Session):
     _taken = 0
     """How many of the agent's messages have been handled."""
     _prompt: _Request | None = None
+    _earlier_exchanges = 0
+    """How many requests the model had got before the last prompt."""
     _closing = False
     _signalled = False
     _own_pids: frozenset[int] | None = None
@@ -103,7 +105,7 @@ class AcpSession(Session):
         """Whether the agent may be waiting for the model, for a tool, or to try a failed request again."""
         if self._recorder.open or self._script.calls.pending(self.run):
             return True
-        if not self.run.exchanges:
+        if len(self.run.exchanges) == self._earlier_exchanges:
             return False
         last = self.run.exchanges[-1].reply
         return last is None or bool(last.error or last.fault) or not (last.say or last.calls)
@@ -264,6 +266,7 @@ class AcpSession(Session):
         match send.kind:
             case "text":
                 params: Data = {"sessionId": self.run.session_id, "prompt": [{"type": "text", "text": send.text}]}
+                self._earlier_exchanges = len(self.run.exchanges)
                 self._prompt = self._request("session/prompt", params)
             case "interrupt":
                 for request in self._requests:

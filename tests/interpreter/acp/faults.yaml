@@ -137,3 +137,12 @@ x-warns: [unmatchable-text]
 steps:
   - stimulus: {entry: acp, prompt: "say('pass' + 'w'); say('ord'); reply(stopReason='end_turn')"}
   - assert: stop_reason == "end_turn" and stdout lacks "password"
+---
+id: silent-after-a-failed-prompt
+x-expect: "fail: has not answered `session/prompt`, and has done nothing"
+steps:
+  - stimulus: {entry: acp, prompt: "call_model(); refuse()"}
+  - model:
+      - error: 400
+  - send: pass
+  - assert: not file("a").exists
