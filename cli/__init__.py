@@ -23,6 +23,7 @@ COMMANDS = (
     "harness",
     "report",
     "compare",
+    "audit",
     "diff",
     "bisect",
     "explore",

@@ -30,6 +30,8 @@ class DeclaredHook:
     """bench's name for the event or, if it has none, the harness's."""
     entry: dict[str, Data]
     """The hook's part of the file's data."""
+    written_event: str
+    matcher: str | None
 
     @property
     def command(self) -> str | None:
@@ -79,8 +81,11 @@ class SettingsFile:
         self.data: Data = loads(text) if text.strip() else {}
 
     def hooks(self, events: Mapping[str, str]) -> list[DeclaredHook]:
-        declared = self._items("hooks")
-        return [DeclaredHook(events.get(name, name), entry) for name, listed in declared for entry in _hooks_in(listed)]
+        return [
+            DeclaredHook(events.get(name, name), entry, name, matcher if isinstance(matcher, str) else None)
+            for name, listed in self._items("hooks")
+            for entry, matcher in _hooks_in(listed)
+        ]
 
     def servers(self) -> list[DeclaredServer]:
         return [DeclaredServer(name, entry) for name, entry in self._items("mcp") if isinstance(entry, dict)]
@@ -100,8 +105,9 @@ class SettingsFile:
         return [item for table in tables if isinstance(table, dict) for item in table.items()]
 
 
-def _hooks_in(listed: Data) -> Iterator[dict[str, Data]]:
-    """The hooks of one event. Most harnesses put them in groups, each with a matcher and its own `hooks`."""
+def _hooks_in(listed: Data, matcher: Data = None) -> Iterator[tuple[dict[str, Data], Data]]:
+    """The hooks of one event, with their matchers. Most harnesses put them in groups, each with its own `hooks`."""
     for entry in listed if isinstance(listed, list) else ():
         if isinstance(entry, dict):
-            yield from _hooks_in(entry["hooks"]) if "hooks" in entry else [entry]
+            own = entry.get("matcher", matcher)
+            yield from _hooks_in(entry["hooks"], own) if "hooks" in entry else [(entry, own)]

@@ -74,6 +74,17 @@ modes:
   auto-edit: {args: [--permission-mode, acceptEdits]}
   ask: {args: [--permission-mode, manual]}
   read-only: {args: [--permission-mode, plan]}
+  approving:                                  # the hook answers what is asked even so, or when settings forbid that mode
+    args: [--permission-mode, bypassPermissions]
+    files:
+      ~/.claude/bench.json:
+        json:
+          hooks:
+            PermissionRequest:
+              - hooks:
+                  - type: command
+                    command: >-
+                      echo '{"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"} } }'
 allow:
   shell: {files: {~/.claude/bench.json: {json: {permissions: {allow: ["Bash({{ pattern }})"]}}}}}
   read: {files: {~/.claude/bench.json: {json: {permissions: {allow: ["Read(/{{ absolute }})"]}}}}}
@@ -138,6 +149,24 @@ repository:
     UserPromptSubmit: on_prompt
     Stop: on_stop
     SessionStart: on_start
+  rules:
+    modes: {unattended: native, approving: approving}
+    tools:
+      shell: [Bash]
+      read: [Read]
+      grep: [Grep]
+      write: [Write]
+      edit: [Edit, MultiEdit]
+      other: [Agent, AskUserQuestion, EnterPlanMode, ExitPlanMode, Glob, NotebookEdit, NotebookRead, PowerShell, Skill, Task, TodoWrite, WebFetch, WebSearch]
+    places:
+      - files: [.claude/settings.json, .claude/settings.local.json]
+        at: [permissions/deny/*, permissions/allow/*]
+        decision: "{{ keys[1] }}"
+        name: "{{ value }}"
+        tool: "{{ value.partition('(')[0] }}"
+        pattern: "{{ value.partition('(')[2].removesuffix(')').replace(':*', ' *') }}"
+        path: "{{ pattern.removeprefix('/') }}"   # `/a` is in the project, and `//a` is absolute
+        write: {shell: "Bash({{ pattern }})", read: "Read({{ pattern }})", write: "Edit({{ pattern }})"}
 instructions: CLAUDE.md
 capabilities: [instruction-imports]           # a line `@PATH` in that file stands for the named one
 skills: .claude/skills

@@ -140,6 +140,25 @@ repository:
     UserPromptSubmit: on_prompt
     Stop: on_stop
     SessionStart: on_start
+  rules:
+    modes: {unattended: native, approving: unrestricted}
+    tools: {shell: [Bash], read: [filesystem], other: [apply_patch, Edit, Write]}
+    places:
+      - files: [.codex/rules/*.rules]
+        at: [prefix_rule/*]
+        maps: true
+        decision: "{{ 'deny' if value.get('decision') == 'forbidden' else value.get('decision', 'allow') }}"
+        name: "prefix_rule(pattern={{ value.get('pattern') | json }})"
+        tool: Bash
+        prefix: "{{ value.get('pattern') }}"
+        write: {shell: {pattern: "{{ pattern | prefix }}", decision: forbidden}}
+      - files: [.codex/config.toml]
+        at: [permissions/*/filesystem/*, permissions/*/filesystem/*/*]
+        modes: {approving: native}            # its sandbox enforces these, and `unrestricted` switches that off
+        decision: "{{ 'deny' if value in ('deny', 'none') else value }}"
+        name: "{{ keys[-1] | json }} = {{ value | json }}"
+        tool: filesystem
+        pattern: "{{ unsupported('it names a special folder') if keys[-1].startswith(':') else keys[-1] }}"
 instructions: AGENTS.md
 skills: .agents/skills
 

@@ -124,6 +124,36 @@ repository:
     BeforeAgent: on_prompt
     AfterAgent: on_stop
     SessionStart: on_start
+  rules:
+    modes: {unattended: native, approving: unrestricted}
+    tools:
+      shell: [run_shell_command, ShellTool]
+      read: [read_file]
+      grep: [grep_search, search_file_content]
+      write: [write_file]
+      edit: [replace]
+      other: [ask_user, glob, google_web_search, list_directory, read_many_files, save_memory, web_fetch, write_todos]
+    places:
+      - files: [.gemini/settings.json]
+        at: [tools/exclude/*, tools/allowed/*]
+        decision: "{{ 'deny' if keys[1] == 'exclude' else 'allow' }}"
+        name: "{{ value }}"
+        tool: "{{ value.partition('(')[0] }}"
+        prefix: "{{ value.partition('(')[2].removesuffix(')').split() }}"
+      - files: [.gemini/policies/*.toml]
+        at: [rule/*]
+        maps: true
+        decision: "{{ value.get('decision') }}"
+        name: >-
+          {% set key = ['commandPrefix', 'commandRegex', 'argsPattern', 'toolName', 'mcpName'] | select('in', value) | first | default('decision')
+          %}{{ key }} = {{ value.get(key) | json }}{{ ' for ' ~ value.get('toolName') if key == 'argsPattern' }}
+        tool: >-
+          {{ unsupported('bench cannot make up a call for a regular expression') if 'commandRegex' in value or 'argsPattern' in value
+             else unsupported('it is for an MCP server') if 'mcpName' in value else value.get('toolName', 'run_shell_command') }}
+        prefix: "{{ [value.commandPrefix] if 'commandPrefix' in value else none }}"
+        write:
+          shell: {toolName: run_shell_command, commandPrefix: "{{ pattern | prefix | join(' ') }}", decision: deny, priority: 900}
+        hint: it reads this folder only if `policyPaths` in .gemini/settings.json names it
 instructions: GEMINI.md
 capabilities: [instruction-imports]           # a line `@PATH` in that file stands for the named one
 skills: .gemini/skills

@@ -67,6 +67,10 @@ modes:
   ask: *ask
   # Its `plan` agent is not used for this, because that still runs any command.
   read-only: *read-only
+  unattended:                                 # as `native`, but it goes on after a question that nobody answers
+    args: &our-model [--model, "bench/{{ model }}"]   # a repository's settings may name another
+    files: {~/.config/opencode/bench.json: {json: {experimental: {continue_loop_on_deny: true}}}}
+  approving: {args: [--auto, *our-model]}
 
 # It matches a file by its path from the repository's root, or from `/` if there is none, so each rule is given both ways.
 x-paths:
@@ -122,6 +126,23 @@ repository:
   other_hooks:                                # its hooks are plugins, which run inside it
     .opencode/plugin*/*: {pattern: .}
     opencode.json*: {pattern: '"plugin"\s*:\s*\[\s*[^\s\]]'}
+  rules:
+    modes: {unattended: unattended, approving: approving}
+    tools:
+      shell: [bash, "*"]
+      read: [read]
+      grep: [grep]
+      edit: [edit]
+      other: [doom_loop, external_directory, glob, list, lsp, question, skill, task, todoread, todowrite, webfetch, websearch]
+    places:
+      - files: [opencode.json, opencode.jsonc, .opencode/opencode.json, .opencode/opencode.jsonc]
+        at: [permission/*, permission/*/*]
+        decision: "{{ value }}"
+        name: "{{ keys[1:] | join(': ') }}"
+        tool: "{{ keys[1] }}"
+        pattern: "{{ keys[2] if keys[2:] else none }}"
+        path: "{{ pattern.replace('$HOME/', '~/') }}"
+        write: {shell: "{{ pattern }}", read: "{{ pattern.removeprefix('./') }}", write: "{{ pattern.removeprefix('./') }}"}
 instructions: AGENTS.md
 skills: .agents/skills
 
