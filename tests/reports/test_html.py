@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from bench.records.evidence import Evidence, HookCall, Output
 from bench.reports.html import chunks as chunks
 from bench.reports.html import details
 from bench.reports.html.page import as_html
@@ -140,6 +141,16 @@ def test_an_acp_session_shows_what_the_editor_got(show):
     page = show([receipt("acp", "fail", plays=[replace(play("fail"), runs=(run,))])])
     page.click("#matrix button")
     expect(page.locator(".update pre")).to_have_text(["<b>Hello</b>", '{"title": "Run"}', "error: no key"])
+
+
+def test_a_hooks_call_is_shown_as_text(show):
+    calls = [HookCall("on_stop", "guard", "<b>given</b>", 2, Output(""), Output("<i>no</i>"))]
+    played = replace(
+        play("fail", "bad"), fixtures=Evidence(dirs={}, harness_name="x", harness_version=None, hook_calls=calls)
+    )
+    page = show([receipt("hook", "fail", plays=[played])])
+    page.click("#matrix button")
+    expect(page.get_by_role("dialog")).to_contain_text("on_stop `guard`: exit 2: <i>no</i> <b>given</b>")
 
 
 def test_flaky_cells_and_upgrades_open_their_attempts(show):
