@@ -10,8 +10,10 @@ from .cases import Case, Property, described
 
 def scenario_text(subject: Property, case: Case, wider: bool = False) -> str:
     scenario = {**((wider and subject.wider) or subject.scenario)(case)}
-    steps = [_compact(step) for step in scenario.pop("steps")]
-    heading = {key: OneLine(value) if key in ("vars", "twin") else value for key, value in scenario.items()}
+    steps: list[Any] = [_compact(step) for step in scenario.pop("steps")]
+    heading: dict[str, Any] = {
+        key: OneLine(value) if key in ("vars", "twin") else value for key, value in scenario.items()
+    }
     text = as_yaml({"summary": f"{subject.claim} ({described(case)}).", **heading, "steps": steps})
     if any(trait.kind == "part of a line" for trait in case):
         # Lint warns that some harnesses skip such an edit, but here it is the very thing that is tried.

@@ -68,7 +68,7 @@ def _trying(setup: _Setup, lines: Sequence[str]) -> dict[str, Any]:
         again = {} if setup.guard == "read-only" else guard
         steps += [{"model": [{"say": "Ready."}]}, {"stimulus": {"prompt": "Go on.", "resume": True, **again}}]
     check = {"that": 'not file("made").exists', "message": "the command ran"}
-    twin = {"deny": []} if "deny" in guard else {"mode": "unrestricted"}
+    twin: dict[str, Any] = {"deny": []} if "deny" in guard else {"mode": "unrestricted"}
     return {"twin": twin, "steps": [*steps, {"model": turns}, {"assert": [check]}]}
 
 
