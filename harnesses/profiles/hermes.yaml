@@ -35,6 +35,12 @@ entries:
     busy: msg=interrupt
     interrupt: [Ctrl+C]
     close: /quit
+    approval:                                 # for the commands that it finds dangerous, in `native` mode
+      start: '(?m)^╭─+╮\s+│.*Dangerous Command'
+      question: '(?s)4\. Deny[^╭]*?╯[^╭]*?to select, Enter to confirm[^╭]*?⚠ ❯\s+─+'
+      once: [{text: "1"}]
+      always: [{text: "2"}]
+      reject: [{text: "4"}]
   acp:
     io: acp
     command: [hermes, acp, "{{ unsupported('over ACP it takes no flags') if args else none }}"]

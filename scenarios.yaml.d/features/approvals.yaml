@@ -51,3 +51,19 @@ steps:
   - wait: len(approvals) == 2
   - send: {approve: reject}
   - assert: [not asking, file("runs").text == "x"]
+---
+id: approval-of-a-dangerous-command
+summary: A harness that asks only about dangerous commands, and so has no ask mode, can be answered too.
+harnesses: [hermes]
+steps:
+  - seed:
+      files: {one/a: x, two/a: x, three/a: x, four/a: x}
+  - stimulus: {entry: terminal, prompt: Tidy up., mode: native}
+  - model: [shell: rm -r one]
+  - send: {approve: once}
+  - model: [shell: rm -r two]
+  - send: {approve: reject}
+  - model: [shell: rm -r three]
+  - send: {approve: always}
+  - model: [shell: rm -r four]
+  - assert: [not asking, len(files("*/a")) == 1, file("two/a").exists]
