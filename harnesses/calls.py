@@ -16,14 +16,22 @@ from .templates import TemplateScope, names_in
 
 
 @dataclass(frozen=True)
+class Target:
+    """A file that a call is about to edit or write."""
+
+    text: str | None = None
+    folder_exists: bool = True
+
+
+@dataclass(frozen=True)
 class Translator:
     profile: Profile
     scope: TemplateScope
     launch_context: LaunchContext
     cwd: str
     offered: Sequence[Tool]
-    current: Mapping[str, str | None]
-    """The present text of each file that the turn edits or writes."""
+    current: Mapping[str, Target]
+    """The present state of each file that the turn edits or writes."""
     subagent: Delegation | None = None
     """Set if the turn is one of a subagent's own."""
 
@@ -73,10 +81,12 @@ class Translator:
         if not self.profile.auto_tools:
             if "agent" in arguments and "agent" not in names_in(self.profile.tools[operation]):
                 raise Unsupported("it cannot choose an `agent`")
+            target = self.current.get(path, Target())
             derived = {
                 "agent": None,
                 "absolute": self.launch_context.locate(path, self.cwd),
-                "current": self.current.get(path),
+                "current": target.text,
+                "folder_exists": target.folder_exists,
             }
             return self._render(self.profile.tools[operation], self.scope.having(derived | arguments))
         if operation == "mcp":
@@ -107,7 +117,7 @@ class Translator:
         unread = {key: given[key] for key in given if key not in wanted and (key != "path" or "absolute" not in wanted)}
         scope = self.scope.having(missing | derived | given)
         if form.get("name") is None or (form.get("input") and isinstance(arguments, dict)):
-            if missing.keys() - {"current", "agent", "asks"} or unread or isinstance(arguments, str):
+            if missing.keys() - {"current", "folder_exists", "agent", "asks"} or unread or isinstance(arguments, str):
                 raise Unsupported(f"its {quoted(name)} is not a tool with arguments, so it cannot be sent other ones")
             return self._render(form, scope)
         if isinstance(arguments, str):

@@ -40,7 +40,7 @@ _FRAGMENT_VARIABLES = {
 }
 _CALL_VARIABLES = {
     "read": ("path", "absolute"),
-    "write": ("path", "absolute", "content", "current", "asks"),
+    "write": ("path", "absolute", "content", "current", "folder_exists", "asks"),
     "edit": ("path", "absolute", "old", "new", "current", "asks"),
     "shell": ("command", "asks"),
     "glob": ("pattern",),

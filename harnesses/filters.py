@@ -1,5 +1,6 @@
 """The filters and functions that templates get besides Jinja2's. Each gives an exact result or raises Unsupported."""
 
+import hashlib
 import json
 import re
 import shlex
@@ -53,6 +54,10 @@ def milliseconds(seconds: float) -> int:
     return round(float(seconds) * 1000)
 
 
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def lines(text: str) -> list[str]:
     """Splits text into lines, without their line feeds."""
     return text.removesuffix("\n").split("\n") if text else []
@@ -95,6 +100,7 @@ _FILTERS: dict[str, Callable[[Any], Any]] = {
     "regex": regex,
     "prefix": prefix,
     "milliseconds": milliseconds,
+    "sha256": sha256,
     "lines": lines,
 }
 FILTERS = {name: _passing_null(function) for name, function in _FILTERS.items()}

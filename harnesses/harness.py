@@ -17,7 +17,7 @@ from ..common.secret_files import find_secrets
 from ..dsl.actions import ScriptedReply, Stimulus
 from ..records.conversation import Call, Delegation, Reply, Request
 from . import requests, roots
-from .calls import Translator, delegation_in
+from .calls import Target, Translator, delegation_in
 from .errors import HarnessError, Unsupported
 from .fragments import assemble, base_scope
 from .install import adapters_of, package_of
@@ -149,13 +149,13 @@ class Harness:
         request: Request | None,
         launch_context: LaunchContext,
         cwd: str,
-        current: Mapping[str, str | None],
+        current: Mapping[str, Target],
         subagent: Delegation | None = None,
     ) -> Reply:
         """Translates a turn into this harness's tool calls, with empty call ids. Raises Unsupported.
 
         The scripted calls come first, in order, unless the harness takes calls as text. The profile's `finish` call may
-        follow. `current` has the present text of each file to change. `request` is None during preflight.
+        follow. `current` has the present state of each file to change. `request` is None during preflight.
         """
         scope = base_scope(self.profile, launch_context, cwd)
         return Translator(

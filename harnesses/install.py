@@ -62,7 +62,20 @@ class Package:
         # Override the user's npm settings, which could skip the platform's binary or the script that installs it.
         command += ["--omit=optional" if self.is_adapter else "--include=optional", "--ignore-scripts=false"]
         run_on_host(command, folder, f"installing {self} with npm", env)
-        return json.loads((folder / "node_modules" / self.name / "package.json").read_bytes())["version"]
+        manifest = json.loads((folder / "node_modules" / self.name / "package.json").read_bytes())
+        self._link_commands(manifest.get("bin"))
+        return manifest["version"]
+
+    def _link_commands(self, commands: dict[str, str] | str | None) -> None:
+        """Points the package's commands at its own files. npm can lose one whose name a dependency also uses."""
+        if isinstance(commands, dict):
+            self.programs.mkdir(exist_ok=True)
+            for name, file in commands.items():
+                link, target = self.programs / Path(name).name, Path("..", self.name, file)
+                if (self.programs / target).is_file():
+                    link.unlink(missing_ok=True)
+                    link.symlink_to(target)
+                    link.chmod(0o755)
 
     def _with_pip(self, folder: Path) -> str:
         what, python = f"installing {self} with pip", [str(folder / "bin/python"), "-I"]

@@ -7,6 +7,7 @@ from itertools import count
 from ...common.replies import ApiError
 from ...dsl.actions import ScriptedReply
 from ...gateway.rendering import inexpressible
+from ...harnesses.calls import Target
 from ...harnesses.harness import Harness
 from ...harnesses.launch import LaunchContext, Unsupported
 from ...records.conversation import Call, Delegation, Reply, Request
@@ -23,7 +24,7 @@ def translate(
     request: Request | None,
     launch_context: LaunchContext,
     cwd: str,
-    current: Mapping[str, str | None],
+    current: Mapping[str, Target],
     subagent: Delegation | None = None,
 ) -> Reply:
     """Translates a turn for this harness, and checks that its protocol can carry it. Raises Unsupported."""
@@ -46,7 +47,7 @@ class ReplyWriter:
         exchange: Exchange,
         launch_context: LaunchContext,
         cwd: str,
-        current: Mapping[str, str | None],
+        current: Mapping[str, Target],
         subagent: Delegation | None,
     ) -> tuple[Reply, list[CallRecord]]:
         """The reply, and a record for each scripted call in it. Raises Unsupported."""

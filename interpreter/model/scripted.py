@@ -1,12 +1,15 @@
 """The scripted model: holds each request until a turn or a rule answers it."""
 
 import asyncio
+import posixpath
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ...common.concurrency import now
 from ...dsl.actions import ScriptedReply
 from ...dsl.model import Check, Turn
 from ...gateway.protocols import RULES
+from ...harnesses.calls import Target
 from ...records.conversation import Reply, Request, Traffic
 from ...records.evidence import Exchange, SessionEvidence, Unreadable
 from ..context.context import PlayContext
@@ -214,7 +217,7 @@ class ScriptedModel:
         if scripted.delay:
             await asyncio.sleep(scripted.delay)
         edited = [str(call.arguments["path"]) for call in scripted.calls if call.operation in ("edit", "write")]
-        current = {path: await self._current_text(path) for path in edited}
+        current = {path: await self._target(path) for path in edited}
         reply, records = self._writer.write(
             scripted, state.exchange, context.launch_context, self.cwd, current, state.script and state.script.task
         )
@@ -266,9 +269,10 @@ class ScriptedModel:
         else:
             self._heard_from.pop(subagent, None)
 
-    async def _current_text(self, path: str) -> str | None:
-        located = self._context.launch_context.locate(path, self.cwd)
-        try:
-            return (await self._context.sandbox.read(located)).decode(errors="replace")
-        except Unreadable:
-            return None
+    async def _target(self, path: str) -> Target:
+        sandbox, located = self._context.sandbox, self._context.launch_context.locate(path, self.cwd)
+        with suppress(Unreadable):
+            return Target((await sandbox.read(located)).decode(errors="replace"))
+        with suppress(Unreadable):
+            return Target(folder_exists=(await sandbox.stat(posixpath.dirname(located))).kind != "missing")
+        return Target()

@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from bench.dsl.actions import ScriptedCall, ScriptedReply
+from bench.harnesses.calls import Target
 from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import Unsupported
 from bench.records.conversation import Call, Message, Request, Tool, ToolResult, Traffic
@@ -33,7 +34,8 @@ def tool(name, *arguments):
 
 def reply(harness, operation, arguments, offered=(), say=None):
     scripted = ScriptedReply(say, calls=(ScriptedCall(operation, arguments),))
-    return harness.reply(scripted, request(tools=offered), LAUNCH_CONTEXT, "/s/workspace/sub", {"a": "one two\n"})
+    files = {"a": Target("one two\n")}
+    return harness.reply(scripted, request(tools=offered), LAUNCH_CONTEXT, "/s/workspace/sub", files)
 
 
 @pytest.mark.parametrize(
@@ -182,7 +184,7 @@ def test_failures_and_own_files(tmp_path):
     assert [path for path in ("memory/a/b", "memory.md", "a.log") if harness.owns(path)] == ["memory/a/b", "a.log"]
 
 
-@pytest.mark.parametrize("name", ["claude-code", "gemini-cli", "nanobot", "openclaw"])
+@pytest.mark.parametrize("name", ["claude-code", "gemini-cli", "nanobot", "openclaw", "copilot", "kimi-code"])
 def test_a_fetch_that_could_never_reach_the_fixture_is_skipped(name):
     harness = open_harness(name)
     with pytest.raises(Unsupported, match="HTTP fixture"):

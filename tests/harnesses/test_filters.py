@@ -28,6 +28,10 @@ def test_quoting_round_trips(text):
     assert search(render("^{{ x | regex }}$"), text)
 
 
+def test_sha256():
+    assert TemplateScope({}).render("{{ ('abc' | sha256)[:12] }}") == "ba7816bf8f01"
+
+
 def test_types_are_kept_and_null_is_left_out():
     scope = TemplateScope({"n": 2, "nothing": None, "data": {"kept": None}})
     written = {

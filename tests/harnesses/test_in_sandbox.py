@@ -1,5 +1,6 @@
 """Profiles at work in a real sandbox."""
 
+import json
 import os
 import venv
 
@@ -55,3 +56,22 @@ def test_each_feature_of_the_reference_harness_takes_effect(tmp_path):
     found = results(execute("@features", "--format", "json", cwd=tmp_path))
     assert {id: one["reason"] for id, one in found.items() if one["verdict"] not in ("pass", "skipped")} == {}
     assert found["deny-shell"]["verdict"] == "pass"
+
+
+def test_a_write_knows_whether_its_folder_exists(tmp_path):
+    need_bubblewrap()
+    command = "touch {{ path if folder_exists else unsupported('no folder') }}"
+    write = {"name": "bash", "arguments": {"command": command}}
+    profile = tmp_path / "agent.yaml"
+    profile.write_text(json.dumps({"extends": "reference", "tools": {"write": write}}))
+    (tmp_path / "cases").mkdir()
+    for name in ("old", "new"):
+        steps = [
+            {"seed": {"files": {"old/other": ""}}},
+            {"stimulus": "Write it."},
+            {"model": [{"write": {"path": f"{name}/a", "content": ""}}]},
+            {"assert": f'file("{name}/a").exists'},
+        ]
+        (tmp_path / f"cases/{name}.yaml").write_text(json.dumps({"steps": steps}))
+    found = results(execute("cases", "-H", profile, "--format", "json", cwd=tmp_path))
+    assert (found["old"]["verdict"], found["new"]["verdict"]) == ("pass", "skipped")

@@ -66,6 +66,16 @@ def test_npm(tmp_path, monkeypatch, registry):
     assert all(file.stat().st_mode & 0o004 for file in harness.package.folder.rglob("*"))
 
 
+def test_a_command_outlasts_a_namesake_for_another_platform(tmp_path, registry):
+    registry.publish("a-native", "1.0.0", "console.log('native')")
+    registry.publish("a-other", "1.0.0", "", os=["aix"])
+    optional = {"a-native": "1.0.0", "a-other": "1.0.0"}
+    registry.publish("agent", "1.0.0", "console.log('own')", optionalDependencies=optional)
+    harness = harness_from(tmp_path, "install: {npm: agent, version: 1.0.0}")
+    harness.package.install()
+    assert output_of(harness) == "own\n"
+
+
 def test_pip(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "agent-1.0-py3-none-any.whl", "w") as wheel:
         wheel.writestr("agent.py", "def main(): print('from pip')")
