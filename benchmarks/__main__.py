@@ -7,13 +7,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import catalogue, linting, overhead, receipts, scaling, starting, streaming
+from . import catalogue, linting, overhead, receipts, scaling, starting, streaming, waiting
 from .measuring import Measurement
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Measurement]]] = {
     "scale": scaling.measure,  # First, while this process is still smaller than the one that it weighs.
     "receipts": receipts.measure,
     "overhead": overhead.measure,
+    "waiting": waiting.measure,
     "catalogue": catalogue.measure,
     "lint": linting.measure,
     "start": starting.measure,
