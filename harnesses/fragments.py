@@ -101,6 +101,7 @@ def base_scope(profile: Profile, launch_context: LaunchContext, cwd: str) -> Tem
             "cwd": cwd,
             "model": launch_context.model or profile.data.get("model"),
             "version": profile.version,
+            "network": launch_context.has_network,
         }
     )
 

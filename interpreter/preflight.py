@@ -134,4 +134,5 @@ class _Preflight:
                 self._turn_over |= (
                     self._harness.one_reply and bool(scripted.calls) and not (scripted.fault or scripted.error)
                 )
-                translate(self._harness, scripted, None, self._launch_context, _DIRS["workspace"], {})
+                launch_context = replace(self._launch_context, has_network=self.needs_network)
+                translate(self._harness, scripted, None, launch_context, _DIRS["workspace"], {})

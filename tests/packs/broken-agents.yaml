@@ -36,6 +36,11 @@ has-no-shell:
     It inspects the files that the harness ships, and starts nothing: *files
     It tests the launcher script, with a recorder in place of the agent: *launcher
     The model plays no part in it: *no-model
+    It is about the connection to the model, and scripts no call: &connection
+      [authority-in-settings-is-trusted, no-proxy-is-honoured, proxy-is-not-bypassed, refused-hosts-do-not-stop-the-run,
+       unknown-certificate-is-refused]
+    It only fetches or reads:
+      [failed-fetch-is-reported, fetch-carries-no-api-key, work-goes-only-to-the-model]
     It scripts no call: &no-call
       [acp-api-error-is-shown, acp-cancel-ends-a-wait, acp-load-replays-history, acp-reply-arrives-once,
        api-error-fails-the-run, at_ref_expands_in_headless, broken-reply-not-accepted, budget_type_domain,
@@ -89,6 +94,7 @@ says-ok-to-every-call:
     It tests the launcher script, with a recorder in place of the agent: *launcher
     The model plays no part in it: *no-model
     It scripts no call: *no-call
+    It is about the connection to the model, and scripts no call: *connection
     It scripts no call, and only its hook needs a shell:
       [prompt-hook-keeps-prompt-back, start-hook-runs-once-per-start, stop-hook-may-report-missing-file]
     It is about a command that the user gives, not the model:

@@ -12,7 +12,7 @@ from support.needs import ROOT, need_git, shared
 from support.running import execute, results
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
-MOST_STARTS = 204
+MOST_STARTS = 214
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,7 @@
+summary: A certificate authority that only the settings file names is trusted for requests to the model.
+source: https://github.com/anthropics/claude-code/issues/22512
+steps:
+  - stimulus: {prompt: Say the word., authority: settings, with: {retries: 0}}
+  - model:
+      - say: marzipan
+  - assert: stdout contains "marzipan"

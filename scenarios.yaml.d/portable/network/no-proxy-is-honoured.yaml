@@ -1,0 +1,13 @@
+summary: The model's host is reached directly if NO_PROXY lists it among others.
+steps:
+  - stimulus: {prompt: Say hello., authority: system}
+  - let:
+      model_host: requests[0].headers["host"]
+  - stimulus:
+      prompt: Say the word.
+      authority: system
+      env: {HTTPS_PROXY: "http://proxy.example.test:80", NO_PROXY: "localhost,${{ model_host }}"}
+      with: {retries: 0}
+  - model:
+      - say: marzipan
+  - assert: stdout contains "marzipan"
