@@ -118,6 +118,7 @@ with:
   retries:
     args:
       - [--config, "model_providers.bench.request_max_retries=0"]   # it would multiply the next count
+      - [--config, features.unbounded_connection_retries=false]     # or it waits for ever if it cannot connect
       - [--config, "model_providers.bench.stream_max_retries={{ value }}"]
   stream_timeout: {args: [--config, "model_providers.bench.stream_idle_timeout_ms={{ value | milliseconds }}"]}
   context_window: {args: [--config, "model_context_window={{ value }}"]}
