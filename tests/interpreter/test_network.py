@@ -64,7 +64,9 @@ def test_without_a_sandbox_nothing_is_started(tmp_path):
     "url", ["docs.example.test/a", "ftp://example.test", "http://localhost/", "http://*.test/", "http://a.test:22/"]
 )
 def test_a_url_that_cannot_be_served_is_named(tmp_path, url):
-    (tmp_path / "a.yaml").write_text(f"steps: [{{seed: {{network: {{'{url}': {{}}}}}}}}, {{assert: network == []}}]")
+    (tmp_path / "a.yaml").write_text(
+        f"steps: [{{seed: {{network: {{'{url}': {{}}}}}}}}, {{assert: len(network) == 0}}]"
+    )
     assert any(url in each.message for each in lint(tmp_path / "a.yaml"))
 
 
