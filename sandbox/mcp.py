@@ -44,7 +44,7 @@ class _Connection(Client, asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._write(self._stdio.own and dict(self._stdio.own))
+        self._write(dict(self._stdio.own) if self._stdio.own else None)
 
     def data_received(self, data: bytes) -> None:
         if not self._stdio.admit(data):

@@ -177,7 +177,8 @@ class McpServer:
         wanted = _map(params.get("notifications")).get("toolsListChanged") is True
         agreed: Message = {**meta, "notifications": {"toolsListChanged": True} if wanted else {}}
         client.send({"jsonrpc": "2.0", "method": "notifications/subscriptions/acknowledged", "params": agreed})
-        listener = client, {**_LIST_CHANGED, "params": meta}
+        notice: Message = {**_LIST_CHANGED, "params": meta}
+        listener = client, notice
 
         def unsubscribe() -> None:
             self._listeners = [each for each in self._listeners if each is not listener]

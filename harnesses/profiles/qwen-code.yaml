@@ -104,7 +104,7 @@ resume: {args: [--continue]}
 # No `retries`: it has two nested retry loops, and `maxRetries` limits only the inner one.
 with:
   model: {args: [--model, "{{ value }}"]}
-  extra_folder: {args: ["--include-directories={{ value }}"]}
+  # No `extra_folder`: where edits are allowed, it writes outside the workspace anyway.
   ignored_files: {files: {.qwenignore: {text: "{{ value }}\n"}}}
   output_schema: {args: ["--json-schema={{ value | json }}"]}
   max_turns: {args: [--max-session-turns, "{{ value }}"]}
