@@ -80,7 +80,7 @@ class McpHttp(HttpServer):
 
     async def _respond(self, http: web.BaseRequest, traffic: Traffic, problem: ApiError | None) -> web.StreamResponse:
         messages = read_messages(traffic.body) if traffic.method == "POST" else []
-        refusal = _error(problem.status, problem.message) if problem else self._refusal(traffic, messages)
+        refusal = _error(problem.status, problem.message or "") if problem else self._refusal(traffic, messages)
         for message in messages or ():
             self.server.record(message, traffic.headers, let_in=refusal is None)
         if refusal is not None:

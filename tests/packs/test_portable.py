@@ -14,6 +14,16 @@ from support.running import execute, results
 PACK = ROOT / "scenarios.yaml.d" / "portable"
 MOST_STARTS = 214
 
+OUT_OF_REACH = {
+    "https://github.com/anomalyco/opencode/issues/31680",  # a plugin
+    "https://github.com/google-gemini/gemini-cli/issues/23296",  # OAuth
+    "https://github.com/openai/codex/issues/45621",  # elicitation
+    "https://github.com/anthropics/claude-code/issues/56595",  # Bedrock
+    "https://github.com/openai/codex/issues/26564",  # Ctrl+Z
+    "https://github.com/google-gemini/gemini-cli/issues/20855",  # two sessions at once
+}
+"""Reports that need what a scenario cannot express."""
+
 
 @pytest.fixture(scope="module")
 def scenarios():
@@ -50,10 +60,11 @@ def test_no_file_is_hidden_from_packaging():
     assert list(PACK.rglob(".*")) == []
 
 
-def test_every_reported_harness_fault_has_a_case(cases):
-    with shared("facts/bug-reports.tsv").open(newline="") as table:
+@pytest.mark.parametrize("name", ["bug-reports.tsv", "bug-reports-2.tsv"])
+def test_every_reported_harness_fault_has_a_case(cases, name):
+    with shared(f"facts/{name}").open(newline="") as table:
         reported = {row["url"] for row in csv.DictReader(table, delimiter="\t") if row["about"] == "harness"}
-    assert reported <= {url for case in cases.values() for url in case.source}
+    assert reported - {url for case in cases.values() for url in case.source} == reported & OUT_OF_REACH
 
 
 def test_every_case_has_a_mutant_that_fits_the_reference_harness(cases):
