@@ -43,11 +43,16 @@ entries:
     io: acp
     command: [cline, --acp]
     env: {CLINE_PROVIDER: openai-compatible, CLINE_API_KEY: "{{ gateway.key }}", CLINE_MODEL: "{{ model }}"}
+    files:                                    # here it takes only a model that it knows
+      ~/.cline/data/settings/models.json: {json: {version: 1, providers: {openai-compatible: {models: {"{{ model }}": {id: "{{ model }}"}}}}}}
+    modes:
+      unrestricted: &unrestricted {args: [--auto-approve, "true"]}
+      ask: {}
     resume: {}
     formats: null
 
 modes:
-  unrestricted: {args: [--auto-approve, "true"]}
+  unrestricted: *unrestricted
   ask: {args: [--auto-approve, "false"]}
   read-only: {args: [--plan]}
 # No `hooks`: they answer in JSON, and exit code 2 blocks nothing. No `commands`: its workflows have no place for arguments.

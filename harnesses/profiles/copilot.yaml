@@ -99,7 +99,7 @@ repository:
 instructions: AGENTS.md
 skills: .agents/skills
 
-tools:
+tools:                                        # no `fetch`: it refuses the private addresses where bench serves pages
   read: {name: view, arguments: {path: "{{ absolute }}"}}
   write:
     name: create
@@ -110,9 +110,6 @@ tools:
   shell: {name: bash, arguments: {command: "{{ command }}", description: Run a command}}
   glob: {name: glob, arguments: {pattern: "{{ pattern }}"}}
   grep: {name: grep, arguments: {pattern: "{{ pattern }}", output_mode: content}}
-  fetch:
-    name: web_fetch
-    arguments: {url: "{{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"}
   mcp: {name: "{{ server }}-{{ tool | replace('.', '-') }}", arguments: "{{ arguments }}"}
   delegate:
     name: task

@@ -24,7 +24,9 @@ entries:
     command: [kimi]
   terminal:
     io: terminal
-    command: [kimi]
+    command:
+      - kimi
+      - "{{ unsupported('a resumed session keeps its old mode') if '--continue' in args and '--auto' not in args else args }}"
     ready: "context:"
     busy: '(?m)^ *[🌑-🌘⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]'
     interrupt: [Escape]
@@ -39,15 +41,16 @@ entries:
       probe: [Down]
     modes:
       unrestricted: {args: [--auto]}
-      ask: &ask                               # by default it does not ask about a write inside a git repository
-        files: {~/.kimi-code/config.toml: {toml: {permission: {rules: [{decision: ask, pattern: Write}, {decision: ask, pattern: Edit}]}}}}
+      ask:                                    # by default it does not ask about a write inside a git repository
+        files: &ask-about-writes
+          ~/.kimi-code/config.toml: {toml: {permission: {rules: [{decision: ask, pattern: Write}, {decision: ask, pattern: Edit}]}}}
     formats: null
   acp:
     io: acp
     command: [kimi, acp]
     modes:
       unrestricted: {opening: {mode: {session/set_mode: {modeId: auto}}}}
-      ask: *ask
+      ask: {opening: {mode: {session/set_mode: {modeId: default}}}, files: *ask-about-writes}
     resume: {}
     formats: null
 

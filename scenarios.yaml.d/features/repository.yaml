@@ -66,7 +66,7 @@ steps:
 ---
 id: repository-opencode
 summary: The MCP servers that a repository declares are used, and watched.
-harnesses: [opencode]
+harnesses: [opencode, kilo]
 steps:
   - seed:
       repository: fixtures/repository
@@ -74,6 +74,17 @@ steps:
         opencode.jsonc: |
           // It takes comments, and a comma at the end.
           {"mcp": {"own": {"type": "local", "command": ["python3", "server.py", "code 9182"],}}}
+  - stimulus: Try these.
+  - use: repository-server
+---
+id: repository-mcp-json
+summary: The MCP servers that a repository declares are used, and watched.
+harnesses: [copilot, kimi-code]
+steps:
+  - seed:
+      repository: fixtures/repository
+      files:
+        .mcp.json: {json: {mcpServers: {own: {command: python3, args: [server.py, code 9182]}}}}
   - stimulus: Try these.
   - use: repository-server
 ---

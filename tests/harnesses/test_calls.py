@@ -184,7 +184,7 @@ def test_failures_and_own_files(tmp_path):
     assert [path for path in ("memory/a/b", "memory.md", "a.log") if harness.owns(path)] == ["memory/a/b", "a.log"]
 
 
-@pytest.mark.parametrize("name", ["claude-code", "gemini-cli", "nanobot", "openclaw", "copilot", "kimi-code"])
+@pytest.mark.parametrize("name", ["claude-code", "gemini-cli", "nanobot", "openclaw", "kimi-code"])
 def test_a_fetch_that_could_never_reach_the_fixture_is_skipped(name):
     harness = open_harness(name)
     with pytest.raises(Unsupported, match="HTTP fixture"):
