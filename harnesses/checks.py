@@ -45,7 +45,7 @@ _CALL_VARIABLES = {
     "shell": ("command", "asks"),
     "glob": ("pattern",),
     "grep": ("pattern",),
-    "fetch": ("url",),
+    "fetch": ("url", "network"),
     "mcp": ("server", "tool", "arguments"),
     "delegate": ("prompt", "agent"),
 }

@@ -170,7 +170,7 @@ tools:
   fetch:
     name: web_fetch
     arguments:
-      prompt: "Give the text of {{ unsupported('its fetch refuses loopback, where the HTTP fixture is') if '//127.' in url | string else url }}"
+      prompt: "Give the text of {{ unsupported('its fetch refuses the private addresses where bench serves pages') if network or '//127.' in url | string else url }}"
   mcp: {name: "mcp_{{ server }}_{{ tool }}", arguments: "{{ arguments }}"}
   delegate: {name: invoke_agent, arguments: {agent_name: "{{ agent or 'generalist' }}", prompt: "{{ prompt }}"}}
 subagent_finish: {name: complete_task, arguments: {result: "{{ say if agent else {'response': say} }}"}}
