@@ -82,7 +82,8 @@ def _doubtful_set_ups(play: Play) -> list[Stimulus]:
         if run.stimulus and (play.verdict != "pass" or (run.stimulus.prompt and not run.exchanges)):
             # Drop the scenario's own arguments and input. They are not from the profile, and may be meant to break it.
             own = replace(run.stimulus, prompt=_PLAIN.prompt, args=(), env={}, stdin=None, stdin_open=False)
-            set_up = replace(own, cwd=None, size=None, name=None)
+            # A harness may refuse any other authority, rightly or by the very fault that is under test.
+            set_up = replace(own, cwd=None, size=None, name=None, authority=own.authority and "system")
             set_ups += [] if set_up in set_ups else [set_up]
     return set_ups
 
