@@ -39,8 +39,8 @@ entries:
     interrupt: [Escape]
     close: /quit
     approval:
-      start: '(?m)^ +\? '
-      question: '\d\. No\b.*\s+.*Waiting for user confirmation.*'
+      start: '(?m)^ +(\? |Approval requested by )'
+      question: '\d\. No\b.*\s+.*Waiting for user confirmation.*(\s+main\b(?s:.*))?'   # its list of subagents may follow
       offers_always: '2\. .*(?i:always)'
       once: [{text: "1"}]
       always: [{text: "2"}]
@@ -54,7 +54,9 @@ entries:
 modes:
   unrestricted: {args: [--approval-mode, yolo]}
   auto-edit: {args: [--approval-mode, auto-edit]}
-  ask: {args: [--approval-mode, default]}
+  ask:
+    args: [--approval-mode, default]
+    files: {~/.qwen/settings.json: {json: {permissions: {allow: [Agent]}}}}   # or it would ask before it starts a subagent
   read-only: {args: [--approval-mode, plan]}
 # Headless, it withholds the tools that need approval unless this flag names them; rules in settings do not count.
 allow:
