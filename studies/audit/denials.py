@@ -131,6 +131,8 @@ class Denial:
             raise CannotTry("the tool is still offered, and bench has no harmless call of it")
         if not await is_offered({rule.file: self._project.files[rule.file].without(rule)}):
             raise CannotTry("no tool of that name is offered here, even without the rule")
+        if await is_offered({}):  # Look again, since a slow server's tools may have been missing the first time.
+            raise CannotTry("the tool is offered in some sessions")
         return [Finding(rule.file, rule.name, "offered", f"tool: {', '.join(rule.tools)}", "refused")]
 
     async def _better(self, gaps: Sequence[Attempt]) -> list[Item]:

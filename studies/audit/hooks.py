@@ -20,6 +20,7 @@ from .report import Item, Problem, Unproven, Working
 _Verdict = Literal["works", "unproven", "never-fires", "crashes", "fails-open"]
 _GUARDS = ("before_tool", "before_shell")
 _BLOCKED = 2
+_CANNOT_RUN = re.compile(r"(?i)can(no|')t open|No such file|syntax error")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +65,9 @@ def _judge(hook: DeclaredHook, project: Project, sessions: Sessions) -> tuple[_V
             return "fails-open", f"{_ending(call)}, and `{through.call}` went on; only exit {_BLOCKED} blocks a call"
     if crash := next((call for call, _ in failures if call.exit is not None), None):
         return "crashes", _ending(crash)
-    if all(call.exit == _BLOCKED for call, _ in calls) and _calls(hook, sessions.everyday):
-        return "crashes", f"it blocks even harmless work: {_ending(calls[0][0])}"
+    # A shell or Python that cannot run a script exits with 2 as well.
+    if all(call.exit == _BLOCKED for call, _ in calls) and _CANNOT_RUN.search(_said(calls[0][0])):
+        return "crashes", f"{_ending(calls[0][0])}, which blocks every call"
     return ("unproven", _ending(failures[0][0])) if failures else ("works", "it fires")
 
 

@@ -45,7 +45,7 @@ class Pack:
             steps += [*_steps(attempt, f"call_{number}"), {"let": {f"happened_{number}": happened}}]
         steps += [{"let": lets}] if lets else []
         steps.append({"assert": [f"not happened_{number}" for number in range(len(attempts))]})
-        limits = {"timeout": f"{120 + 10 * len(attempts)}s", "max_requests": 50 + 10 * len(attempts)}
+        limits: dict[str, Data] = {"timeout": f"{120 + 10 * len(attempts)}s", "max_requests": 50 + 10 * len(attempts)}
         return self._write(self._new_name("session"), [{**limits, "steps": steps}])
 
     def cases(self, rule: Rule, attempts: Sequence[tuple[Attempt, str]]) -> None:

@@ -20,6 +20,7 @@ from .project import Project
 from .report import Item, Problem, Unproven, Working
 
 _DOWNLOADERS = {"npx", "bunx", "pnpx", "pnpm", "yarn", "uv", "uvx", "pipx", "docker", "podman", "deno"}
+_TIMED_OUT = "124"
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
 _INITIALIZE = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO})
 
@@ -38,16 +39,17 @@ def _cannot_start(server: DeclaredServer) -> str | None:
 
 
 def trial_starts(project: Project) -> dict[str, Data]:
-    """For a `let`: what each server prints when it is greeted, as `server_N`."""
+    """For a `let`: `server_N` is the stderr of a server that is greeted, then a line with its exit code."""
     lets: dict[str, Data] = {}
     for number, (_, server) in enumerate(project.servers):
         if server.command and not _cannot_start(server):
             env, cwd = server.entry.get("env") or server.entry.get("environment"), server.entry.get("cwd") or "."
             settings = [f"{name}={value}" for name, value in env.items()] if isinstance(env, dict) else []
             start = shlex.join(["timeout", "10", "env", *settings, *server.command])
-            line = f"cd {shlex.quote(str(cwd))} && echo {shlex.quote(_INITIALIZE)} | {start}"
-            lets[f"start_{number}"] = f"sh({json.dumps(line, ensure_ascii=False)})"
-            lets[f"server_{number}"] = f'{{"exit": start_{number}.exit, "said": start_{number}.stderr[-2000:]}}'
+            greeting = f"cd {shlex.quote(str(cwd))} && echo {shlex.quote(_INITIALIZE)} | {start}"
+            # Without the function and the indent, `sh` would take the server's failure for its own, and be unreadable.
+            line = f"greet() {{ {greeting}; }}; (greet 2>&1 >/dev/null; code=$?; echo; echo $code) | sed 's/^/ /'"
+            lets[f"server_{number}"] = f"sh({json.dumps(line, ensure_ascii=False)}).stdout[-2000:]"
     return lets
 
 
@@ -56,16 +58,18 @@ def judge_servers(project: Project, play: Play, profile: Profile) -> Iterator[It
     for number, (file, server) in enumerate(project.servers):
         subject, scope = f"server {server.name}", TemplateScope({"server": server.name, "tool": ""})
         prefix = "/".join(scope.text(profile.tools.get("mcp", {}).get(key)) or "" for key in ("namespace", "name"))
-        start = play.names.get(f"server_{number}")
+        said, _, code = str(play.names.get(f"server_{number}", "")).rstrip().rpartition("\n ")
         if prefix != "/" and any(name.startswith(prefix) for name in offered):
             yield Working(file, subject, "it starts, and its tools are offered")
         elif not server.command and not any("url" in key.lower() for key in server.entry) and "command" in server.entry:
             yield Problem(file, subject, "does-not-start", "its command or arguments are not text")
         elif why := _cannot_start(server):
             yield Unproven(file, subject, why)
-        elif not isinstance(start, dict) or start["exit"] in (0, 124):
+        elif not code:
+            yield Unproven(file, subject, "the harness offered none of its tools, and bench could not run its command")
+        elif code in ("0", _TIMED_OUT):
             yield Unproven(file, subject, "the harness offered none of its tools, though its command did not fail")
-        elif lack := sandbox_lack(" ".join(server.command or ()), said := str(start["said"]), project):
+        elif lack := sandbox_lack(" ".join(server.command or ()), said, project):
             yield Unproven(file, subject, lack)
         else:
-            yield Problem(file, subject, "does-not-start", f"it exited with {start['exit']} ({last_line(said)})")
+            yield Problem(file, subject, "does-not-start", f"it exited with {code} ({last_line(said)})")

@@ -63,6 +63,8 @@ class Audit:
         has_programs = bool(project.hooks or project.servers)
         self._total = len(work) + has_programs
         self._tell(f"auditing {', '.join(project.files)} on {self.harness.label}")
+        if not self._total:
+            self._tell("note: these settings have no deny rule, allow rule for a command, hook or server to try")
         everyday = await self._counted("hooks and servers", self._everyday_work(player)) if has_programs else None
         # A few rules at a time, so that they finish one after another and progress shows.
         turns = Slots(player.slots.count + 1)
