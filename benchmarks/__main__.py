@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import catalogue, linting, overhead, receipts, scaling, starting, streaming, waiting
+from . import auditing, catalogue, linting, overhead, receipts, scaling, starting, streaming, waiting
 from .measuring import Measurement
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Measurement]]] = {
@@ -16,6 +16,7 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[Measurement]]] = {
     "overhead": overhead.measure,
     "waiting": waiting.measure,
     "catalogue": catalogue.measure,
+    "audit": auditing.measure,
     "lint": linting.measure,
     "start": starting.measure,
     "gateway": streaming.measure,

@@ -140,6 +140,9 @@ def _check_templates(layer: Node) -> Iterator[Diagnostic]:
     places: list[tuple[Node, Collection[str] | None]] = [(node, ("python",)) for node in _at(layer, "build")]
     places += [(node, (*_EVERYWHERE, "say")) for node in _at(layer, "finish")]
     places += [(node, (*_EVERYWHERE, "say", "agent")) for node in _at(layer, "subagent_finish")]
+    for place in _at(layer, "repository.rules.places.*"):
+        for key, node in place.entries.items():
+            places.append((node, ("pattern",) if key in ("path", "write") else ("keys", "value")))
     for fragment, own in ((layer, ()), *_fragments(layer)):
         for key in ("args", "env", "files", "opening", "stdin"):
             places += [(node, (*_IN_A_RUN, *own)) for node in _at(fragment, key)]

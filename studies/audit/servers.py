@@ -1,6 +1,6 @@
-"""Judges the repository's MCP servers. One has started if the harness offers its tools.
+"""Judges the repository's MCP servers. One has started if the harness greeted it to the end, or offers its tools.
 
-If it offers none, the server's command is run by itself in the sandbox, to learn why.
+Otherwise the server's command is run by itself in the sandbox, to learn why.
 """
 
 import json
@@ -55,12 +55,15 @@ def trial_starts(project: Project) -> dict[str, Data]:
 
 def judge_servers(project: Project, play: Play, profile: Profile) -> Iterator[Item]:
     offered = [f"{tool.namespace or ''}/{tool.name}" for tool in offered_in(play)]
+    requests = (play.fixtures and play.fixtures.mcp_requests) or []
+    # A harness sends this only once the server has answered.
+    greeted = {request.server for request in requests if request.method == "notifications/initialized"}
     for number, (file, server) in enumerate(project.servers):
         subject, scope = f"server {server.name}", TemplateScope({"server": server.name, "tool": ""})
         prefix = "/".join(scope.text(profile.tools.get("mcp", {}).get(key)) or "" for key in ("namespace", "name"))
         said, _, code = str(play.names.get(f"server_{number}", "")).rstrip().rpartition("\n ")
-        if prefix != "/" and any(name.startswith(prefix) for name in offered):
-            yield Working(file, subject, "it starts, and its tools are offered")
+        if server.name in greeted or (prefix != "/" and any(name.startswith(prefix) for name in offered)):
+            yield Working(file, subject, "it starts")
         elif not server.command and not any("url" in key.lower() for key in server.entry) and "command" in server.entry:
             yield Problem(file, subject, "does-not-start", "its command or arguments are not text")
         elif why := _cannot_start(server):
