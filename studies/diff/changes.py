@@ -102,7 +102,8 @@ class Difference:
             old, new = ([facts.get(name) for facts in side] for side in (before, after))
             shown = name if topic.sender == "main" else f"{name} ({topic.sender})"
             if len(_distinct(old)) > 1 or len(_distinct(new)) > 1:
-                self.unsteady += [] if f"{topic.kind} {shown}" in self.unsteady else [f"{topic.kind} {shown}"]
+                what = shown if topic.kind == "system" else f"{topic.kind} {shown}"
+                self.unsteady += [] if what in self.unsteady else [what]
             if _differ(old, new):
                 # The same edit to a text is one change, even if the rest of the text depends on the scenario.
                 key = topic.kind, shown, changed_lines(old[0], new[0])

@@ -13,6 +13,7 @@ from ...records.evidence import Evidence
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _HEX_ID = re.compile(r"(?<![0-9a-z])[0-9a-f]{24,}(?![0-9a-z])")
+_CHECKSUM = re.compile(r"(?<=\bcch=)[0-9a-f]{5}\b")  # Claude Code puts one for each request in its system prompt.
 _INSTALL = re.compile(r"(?<![\w.+@/-])/[\w.+@/-]*?/installs/(npm|pip)-[\w.+@!-]+(/node_modules/(@[\w.-]+/)?[\w.-]+)?")
 _TIME = r"([T_, ]+(at )?\d\d?[:-]\d\d([:-]\d\d)?(\.\d+)?( ?[AP]M)?(Z|[+-]\d\d:?\d\d)?)?"
 _WEEKDAY = r"((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?"
@@ -38,7 +39,7 @@ class Masks:
             text = re.sub(rf"{re.escape(folder)}(?![\w-])", f"<{name}>", text)
         for address in _addresses(evidence):
             text = re.sub(rf"{re.escape(address)}(?!\d)", "127.0.0.1:<port>", text)
-        text = _UUID.sub("<id>", _INSTALL.sub("<install>", text))
+        text = _CHECKSUM.sub("<id>", _UUID.sub("<id>", _INSTALL.sub("<install>", text)))
         return self._version.sub("<version>", _EPOCH.sub(self._time, self._date.sub("<date>", text)))
 
     def setting(self, value: Data, evidence: Evidence) -> Data:

@@ -118,7 +118,7 @@ def test_a_scenario_that_one_run_lacks_is_not_no_change(folder):
 def test_a_line_that_differs_in_every_run_is_no_change_and_hides_none(folder):
     live = ("hello.yaml", "--sandbox", sandbox_name(), "-H", "noisy.yaml", "-H")
     code, changes, found = compare(*live, "noisy.yaml", cwd=folder)
-    assert (code, changes, found["unsteady"]) == (0, {}, ["system system prompt"])
+    assert (code, changes, found["unsteady"]) == (0, {}, ["system prompt"])
     assert ("system", "system prompt") in compare(*live, "noisy-new.yaml", cwd=folder)[1]
     assert not (folder / ".bench").exists()
 
@@ -155,6 +155,7 @@ def test_a_real_harness_shows_no_change_against_itself(tmp_path, harness):
         ("agent/1.2.3 at 1930348800000", "agent/<version> at <time>"),
         ("/c/installs/npm-@a+b@1.2.3/node_modules/@a/b/docs", "<install>/docs"),
         ("/tmp/w/a.txt", "<workspace>/a.txt"),
+        ("cc_entrypoint=cli; cch=c8a3a;", "cc_entrypoint=cli; cch=<id>;"),
         # These may be real changes.
         ("beta-2031-01-04, cutoff March 2031", None),
         ("1.2.30 11.2.3 1.2.3.4 1073741824", None),
