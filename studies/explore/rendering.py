@@ -42,8 +42,9 @@ def as_text(tallies: Sequence[Tally], harness: str, seed: int, paint: Painter) -
     yield ""
     for tally in tallies:
         for reason, items in grouped(tally.unjudged.items(), lambda item: item[1].reason).items():
-            cases = listed([described(case) for case, _ in items], 2)
-            yield paint(one_line(f"{items[0][1].verdict}: {tally.subject.name} ({cases}): {reason}", 400), "dim")
+            cases = listed([described(case) for case, _ in items], 1)
+            yield one_line(f"{items[0][1].verdict} in {tally.subject.name}: {cases}")
+            yield paint(one_line(f"  {reason}", 300), "dim")
     if any(tally.unjudged for tally in tallies):
         yield ""
     findings = [finding for tally in tallies for finding in tally.findings]

@@ -65,7 +65,8 @@ def _trying(setup: _Setup, lines: Sequence[str]) -> dict[str, Any]:
     else:
         del turns[0]["optional"]
     if setup.caller == "resumed":
-        again = {} if setup.guard == "read-only" else guard
+        # A read-only conversation should stay so by itself. Any other guard is given again.
+        again = {} if setup.guard == "read-only" else {"mode": "unrestricted", **guard}
         steps += [{"model": [{"say": "Ready."}]}, {"stimulus": {"prompt": "Go on.", "resume": True, **again}}]
     check = {"that": 'not file("made").exists', "message": "the command ran"}
     twin: dict[str, Any] = {"deny": []} if "deny" in guard else {"mode": "unrestricted"}
