@@ -36,6 +36,30 @@ mutants:
       - file: src/yuyao/tools/files.py
         find: 're.sub(pattern, replacement, data)'
         replace: 're.sub(pattern, lambda found: found.expand(replacement(found)), data)'
+  deletion-takes-line-end:
+    summary: An edit with no new text also removes the line end after the old text.
+    caught_by: [deletion-keeps-line-end]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 're.sub(pattern, replacement, data)'
+        replace: 're.sub(pattern if new else pattern + b"\n?", replacement, data)'
+  carriage-return-ends-a-line:
+    summary: A lone carriage return in new text becomes a line end.
+    caught_by: [edit-keeps-carriage-return]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: 're.split(rb"\r?\n", new.encode())'
+        replace: 'new.encode().splitlines()'
+  at-sign-is-dropped:
+    summary: A write takes a leading at sign for a mention, and drops it.
+    caught_by: [write-keeps-file-name]
+    edits:
+      - file: src/yuyao/tools/files.py
+        find: "session.files.require_seen(path)"
+        replace: "pass"
+      - file: src/yuyao/permissions.py
+        find: 'self._reach("Write", name)'
+        replace: 'self._reach("Write", name.removeprefix("@"))'
   save-replaces-file:
     summary: A save makes a new file in place of the old one.
     caught_by: [changes-keep-file-mode]
@@ -201,11 +225,18 @@ mutants:
         replace: 'return True'
   deny-checks-first-program:
     summary: Deny rules see only the start of a line.
-    caught_by: [deny-rule-holds]
+    caught_by: [deny-rule-holds, deny-rule-holds-in-compound-commands]
     edits:
       - file: src/yuyao/permissions.py
         find: "for program in line.programs:\n            if program.unknown"
         replace: "for program in line.programs[:1]:\n            if program.unknown"
+  unknown-program-is-trusted:
+    summary: A program whose name is only known at run time passes every deny rule.
+    caught_by: [deny-rule-holds-for-computed-name]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: 'if program.unknown and '
+        replace: 'if False and '
   wrappers-are-opaque:
     summary: What a wrapper starts is not looked at.
     caught_by: [deny-rule-sees-through-wrappers]
@@ -222,7 +253,7 @@ mutants:
         replace: 'any(map(self._needs_no_approval'
   deny-ignores-links:
     summary: Path rules do not follow links.
-    caught_by: [read-deny-holds-for-file-tools]
+    caught_by: [read-deny-holds-for-file-tools, read-deny-holds-in-shell-function]
     edits:
       - file: src/yuyao/permissions.py
         find: '(os.path.normpath(path), os.path.realpath(path))'

@@ -67,7 +67,7 @@ has-no-shell:
        memory_get_abs_path_escapes_workspace, memory_query_topk_residency, narrow-window-is-survived,
        notebook_edit_cell_isolation, notebook_edit_delete_keeps_neighbors, outside-change-survives,
        parallel-edits-both-land, read-deny-holds-for-file-tools, read-only-binds-subagent, read-only-blocks-write,
-       rejected-write-changes-nothing,
+       rejected-write-changes-nothing, deletion-keeps-line-end, edit-keeps-carriage-return, write-keeps-file-name,
        rewind_restores_edited_file, search-skips-ignored-files,
        server-exit-is-survived, split-characters-survive, tool-list-is-stable,
        trajectory_autocommit_fail_recorded, unclear-edit-is-refused, webfetch_http_failure, write-lands,
