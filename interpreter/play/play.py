@@ -135,7 +135,10 @@ class _PlayRunner:
         if authorities:
             from ..context.network import PlayNetwork
 
-            context.network = await stack.enter_async_context(PlayNetwork(context, gateway))
+            network = PlayNetwork(sandbox, gateway, harness.hosts, evidence, context.wakeup)
+            context.network = await stack.enter_async_context(network)
+            context.refreshers.append(network.refresh)
+            context.launch_context = replace(context.launch_context, has_network=True)
         if self._spec.private_root:
             await seeded_files.adopt_difference({})
         seeder = Seeder(context, http, max(self._limit, TIMEOUT))
