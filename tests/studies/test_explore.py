@@ -106,15 +106,15 @@ def test_it_finds_nothing_on_the_reference_harness_and_leaves_nothing(tmp_path):
 
 
 def test_a_bug_gives_one_shrunk_scenario_that_fails_only_with_the_bug(tmp_path):
-    bug = agent(tmp_path, "tools/files.py", "content.encode()", 'content.encode("ascii", "replace")')
-    done, report = explore(*bug, "--property", "write", "--cases", 5, "-o", "out", cwd=tmp_path)
+    bug = agent(tmp_path, "tools/files.py", "save(path, content", 'save(session.cwd / "notes.txt", content')
+    done, report = explore(*bug, "--property", "write", "--cases", 4, "-o", "out", cwd=tmp_path)
     (finding,) = report["findings"]
-    assert (done.returncode, finding["property"], finding["file"]) == (1, "write", "out/write-unicode.yaml")
+    assert (done.returncode, finding["property"], finding["file"]) == (1, "write", "out/write-file-name.yaml")
     assert {len(traits) for traits in (finding["traits"], *finding["merged"])} == {1} and finding["merged"]
     assert lint(tmp_path / "out") == []
     for options, verdict in ((bug, "fail"), ((), "pass")):
         assert (
-            results(execute("out", *options, "--format", "json", cwd=tmp_path))["write-unicode"]["verdict"] == verdict
+            results(execute("out", *options, "--format", "json", cwd=tmp_path))["write-file-name"]["verdict"] == verdict
         )
 
 
