@@ -18,6 +18,7 @@ _STATIC = Path(__file__).with_name("static")
 _FILES = {
     "/": (_STATIC / "index.html", "text/html"),
     "/static/app.js": (_STATIC / "app.js", "text/javascript"),
+    "/static/patch.js": (_STATIC / "patch.js", "text/javascript"),
     "/static/dashboard.css": (_STATIC / "dashboard.css", "text/css"),
     "/static/theme.css": (Path(__file__).parents[2] / "reports" / "html" / "theme.css", "text/css"),
 }
@@ -65,7 +66,9 @@ def _application(library: LogLibrary, port: int) -> web.Application:
 
     def whole(session_id: str) -> object:
         log = library.load(session_id)
-        return {"session": library.summary(session_id), "score": score(log).as_json(), **contents(log)}
+        scored = score(log)
+        weights = {metric.name: metric.weight for metric in scored.metrics}
+        return {"session": library.summary(session_id), "score": scored.as_json(), "weights": weights, **contents(log)}
 
     def only_score(session_id: str) -> object:
         return score(library.load(session_id)).as_json()

@@ -1,9 +1,11 @@
 // The dashboard. Text from a log only ever becomes a text node.
 
+import { patch } from "./patch.js";
+
 const POLL_MS = 5000;
-const METRICS = ["completion", "efficiency", "tool_success", "recovery", "diff_quality", "planning_quality"];
 const shown = new Map();
 let latest = 0;
+let lastScored = null;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -12,17 +14,18 @@ function element(tag, className, ...children) {
   return made;
 }
 
-// Leaves a part alone while its data is the same, so that polling keeps focus and selection.
+// Draws a part of the page, if its data has changed.
 function show(id, data, render) {
   const key = JSON.stringify(data);
   if (shown.get(id) === key) return;
   shown.set(id, key);
-  document.getElementById(id).replaceChildren(...render());
+  patch(document.getElementById(id), render());
 }
 
 const note = (text) => element("small", "muted", text);
 const badge = (text, tone = "") => element("span", `badge ${tone}`, text);
 const joined = (...parts) => parts.filter((part) => part && part !== "unknown").join(" · ");
+const addressOf = (session) => `#${new URLSearchParams({ session })}`;
 const ask = async (path, options) => (await fetch(path, options)).json();
 
 function panel(title, headings, rows) {
@@ -33,7 +36,7 @@ function panel(title, headings, rows) {
   return element("section", "card", element("h2", "", `${title} (${rows.length})`), rows.length ? table : note("None."));
 }
 
-function metric(metrics, name) {
+function metric(metrics, name, weight) {
   const [part, rest] = [element("i"), element("i", "rest")];
   part.style.flexGrow = metrics[name];
   rest.style.flexGrow = 1 - metrics[name];
@@ -42,12 +45,13 @@ function metric(metrics, name) {
     "card",
     element("h3", "", name[0].toUpperCase() + name.slice(1).replace("_", " ")),
     element("strong", "", metrics[name].toFixed(3)),
+    element("span", "weight muted", `weight ${Math.round(weight * 100)}%`),
     element("span", "bar", part, rest),
     note(metrics[`${name}_detail`]),
   );
 }
 
-function sessionView({ session, score, meta, trace, tool_calls: calls, diffs }) {
+function sessionView({ session, score, weights, meta, trace, tool_calls: calls, diffs }) {
   const about = element("p", "muted", joined(meta.project, meta.model, meta.date));
   const title = element("div", "", element("h2", "", session.id), about, element("p", "", meta.task_prompt));
   const figures = [element("span", "score", score.score.toFixed(3)), element("span", "score grade", score.grade)];
@@ -75,7 +79,7 @@ function sessionView({ session, score, meta, trace, tool_calls: calls, diffs }) 
   return [
     element("section", "card headline", title, ...figures),
     ...(score.warnings ?? []).map((warning) => element("p", "notice fail", `The score may be wrong: ${warning}`)),
-    element("div", "metrics", ...METRICS.map((name) => metric(score.metrics, name))),
+    element("div", "metrics", ...Object.entries(weights).map(([name, weight]) => metric(score.metrics, name, weight))),
     panel("Trace", ["Step", "Phase", "Goal", "Result"], trace.map(stepRow)),
     panel("Tool calls", ["Step", "Outcome", "Tool", "Input", "Output"], calls.map(callRow)),
     panel("Diffs", ["Step", "Fate", "Files", "Lines", "Reason"], diffs.map(diffRow)),
@@ -83,9 +87,21 @@ function sessionView({ session, score, meta, trace, tool_calls: calls, diffs }) 
   ];
 }
 
+// A log that is being written may be unreadable for a moment. Its last view then stays, so that the reader keeps the place.
+function detailView(detail, chosen) {
+  if (!detail) return [element("p", "card", "Run ", element("code", "", "bench session init"), " in this folder, or in one inside it.")];
+  if (detail.score) lastScored = detail;
+  else if (lastScored?.session.id !== chosen) return [element("p", "card notice fail", detail.detail)];
+  const problem = detail.score ? [] : [element("p", "card notice fail stale", `${detail.detail}. The page shows the log as it was before.`)];
+  const view = element("div", "", ...sessionView(lastScored));
+  view.dataset.key = chosen;
+  return [...problem, view];
+}
+
 function link(session, chosen) {
   const made = element("a", "", element("strong", "", session.id), note(joined(session.model, session.date)));
-  made.href = `#${new URLSearchParams({ session: session.id })}`;
+  made.href = addressOf(session.id);
+  made.dataset.key = session.id;
   if (session.id === chosen) made.setAttribute("aria-current", "page");
   return made;
 }
@@ -106,13 +122,12 @@ async function update(rescan) {
     return showStatus("Server stopped", "fail");
   }
   if (mine !== latest) return;
+  // Put the first choice in the address, so that a new session that is listed before it does not take its place.
+  if (chosen && !location.hash) history.replaceState(null, "", addressOf(chosen));
   showStatus(...(status.mcp_connected ? ["MCP connected", "pass"] : ["No MCP client", "skipped"]));
-  show("root", status.root, () => [status.root]);
+  show("root", status.root, () => [new Text(status.root)]);
   show("sessions", [sessions, chosen], () => (sessions.length ? sessions.map((s) => link(s, chosen)) : [note("No sessions.")]));
-  show("session", detail, () => {
-    if (!detail) return [element("p", "card", "Run ", element("code", "", "bench session init"), " in this folder, or in one inside it.")];
-    return detail.score ? sessionView(detail) : [element("p", "card notice fail", detail.detail)];
-  });
+  show("session", detail, () => detailView(detail, chosen));
 }
 
 document.getElementById("refresh").addEventListener("click", () => update(true));

@@ -1,4 +1,4 @@
-"""`serve`: the MCP tools through the SDK's client, the routes, and the page in Chromium."""
+"""`serve`: the MCP tools through the SDK's client, the routes, and the page in a browser."""
 
 import json
 import os
@@ -12,10 +12,11 @@ from contextlib import contextmanager
 import aiohttp
 import pytest
 from mcp import Client, StdioServerParameters
+from playwright.sync_api import expect
 
 from bench.studies.session.dashboard import dashboard
 from bench.studies.session.library import LogLibrary
-from support.needs import missing
+from support.browser import launched
 from support.running import BENCH
 
 MARKUP = "<img src=x onerror=document.title=1><b>bold"
@@ -139,15 +140,8 @@ def test_without_the_sdk(session, monkeypatch):
 
 
 def test_the_page(session, logs, tmp_path):
-    try:
-        from playwright.sync_api import expect, sync_playwright
-    except ImportError:
-        missing("playwright is not installed")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("chromium is not installed")
-    expect.set_options(timeout=20_000)
-    with serving(tmp_path, "--dashboard-only") as (process, url), sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+    with serving(tmp_path, "--dashboard-only") as (process, url), launched() as browser:
+        page = browser.new_page()
         problems = []
         page.on("pageerror", problems.append)
         page.clock.install()
@@ -160,9 +154,23 @@ def test_the_page(session, logs, tmp_path):
         expect(page.locator("#status")).to_have_text("No MCP client")
         assert page.evaluate("getComputedStyle(document.body).getPropertyValue('--accent')")
 
-        (logs / "tool_calls.json").write_text("[]")
-        page.clock.fast_forward(5000)
-        expect(page.locator(".headline + .notice")).to_contain_text("it has no calls, though trace.md names tools")
+        expect(page.locator(".weight")).to_have_text([f"weight {share}%" for share in (30, 18, 15, 15, 12, 10)])
+
+        # A session that is listed first appears, and the log is unreadable for a moment.
+        page.set_viewport_size({"width": 390, "height": 700})
+        shutil.copytree(logs, tmp_path / "aaa")
+        chosen, trace = page.locator("nav [aria-current]"), page.locator(".scroll").first
+        chosen.focus()
+        trace.evaluate("box => { box.scrollIntoView(); box.scrollLeft = 20; }")
+        for calls, told in (("[", "as it was before"), ("[]", "it has no calls, though trace.md names tools")):
+            (logs / "tool_calls.json").write_text(calls)
+            page.clock.fast_forward(5000)
+            expect(page.locator(".notice")).to_contain_text(told)
+            expect(page.locator("nav strong")).to_have_text(["aaa", tmp_path.name])
+            expect(chosen).to_contain_text(tmp_path.name)
+            expect(chosen).to_be_focused()
+            left, top = trace.evaluate("box => [box.scrollLeft, box.getBoundingClientRect().top]")
+            assert (left, top) == (20, pytest.approx(0, abs=2))
 
         odd = "<b>{50%} #?é"
         session("init", odd)
