@@ -17,20 +17,21 @@ from .options import location
 
 class BaselineFile:
     def __init__(self, path: Path, update: bool, runner: Runner, whole_paths: Sequence[str]) -> None:
-        """Reads the file, so that a bad one is refused before anything runs.
+        """Reads the file, so that a bad one is refused before anything runs, and gives the runner its entries.
 
         `whole_paths` are the paths that run in full, with no selection or shard.
         """
         self._path, self._update, self._scenarios = path, update, runner.scenarios
-        names = [harness.name for harness in runner.harnesses.values()]
-        if update and len(set(names)) < len(names):
+        names = {label: harness.name for label, harness in runner.harnesses.items()}
+        if update and len(set(names.values())) < len(names):
             raise UsageError("a baseline has one entry for all versions of a harness; update it with one version")
         roots = [location(path).resolve() for path in whole_paths]
         self._whole = [s for s in runner.scenarios if any(map(s.pack.folder.resolve().is_relative_to, roots))]
-        self._baseline = self._read()
+        self._baseline = with_packs(self._read(), path, self._scenarios, update=False)
         if not update:
-            self._baseline = with_packs(self._baseline, path, self._scenarios, update=False)
             self._refuse_renamed_packs()
+        if path.exists():
+            runner.baseline = self._baseline.for_run((job.key for job in runner.jobs), names)
 
     def _refuse_renamed_packs(self) -> None:
         """Refuses to run if the file lists these scenarios under another pack's name.

@@ -19,10 +19,13 @@ from .receipt import Key, Receipt, Result
 from .receipt_file import encode, read_outline, read_receipt, read_result
 from .serialize import dumps, restore
 from .stored import members_of, reading
+from .verdicts import Verdict
 
 FORMAT = 1
 """The format of `run.json` and of the studies' files. Receipts have a number of their own."""
 RUNS = Path(".bench", "runs")
+Expected = dict[str, dict[str, tuple[Verdict, ...]]]
+"""Verdicts by harness with its model, and then by `PACK/ID`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,8 @@ class RunInfo:
     planned: int
     """How many receipts there are once the run is complete."""
     listings: Listings | None = field(default=None, kw_only=True)
+    baseline: Expected | None = field(default=None, kw_only=True)
+    """What `--baseline` expected of this run's jobs when the run began. None if it had no baseline."""
 
 
 def file_name(text: str) -> str:

@@ -5,7 +5,7 @@ and an update touches only what the run covered.
 """
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
@@ -15,7 +15,7 @@ from ..dsl.diagnostics import LoadError
 from ..dsl.loader import load_document
 from ..dsl.validation import validate
 from ..records.receipt import Key, Result
-from ..records.run_folder import write_whole
+from ..records.run_folder import Expected, write_whole
 from ..records.verdicts import Verdict
 from ..schemas import load_schema
 from .runs import Runs
@@ -45,6 +45,19 @@ class Baseline:
     def place_of(self, key: Key, runs: Runs) -> Place:
         pack = self.filed.get((key.pack, key.id), key.pack)
         return group_name(runs.harness_name(key.harness), key.model), f"{pack}/{key.id}"
+
+    def for_run(self, keys: Iterable[Key], names: Mapping[str, str]) -> Expected:
+        """The entries of these jobs, under their packs' own names. `names` gives each harness without its version."""
+        found: Expected = {}
+        for key in keys:
+            group, pack = group_name(names[key.harness], key.model), self.filed.get((key.pack, key.id), key.pack)
+            if verdicts := self.entries.get((group, f"{pack}/{key.id}")):
+                found.setdefault(group, {})[f"{key.pack}/{key.id}"] = tuple(sorted(verdicts))
+        return found
+
+    @classmethod
+    def of(cls, stored: Expected) -> "Baseline":
+        return cls({(group, name): frozenset(v) for group, part in stored.items() for name, v in part.items()})
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":

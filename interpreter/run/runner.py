@@ -16,7 +16,7 @@ from ...dsl.discovery import BUNDLED
 from ...dsl.model import Scenario, is_task
 from ...records.evidence import Exchange
 from ...records.receipt import Key, Receipt, Result
-from ...records.run_folder import RunFolder, RunInfo
+from ...records.run_folder import Expected, RunFolder, RunInfo
 from ...records.spending import Charge
 from ...sandbox import Backend, SandboxError, choose_backend
 from .digests import harness_record, scenario_record
@@ -66,6 +66,8 @@ class Runner:
             again = {id(job.scenario) for job in jobs}
             self.scenarios = [scenario for scenario in scenarios if id(scenario) in again]
         self.jobs = shard(jobs, *options.shard) if options.shard else jobs
+        self.baseline: Expected | None = None
+        """Set it before `run`, to have it stored for the run's reports."""
         self.folder: RunFolder | None = None
         self._results: dict[Key, Result] = {}
 
@@ -192,4 +194,5 @@ class Runner:
             scenarios=tuple(map(scenario_record, self.scenarios)),
             planned=len(self.jobs),
             listings=listings_of(self.harnesses, records, self.scenarios),
+            baseline=self.baseline,
         )

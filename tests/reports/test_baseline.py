@@ -144,6 +144,13 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
+def test_a_run_keeps_its_own_entries_as_they_were_when_it_began(project):
+    project.has(a="fail", b="fail")
+    project.expects(a="pass", other="fail")
+    project.run("--update-baseline", "--out", "run")
+    assert Runs.read([project.folder / "run"]).stored[0].info.baseline == {"puppet": {"pack/a": ("pass",)}}
+
+
 def test_a_recorded_failure_is_quiet_until_it_changes(project):
     project.has(a="pass", b="fail")
     absent = project.run()

@@ -76,7 +76,7 @@ def receipt(name, verdict="pass", harness="agent", model=None, attempt=1, plays=
     return Receipt(Result(Key(pack, name, harness, model, attempt), verdict=verdict, **defaults | fields), tuple(plays))
 
 
-def store(path, receipts, planned=None, shard=None, digest="d", scenarios=None):
+def store(path, receipts, planned=None, shard=None, digest="d", scenarios=None, baseline=None):
     """`scenarios` are the ids of the whole plan, of which a shard holds only some."""
     keys = [one.result.key for one in receipts]
     names = [("pack", name) for name in scenarios] if scenarios else dict.fromkeys((key.pack, key.id) for key in keys)
@@ -90,6 +90,7 @@ def store(path, receipts, planned=None, shard=None, digest="d", scenarios=None):
             {key.harness: HarnessRecord(key.harness.partition("@")[0], None, "p", digest) for key in keys},
             tuple(ScenarioRecord(*name, digest, None) for name in names),
             planned or len(keys),
+            baseline=baseline,
         )
     )
     for one in receipts:
