@@ -43,7 +43,7 @@ def _trajectories(runs: Runs, folder: Path | None) -> Iterator[tuple[Path, dict[
         for variant in receipt.plays:
             name = stem.name + (f"={file_name(variant.label)}" if variant.label else "")
             for play, suffix in ((variant, ""), (variant.twin, "+twin")):
-                steps = _Steps(folder / stem.parent if folder else None).of(play) if play else []
+                steps = _Steps(folder / stem.parent if folder else None, result.key.model).of(play) if play else []
                 if play and steps:
                     path = stem.with_name(f"{name}{suffix}.json")
                     yield path, _well_formed(_trajectory(runs, receipt, play, steps, path, twin=bool(suffix)))
@@ -73,8 +73,8 @@ def _trajectory(runs: Runs, receipt: Receipt, play: Play, steps: list[Step], pat
 
 
 class _Steps:
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, live_model: str | None) -> None:
+        self._folder, self._live_model = folder, live_model
         self._steps: list[Step] = []
         self._calls: dict[str, Step] = {}
         self._unanswered: list[str] = []
@@ -108,7 +108,7 @@ class _Steps:
         elif reply := exchange.reply:
             trouble = _present(error=reply.error and asdict(reply.error), fault=reply.fault, finish=reply.finish)
             step = {
-                "model_name": exchange.model,
+                "model_name": self._live_model or exchange.model,
                 "message": reply.say or "",
                 "llm_call_count": 1,
                 "extra": extra | trouble,

@@ -112,3 +112,9 @@ def test_harbor_accepts_the_trajectories_of_a_real_run(tmp_path):
     count = atif.write_folder(Runs.read([tmp_path / "run"]), tmp_path / "out")
     assert count >= 4
     assert validated(list((tmp_path / "out").rglob("*.json"))) == ["valid"] * count
+
+
+def test_a_live_runs_steps_name_the_model_that_answered(tmp_path):
+    runs = Runs.read([store(tmp_path / "run", [receipt("a", model="live-2", plays=[play("pass")])])])
+    (trajectory,) = map(json.loads, atif.as_lines(runs))
+    assert {step["model_name"] for step in trajectory["steps"] if step["source"] == "agent"} == {"live-2"}
