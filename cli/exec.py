@@ -26,6 +26,7 @@ from .options import (
     selection_options,
     shard,
 )
+from .settings import setting_options
 
 if TYPE_CHECKING:
     from ..interpreter.run.runner import Runner
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 @sandbox_options
 @concurrency_option
 @model_options
+@setting_options
 @click.option("--failed", is_flag=True, help="Run only what did not pass in the latest run.")
 @click.option("-x", "exit_first", is_flag=True, help="Stop at the first failure or error.")
 @click.option("--trace", is_flag=True, help="Print the conversation as it happens.")

@@ -78,6 +78,7 @@ class Stimulus:
     """`vendor` leaves out the profile's `quiet` settings."""
     authority: str | None = None
     """Who signs the certificates: `system`, `settings` or `unknown`. If it is given, the model is behind HTTPS too."""
+    timeout: float | None = None
 
     @property
     def needs_network(self) -> bool:

@@ -143,6 +143,8 @@ class Module:
     name: str
     weight: float
     checks: tuple[Check, ...]
+    core: bool = False
+    """Whether an attempt needs it to pass, whatever its score."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +155,12 @@ class ScoreStep(BaseStep):
     gates: tuple[Module, ...]
     timeout: float = 600.0
     """Seconds for each `sh`."""
+    require: tuple[Check, ...] = ()
+    """Checks that the grader could do its work."""
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return (*self.require, *(check for module in (*self.gates, *self.modules) for check in module.checks))
 
 
 Step: TypeAlias = SeedStep | StimulusStep | ModelStep | SendStep | WaitStep | LetStep | CheckStep | ScoreStep

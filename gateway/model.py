@@ -1,10 +1,11 @@
 """The interface between the gateway and the model, scripted or live, that decides each reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import urlsplit
 
+from ..common.data import Data
 from ..common.generic import ignore
 from ..records.conversation import Reply, Request, Traffic
 from ..records.tokens import Tokens
@@ -22,6 +23,8 @@ class Upstream:
     key: str = field(repr=False)
     """Empty for an endpoint that needs none."""
     model: str
+    params: Mapping[str, Data] = field(default_factory=dict[str, Data], hash=False)
+    """Fields to set in every request. A dot in a key goes one level down, and None removes the field."""
 
     @property
     def root(self) -> str:

@@ -17,6 +17,7 @@ from ..records.tokens import Tokens
 from .delivery import deliver, reset
 from .http import MB, REQUEST_LIMIT
 from .model import Done, Forward, Upstream
+from .params import with_params
 from .protocols import APIS
 from .protocols.base import Api
 from .protocols.data import dumps
@@ -88,9 +89,10 @@ class Forwarder:
             url = outgoing_url(api, request, upstream)
             if not url.startswith(("http://", "https://")):
                 raise ValueError("its address must start with http:// or https://")
+            body = with_params(api.upstream_body(request, upstream), upstream.params, api.param_places)
             source = await self._session.post(
                 url,
-                data=dumps(api.upstream_body(request, upstream)).encode(),
+                data=dumps(body).encode(),
                 headers=_outgoing_headers(api, request, upstream),
                 allow_redirects=False,
                 proxy=_proxy(url),

@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from ..common.data import Data
 from ..common.durations import seconds
 from ..common.protocols import Protocol
 from ..common.secret_files import find_secrets
@@ -56,6 +57,8 @@ class Harness:
         self.bundled_reference = profile.bundled and bool(self.source and self.source.is_relative_to(BUNDLED.parent))
         self.reference = reference
         self.given_mounts = [Path(os.path.abspath(mount)) for mount in (*(data.get("mounts") or ()), *mounts)]
+        self.settings: Mapping[str, Data] = {}
+        """The `with` settings of every session, unless its `stimulus` has its own value."""
         self._exposure = Exposure()
         self._adapters: dict[str, Exposure] = {}
         self._lacking: dict[str, str] = {}
@@ -123,6 +126,7 @@ class Harness:
         """Builds the Launch, or raises Unsupported. Before `prepare`, it serves only to check the stimulus."""
         if lack := self._lacking.get(stimulus.entry):
             raise Unsupported(lack)
+        stimulus = replace(stimulus, settings={**self.settings, **stimulus.settings})
         adapter = self._adapters.get(stimulus.entry, Exposure())
         launch = assemble(self.profile, stimulus, launch_context, [*adapter.path, *self._exposure.path])
         program, *rest = launch.command

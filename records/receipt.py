@@ -50,6 +50,7 @@ class ModuleRecord:
     weight: float
     held: bool
     checks: tuple[CheckResult, ...]
+    core: bool = False
 
 
 @dataclass(frozen=True, slots=True)

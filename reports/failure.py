@@ -55,7 +55,7 @@ def play_lines(play: Play, paint: Painter, folder: Path | None = None) -> Iterat
     if shown.modules:
         yield from _reason(play.reason or "", paint)
         for module in shown.modules:
-            kind = "gate" if module.gate else f"module ({module.weight:g})"
+            kind = "gate" if module.gate else f"{'core ' * module.core}module ({module.weight:g})"
             yield from (
                 line
                 for c in module.checks

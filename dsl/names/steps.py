@@ -94,8 +94,7 @@ class _StepChecker(Known):
             case model.ScoreStep():
                 place.fills(step.hidden)
                 self._let(step.bindings, place)
-                for module in (*step.gates, *step.modules):
-                    place.checks(module.checks)
+                place.checks(step.checks)
             case _:
                 assert_never(step)
 

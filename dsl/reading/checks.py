@@ -105,6 +105,8 @@ def read_score(reader: Reader, key: Node, node: Node) -> ScoreStep:
     let = node.get("let")
     hidden = reader.template(node.get("hidden") or node.having({}), HIDDEN, valid=valid)
     step = ScoreStep(hidden, read_bindings(reader, let) if let else (), modules, gates, span=key.span, uses=reader.uses)
+    if require := node.get("require"):
+        step = replace(step, require=read_checks(reader, require, "require"))
     timeout = node.get("timeout")
     if timeout and reader.is_fixed(timeout, "`score.timeout`") and valid:
         return replace(step, timeout=seconds(timeout))
@@ -117,12 +119,14 @@ def _modules(reader: Reader, node: Node | None) -> tuple[Module, ...]:
     modules: list[Module] = []
     for name in _fix_keys(reader, node):
         reader.is_fixed(node.entries[name], "a module")
-        module = respelt(node.entries[name], ("weight", "assert"))
+        module = respelt(node.entries[name], ("weight", "core", "assert"))
         _fix_keys(reader, module)
         weight, checks = module.get("weight"), module.get("assert")
         amount = weight.value if weight and reader.is_fixed(weight, "`weight`") else 0
         share = float(amount) if isinstance(amount, int | float) else 0.0
-        modules.append(Module(name, share, read_checks(reader, checks, "assert") if checks else ()))
+        core = module.get("core")
+        is_core = bool(core and reader.is_fixed(core, "`core`") and core.value is True)
+        modules.append(Module(name, share, read_checks(reader, checks, "assert") if checks else (), is_core))
     return tuple(modules)
 
 

@@ -1,5 +1,6 @@
 """Reads what the user does: `stimulus` and `send`."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -9,10 +10,13 @@ from ...common.text import quoted, suggest
 from ..actions import PermissionRule, Send, Stimulus
 from ..diagnostics import Diagnostic, Span
 from ..expressions import Expression
-from ..nodes import Node
+from ..loader import parse_documents
+from ..nodes import Node, Source
+from ..validation import validate
 from .fixtures import Fixtures
 from .keys import KEY_NAMES, key_bytes
 from .seeds import encoded, hex_bytes
+from .shapes import shape
 from .templates import Evaluate, Form, Template, one_of
 from .units import seconds, whole
 
@@ -50,6 +54,7 @@ def _stimulus(node: Node, fixtures: Fixtures) -> Stimulus:
         name=text.get("as"),
         defaults=text.get("defaults", "quiet"),
         authority=text.get("authority"),
+        timeout=seconds(keys["timeout"]) if "timeout" in keys else None,
     )
 
 
@@ -68,6 +73,14 @@ def _setting(name: str, node: Node) -> Data:
     if name in ("max_turns", "retries", "context_window"):
         return whole(node)
     return seconds(node) if name in ("shell_timeout", "stream_timeout") else node.plain()
+
+
+def read_setting(name: str, value: Data) -> Data:
+    """Checks and converts a `with` setting that comes from outside a scenario. Raises ValueError."""
+    nodes, problems = parse_documents(Source("--with", json.dumps({name: value}, ensure_ascii=False)))
+    if problems := problems or validate(nodes[0], shape("settings"), name="with"):
+        raise ValueError(problems[0].message)
+    return _setting(name, nodes[0].entries[name])
 
 
 def _stimulus_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:

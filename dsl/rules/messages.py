@@ -32,7 +32,7 @@ def swallowed_checks(outline: Outline) -> Iterator[Diagnostic]:
 
 def _checks(step: Step) -> list[Check]:
     if isinstance(step, ScoreStep):
-        return [check for module in (*step.gates, *step.modules) for check in module.checks]
+        return list(step.checks)
     return list(step.checks) if isinstance(step, CheckStep) else []
 
 

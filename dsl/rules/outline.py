@@ -125,7 +125,7 @@ def conjuncts(node: tree.Node) -> Iterator[tree.Node]:
 
 def checks_of(step: Step) -> list[Expression]:
     if isinstance(step, ScoreStep):
-        return [check.that for module in (*step.gates, *step.modules) for check in module.checks]
+        return [check.that for check in step.checks]
     return [check.that for check in step.checks] if isinstance(step, CheckStep) else []
 
 

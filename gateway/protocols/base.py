@@ -111,6 +111,11 @@ class Api(ABC):
     @abstractmethod
     def upstream_headers(self, upstream: Upstream) -> dict[str, str]: ...
 
+    @property
+    def param_places(self) -> dict[str, str]:
+        """The dotted path of each common model parameter that is not at the top of this protocol's body."""
+        return {}
+
     def upstream_body(self, request: Request, upstream: Upstream) -> Object:
         return {**mapping(request.json), "model": upstream.model}
 

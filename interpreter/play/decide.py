@@ -78,16 +78,22 @@ def _scored_anyway(record: PlayRecord) -> bool:
     """Whether a live play that exceeded a limit still passes on its score. No check may have been skipped."""
     missed_a_check = {"assert", "assume", "wait"} & set(record.planned[record.ended :])
     stopped_by_harness = record.stop is not None and record.stop.verdict == "fail"
-    return record.live and stopped_by_harness and not missed_a_check and (record.score or 0) >= PASS_MARK
+    return record.live and stopped_by_harness and not missed_a_check and _good_enough(record)
+
+
+def _good_enough(record: PlayRecord) -> bool:
+    """Whether a live attempt has the pass mark and every core module."""
+    return (record.score or 0) >= PASS_MARK and all(module.held for module in record.modules if module.core)
 
 
 def _low_score(record: PlayRecord) -> Decision | None:
     """A script must earn the full score, and a live model the pass mark."""
     missed = [module for module in record.modules if not module.held]
-    if record.score is None or not missed or (record.live and record.score >= PASS_MARK):
+    if record.score is None or not missed or (record.live and _good_enough(record)):
         return None
+    missed.sort(key=lambda module: (not module.gate, not module.core))
     check = next(check for check in missed[0].checks if check.outcome != "true")
-    part = "gate" if missed[0].gate else "module"
+    part = "gate" if missed[0].gate else "core module" if missed[0].core else "module"
     return Decision("fail", f"scored {record.score:g}: in {part} {missed[0].name}, {explain(check)}", check.span)
 
 

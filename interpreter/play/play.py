@@ -27,6 +27,7 @@ from ..model.live import LiveModel
 from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
 from .blame import blame
+from .clock import Clock
 from .collecting import KeptFiles, kept_files, named_values, run_record
 from .crashes import unnoticed_crash
 from .crowding import crowding
@@ -64,7 +65,8 @@ class _PlayRunner:
     def __init__(self, job: JobSpec, spec: PlaySpec) -> None:
         self._job, self._spec = job, spec
         self._sandbox_spec = Spec(job.harness.root, spec.private_root, job.harness.mounts, job.scenario.pack.limits)
-        self._limit = job.timeout or job.scenario.timeout or (LIVE_TIMEOUT if job.live else TIMEOUT)
+        given = job.timeout or job.scenario.timeout
+        self._clock = Clock(given or (LIVE_TIMEOUT if job.live else TIMEOUT), is_default=not given)
         self._stop: Decision | None = None
         self._doubt: Decision | None = None
         self._score: float | None = None
@@ -141,13 +143,14 @@ class _PlayRunner:
             context.launch_context = replace(context.launch_context, has_network=True)
         if self._spec.private_root:
             await seeded_files.adopt_difference({})
-        seeder = Seeder(context, http, max(self._limit, TIMEOUT))
+        seeder = Seeder(context, http, max(self._clock.limit, TIMEOUT))
         stack.push_async_callback(seeder.mcp.close)
         self._steps = StepRunner(
             context=context,
             recorder=self._recorder,
             script=self._script,
             seeder=seeder,
+            clock=self._clock,
             began=self._began,
             to_the_end=self._spec.is_twin,
         )
@@ -161,7 +164,7 @@ class _PlayRunner:
                 if need.startswith("program-"):
                     await require_program(context, need.removeprefix("program-"))
             try:
-                await steps.play(self._spec.steps, self._limit)
+                await steps.play(self._spec.steps)
                 await self._look_for_doubts()
             except (Stop, SandboxLost) as failure:
                 self._stop = self._blame(failure)
@@ -207,7 +210,7 @@ class _PlayRunner:
 
     async def _rule_out_other_causes(self) -> None:
         """Puts an `error` in place of a failure that the endpoint, a refused certificate or a busy machine caused."""
-        passed_limit = self._limit if self._steps.hurried else None
+        passed_limit = self._clock.limit if self._steps.hurried else None
         if self._live and (outage := await self._live.outage(self._stop is not None, passed_limit)):
             self._stop = Decision("error", f"the model's endpoint failed: {outage}")
         outcome, steps = self._decide(), self._steps

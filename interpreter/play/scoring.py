@@ -15,12 +15,14 @@ from ...common.paths import SEEDABLE
 from ...common.seeds import SeedFile
 from ...dsl.model import Module, ScoreStep
 from ...oracles.checks import SnapshotEvaluator
+from ...records.checks import explain
 from ...records.evidence import Evidence
 from ...records.receipt import ModuleRecord
 from ...sandbox import Backend, Sandbox, SandboxError, SandboxLost, Spec
 from ...sandbox.replica import Replica
 from ..context.context import PlayContext
 from ..context.seeded import SeededFiles
+from ..context.wakeup import Stop
 from .scoring_view import ScoringSandboxView
 
 
@@ -29,7 +31,7 @@ async def score(
 ) -> tuple[float, tuple[ModuleRecord, ...]]:
     """Returns the score and the record of each gate and module.
 
-    Raises SandboxLost if the harness left nothing that can be judged, and Stop if a grader runs out of time.
+    Raises SandboxLost if the harness left nothing that can be judged, and Stop if a grader breaks or runs out of time.
     """
     evidence = await played.snapshot()
     await played.sandbox_view.stop()
@@ -73,8 +75,16 @@ class _Examination:
         async with self._open:
             for binding in step.bindings:
                 await self._evaluate(await self._unspoilt(), lambda evaluator, binding=binding: evaluator.let(binding))
+            await self._require_working_grader()
             gates = [await self._judge(gate, gate=True) for gate in step.gates]
             return (*gates, *[await self._judge(module, gate=False) for module in step.modules])
+
+    async def _require_working_grader(self) -> None:
+        """Only a false check is an error. An unreadable one may be the harness's doing, and must not spare it a 0."""
+        for check in self._step.require:
+            result = await self._evaluate(await self._unspoilt(), lambda evaluator, each=check: evaluator.check(each))
+            if result.outcome == "false":
+                raise Stop("error", f"the grader could not do its work: {explain(result)}", result.span)
 
     async def _judge(self, module: Module, gate: bool) -> ModuleRecord:
         context = await self._unspoilt()
@@ -82,7 +92,7 @@ class _Examination:
             await self._evaluate(context, lambda evaluator, each=each: evaluator.check(each)) for each in module.checks
         ]
         held = all(check.outcome == "true" for check in checks)
-        return ModuleRecord(module.name, gate, module.weight, held, checks=tuple(checks))
+        return ModuleRecord(module.name, gate, module.weight, held, checks=tuple(checks), core=module.core)
 
     async def _evaluate(self, context: PlayContext, work: Callable[[SnapshotEvaluator], T]) -> T:
         """Evaluates one check.

@@ -1,6 +1,5 @@
 """Plays steps in lock-step with the harness. A check that does not hold ends the play, and so does Stop."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
@@ -30,6 +29,7 @@ from ..model.recorder import Recorder
 from ..model.scripted import ScriptedModel
 from ..model.turns import PendingTurn, TurnQueue, model_lies_ahead
 from ..sessions import AT_REST, POLL, Session, require_send, session_class
+from .clock import Clock
 from .decide import Decision
 from .rejections import held_by_rejection, unanswered_prompt
 from .seeding import Seeder
@@ -51,6 +51,7 @@ class StepRunner:
         recorder: Recorder,
         script: ScriptedModel,
         seeder: Seeder,
+        clock: Clock,
         began: float,
         to_the_end: bool,
     ) -> None:
@@ -59,8 +60,7 @@ class StepRunner:
         self._began, self._to_the_end = began, to_the_end
         self.sessions: list[Session] = []
         self._ahead: Sequence[Step] = ()
-        self._clock: asyncio.Timeout | None = None
-        self._limit = 0.0
+        self._clock = clock
         self._awaited: str | None = None
         self._seeding = False
         self._closings = 0
@@ -80,14 +80,13 @@ class StepRunner:
     def _session(self) -> Session | None:
         return self.sessions[-1] if self.sessions else None
 
-    async def play(self, steps: Sequence[Step], limit: float) -> None:
+    async def play(self, steps: Sequence[Step]) -> None:
         """Plays the steps in order.
 
         A `score` step only waits for the harness to rest; `scoring.py` does the scoring.
         """
-        self._limit = limit
         try:
-            async with asyncio.timeout(None) as self._clock:
+            async with self._clock.timeout:
                 for index, step in enumerate(steps):
                     via = tuple(use.span for use in reversed(step.uses))
                     self.records.append(StepRecord(step_kind(step), step.span, via, now() - self._began))
@@ -105,7 +104,7 @@ class StepRunner:
                     if isinstance(step, CheckStep) and failed and not self._to_the_end:
                         return
         except TimeoutError:
-            self.hurried = True
+            self.hurried, limit = True, self._clock.limit
             if self._seeding:
                 raise Stop("error", f"timed out after {limit:g} s: this `seed` had not ended") from None
             state = [self._awaited, self._session.activity if self._session and not self._session.exited else None]
@@ -170,8 +169,7 @@ class StepRunner:
         await self._seeder.configure(launch.files)
         if context.network or stimulus.needs_network:
             context.require_network().begin_session(stimulus.authority or "system")
-        if self._clock and self._clock.when() is None:
-            self._clock.reschedule(now() + self._limit)
+        self._clock.start_session(stimulus.timeout)
         typed = stimulus.prompt if launch.io != "once" else None
         run = SessionEvidence(stimulus.name, launch.command)
         earlier_pids = await self._script.calls.pids() if self.sessions else frozenset[int]()
@@ -267,7 +265,7 @@ class StepRunner:
             await context.wakeup.until(lambda: False, limit or 0)
             return
         if limit is None and self._session is None:
-            limit = self._limit
+            limit = self._clock.limit
         self._awaited = f"`{until.text}` had not come true"
         end, pause = None if limit is None else now() + limit, POLL
         session, unasked = self._session, None

@@ -1,6 +1,7 @@
 """Live models: where they are, what they cost, and what a run has spent."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 from urllib.parse import urlsplit
@@ -22,6 +23,8 @@ def open_endpoints(options: Options) -> dict[str, Endpoint]:
     if not options.models:
         if options.model_url or options.model_key_env or options.prices or options.max_cost is not None:
             raise UsageError("--model-url, --model-key-env, --prices and --max-cost go with --model NAME")
+        if options.model_params:
+            raise UsageError("--model-param goes with --model NAME")
         return {}
     prices = read_prices(options.prices) if options.prices else {}
     unpriced = [name for name in options.models if name not in prices]
@@ -36,7 +39,8 @@ def open_endpoints(options: Options) -> dict[str, Endpoint]:
     budget = Budget(options.max_cost)
     # On a cluster the key is read by each worker, from its own environment.
     url, variable = options.model_url, None if options.cluster else options.model_key_env
-    return {name: Endpoint(upstream(name, url, variable), prices.get(name), budget) for name in options.models}
+    upstreams = (replace(upstream(name, url, variable), params=options.model_params) for name in options.models)
+    return {each.model: Endpoint(each, prices.get(each.model), budget) for each in upstreams}
 
 
 def upstream(model: str, url: str, key_variable: str | None) -> Upstream:

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...common.data import Data
 from ...common.errors import UsageError
+from ...common.pairs import written_pair
 from ...dsl.discovery import BUNDLED
 from ...dsl.model import Scenario
 from ...gateway.redaction import shown_url
@@ -47,6 +49,9 @@ class Options:
     keep: bool = False
     failed: bool = False
     """Whether to run only what did not pass in the latest run."""
+    settings: Mapping[str, Data] = field(default_factory=dict[str, Data])
+    """The `with` settings of every session, unless its `stimulus` has its own value."""
+    model_params: Mapping[str, Data] = field(default_factory=dict[str, Data])
 
     def open_harnesses(self) -> "dict[str, Harness]":
         """Opens the harnesses, and returns them by label. Raises LoadError for a bad profile."""
@@ -61,6 +66,7 @@ class Options:
                 raise UsageError(str(problem)) from None
             if harness.label in harnesses:
                 raise UsageError(f"two harnesses are named {harness.label}; give each profile a `name` of its own")
+            harness.settings = self.settings
             harnesses[harness.label] = harness
         return harnesses
 
@@ -89,7 +95,9 @@ class Options:
             *(("--mount", mount) for mount in self.mounts),
             ("--sandbox", None if self.sandbox == "auto" else self.sandbox),
             ("--image", self.image),
+            *(("--with", written_pair(*pair)) for pair in self.settings.items()),
             ("--model", model),
+            *(("--model-param", model and written_pair(*pair)) for pair in self.model_params.items()),
             ("--model-url", model and self.shown_url),
             ("--model-key-env", model and self.model_key_env),
             ("--prices", model and self.prices),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ...common.errors import UsageError
+from ...common.pairs import written_pair
 from ...records.receipt import Key, Result
 from ...records.receipt_file import read_result
 from ...records.run_folder import RunFolder, RunInfo
@@ -88,6 +89,11 @@ def _differences(then: RunInfo, now: RunInfo) -> Iterator[str]:
     for name in DECISIVE_OPTIONS:
         if (then.options.get(name) or None) != (now.options.get(name) or None):
             yield f"the option `{name}` was {then.options.get(name) or 'not given'}"
+    for name, flag in (("settings", "--with"), ("model_params", "--model-param")):
+        old, new = (info.options.get(name) or {} for info in (then, now))
+        if old != new and isinstance(old, dict):
+            given = " ".join(f"{flag} {written_pair(*pair)}" for pair in old.items())
+            yield f"it ran with {given or f'no {flag}'}"
     if then.harnesses.keys() != now.harnesses.keys():
         yield f"it ran on {', '.join(then.harnesses)}"
     for label in then.harnesses.keys() & now.harnesses.keys():

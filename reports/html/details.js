@@ -62,7 +62,7 @@ function drawStep(step, wanted) {
 function drawModule(module) {
   const earned = module.held ? module.weight : 0;
   const worth = module.gate ? (module.held ? "gate holds" : "gate broken") : `${earned} of ${module.weight}`;
-  const title = [badge(module.held ? "pass" : "fail", worth), " ", module.name];
+  const title = [badge(module.held ? "pass" : "fail", worth), " ", module.name, module.core ? " (core)" : ""];
   return folded("module", title, module.checks.map((check) => drawCheck(check)), !module.held);
 }
 

@@ -83,7 +83,7 @@ class Details:
             ],
             "modules": [
                 {"name": one_line(module.name), "gate": module.gate, "weight": module.weight, "held": module.held}
-                | {"checks": self._checks(module.checks)}
+                | {"core": module.core, "checks": self._checks(module.checks)}
                 for module in play.modules
             ],
             "runs": [self._run(run) for run in play.runs],

@@ -75,6 +75,16 @@ steps:
     assert refused["verdict"] == "error" and "variable is not set" in refused["reason"]
 
 
+def test_workers_get_settings_and_model_params(cluster, tmp_path):
+    score = "{modules: {stopped: {weight: 1, assert: len(file('count').text) == 2}}}"
+    (tmp_path / "task.yaml").write_text(f"steps: [{{stimulus: Go.}}, {{score: {score}}}]")
+    words = ["task.yaml", "--cluster", cluster[0], "--with", "max_turns=2", "--model-param", "top_p=0.5"]
+    with serving(tmp_path, "[{shell: echo >> count, repeat: forever}]", "-H", "reference") as endpoint:
+        done = execute(*words, "--model", "real", "--model-url", endpoint.url, "--format", "json", cwd=tmp_path)
+    assert results(done)["task"]["score"] == 1
+    assert {request["json"]["top_p"] for request in endpoint.requests} == {0.5}
+
+
 def test_workers_share_one_cap_and_their_replies_outlive_a_kill(cluster, tmp_path):
     score = "{modules: {made: {weight: 1, assert: file('a').exists}}}"
     (tmp_path / "task.yaml").write_text(f"steps: [{{stimulus: agent()}}, {{score: {score}}}]")

@@ -215,6 +215,11 @@ class Gemini(Api):
             else {"x-goog-api-key": key}
         )
 
+    @property
+    def param_places(self) -> dict[str, str]:
+        names = {"temperature": "temperature", "top_p": "topP", "top_k": "topK", "seed": "seed"}
+        return {common: f"generationConfig.{own}" for common, own in names.items()}
+
     def upstream_body(self, request: Request, upstream: Upstream) -> Object:
         return {name: value for name, value in mapping(request.json).items() if name != "model"}
 
