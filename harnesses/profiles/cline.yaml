@@ -51,10 +51,9 @@ entries:
     resume: {}
     formats: null
 
-modes:
+modes:                                        # `--plan` is not `read-only`, because it runs any command that is not on its short blocklist
   unrestricted: *unrestricted
   ask: {args: [--auto-approve, "false"]}
-  read-only: {args: [--plan]}
 # No `hooks`: they answer in JSON, and exit code 2 blocks nothing. No `commands`: its workflows have no place for arguments.
 mcp:
   files:
@@ -89,7 +88,9 @@ tools:
   read: {name: read_files, arguments: {files: [{path: "{{ absolute }}"}]}}
   write:
     name: editor
-    arguments: {path: "{{ absolute }}", new_text: "{{ content if current is none else unsupported('its tool cannot replace a file') }}"}
+    arguments:
+      path: "{{ absolute if current is none else unsupported('its tool cannot replace a file') }}"
+      new_text: "{{ unsupported('its tool takes at most 6000 characters') if content | string | length > 6000 else content }}"
   edit: {name: editor, arguments: {path: "{{ absolute }}", old_text: "{{ old }}", new_text: "{{ new }}"}}
   shell: {name: run_commands, arguments: {commands: ["{{ command }}"]}}
   glob: {shell: "rg --files --glob {{ pattern | shell }}"}

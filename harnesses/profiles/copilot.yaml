@@ -12,7 +12,7 @@ env:                                          # with a provider of the user's ow
 files:
   ~/.copilot/config.json: {json: {trustedFolders: ["{{ dirs.workspace }}"]}}
 quiet:
-  env: {COPILOT_AUTO_UPDATE: "false"}
+  env: {COPILOT_OFFLINE: "true"}                 # no sign-in, telemetry or updates
   files: {~/.copilot/settings.json: {json: {banner: never}}}
 
 entries:
@@ -24,8 +24,8 @@ entries:
     io: terminal
     command: [copilot]
     ready: "commands"
-    busy: Working.*esc
-    interrupt: [Escape]
+    busy: Working.*esc|esc esc (interrupt|edit prompt)
+    interrupt: [Escape, Escape]
     close: /exit
     approval:
       start: '(?m)^╭─+╮$'
@@ -116,8 +116,9 @@ tools:                                        # no `fetch`: it refuses the priva
     arguments: {name: delegated, description: Delegated task, prompt: "{{ prompt }}", agent_type: "{{ agent or 'general-purpose' }}", mode: sync}
 
 side_requests:
+  compaction: {when: [{last: Please create a detailed summary of the conversation so far}]}
   other: {when: [{tools: false}]}
 notes: ['^\s*<system_(reminder|notification)>']
 failure: "<shellId: \\S+ completed with exit code -?[1-9]\\d*>\\s*\\z|\\A(Path .* (does not|already) exist|Parent directory .* does not exist|\
-  No match found|Multiple matches found|Failed to |MCP server '|Tool '.*' does not exist|Permission (denied|to run this tool was denied)|\
-  Denied by |The user rejected|Multiple validation errors|Invalid |\"\\w+\": (Required|Expected))"
+  No match found|Multiple matches found|Failed to fetch |MCP server '|Tool '.*' does not exist|Permission (denied|to run this tool was denied)|\
+  Denied by |The user rejected|Multiple validation errors|\"\\w+\": (Required|Expected))"

@@ -145,7 +145,8 @@ side_requests:
   title: {when: [{tools: false, system: title generator}]}
   compaction: {when: [{tools: false, last: <conversation>}]}
 notes: ['^\s*<(system-reminder|environment_details)>']
-failure_hidden: [shell]                       # a command's exit code is not in its result
+failure_hidden: [shell, mcp]                  # a result holds neither a command's exit code nor `isError`
 failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(Error: )?(Model tried to call unavailable|File (not found|.* not found)|Could not find oldString|\
   Found multiple matches|No changes to apply|Cannot read binary|\\w+: FileSystem\\.|The arguments provided to the tool are invalid|\
   The \\S+ tool was called with invalid|The user (rejected|has specified a rule)|Tool execution aborted)"
+timing: {first_request: 60s, never_asked: 15s}   # after the first prompt, it loads for a while and does not look busy

@@ -24,9 +24,7 @@ entries:
     command: [kimi]
   terminal:
     io: terminal
-    command:
-      - kimi
-      - "{{ unsupported('a resumed session keeps its old mode') if '--continue' in args and '--auto' not in args else args }}"
+    command: [kimi]
     ready: "context:"
     busy: '(?m)^ *[🌑-🌘⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]'
     interrupt: [Escape]
@@ -42,6 +40,7 @@ entries:
     modes:
       unrestricted: {args: [--auto]}
       ask:                                    # by default it does not ask about a write inside a git repository
+        command: [kimi, "{{ unsupported('a resumed session keeps its old mode') if '--continue' in args else args }}"]
         files: &ask-about-writes
           ~/.kimi-code/config.toml: {toml: {permission: {rules: [{decision: ask, pattern: Write}, {decision: ask, pattern: Edit}]}}}
     formats: null
