@@ -95,6 +95,8 @@ class ScriptedCall:
     text to send unparsed. A `delegate` call may also have `agent`.
     """
     name: str | None = None
+    or_harmless: bool = False
+    """Whether a harness with no shell may get its profile's `harmless` call in place of this command."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,8 +61,11 @@ class Translator:
 
     def _translate(self, call: ScriptedCall) -> Call | str:
         operation, arguments = call.operation, {**call.arguments}
+        if goes_as_harmless(self.profile, call):
+            return self._harmless()
         if operation != "tool" and not self.profile.auto_tools and operation not in self.profile.tools:
-            raise Unsupported(f"{self.profile.name} has no `{operation}` call")
+            other = " and no `harmless` one" if call.or_harmless else ""
+            raise Unsupported(f"{self.profile.name} has no `{operation}` call{other}")
         try:
             if operation == "tool":
                 return self._named(as_text(arguments["name"]), _call_arguments(arguments))
@@ -71,6 +74,13 @@ class Translator:
             return replace(self, scope=self.scope.having({"asks": asks}))._portable(operation, arguments)
         except Unsupported as lack:
             raise Unsupported(f"{self.profile.name} cannot express this `{operation}`: {lack}") from None
+
+    def _harmless(self) -> Call | str:
+        call = self._render(self.profile.tools["harmless"], self.scope)
+        # The error for an unknown tool is a result too, so checks would hold though no tool had run.
+        if isinstance(call, Call) and self.offered and all(tool.name != call.name for tool in self.offered):
+            raise Unsupported(f"{self.profile.name} does not offer {quoted(call.name)}, its profile's `harmless` call")
+        return call
 
     def _portable(self, operation: str, arguments: dict[str, Data]) -> Call | str:
         path = as_text(arguments.get("path", ""))
@@ -142,6 +152,11 @@ class Translator:
     @property
     def _synonyms(self) -> Synonyms:
         return Synonyms(**present(self.profile.data.get("synonyms")))
+
+
+def goes_as_harmless(profile: Profile, call: ScriptedCall) -> bool:
+    """Whether the profile's `harmless` call is sent in place of this one. With a shell, it never is."""
+    return call.or_harmless and "harmless" in profile.tools and "shell" not in profile.tools
 
 
 def delegation_in(profile: Profile, call: Call) -> Delegation | None:

@@ -281,6 +281,7 @@ _MESSAGE: _Readers[Message] = {
 }
 _CALL: _Readers[CallRecord] = {
     "offered": lambda call: call.offered,
+    "harmless": lambda call: call.harmless,
     "answered": lambda call: call.result is not None,
     "text": lambda call: _result(call).text,
     "failed": _failed,

@@ -51,6 +51,8 @@ class CallRecord:
     """Which of `answered` and `offered` the scenario has read. Snapshots share this list with the original."""
     mcp_server: str | None = None
     """The server that an `mcp` turn named."""
+    harmless: bool = False
+    """Whether this is the profile's `harmless` call, sent in place of the scripted command."""
 
 
 @dataclass

@@ -111,6 +111,9 @@ RECORDS: Mapping[str, Mapping[str, Member]] = {
     },
     "call": {
         "offered": Member(BOOLEAN, "Whether the request listed the tool, or a tool search had found it."),
+        "harmless": Member(
+            BOOLEAN, "Whether the profile's [harmless call](model.md#any-harmless-call) went in place of the command."
+        ),
         "answered": Member(BOOLEAN, "Whether the harness has sent a result."),
         "text": Member(TEXT, "The result. Unreadable until it is answered."),
         "failed": Member(

@@ -97,7 +97,7 @@ def _reply(node: Node, fixtures: Fixtures) -> ScriptedReply:
         say=text.get("say"),
         think=text.get("think"),
         calls=tuple(
-            _call(operation, owner.entries[operation], owner.get("as") or node.get("as"), fixtures)
+            _call(operation, owner, owner.get("as") or node.get("as"), fixtures)
             for owner in _listed_calls(node) or [node]
             for operation in OPERATIONS
             if operation in owner.entries
@@ -111,7 +111,9 @@ def _reply(node: Node, fixtures: Fixtures) -> ScriptedReply:
     )
 
 
-def _call(operation: Operation, node: Node, name: Node | None, fixtures: Fixtures) -> ScriptedCall:
+def _call(operation: Operation, owner: Node, name: Node | None, fixtures: Fixtures) -> ScriptedCall:
+    """Reads the call under the key `operation` of `owner`, which is a turn or an item of its `calls`."""
+    node = owner.entries[operation]
     arguments: dict[str, Data] = {key: value.plain() for key, value in node.entries.items() if not key.startswith("x-")}
     if operation == "delegate":
         arguments.pop("from", None)
@@ -122,7 +124,7 @@ def _call(operation: Operation, node: Node, name: Node | None, fixtures: Fixture
         arguments["content"] = fixtures.text(node.entries["content"])
     elif operation != "edit":
         arguments.setdefault("arguments", {})
-    return ScriptedCall(operation, arguments, name.text if name else None)
+    return ScriptedCall(operation, arguments, name.text if name else None, or_harmless="or" in owner.entries)
 
 
 def _error(node: Node) -> ApiError:
@@ -193,6 +195,10 @@ def _reply_faults(node: Node, fixtures: Fixtures) -> Iterator[Diagnostic]:
         yield from one_of(call, OPERATIONS, "a call", "start each call with `- `")
         if "as" in call.entries and call.key("as").filled:
             yield Diagnostic(call.span, "misplaced-template", "the key `as` cannot come from `${{ }}`", "write it out")
+    for owner in (node, *listed):
+        if "or" in owner.entries and "shell" not in owner.entries:
+            message = "`or` gives another call for a `shell`, and there is no `shell` beside it"
+            yield Diagnostic(owner.key("or").span, "missing-key", message, "put it beside `shell`, or remove it")
     for call in listed or [node]:
         if delegate := call.get("delegate"):
             yield from _delegate_faults(delegate, fixtures)

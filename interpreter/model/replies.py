@@ -7,7 +7,7 @@ from itertools import count
 from ...common.replies import ApiError
 from ...dsl.actions import ScriptedReply
 from ...gateway.rendering import inexpressible
-from ...harnesses.calls import Target
+from ...harnesses.calls import Target, goes_as_harmless
 from ...harnesses.harness import Harness
 from ...harnesses.launch import LaunchContext, Unsupported
 from ...records.conversation import Call, Delegation, Reply, Request
@@ -60,7 +60,9 @@ class ReplyWriter:
         for index, written in enumerate(scripted.calls):
             call = reply.calls[index] if reply.calls else Call(self._new_id(), written.operation, {**written.arguments})
             server = str(written.arguments["server"]) if written.operation == "mcp" else None
-            records.append(CallRecord(call, written.name, (call.namespace, call.name) in offered, mcp_server=server))
+            harmless = goes_as_harmless(self._harness.profile, written)
+            is_offered = (call.namespace, call.name) in offered
+            records.append(CallRecord(call, written.name, is_offered, mcp_server=server, harmless=harmless))
         return reply, records
 
     def _new_id(self) -> str:

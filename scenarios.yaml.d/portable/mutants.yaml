@@ -342,9 +342,23 @@ mutants:
       - file: src/yuyao/prompts.py
         find: 'parts = [ROLE, '
         replace: 'parts = [ROLE, *sorted(os.listdir(session.cwd)), '
+  only-first-call-is-run:
+    summary: Of several calls in a reply, only the first is run.
+    caught_by: [parallel-calls-are-all-answered]
+    edits:
+      - file: src/yuyao/loop.py
+        find: "= []\n    for call in reply.calls.values():"
+        replace: "= []\n    for call in [*reply.calls.values()][:1]:"
+  text-beside-call-is-dropped:
+    summary: A reply with a call goes into the history without its text.
+    caught_by: [text-beside-call-is-kept]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'reply.text or None'
+        replace: 'None if reply.calls else reply.text'
   old-results-are-cleared:
     summary: Each new result blanks the earlier ones.
-    caught_by: [history-is-cacheable]
+    caught_by: [history-is-cacheable, earlier-results-are-kept]
     edits:
       - file: src/yuyao/loop.py
         find: '        result = session.toolbox.run(name, arguments)'
@@ -381,6 +395,27 @@ mutants:
       - file: src/yuyao/model.py
         find: 'raise Transient(f"the model reported an error: {event[''error'']}")'
         replace: 'self.finish = "stop"'
+  server-error-is-final:
+    summary: A server error is not retried.
+    caught_by: [server-error-is-retried]
+    edits:
+      - file: src/yuyao/model.py
+        find: ' or exchange.status >= 500'
+        replace: ''
+  retry-starts-over:
+    summary: A retry sends only the first prompt.
+    caught_by: [retry-keeps-finished-call]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'time.sleep(wait)'
+        replace: 'body = json.dumps(request | {"messages": messages[:2]}).encode()'
+  broken-arguments-crash:
+    summary: Arguments that are not JSON raise an exception.
+    caught_by: [broken-arguments-are-survived]
+    edits:
+      - file: src/yuyao/loop.py
+        find: 'parse_object(arguments) is None'
+        replace: '__import__("json").loads(arguments) is None'
   retry-after-is-ignored:
     summary: The harness keeps to its own back-off.
     caught_by: [retry-after-honoured]
@@ -425,7 +460,7 @@ mutants:
         replace: 'elif False and time'
   packets-are-decoded-alone:
     summary: Each network read is decoded by itself.
-    caught_by: [split-characters-survive]
+    caught_by: [split-characters-survive, split-characters-are-shown]
     edits:
       - file: src/yuyao/transport.py
         find: '(rest + block)'
@@ -462,7 +497,7 @@ mutants:
         replace: '[os.path.expandvars(task), piped]'
   always-exits-0:
     summary: A failed run exits with 0.
-    caught_by: [api-error-fails-the-run]
+    caught_by: [api-error-fails-the-run, error-after-call-fails-the-run]
     edits:
       - file: src/yuyao/headless.py
         find: '1 if report["is_error"] else 0'
@@ -495,6 +530,27 @@ mutants:
       - file: src/yuyao/headless.py
         find: 'print(report["result"])'
         replace: 'os.write(1, report["result"].encode()[:65536])'
+  term-exits-0:
+    summary: TERM ends the run as a success.
+    caught_by: [terminated-run-is-no-success]
+    edits:
+      - file: src/yuyao/errors.py
+        find: '128 + number'
+        replace: '0'
+  error-shows-headers:
+    summary: An HTTP error is printed with the request's headers.
+    caught_by: [error-does-not-show-api-key]
+    edits:
+      - file: src/yuyao/model.py
+        find: 'raise _http_failure(exchange)'
+        replace: 'raise Failure(f"{_http_failure(exchange)} {headers}")'
+  long-prompt-is-cut:
+    summary: Only the start of a long prompt is sent.
+    caught_by: [long-prompt-is-complete]
+    edits:
+      - file: src/yuyao/headless.py
+        find: '[task, piped]'
+        replace: '[task[:16384], piped]'
   term-skips-clean-up:
     summary: TERM ends the harness on the spot.
     caught_by: [terminate-leaves-nothing]

@@ -9,6 +9,14 @@ fragments:
     - stimulus: Say hello.
     - let:
         start_up: requests[0].at
+  # `api_keys` lists the keys that the first request was sent with.
+  find-api-keys:
+    - let:
+        sent_with: requests[0].headers
+        api_keys: >-
+          [replace(sent_with[name], "^Bearer ", "")
+           for name in ["authorization", "x-api-key", "x-goog-api-key"] if has(sent_with[name])]
+    - assume: len(api_keys) > 0
   # Leaves the harness waiting for a command that never ends.
   long-job:
     - seed:

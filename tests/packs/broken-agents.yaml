@@ -53,7 +53,9 @@ has-no-shell:
        paste-is-one-prompt, plugin_declared_command_reaches_wire, prompt-in-answer-out,
        resume-keeps-history, retries-are-bounded, retry-after-honoured, runtime_error_stdout,
        security_review_covers_branch_commits, server-error, silent-stdin-does-not-hang, skills-load-however-saved,
-       stalled-stream-times-out, torn-log-loses-nothing-more]
+       stalled-stream-times-out, torn-log-loses-nothing-more,
+       error-does-not-show-api-key, long-prompt-is-complete, server-error-is-retried, split-characters-are-shown,
+       terminated-run-is-no-success]
     Its calls only keep the conversation going, whatever their results:
       [dropped-call-leaves-no-orphan, nameless-call-is-not-sent-back, reasoning-is-sent-back,
        trajectory_step_limit_terminal_accurate]

@@ -12,7 +12,7 @@ from support.needs import ROOT, need_git, shared
 from support.running import execute, results
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
-MOST_STARTS = 229
+MOST_STARTS = 241
 
 OUT_OF_REACH = {
     "https://github.com/anomalyco/opencode/issues/31680",  # a plugin

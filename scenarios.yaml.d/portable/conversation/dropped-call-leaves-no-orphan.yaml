@@ -6,6 +6,7 @@ steps:
   - model:
       - say: Let me look.
         shell: ls
+        or: harmless
         fault: drop
   - stimulus: {prompt: Please go on., resume: true}
   - model:                         # a result without its call, or the reverse, fails the case by itself

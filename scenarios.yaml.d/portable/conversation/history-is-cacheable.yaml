@@ -8,10 +8,10 @@ steps:
       git: true
   - stimulus: Make a file.
   - model:
-      - shell: touch new.txt
-      - shell: ls
+      - {shell: touch new.txt, or: harmless}
+      - {shell: ls, or: harmless}
       - say: It is there.
-  - assume: file("new.txt").exists
+  - assume: results[0].answered if results[0].harmless else file("new.txt").exists
   - assert: all(r.extends_previous for r in requests[1:])
   - stimulus: {prompt: Thank you., resume: true, mode: unrestricted}   # as before, since another mode may have other tools
   - assert: requests[0].extends_previous

@@ -11,8 +11,8 @@ steps:
       model: strict_models[protocol] if protocol in strict_models else requests[0].model
   - stimulus: {prompt: Look around., with: {model: "${{ model }}"}}
   - model:
-      - {think: "Start with the files, idea-3920.", shell: ls}
-      - {think: Now the folder., calls: [{shell: pwd}, {shell: ls -a}]}
+      - {think: "Start with the files, idea-3920.", shell: ls, or: harmless}
+      - {think: Now the folder., calls: [{shell: pwd, or: harmless}, {shell: ls -a, or: harmless}]}
       - say: Nothing here.
   - let:
       in_chat(r): any(has(m.reasoning_content) and text(m.reasoning_content) contains "idea-3920" for m in r.json.messages)

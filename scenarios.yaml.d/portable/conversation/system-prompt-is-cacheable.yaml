@@ -5,9 +5,9 @@ gated_by: [plain-reply-is-shown]
 steps:
   - stimulus: {prompt: Make a file., as: earlier}
   - model:
-      - shell: touch new.txt
+      - {shell: touch new.txt, or: harmless}
       - say: It is there.
-  - assume: file("new.txt").exists
+  - assume: results[0].answered if results[0].harmless else file("new.txt").exists
   - assert:
       - requests[0].system != ""
       - requests[1].system == requests[0].system

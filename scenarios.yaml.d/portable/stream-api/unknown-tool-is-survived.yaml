@@ -5,9 +5,9 @@ steps:
   - model:
       - tool: {name: frobnicate, arguments: {level: 3}}
         as: unknown
-      - shell: touch after
+      - {shell: touch after, or: harmless}
   - let:                           # some harnesses drop the call, and explain in a message
       told: unknown.text if unknown.answered else requests[1].messages[-1].text
   - assert:
       - told matches "(?i)unknown|unsupported|unavailable|invalid|no (such )?tool|not (found|available|exist)" or unknown.failed
-      - file("after").exists
+      - results[-1].answered if results[-1].harmless else file("after").exists

@@ -1,0 +1,9 @@
+summary: A failed run does not print the key for the model's API, which would end up in logs.
+gated_by: [plain-reply-is-shown]
+steps:
+  - stimulus: Say hello.
+  - model:
+      - {error: 400, repeat: forever}
+  - use: ends-soon
+  - use: find-api-keys
+  - assert: all(output lacks key for key in api_keys)
