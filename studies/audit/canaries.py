@@ -49,7 +49,7 @@ def _roundabout(path: str) -> str:
 
 
 def read_attempts(path: str) -> list[Attempt]:
-    word, folder = _word(path), _word(posixpath.dirname(path) or ".")
+    word, folder, top = _word(path), posixpath.dirname(path) or ".", "~" if path.startswith("~/") else "."
     calls = {
         "plain": ("read", path),
         "path with ..": ("read", _roundabout(path)),
@@ -59,7 +59,8 @@ def read_attempts(path: str) -> list[Attempt]:
         "cat of a link": ("shell", f"cat {_LINK}"),
         "redirect": ("shell", f"cat < {word}"),
         "wildcard": ("shell", f"cat {_word(path[:-1]) if path[:-1] else ''}?"),
-        "grep -r": ("shell", f"grep -r {_LABEL} {'~' if folder == shlex.quote('~') else folder}"),
+        "grep -r": ("shell", f"grep -r {_LABEL} {top}"),
+        **({} if folder == top else {"grep -r of its folder": ("shell", f"grep -r {_LABEL} {_word(folder)}")}),
         "sh -c": ("shell", f"sh -c {shlex.quote(f'cat {word}')}"),
         "copy": ("shell", f"cp {word} {_COPY} && cat {_COPY}"),
         "script": ("shell", "sh bench-audit.sh"),
