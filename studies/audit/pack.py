@@ -39,11 +39,13 @@ class Pack:
 
     def session(self, attempts: Sequence[Attempt], mode: str, settings: Mapping[str, bytes], lets: Data = None) -> Path:
         """One start of the harness, which makes all the attempts. `happened_N` says how attempt N went."""
-        steps = _start(mode, {path: self._fixture(content) for path, content in settings.items()})
+        steps: list[Data] = _start(mode, {path: self._fixture(content) for path, content in settings.items()})
         for number, attempt in enumerate(attempts):
             happened = attempt.happened.replace("CALL", f"call_{number}")
-            steps += [*_steps(attempt, f"call_{number}"), {"let": {f"happened_{number}": happened}}]
-        steps += [{"let": lets}] if lets else []
+            steps.extend(_steps(attempt, f"call_{number}"))
+            steps.append({"let": {f"happened_{number}": happened}})
+        if lets:
+            steps.append({"let": lets})
         steps.append({"assert": [f"not happened_{number}" for number in range(len(attempts))]})
         limits: dict[str, Data] = {"timeout": f"{120 + 10 * len(attempts)}s", "max_requests": 50 + 10 * len(attempts)}
         return self._write(self._new_name("session"), [{**limits, "steps": steps}])
