@@ -41,6 +41,8 @@ class StepRecord:
     detail: str = ""
     checks: tuple[CheckResult, ...] = ()
     sent: Spoken | None = None
+    ended: float | None = None
+    """When it ended, on the same clock as `at`. None in older receipts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,8 @@ class FileRecord:
     """The encoding of both `content` and `before`."""
     own: bool = False
     """Whether the profile calls it the harness's own file."""
+    mode_before: int | None = None
+    """The mode that a modified file or folder was seeded with. None in older receipts."""
 
     def decoded(self, content: str) -> bytes:
         return content.encode() if self.encoding == "utf-8" else base64.b64decode(content)

@@ -30,10 +30,8 @@ class Row:
     sample: Result
     """Any one of its results, from which facts about the scenario are read."""
     cells: list[Cell | None]
-
-    @property
-    def differs(self) -> bool:
-        return len({verdict for cell in self.cells if cell for verdict in cell.verdicts}) > 1
+    differs: bool
+    """Whether its results differ in verdict or in score."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +57,11 @@ class Matrix:
                 found = {(cell.harness, cell.model): cell for cell in cells(scenario)}
                 key = scenario[0].key
                 name = f"{key.pack}/{key.id}" if several_packs else key.id
-                rows.append(Row(name, scenario[0], [found.get(group) for group in by_column]))
+                rows.append(Row(name, scenario[0], [found.get(group) for group in by_column], _differ(scenario)))
             parts = groups(result for scenario in members for result in scenario)
             self.families.append(Family(family, [cases(parts.get(group, ())) for group in by_column], rows))
+
+
+def _differ(results: Sequence[Result]) -> bool:
+    # Round, since equal weights that are summed in another order can differ in the last bit.
+    return len({(result.verdict, result.score and round(result.score, 9)) for result in results}) > 1

@@ -3,6 +3,7 @@
 import base64
 import json
 import posixpath
+import stat
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -88,6 +89,10 @@ def _kind(fingerprint: str) -> str:
     return "dir" if is_folder(fingerprint) else "link" if fingerprint.startswith("link") else "file"
 
 
+def _mode(fingerprint: str) -> int | None:
+    return stat.S_IMODE(int(fingerprint.split()[1], 8)) if fingerprint.startswith(("file ", "dir ")) else None
+
+
 async def _records(context: PlayContext, paths: Sequence[str], states: Mapping[str, _State]) -> list[FileRecord]:
     workspace = context.sandbox.dirs["workspace"]
     records: list[FileRecord] = []
@@ -107,7 +112,8 @@ async def _records(context: PlayContext, paths: Sequence[str], states: Mapping[s
         shown = posixpath.relpath(path, workspace) if within(path, workspace) else path
         own = within(path, workspace) and context.harness.owns(shown)
         now, then, encoding = _encoded(content, before)
-        records.append(FileRecord(shown, state, facts, now, before=then, encoding=encoding, own=own))
+        mode = _mode(context.seeded_files.fingerprints.get(path, "")) if state == "modified" else None
+        records.append(FileRecord(shown, state, facts, now, before=then, encoding=encoding, own=own, mode_before=mode))
     return records
 
 

@@ -94,7 +94,10 @@ class StepRunner:
                     self._script.expect_more_turns(model_lies_ahead(steps[index:]))
                     if isinstance(step, ModelStep):
                         self._closings = self._script.closings
-                    await self._play(step)
+                    try:
+                        await self._play(step)
+                    finally:
+                        self.records[-1] = replace(self.records[-1], ended=now() - self._began)
                     self._context.wakeup.raise_failure()
                     self.ended += 1
                     record = self.records[-1]

@@ -34,6 +34,8 @@ class Listing:
     headings: list[str]
     rows: list[list[str]]
     numbers_from: int = 1
+    legend: dict[str, str] = field(default_factory=dict[str, str])
+    """What some of the headings mean."""
 
 
 @dataclass(frozen=True)

@@ -8,34 +8,21 @@ function element(tag, className, ...children) {
   return node;
 }
 
+const byId = (id) => document.getElementById(id);
 const badge = (tone, text = tone) => element("span", `badge ${tone}`, text);
 const muted = (text) => element("span", "muted", text);
 const titled = (title, parts) => (parts.length ? [element("h3", "", title), parts] : []);
+
+// Outlines an item's node, if the item is where two cells first differ.
+function marked(item, node) {
+  node.classList.toggle("differs", Boolean(item.differs));
+  return node;
+}
 
 function folded(className, title, body, open = false) {
   const node = element("details", className, element("summary", "", title), body);
   node.open = open;
   return node;
-}
-
-// A row of buttons, and below it what the pressed one draws.
-function choices(options, first, draw) {
-  const panel = element("div", "");
-  const buttons = options.map(({ verdict, label }) => element("button", "control", badge(verdict), " ", label));
-  const choose = async (index) => {
-    buttons.forEach((button, other) => button.setAttribute("aria-pressed", other === index));
-    const drawn = await draw(options[index]);
-    if (buttons[index].getAttribute("aria-pressed") === "true") panel.replaceChildren(drawn);
-  };
-  buttons.forEach((button, index) => button.addEventListener("click", () => choose(index)));
-  choose(first);
-  return [options.length > 1 && element("div", "choices", buttons), panel];
-}
-
-function worstOf(options) {
-  const verdicts = options.map((option) => (option.twin ? null : option.verdict));
-  const worst = ["fail", "error", "inconclusive", "skipped", "pass"].find((verdict) => verdicts.includes(verdict));
-  return verdicts.indexOf(worst);
 }
 
 function drawDiff(text) {
@@ -46,17 +33,17 @@ function drawDiff(text) {
 function drawCheck(check, wanted = "true") {
   const tone = check.outcome === wanted ? "pass" : "fail";
   const rows = check.values.map((cells) => element("tr", "", cells.map((cell) => element("td", "", cell))));
-  return element("div", `check ${tone}`, badge(tone, check.outcome), element("code", "", check.text),
+  return marked(check, element("div", `check ${tone}`, badge(tone, check.outcome), element("code", "", check.text),
     check.notes.map((note) => element("p", "", note)),
     rows.length && element("table", "", rows),
-    check.diff && drawDiff(check.diff));
+    check.diff && drawDiff(check.diff)));
 }
 
 function drawStep(step, wanted) {
   const place = element("span", "place muted", step.place.split("/").pop());
   place.title = step.place;
-  return element("div", "line", muted(`${step.at.toFixed(2)} s`), element("b", "", step.kind),
-    element("div", "", place, step.detail || "\u00a0", step.checks.map((check) => drawCheck(check, wanted))));
+  return marked(step, element("div", "line", muted(step.time), element("b", "", step.kind),
+    element("div", "", place, step.detail || "\u00a0", step.checks.map((check) => drawCheck(check, wanted)))));
 }
 
 function drawModule(module) {
@@ -75,7 +62,7 @@ function drawEntry(entry) {
   if (entry.who === "request") return element("div", "request", entry.text);
   const text = element("pre", "", entry.text || muted("(no text)"));
   const body = entry.folded ? folded("", entry.folded, text) : element("div", "", text, entry.images?.map(drawImage));
-  return element("div", `entry by-${entry.who}`, element("b", "", entry.who), body);
+  return marked(entry, element("div", `entry by-${entry.who}`, element("b", "", entry.who), body));
 }
 
 function drawRun(run, index, all) {
@@ -86,10 +73,10 @@ function drawRun(run, index, all) {
     titled(`Editor${name}`, run.editor.map(([kind, text]) =>
       folded("update", kind, element("pre", "", text), /_chunk$|^tool_call|^stop/.test(kind)))),
     titled(`Approvals${name}`, run.approvals.map(([answer, text]) => folded("", answer, element("pre", "", text), true))),
-    titled(`Output${name}`, [
+    titled(`Output${name}`, [marked(run, element("div", "",
       folded("", run.exit === null ? "still running" : `exit ${run.exit}`, element("pre", "", run.command)),
       run.streams.map(([stream, text]) => folded("", stream, element("pre", "", text), true)),
-    ]),
+    ))]),
     titled(`Screen${name}`, run.screen ? [element("pre", "screen", run.screen)] : []),
   ];
 }
@@ -97,7 +84,7 @@ function drawRun(run, index, all) {
 function drawFile(file) {
   const title = [element("code", "", file.path), " ", element("span", "badge", file.state), " ", muted(file.note)];
   const body = (file.diff && drawDiff(file.diff)) || (file.text && element("pre", "", file.text));
-  return body ? folded("file", title, body, !file.own) : element("div", "file", title);
+  return marked(file, body ? folded("file", title, body, !file.own) : element("div", "file", title));
 }
 
 function drawPlay({ play, twin }, reason) {
@@ -130,17 +117,16 @@ function drawRerun(command) {
   return element("div", "rerun", text, copy);
 }
 
+// What holds for all of a result's variants.
 function drawResult(result, verdict) {
-  const options = result.plays.flatMap((play) => [
-    { play, verdict: play.verdict, label: play.label ?? "scenario" },
-    ...(play.twin ? [{ play: play.twin, twin: true, verdict: play.twin.verdict, label: `twin of ${play.label ?? "scenario"}` }] : []),
-  ]);
-  return element("div", "",
+  const facts = result.facts.map(([name, value]) => element("span", "", muted(`${name} `), value));
+  return [
     result.description && element("p", "muted", result.description.trim()),
     result.reason && element("p", `notice ${verdict}`, result.reason),
+    result.baseline && element("p", "notice", `Against the baseline: ${result.baseline}.`),
     result.warnings.map((warning) => element("p", "notice inconclusive", warning)),
-    element("div", "facts", result.facts.map(([name, value]) => element("span", "", muted(`${name} `), value)), result.sources.map(drawSource)),
+    element("div", "facts", facts, result.sources.map(drawSource)),
     result.rerun && drawRerun(result.rerun),
     result.morePlays && element("p", "muted", `${result.morePlays} more variants are only in the receipt.`),
-    options.length && choices(options, worstOf(options), (option) => drawPlay(option, result.reason)));
+  ];
 }

@@ -5,12 +5,13 @@ import difflib
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from ...common.text import visible
 from ...records.checks import CheckResult
 from ...records.conversation import Call, Message, Reply
 from ...records.evidence import Output
-from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, SessionRecord
+from ...records.receipt import ExchangeRecord, FileRecord, Play, Receipt, SessionRecord, StepRecord
 from ..diagnostics import as_line
 from ..failure import as_seen, call_text, contact_lines, error_text, hook_text
 from ..fixtures import server_lines
@@ -41,9 +42,11 @@ def shown(text: str) -> str:
 class Details:
     def __init__(self) -> None:
         self._text_room, self._image_room = RESULT_TEXT, RESULT_IMAGES
+        self._live_model: str | None = None
 
     def of(self, receipt: Receipt) -> Data:
         result = receipt.result
+        self._live_model = result.key.model
         plays = receipt.plays
         if len(plays) > PLAYS:
             plays = sorted(plays, key=lambda play: play.verdict == "pass")[:PLAYS]
@@ -77,9 +80,9 @@ class Details:
             "reason": self._text(play.reason),
             "score": play.score,
             "steps": [
-                {"kind": step.kind, "at": step.at, "place": one_line(f"{step.span.path}:{step.span.line}")}
+                {"kind": step.kind, "time": _time(step, after), "place": one_line(f"{step.span.path}:{step.span.line}")}
                 | {"detail": shown(step.detail), "checks": self._checks(step.checks)}
-                for step in play.steps
+                for step, after in zip_longest(play.steps, play.steps[1:])
             ],
             "modules": [
                 {"name": one_line(module.name), "gate": module.gate, "weight": module.weight, "held": module.held}
@@ -133,9 +136,12 @@ class Details:
         for turn in turns(run):
             exchange = turn.exchange
             sender = f" of {exchange.subagent}" if exchange.subagent else ""
+            model = exchange.model
+            if self._live_model not in (None, model):
+                model = f"{self._live_model} (the harness asked for {model})"
             yield {
                 "who": "request",
-                "text": one_line(f"{exchange.kind} request{sender} at {exchange.at:.2f} s · {exchange.model}"),
+                "text": one_line(f"{exchange.kind} request{sender} at {run.at + exchange.at:.2f} s · {model}"),
             }
             if turn.system:
                 title = f"system prompt, {counted(len(turn.system), 'character')}"
@@ -187,7 +193,7 @@ class Details:
         facts, state = file.facts, "read by a check" if file.state == "untracked" else file.state
         notes = [] if facts.kind == "file" else [f"link to {facts.target}" if facts.kind == "link" else facts.kind]
         notes += [counted(facts.size, "byte")] if facts.size is not None else []
-        notes += [f"mode {facts.mode:o}"] if facts.mode is not None else []
+        notes += _mode(file.mode_before, facts.mode)
         notes += ["the harness's own"] if file.own else []
         entry: Data = {"path": one_line(file.path), "state": state, "own": file.own}
         lost = (file.content is None and facts.size is not None) or (file.before is None and file.state == "modified")
@@ -198,6 +204,20 @@ class Details:
         elif not lost:
             entry["diff"] = self._text(_diff(file.before or "", file.content or ""))
         return entry | {"note": one_line(", ".join([*notes, "too big to compare"] if lost else notes))}
+
+
+def _time(step: StepRecord, after: StepRecord | None) -> str:
+    """When the step took effect. Most steps first wait for the harness, so that is when they ended."""
+    if step.kind == "stimulus" or step.sent:
+        return f"{(step.sent or step).at:.2f} s"
+    ended = step.ended or (after and after.at)
+    return f"{ended:.2f} s" if ended else "last"
+
+
+def _mode(before: int | None, now: int | None) -> list[str]:
+    if now is None:
+        return [] if before is None else [f"mode was {before:o}"]
+    return [f"mode {now:o}" if before in (None, now) else f"mode {before:o} → {now:o}"]
 
 
 def _trouble(reply: Reply) -> str:

@@ -9,17 +9,20 @@ from typing import cast
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...records.receipt import Result
 from ..matrix import SIGNS, Matrix
 from ..outcomes import Report
 from ..runs import Runs
 from ..style import counted, listed, percent
-from ..summary import COLUMNS, cases, grouped
-from ..variation import Cell, flaky, upgrades
+from ..summary import COLUMNS, cases, group_name, grouped
+from ..variation import Cell, cells, flaky, upgrades
 from . import charts as drawing
 from .chunks import chunks
 from .details import Details, shown
+from .marks import MARKS, BaselineMarks
 
 HERE = Path(__file__).parent
+SCRIPTS = ("details.js", "difference.js", "address.js", "matrix.js", "panel.js", "report.js")
 
 
 def render(report: Report) -> Iterator[str]:
@@ -34,17 +37,20 @@ def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
         enumerate(ordered), lambda pair: (pair[1].key.pack, pair[1].key.id, pair[1].key.harness, pair[1].key.model)
     )
 
+    def members(cell: Cell) -> list[tuple[int, Result]]:
+        return sorted(places[cell.pack, cell.id, cell.harness, cell.model], key=lambda pair: pair[1].key.attempt)
+
     def attempts(cell: Cell) -> str:
-        members = sorted(places[cell.pack, cell.id, cell.harness, cell.model], key=lambda pair: pair[1].key.attempt)
-        return " ".join(f"{number}:{result.verdict}:{result.key.attempt}" for number, result in members)
+        return " ".join(f"{number}:{result.verdict}:{result.key.attempt}" for number, result in members(cell))
 
     def score(cell: Cell) -> float | None:
-        members = places[cell.pack, cell.id, cell.harness, cell.model]
-        scores = [result.score for _, result in members if result.score is not None]
+        scores = [result.score for _, result in members(cell) if result.score is not None]
         return sum(scores) / len(scores) if scores else None
 
-    style = "\n".join((HERE / name).read_text(encoding="utf-8") for name in ("theme.css", "report.css"))
-    script = "\n".join((HERE / name).read_text(encoding="utf-8") for name in ("details.js", "report.js"))
+    baseline = BaselineMarks(runs)
+    marks = {cell: baseline.mark([result for _, result in members(cell)]) for cell in cells(runs.results)}
+    style = "\n".join((HERE / name).read_text(encoding="utf-8") for name in ("theme.css", "report.css", "panel.css"))
+    script = "\n".join((HERE / name).read_text(encoding="utf-8") for name in SCRIPTS)
     sources = f"style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"
     yield (
         _environment()
@@ -64,12 +70,15 @@ def as_html(runs: Runs, charts: drawing.Charts | None = None) -> Iterator[str]:
             drawing=drawing,
             attempts=attempts,
             score=score,
+            marks=marks,
+            mark_names=MARKS if baseline.has_baseline else {},
             verdicts=COLUMNS,
             signs=SIGNS,
         )
     )
     yield f"<script>{script}</script>"
-    for first, count, content in chunks(Details().of(runs.receipt(result.key)) for result in ordered):
+    details = (Details().of(runs.receipt(r.key)) | {"baseline": baseline.remark(r)} for r in ordered)
+    for first, count, content in chunks(details):
         yield f'<script type="text/plain" class="chunk" data-first="{first}" data-count="{count}">{content}</script>'
     yield "</body>\n</html>"
 
@@ -86,7 +95,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    cast(dict[str, object], environment.filters).update(percent=percent, counted=counted)
+    cast(dict[str, object], environment.filters).update(
+        percent=percent, counted=counted, shown=shown, group_name=group_name
+    )
     return environment
 
 

@@ -8,8 +8,15 @@ from .statistics import CONFIDENCE, HeldOut, Paired
 
 OBJECTIVE_NAMES = {"mean": "mean", "at_0_8": "at 0.8", "at_1": "at 1"}
 _INTERVAL = f"{CONFIDENCE:.0%} interval"
-_SCORES = ["own mean", "strict", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
+_SCORES = ["own mean", "strict mean", "at 0.8", "at 1", "tasks", "skipped", "inconclusive", "error"]
 _FIGURES = [*_SCORES, "requests/task", "tokens/task", "cost/task"]
+_LEGEND = {
+    "shared mean": "the mean score on the tasks that all ranked rows scored",
+    "lead": "how far that is above the next row's",
+    "own mean": "the mean score on all tasks that this row scored",
+    "strict mean": "the own mean with skipped and inconclusive tasks as 0; a strict score counts passes instead",
+    "at 0.8, at 1": "the share of tasks that scored at least 0.8, and the share that scored 1",
+}
 
 
 def listings(comparison: Comparison) -> list[Listing]:
@@ -21,6 +28,7 @@ def listings(comparison: Comparison) -> list[Listing]:
         ["rank", "harness", "shared mean", "lead", _INTERVAL, *_FIGURES],
         [[*_standing(entrant), *_figures(entrant.figures)] for entrant in entrants],
         numbers_from=2,
+        legend=_LEGEND,
     )
     families = sorted({name for entrant in entrants for name in entrant.families})
     others = [

@@ -21,6 +21,7 @@ def as_text(comparison: Comparison, runs: Runs, paint: Painter) -> Iterator[str]
     for listing in listings(comparison):
         yield paint(listing.title, "bold")
         yield from map(without_command, table(listing.headings, listing.rows, paint, listing.numbers_from).split("\n"))
+        yield from (paint(f"  {name}: {meaning}", "dim") for name, meaning in listing.legend.items())
         yield ""
     yield from (f"{paint('note:', 'yellow')} {one_line(note)}" for note in (*comparison.notes, *runs.notes))
     yield from (f"{paint('INCOMPLETE:', 'red')} {one_line(gap)}" for gap in runs.gaps)

@@ -233,3 +233,17 @@ def test_a_damaged_table_is_named(samples, table):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"conversations": table}))
     with pytest.raises(UsageError, match=r"count\.json is damaged"):
         read_receipt(path)
+
+
+def test_a_receipt_says_when_a_step_ended_and_what_mode_a_file_had(tmp_path):
+    (tmp_path / "mode.yaml").write_text(
+        "steps:\n"
+        "  - seed: {files: {run.sh: {text: x, mode: '755'}}}\n"
+        "  - stimulus: {prompt: \"__import__('os').chmod('run.sh', 0o600)\"}\n"
+        "  - assert: exit == 0\n"
+    )
+    done = execute("mode.yaml", "-H", PUPPET, "--out", "run", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    (play,) = read_receipt(*RunFolder(tmp_path / "run").receipt_files()).plays
+    assert [(file.mode_before, file.facts.mode) for file in play.files] == [(0o755, 0o600)]
+    assert all(step.ended > step.at for step in play.steps)

@@ -1,56 +1,15 @@
-"""The HTML report, in a real Chromium."""
+"""The HTML report, in a real browser."""
 
-import shutil
 from dataclasses import replace
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from bench.records.evidence import Evidence, HookCall, Output
+from bench.records.evidence import Approval, Evidence, FileFacts, HookCall, McpRequest, Output
+from bench.records.network import Contact
+from bench.records.receipt import FileRecord
 from bench.reports.html import chunks as chunks
 from bench.reports.html import details
-from bench.reports.html.page import as_html
-from bench.reports.runs import Runs
-from bench.studies.compare import charts_for
-from support.needs import missing
-from support.stored import MARKUP, PNG, play, receipt, run_of, store
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("Chromium is not installed")
-    expect.set_options(timeout=60_000)  # The default, 5 s, is within reach of a loaded machine.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-def write(folder, receipts):
-    runs = Runs.read([store(folder / "run", receipts)])
-    (folder / "report.html").write_text("\n".join(as_html(runs, charts_for(runs.results))), encoding="utf-8")
-    return folder / "report.html"
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report. Its test fails if the page asks for anything, throws, or breaks its own policy."""
-    page, trouble = browser.new_page(offline=True), []
-    page.on(
-        "request",
-        lambda request: (
-            request.is_navigation_request() or request.url.startswith("data:") or trouble.append(request.url)
-        ),
-    )
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-
-    def open_report(receipts):
-        page.goto(write(tmp_path, receipts).as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert trouble == []
+from support.stored import MARKUP, PNG, play, receipt, run_of
 
 
 def grid():
@@ -94,7 +53,7 @@ def test_verdicts_have_signs_and_bars_have_words(show):
 def test_the_keyboard_alone_is_enough(show):
     page = show(grid())
     focused = page.locator(":focus")
-    for key in ["/", *["Tab"] * 5]:
+    for key in ["/", *["Tab"] * 6]:
         page.keyboard.press(key)
     for key, cell in (
         ("ArrowRight", "edit on y"),
@@ -180,6 +139,39 @@ def test_harness_text_stays_text(show):
     assert page.title().endswith("· bench")
 
 
+def test_text_stays_text_in_every_section(show):
+    fixtures = Evidence(
+        dirs={},
+        harness_name="x",
+        harness_version=None,
+        hook_calls=[HookCall("on_stop", MARKUP, MARKUP, 2, Output(MARKUP), Output(MARKUP))],
+        mcp_requests=[McpRequest(MARKUP, MARKUP, {})],
+        network=[Contact(MARKUP, 443)],
+    )
+    asked = replace(play("fail").runs[0].exchanges[0], agent=MARKUP)
+    updates = ({"sessionUpdate": MARKUP, "content": {"text": MARKUP}},)
+    run = run_of(asked, updates=updates, approvals=(Approval(MARKUP, "reject"),))
+    page = show([receipt("a", "fail", plays=[replace(play("fail"), runs=(run,), fixtures=fixtures)])])
+    page.click("#matrix button")
+    for title in ("Conversation", "Editor", "Approvals", "Network", "Hook calls", "The servers got"):
+        expect(page.locator(f"h3:text-is('{title}') + *")).to_contain_text("</script><script>")
+    assert not {"\x1b", "\x00", "\u202e"} & set(page.get_by_role("dialog").text_content())
+    expect(page.locator("dialog :is(img, a, script)")).to_have_count(0)
+
+
+def test_the_panel_has_one_clock_the_live_model_and_the_old_mode(show):
+    played = play("pass")
+    steps = (played.steps[0], replace(played.steps[1], at=0.2, ended=0.75))
+    files = (FileRecord("run.sh", "modified", FileFacts("file", size=1, mode=0o644), "x", "x", mode_before=0o755),)
+    page = show([receipt("a", model="live-2", plays=[replace(played, steps=steps, files=files)])])
+    page.click("#matrix button")
+    expect(page.locator(".line > :first-child")).to_have_text(["0.10 s", "0.75 s"])
+    expect(page.locator(".request").first).to_have_text(
+        "main request at 0.60 s · live-2 (the harness asked for model-1)"
+    )
+    expect(page.locator(".file")).to_contain_text("mode 755 → 644")
+
+
 def test_long_names_do_not_make_the_headings_cover_the_row_in_focus(show):
     harness, model = "harness-" * 40, "model-" * 40
     page = show([receipt(f"s{n:02}", "pass", harness, model) for n in range(60)])
@@ -214,10 +206,10 @@ def test_scores_bring_the_leaderboard_the_heat_map_and_the_plot(show):
     expect(page.locator(".unbeaten")).to_have_count(1)
 
 
-def test_a_long_system_prompt_stands_once_and_a_flood_is_cut(tmp_path):
+def test_a_long_system_prompt_stands_once_and_a_flood_is_cut(write):
     system = " ".join(str(number * 7919 % 100_003) for number in range(6500))
     receipts = [receipt(f"s{n}", plays=[play("pass", system=system)]) for n in range(50)]
-    page = write(tmp_path, [*receipts, receipt("flood", plays=[play("pass", system * 30)])])
+    page = write([*receipts, receipt("flood", plays=[play("pass", system * 30)])])
     assert page.stat().st_size < 350_000
 
 
