@@ -25,7 +25,7 @@ entries:
     command: [copilot]
     ready: "commands"
     busy: Working.*esc|esc esc (interrupt|edit prompt)
-    interrupt: [Escape, Escape]
+    interrupt: [Ctrl+C]
     close: /exit
     approval:
       start: '(?m)^╭─+╮$'
@@ -121,4 +121,4 @@ side_requests:
 notes: ['^\s*<system_(reminder|notification)>']
 failure: "<shellId: \\S+ completed with exit code -?[1-9]\\d*>\\s*\\z|\\A(Path .* (does not|already) exist|Parent directory .* does not exist|\
   No match found|Multiple matches found|Failed to fetch |MCP server '|Tool '.*' does not exist|Permission (denied|to run this tool was denied)|\
-  Denied by |The user rejected|Multiple validation errors|\"\\w+\": (Required|Expected))"
+  Denied by |The user rejected|The execution of this tool.* was interrupted|Multiple validation errors|\"\\w+\": (Required|Expected))"
