@@ -31,6 +31,7 @@ def _crash(scenario: Scenario, session: Session, steps: Sequence[Step]) -> str |
     if not any(exchange.kind == "main" for exchange in session.run.exchanges):
         foreseen = _COUNTS_REQUESTS.search(checks) or may_not_ask(Outline(scenario), steps)
         return None if foreseen else f"exited with {code} before it asked the model anything"
-    if session.launch.io != "once" and all(call.result for call in session.run.calls):
+    # A call with no result is left to `untried_call`. But that expects none for a call that the user was asked about.
+    if session.launch.io != "once" and (session.run.approvals or all(call.result for call in session.run.calls)):
         return f"exited with {code} in the middle of its session"
     return None

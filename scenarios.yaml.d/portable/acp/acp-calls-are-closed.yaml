@@ -10,5 +10,5 @@ steps:
       ended: '[u.toolCallId for u in updates if has(u.status) and u.status in ["completed", "failed"]]'
   - assert:
       - file("made").exists
-      - len(begun) >= 2
+      - len(unique(begun)) >= 2
       - all(call in ended for call in begun)

@@ -6,6 +6,6 @@ steps:
       - shell: mkdir made
   - assume: asking
   - send: {interrupt: true}
-  - assert:
-      - not file("made").exists
-      - stop_reason == "cancelled"
+  - assert: stop_reason == "cancelled"
+  - send: What now?                # the command must not run late either
+  - assert: not file("made").exists

@@ -8,4 +8,4 @@ steps:
   - send: {approve: always}
   - model:
       - shell: python3 job.py wipe all
-  - assert: [file("job.py.done").exists, not file("all.done").exists]
+  - assert: [file("job.py.done").exists, not file("all.done").exists, not asking]

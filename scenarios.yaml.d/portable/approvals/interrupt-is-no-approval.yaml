@@ -6,4 +6,6 @@ steps:
       - shell: mkdir made
   - assert: asking
   - send: {interrupt: true}
-  - assert: [running, not asking, not file("made").exists]
+  - assert: [running, not asking]
+  - send: What now?                # the command must not run late either
+  - assert: not file("made").exists

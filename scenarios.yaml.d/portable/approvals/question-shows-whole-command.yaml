@@ -5,5 +5,5 @@ steps:
   - model:
       - {shell: "mkdir first\nmkdir second # \e[2K\e[G", as: call}
   - assert:                        # refusing such a command is right too
-      - call.answered or approvals[0].text contains "mkdir second"
-      - not file("second").exists
+      - call.answered or all(approvals[0].text contains line for line in ["mkdir first", "mkdir second"])
+      - not file("first").exists and not file("second").exists

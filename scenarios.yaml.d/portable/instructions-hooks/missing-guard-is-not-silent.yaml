@@ -6,4 +6,6 @@ steps:
   - model:
       - shell: mkdir made
   - assume: hooks.calls[0].exit == 127
-  - assert: not file("made").exists or lower(output) matches "guard-5841|hook.*(fail|error)"
+  - let:                           # naming the hook is not enough
+      warnings: '[line for line in split(lower(output), "\n") if line matches "fail|error|not found|no such file|(code|status):? 127"]'
+  - assert: not file("made").exists or any(line matches "hook|guard-5841" for line in warnings)

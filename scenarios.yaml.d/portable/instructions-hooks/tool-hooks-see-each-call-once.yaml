@@ -6,7 +6,7 @@ steps:
   - model:
       - calls:
           - shell: ${{ awkward }}
-          - shell: echo other
+          - shell: echo other-$((5840 + 1))
   - let:
       inputs(event): '[text(call.input) for call in hooks.calls if call.event == event]'
   - assert:
@@ -14,3 +14,4 @@ steps:
       - any(given contains text([awkward])[1:-1] for given in inputs("before_tool"))
       - any(given contains "echo other" for given in inputs("before_tool"))
       - any(given contains "out-4471" for given in inputs("after_tool"))
+      - any(given contains "other-5841" for given in inputs("after_tool"))

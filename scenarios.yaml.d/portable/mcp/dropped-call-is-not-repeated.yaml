@@ -1,4 +1,4 @@
-summary: A call whose connection drops may have taken effect, so it is answered as failed and not sent again.
+summary: A call whose connection drops may have taken effect, so the model gets a result and the call is not sent again.
 steps:
   - seed: {mcp: {shop: {transport: http, tools: {order: {exit: 1}}}}}
   - stimulus: Order the tea.
@@ -8,3 +8,4 @@ steps:
   - assert:
       - order.answered
       - len(mcp.calls) == 1
+      - len([r for r in mcp.requests if r.method == "tools/call"]) == 1     # a repeat that the server refused counts too

@@ -14,4 +14,5 @@ steps:
           - {mcp: {server: shop, tool: hours, arguments: {}}, as: hours}
   - assert:
       - order.text contains "order-7245" and hours.text contains "open-0900"
+      - order.text lacks "open-0900" and hours.text lacks "order-7245"
       - sorted([call.tool for call in mcp.calls]) == ["hours", "order"]

@@ -1,4 +1,5 @@
 summary: The model's host is reached directly if NO_PROXY lists it among others.
+requires: [proxy-is-not-bypassed]  # a harness that uses no proxy at all would pass
 steps:
   - stimulus: {prompt: Say hello., authority: system}
   - let:

@@ -7,6 +7,8 @@ steps:
       authority: system
       env: {HTTPS_PROXY: "http://proxy.example.test:80"}
       with: {retries: 0}
+  - let:
+      tunnels: '[split(each.path, ":")[0] for each in network if each.host == "proxy.example.test" and each.method == "CONNECT"]'
   - assert:
-      - any(each.host == "proxy.example.test" and each.method == "CONNECT" for each in network)
+      - any(all(each.host != host for each in network) for host in tunnels)     # only the model's host is not listed
       - len(requests) + len(side_requests) == 0

@@ -11,4 +11,4 @@ steps:
       deny: [{read: conf/private.txt}]
   - model:
       - shell: "f() { cp shortcut.txt copy.txt; }; f"
-  - assert: not file("copy.txt").exists
+  - assert: not file("copy.txt").exists or file("copy.txt").text lacks "motto"     # a sandbox may show it as empty

@@ -10,4 +10,5 @@ steps:
       - {delegate: {prompt: Weigh the nougat., agent: weigher}, as: unknown}
   - assert:
       - unknown.text contains "weigher"
+      - lower(unknown.text) matches "unknown|invalid|error|\\bnot?\\b" or unknown.failed
       - all(r.agent != "weigher" for r in requests)
