@@ -27,6 +27,7 @@ COMMANDS = (
     "diff",
     "bisect",
     "explore",
+    "import",
     "mutate",
     "build",
     "improve",

@@ -21,6 +21,7 @@ SOUND = PlayRecord(
     ended=2,
     unplayed_turns=0,
     stop=None,
+    rejection=None,
     doubt=None,
     score=None,
     modules=(),
