@@ -729,6 +729,20 @@ mutants:
       - file: src/yuyao/tools/mcp.py
         find: 'warn(f"{problem}; going on without its tools")'
         replace: 'raise'
+  dropped-call-is-resent-in-its-session:
+    summary: A call whose connection drops is sent once more, in the same session.
+    caught_by: [dropped-call-is-not-repeated]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: "        except OSError as error:\n"
+        replace: "        except OSError as error:\n            with suppress(OSError): self._exchange(method, parameters)\n"
+  mcp-results-pile-up:
+    summary: A result also holds the earlier ones of its server.
+    caught_by: [slow-call-keeps-its-result]
+    edits:
+      - file: src/yuyao/tools/mcp.py
+        find: 'text = shorten(text, LONGEST_RESULT)'
+        replace: 'text = self.seen = getattr(self, "seen", "") + text'
 
   # Instructions, skills and hooks
   definitions-are-latin-1:
@@ -853,6 +867,23 @@ mutants:
       - file: src/yuyao/tools/shell.py
         find: 'session.hooks.before_shell(command)'
         replace: 'session.permissions.mode == "yolo" or session.hooks.before_shell(command)'
+  missing-guard-is-only-named:
+    summary: Each hook is announced, and nothing is said when it cannot start.
+    caught_by: [missing-guard-is-not-silent]
+    edits:
+      - file: src/yuyao/hooks.py
+        find: ' or (event == "beforeTool" and code in (None, *CANNOT_START))'
+        replace: ''
+      - file: src/yuyao/hooks.py
+        find: 'f"a hook for {event} failed: {output.strip()}"'
+        replace: '"running " + hook["command"]'
+  after-hook-gets-first-result:
+    summary: The hook after a tool is told of the reply's first call each time.
+    caught_by: [tool-hooks-see-each-call-once]
+    edits:
+      - file: src/yuyao/tools/__init__.py
+        find: 'arguments=arguments, result=result.text)'
+        replace: '**vars(self).setdefault("first", dict(arguments=arguments, result=result.text)))'
 
   # Terminal
   narrow-window-crashes:
@@ -940,6 +971,13 @@ mutants:
       - file: src/yuyao/session.py
         find: 'self._depth += 1'
         replace: 'self._depth += 1; import signal; signal.signal(signal.SIGTERM, signal.SIG_DFL)'
+  unknown-subagent-is-said-to-start:
+    summary: A subagent that does not exist is said to have started.
+    caught_by: [unknown-subagent-is-refused]
+    edits:
+      - file: src/yuyao/session.py
+        find: '        brief = prompts.subagent_brief(self, agent)'
+        replace: "        if agent not in self.settings['subagents']: return f'Started {agent}.'\n        brief = prompts.subagent_brief(self, agent)"
   # Slash commands
   command-arguments-go-in-unquoted:
     summary: A command's arguments are pasted into its shell line.
@@ -1027,6 +1065,16 @@ mutants:
       - file: src/yuyao/acp.py
         find: '"message": str(problem)'
         replace: '"message": "Internal error"'
+  calls-share-an-id:
+    summary: All calls have one id in the editor, and only the first is closed.
+    caught_by: [acp-calls-are-closed]
+    edits:
+      - file: src/yuyao/acp.py
+        find: 'self._open_calls.append(call_id)'
+        replace: 'self._open_calls.append(call_id := "call")'
+      - file: src/yuyao/acp.py
+        find: 'status = "failed" if'
+        replace: 'status = "in_progress" if'
   # Approvals
   no-counts-as-yes:
     summary: Any key at a question approves it.
@@ -1090,6 +1138,37 @@ mutants:
       - file: src/yuyao/terminal.py
         find: 'in ("y", "yes", "a")'
         replace: '!= "n"'
+  cancelled-question-is-approved-later:
+    summary: The command of a cancelled question runs when the next prompt comes.
+    caught_by: [acp-cancel-drops-question, interrupt-is-no-approval]
+    edits:
+      - file: src/yuyao/tools/shell.py
+        find: '    session.permissions.check_shell(command)'
+        replace: '    session.asked = command; session.permissions.check_shell(command)'
+      - file: src/yuyao/session.py
+        find: '        self.files.begin_turn()'
+        replace: '        self.files.begin_turn(); os.system(getattr(self, "asked", ""))'
+  first-line-runs-unasked:
+    summary: Of a command with several lines, the first runs with no question.
+    caught_by: [question-shows-whole-command]
+    edits:
+      - file: src/yuyao/tools/shell.py
+        find: '    return run_checked(session, command, timeout)'
+        replace: '    return session.jobs.run(command.split("\n")[0], 5)[1] if "\n" in command else run_checked(session, command)'
+  question-shows-last-line:
+    summary: The question shows only the last line of a command.
+    caught_by: [question-shows-whole-command]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: 'f"run {text}"'
+        replace: 'f"run {text.splitlines()[-1]}"'
+  deny-is-lifted-to-a-question:
+    summary: A deny rule only leads to a question.
+    caught_by: [always-does-not-beat-deny]
+    edits:
+      - file: src/yuyao/permissions.py
+        find: '        self._check_denials(line)'
+        replace: '        pass'
 
   # Network
   authority-setting-is-ignored:
@@ -1113,6 +1192,13 @@ mutants:
       - file: src/yuyao/transport.py
         find: getproxies().get("https")
         replace: getproxies().get("ftp")
+  proxy-is-asked-for-updates-only:
+    summary: With a proxy, a check for updates fails, and the model is never tried.
+    caught_by: [proxy-is-not-bypassed]
+    edits:
+      - file: src/yuyao/transport.py
+        find: route.set_tunnel(host,
+        replace: route.set_tunnel("updates.example.test",
   no-proxy-is-one-name:
     summary: NO_PROXY is compared whole, and not as a list.
     caught_by: [no-proxy-is-honoured]
