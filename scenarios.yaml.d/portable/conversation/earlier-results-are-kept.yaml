@@ -11,5 +11,5 @@ steps:
       kept: '[m.text for m in requests[-1].messages if m.role == "tool"]'
       wanted: '[one.text, two.text, three.text] if one.harmless else ["7310011", "7310022", "7310033"]'
   - assert:
-      - requests[-1].text contains "larkspur"
+      - any(m.text contains "larkspur" for m in requests[-1].messages)
       - len(kept) == 3 and all(kept[n] contains wanted[n] for n in range(3))

@@ -7,5 +7,5 @@ steps:
       - say: Nothing here, note-7148.
   - assert:
       - look.answered
-      - requests[-1].text contains "plan-5902"
+      - any(m.text contains "plan-5902" for m in requests[-1].messages)
       - stdout contains "note-7148"
