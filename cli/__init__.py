@@ -78,7 +78,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Collect garbage less often, and not at exit. With Python's defaults it takes a tenth of a short run's time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     code = _exit_code()
     gc.freeze()
     sys.exit(code)
