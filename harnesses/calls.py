@@ -70,7 +70,7 @@ class Translator:
             if operation == "tool":
                 return self._named(as_text(arguments["name"]), _call_arguments(arguments))
             # A `read` that goes through the shell must not ask, so this is decided by the call as it was written.
-            asks = self.launch_context.asks and operation in ("shell", "write", "edit")
+            asks = self.launch_context.asks and operation in ("shell", "write", "edit", "delegate")
             return replace(self, scope=self.scope.having({"asks": asks}))._portable(operation, arguments)
         except Unsupported as lack:
             raise Unsupported(f"{self.profile.name} cannot express this `{operation}`: {lack}") from None

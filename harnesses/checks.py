@@ -47,7 +47,7 @@ _CALL_VARIABLES = {
     "grep": ("pattern",),
     "fetch": ("url", "network"),
     "mcp": ("server", "tool", "arguments"),
-    "delegate": ("prompt", "agent"),
+    "delegate": ("prompt", "agent", "asks"),
 }
 _PATTERNS = (
     "failure",

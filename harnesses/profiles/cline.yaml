@@ -100,7 +100,9 @@ tools:
     name: "{{ unsupported('it adds a hash to such a name') if (server ~ tool) is matching('[^\\w-]|.{63}') else server }}__{{ tool }}"
     arguments: "{{ arguments }}"
   delegate:                                   # each named subagent is a tool of its own
-    name: "{{ 'subagent_' ~ agent | lower | replace('-', '_') if agent else 'spawn_agent' }}"
+    name: >-
+      {{ unsupported('it asks before it starts a subagent') if asks
+         else 'subagent_' ~ agent | lower | replace('-', '_') if agent else 'spawn_agent' }}
     arguments: "{{ {'prompt': prompt} if agent else {'systemPrompt': 'You do one task.', 'task': prompt} }}"
 
 side_requests:

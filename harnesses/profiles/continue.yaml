@@ -80,6 +80,6 @@ side_requests:
   compaction: {when: [{last: Please provide a concise summary of our conversation so far}]}
   other: {when: [{tools: false}]}
 failure_hidden: [shell, mcp]                  # it reports a command's exit code only with text on stderr, and drops `isError`
-failure: "\\A(Error (executing tool|checking permissions)|Command blocked by security policy|Permission denied by user|Tool cancelled|Tool \\S+ not found|\
-  Required parameter|File .* does not exist|You must use the Read tool|Reading or Editing .* is not allowed|Edit at index \\d)|\
-  \\[Command timed out after"
+failure: "\\A(Error (executing tool|checking permissions)|Command blocked by security policy|Permission denied by user|Tool cancelled|\
+  Tool \\S+ not found|Required parameter|\\S+ is not a function|E[A-Z]+: |File .* does not exist|You must use the Read tool|\
+  Reading or Editing .* is not allowed|Edit at index \\d|old_string and new_string must)|\\[Command timed out after"

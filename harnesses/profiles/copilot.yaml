@@ -120,5 +120,6 @@ side_requests:
   other: {when: [{tools: false}]}
 notes: ['^\s*<system_(reminder|notification)>']
 failure: "<shellId: \\S+ completed with exit code -?[1-9]\\d*>\\s*\\z|\\A(Path .* (does not|already) exist|Parent directory .* does not exist|\
-  No match found|Multiple matches found|Failed to fetch |MCP server '|Tool '.*' does not exist|Permission (denied|to run this tool was denied)|\
-  Denied by |The user rejected|The execution of this tool.* was interrupted|Multiple validation errors|\"\\w+\": (Required|Expected))"
+  No match found|Ambiguous match for|No changes made:|Failed to (fetch|execute with arguments)|Error: rg:|MCP server '|Tool '.*' does not exist|\
+  Permission (denied because|to run this tool was denied)|Denied by |The user rejected|The execution of this tool.* was interrupted|\
+  Invalid input: |Multiple validation errors|The arguments for the tool call .* were not valid JSON)"
