@@ -7,8 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.sandbox import Spec, choose_backend
-
+from ..sandbox import Spec, choose_backend
 from .measuring import BENCH, CORES, Measurement, timed
 
 

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.schemas import load_schema
-
+from ..schemas import load_schema
 from .measuring import BENCH, Measurement, medians, peer, timed
 
 PEER = "check-jsonschema==0.40.0"

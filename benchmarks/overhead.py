@@ -12,14 +12,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from bench.common.seeds import SeedFile
-from bench.dsl.actions import ScriptedCall, ScriptedReply, Stimulus
-from bench.gateway.server import Gateway
-from bench.harnesses.harness import Harness, open_harness
-from bench.harnesses.launch import LaunchContext
-from bench.records.conversation import Reply, Request, Traffic
-from bench.sandbox import Backend, Spec, choose_backend
-
+from ..common.seeds import SeedFile
+from ..dsl.actions import ScriptedCall, ScriptedReply, Stimulus
+from ..gateway.server import Gateway
+from ..harnesses.harness import Harness, open_harness
+from ..harnesses.launch import LaunchContext
+from ..records.conversation import Reply, Request, Traffic
+from ..sandbox import Backend, Spec, choose_backend
 from .measuring import BENCH, CORES, Measurement, timed
 
 HARNESS, RUNS, ROUNDS = "claude-code", 50, 7

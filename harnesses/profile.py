@@ -56,7 +56,7 @@ class Profile:
 
     def options_of(self, entry: str) -> Table:
         """The value of each of OPTIONS on this entry. The entry `bare` takes none from the rest of the profile."""
-        own = self.entries[entry]
+        own: Table = self.entries[entry]
         if own.get("io") == "acp":
             own = {"formats": None, "resume": {}, **own}  # The protocol fixes the format, and loads a session itself.
         return {key: own.get(key, None if entry == "bare" else self.data.get(key)) for key in OPTIONS}

@@ -94,8 +94,10 @@ class Difference:
 
     def _note_gap(self, scenario: str, kind: Kind, reason: str, unexpected: bool) -> None:
         gap = self._gaps.setdefault((reason, unexpected), Gap(reason, unexpected))
-        gap.kinds += [] if kind in gap.kinds else [kind]
-        gap.scenarios += [] if scenario in gap.scenarios else [scenario]
+        if kind not in gap.kinds:
+            gap.kinds.append(kind)
+        if scenario not in gap.scenarios:
+            gap.scenarios.append(scenario)
 
     def _compare_facts(self, scenario: str, topic: Topic, before: Sequence[Facts], after: Sequence[Facts]) -> None:
         for name in dict.fromkeys(name for facts in (*before, *after) for name in facts):

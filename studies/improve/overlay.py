@@ -33,7 +33,7 @@ def laid_paths(tree: Tree, harness: Harness) -> list[str]:
     paths = list(places(tree, harness).values())
     if seed.commands or seed.agents:
         try:
-            launch = harness.launch(Stimulus("prompt"), _AS_SEEDED.with_commands_and_agents(seed))
+            launch = harness.launch(Stimulus("prompt"), _AS_SEEDED.with_seed(seed))
         except Unsupported as lack:
             raise Rejected(str(lack)) from None
         paths += [file.path for file in launch.files if file.carries]
