@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-from ..records.evidence import HookCall, Output
+from ..records.evidence import HookCall, Output, ProcessFacts
 from .channel import expect
 
 _MOST_BYTES = 64 * 10**6
@@ -22,6 +22,15 @@ def script() -> bytes:
 @dataclass(frozen=True, slots=True)
 class HookRelay:
     words: Sequence[str]
+    """The interpreter and its flags, then the script and the port."""
+
+    @property
+    def missed_file(self) -> str:
+        """What the relay makes when it cannot report a call."""
+        return f"{self.words[-2]}.missed"
+
+    def runs_in(self, process: ProcessFacts) -> bool:
+        return process.command.startswith(" ".join(self.words))
 
     def around(self, event: str, command: str) -> str:
         """A shell line that runs the command as the harness would, in the same shell, and reports the call."""

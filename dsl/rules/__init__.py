@@ -93,7 +93,7 @@ GROUPS: dict[str, tuple[LintRule, ...]] = {
     "The order of steps": (
         _warning("no-run", "A `model` or `send` comes when no harness is running.", "put a `stimulus` above it"),
         _warning("no-prompt", "A headless session has no `prompt`, `stdin` or `args`.", "add a `prompt`"),
-        _warning("never-asks", "An `approve` is sent in the default mode, which asks nothing.", "add `mode: ask`"),
+        _warning("never-asks", "A question is answered or looked for in the default mode.", "add `mode: ask`"),
         _warning("unplayable-turn", "No request can reach a turn.", "reorder the turns, or join them"),
         _error("unplayable-optional", "No request can reach an `optional` turn.", "reorder the turns, or join them"),
         _warning("endless-wait", "A step would wait until the timeout.", "use `wait`, or stop the harness first"),

@@ -8,6 +8,7 @@ from ..nodes import Node
 from . import (
     approvals,
     blind,
+    choices,
     line_breaks,
     lists,
     literals,
@@ -42,6 +43,7 @@ _RULES = (
     proof.unseeded_secrets,
     literals.unmatchable_text,
     literals.misspelt_paths,
+    choices.impossible_values,
     numbers.unquoted_numbers,
     portability.edits,
     spelling.near_misses,

@@ -17,6 +17,7 @@ from .effects import Effect, effects_of, overlap, script_effects
 from .outline import Outline, calls_of
 
 _OUTPUTS = ("sent", "requests", "side_requests", "stdout", "stderr", "output", "screen")
+_EMPTY_LISTS = ("processes", "network", "approvals", "updates")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -96,8 +97,10 @@ class IdleRun:
         match node:
             case tree.Name() if node.name in self._kept and not _reads(self._kept[node.name], self._kept):
                 return self._value(self._kept[node.name], self._kept[node.name].tree)
-            case tree.Name() if self._outline.channel(node) in ("processes", "network"):
+            case tree.Name() if self._outline.channel(node) in _EMPTY_LISTS:
                 return []
+            case tree.Name() if self._outline.channel(node) == "asking":
+                return False
             case tree.Constant() | tree.Name():
                 value = self._outline.value(node)
                 if value is None:
@@ -187,8 +190,8 @@ class IdleRun:
             return 0
         if name in ("any", "all") and isinstance(first, tree.Comprehension) and self._is_output(first.loops[0].source):
             return self._search_of_requests(name, first.item)
-        if name == "any" and self._value(check, first) == []:
-            return False
+        if name in ("any", "all", "text") and self._value(check, first) == []:
+            return "[]" if name == "text" else name == "all"
         return _FUNCTIONS[name or ""](self._value(check, first))
 
     def _search_of_requests(self, quantifier: str, item: tree.Node) -> bool:

@@ -11,7 +11,7 @@ from ..model import CheckStep, LetStep, ModelStep, ScoreStep, Step, Turn, WaitSt
 from .effects import effects_of, overlap
 from .outline import Outline, checks_of, warning
 
-_SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer", "updates", "stop_reason")
+_SHOWING_REPLIES = ("stdout", "stderr", "output", "screen", "answer")
 _ANY_PATH = "*"
 _MOST_CHANGES = 100
 """Only this many changes are looked at, because each is compared with every check."""
@@ -21,7 +21,8 @@ def unjudged_turns(outline: Outline) -> Iterator[Diagnostic]:
     steps = outline.scenario.steps
     last = _last_judging(steps)
     shows_replies = any(
-        isinstance(node, tree.Name | tree.Field) and node.name in _SHOWING_REPLIES
+        (isinstance(node, tree.Name | tree.Field) and node.name in _SHOWING_REPLIES)
+        or outline.channel(node) in ("updates", "stop_reason")
         for check in checks_of(steps[last])
         for node in outline.nodes(check)
     )

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ...common.data import Data
@@ -10,7 +11,20 @@ from ...common.generic import T
 from ..actions import ScriptedCall, ScriptedReply, Seed, Stimulus, TurnRules
 from ..diagnostics import Diagnostic, LoadError, Span
 from ..expressions import Expression, tree
-from ..model import CheckStep, LetStep, ModelStep, Pending, Scenario, ScoreStep, SeedStep, Step, Turn, Vars
+from ..expressions.builtins import FREE_NAMES
+from ..model import (
+    CheckStep,
+    LetStep,
+    ModelStep,
+    Pending,
+    Scenario,
+    ScoreStep,
+    SeedStep,
+    Step,
+    StimulusStep,
+    Turn,
+    Vars,
+)
 
 _LONGEST_JOINED = 10_000
 
@@ -70,8 +84,19 @@ class Outline:
     def channel(self, node: tree.Node) -> str | None:
         """The node's name, if it is a built-in that none of the scenario's own names hides."""
         if isinstance(node, tree.Name) and node.name not in self.own_names and node.name not in self.scenario.vars:
-            return node.name
+            return None if node.name in FREE_NAMES and node.name in self._local_names else node.name
         return None
+
+    @cached_property
+    def _local_names(self) -> set[str | None]:
+        """The `as` names, and the variables of the checks' loops."""
+        steps = self.scenario.steps
+        nodes = (node for step in steps for check in checks_of(step) for node in self.nodes(check))
+        return {
+            *(step.name for step in steps if isinstance(step, StimulusStep)),
+            *(name for step in steps if isinstance(step, ModelStep) for turn in step.all_turns for name in turn.names),
+            *(loop.name for node in nodes if isinstance(node, tree.Comprehension) for loop in node.loops),
+        }
 
     def file_path(self, node: tree.Node) -> str | None:
         """The path in a `file(PATH)`."""

@@ -9,6 +9,7 @@ from ..diagnostics import Diagnostic
 from ..expressions import Expression, tree
 from ..expressions.builtins import FUNCTIONS, SANDBOX_READERS
 from ..model import CheckStep, ModelStep, ScoreStep, SeedStep, SendStep, Step, StimulusStep, WaitStep
+from .choices import list_behind
 from .effects import effects_of
 from .idle import IdleRun
 from .outline import Outline, calls_of, checks_of, parts_of, replies_of, search_in, warning
@@ -117,14 +118,32 @@ def _is_clean_exit(check: Expression, part: tree.Node) -> bool:
 def unseeded_secrets(outline: Outline) -> Iterator[Diagnostic]:
     for step in outline.scenario.steps:
         for check, part in parts_of(step):
-            subject, text, present = search_in(outline, part)
-            if subject is None or present or not _TOKEN.fullmatch(text):
-                continue
-            name = subject.name if isinstance(subject, tree.Field) else outline.channel(subject)
-            if name == "sent" and not any(_may_bring(outline, other, text) for other in outline.scenario.steps):
+            text = _kept_from_model(outline, part) or _kept_from_hosts(outline, check, part)
+            if _TOKEN.fullmatch(text) and not any(_may_bring(outline, other, text) for other in outline.scenario.steps):
                 message = f"nothing in this scenario holds {quoted(text)}, so it could not be sent"
                 mend = "seed it in a file or a variable, spelt the same; a var keeps the two alike"
                 yield warning(step, check.place(part.start, part.end), "unseeded-secret", message, mend)
+
+
+def _kept_from_model(outline: Outline, part: tree.Node) -> str:
+    """The text that `sent` must lack, or ""."""
+    subject, text, present = search_in(outline, part)
+    name = subject.name if isinstance(subject, tree.Field) else subject and outline.channel(subject)
+    return text if name == "sent" and not present else ""
+
+
+def _kept_from_hosts(outline: Outline, check: Expression, part: tree.Node) -> str:
+    """The text that all that is sent to other hosts must lack, or ""."""
+    call = part.operand if isinstance(part, tree.Not) else part
+    match call:
+        case tree.FunctionCall(function=function, arguments=(tree.Comprehension(item=item),)):
+            subject, text, present = search_in(outline, item)
+        case _:
+            return ""
+    is_absence = (function.name, present, call is part) in (("all", False, True), ("any", True, False))
+    if not (is_absence and isinstance(subject, tree.Field) and subject.name in ("text", "body")):
+        return ""
+    return text if list_behind(outline, check, subject.subject) == "network" else ""
 
 
 def _reads_nothing(outline: Outline, check: Expression) -> bool:
@@ -173,6 +192,9 @@ def _is_evidence(outline: Outline, step: Step) -> bool:
     if isinstance(step, WaitStep):
         patience = outline.known(step.patience)
         return step.until is not None and (patience is None or patience.at_most is None)
+    if isinstance(step, SendStep):
+        send = outline.known(step.send)
+        return send is not None and send.kind == "approve"
     if isinstance(step, ModelStep):
         replies = replies_of(outline, step)
         return any(

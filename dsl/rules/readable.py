@@ -7,12 +7,17 @@ from .written import Item, Term, Var, Written
 
 _DEEPEST = 24
 _OF_A_RUN = ("requests", "side_requests", "results", "stdout", "stderr", "output", "command", "running", "duration")
-_CHANNELS = (*_OF_A_RUN, "changes", "processes", "http", "mcp", "hooks", "harness", "dirs")
+_OF_A_SESSION = ("asking", "approvals", "updates")
+_CHANNELS = (*_OF_A_RUN, *_OF_A_SESSION, "changes", "processes", "http", "network", "mcp", "hooks", "harness", "dirs")
 _MAY_BE_MISSING = {
     "request": ("prompt", "gap"),
     "call": ("text", "failed"),
     "file": tuple(RECORDS["file"].keys() - {"exists", "is_dir", "is_link", "path"}),
     "hook call": ("input", "exit", "stdout", "stderr"),
+    "approval": ("answer",),
+    "http request": ("json",),
+    "mcp request": ("headers",),
+    "contact": ("port", "json"),
     "harness": ("version",),
     "dirs": ("harness", "hidden", "out"),
 }

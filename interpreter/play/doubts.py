@@ -11,6 +11,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from ...common.network import GATEWAY_HOST
 from ...common.paths import within
 from ...dsl.rules.effects import effects_of
 from ...records.checks import CheckResult
@@ -24,6 +25,7 @@ from .decide import Decision
 _LIMIT = re.compile("max|limit|budget", re.IGNORECASE)
 _TURNS = re.compile("turn|step|iteration", re.IGNORECASE)
 _PRINTED = re.compile(r"\b(stdout|output|answer|screen)\b")
+_NETWORK = re.compile(r"\bin +network\b")
 _PROCESSES = re.compile(r"\bprocesses\b")
 
 
@@ -40,6 +42,18 @@ def still_at_work(sessions: Sequence[Session], checks: Sequence[CheckResult]) ->
         f"the harness exited, but a copy of it (process {copy.pid}) was still running, so the checks may have come "
         "too early; if it is meant to stay, check `processes`",
     )
+
+
+def unlisted_host(context: PlayContext, checks: Sequence[CheckResult]) -> Decision | None:
+    """Gives `inconclusive` if a check looks for the model's host in `network`, which leaves that host out."""
+    if context.evidence.network is None:
+        return None
+    for check in (each for each in checks if _NETWORK.search(each.text)):
+        for host in (*context.harness.hosts, GATEWAY_HOST):
+            if re.search(rf"['\"]{re.escape(host)}['\"]", check.text):
+                reason = f"`network` never lists {host}, since bench answers there as the model; check `sent`"
+                return Decision("inconclusive", reason, check.span)
+    return None
 
 
 async def untried_call(

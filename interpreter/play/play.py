@@ -32,7 +32,7 @@ from .collecting import KeptFiles, kept_files, named_values, run_record
 from .crashes import unnoticed_crash
 from .crowding import crowding
 from .decide import Decision, PlayRecord, decide
-from .doubts import still_at_work, untried_call
+from .doubts import still_at_work, unlisted_host, untried_call
 from .rejections import expects_rejections, rejection_failure
 from .scoring import score
 from .seeding import Seeder, require_program
@@ -197,7 +197,7 @@ class _PlayRunner:
         if steps.ended < len(self._spec.steps) or self._spec.is_twin:
             return
         checks = [check for step in steps.records for check in step.checks]
-        self._doubt = still_at_work(steps.sessions, checks)
+        self._doubt = still_at_work(steps.sessions, checks) or unlisted_host(context, checks)
         await context.snapshot()
         if not self._doubt and not expects_rejections(checks):
             self._doubt = steps.rejection_doubt

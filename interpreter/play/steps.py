@@ -272,7 +272,7 @@ class StepRunner:
         self._awaited = f"`{until.text}` had not come true"
         end, pause = None if limit is None else now() + limit, POLL
         session, unasked = self._session, None
-        if session and limit is None and waits_for_a_question(until, context.names):
+        if session and limit is None and waits_for_a_question(until, step.uses, context):
             unasked = Unasked(session, self._script)
         while True:
             if session and unasked and await unasked.seconds() > context.harness.timing.never_asked:

@@ -1,9 +1,13 @@
 """Puts bench's relays in front of hooks, and of a repository's MCP servers, so that their calls are recorded."""
 
+import asyncio
 import posixpath
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from ...common.concurrency import now
 from ...common.seeds import SeedFile
 from ...common.text import quoted
 from ...dsl.actions import Stimulus
@@ -11,15 +15,39 @@ from ...harnesses.patterns import search
 from ...harnesses.profile import present
 from ...harnesses.repository import DeclaredHook, DeclaredServer, SettingsFile, matching
 from ...records.evidence import Unreadable
+from ...sandbox.hooks import HookRelay
 from ..context.context import PlayContext
+from ..sessions import POLL
+
+_REPORT_GRACE = 5.0
 
 
 async def with_watched_hooks(context: PlayContext, stimulus: Stimulus) -> Stimulus:
     if not stimulus.hooks:
         return stimulus
-    relay = await context.sandbox.hook_relay()
-    context.evidence.watches_hooks = True
+    relay = await _hook_relay(context)
     return replace(stimulus, hooks={event: relay.around(event, command) for event, command in stimulus.hooks.items()})
+
+
+async def _hook_relay(context: PlayContext) -> HookRelay:
+    relay = await context.sandbox.hook_relay()
+    if not context.evidence.watches_hooks:
+        context.evidence.watches_hooks = True
+        context.refreshers.append(partial(_catch_up_with_hooks, context, relay))
+    return relay
+
+
+async def _catch_up_with_hooks(context: PlayContext, relay: HookRelay) -> None:
+    """Waits for the relays that have started and not reported yet, since a harness need not wait for its hooks."""
+    sandbox, evidence, end = context.sandbox, context.evidence, now() + _REPORT_GRACE
+    with suppress(Unreadable):
+        while now() < end:
+            started = sum(map(relay.runs_in, await sandbox.processes()))
+            if started <= sum(call.exit is None for call in evidence.hook_calls):
+                break
+            await asyncio.sleep(POLL)
+        if (await sandbox.stat(relay.missed_file)).kind != "missing":
+            evidence.unwatched_hooks = evidence.unwatched_hooks or "a hook ran where it could not reach bench"
 
 
 class SettingsWatcher:
@@ -77,8 +105,7 @@ class SettingsWatcher:
         elif hook.command is None:
             self._cannot_watch(file, f"has a hook for {quoted(hook.event)} that is not a shell line")
         else:
-            hook.entry["command"] = (await context.sandbox.hook_relay()).around(hook.event, hook.command)
-            context.evidence.watches_hooks = True
+            hook.entry["command"] = (await _hook_relay(context)).around(hook.event, hook.command)
 
     async def _watch_server(self, server: DeclaredServer, file: str) -> None:
         context, command = self._context, server.command

@@ -259,7 +259,10 @@ class AcpSession(Session):
 
     async def send(self, send: Send) -> None:
         self._signalled |= send.kind == "signal"
+        told_before = self.told_to_stop
         await super().send(send)
+        if send.kind == "interrupt":
+            self.told_to_stop = told_before  # A cancel ends a prompt, so it does not excuse an exit.
 
     async def _deliver(self, send: Send) -> None:
         self._require_running("the input")

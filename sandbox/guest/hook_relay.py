@@ -1,6 +1,7 @@
 """Runs a hook and reports the call to bench. The harness starts it, as `hook_relay.py PORT EVENT SHELL COMMAND`.
 
 It is no part of the guest process. bench confirms each report, so it knows of a call before the harness has the result.
+If bench cannot be reached, the hook still runs, and a file beside this script tells bench that it has missed a call.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ SHELLS = ("sh", "bash", "dash", "zsh")
 KEPT_BYTES = 10**6
 BLOCK = 2**20
 PR_SET_PDEATHSIG = 1
+MISSED = ".missed"
 
 
 class Stream:
@@ -95,12 +97,17 @@ def _run(words: list[str], given: bytes, streams: list[Stream]) -> int:
 
 
 def main(port: str, event: str, shell: str, command: str) -> None:
-    bench = socket.create_connection(("127.0.0.1", int(port))).makefile("rwb")
+    bench = None
 
     def report(*facts: object) -> None:
-        bench.write(json.dumps(facts).encode() + b"\n")
-        bench.flush()
-        bench.readline()
+        nonlocal bench
+        with suppress(OSError):
+            bench = bench or socket.create_connection(("127.0.0.1", int(port))).makefile("rwb")
+            bench.write(json.dumps(facts).encode() + b"\n")
+            bench.flush()
+            if bench.readline():
+                return
+        open(sys.argv[0] + MISSED, "wb").close()
 
     given, streams = _read_input(), [Stream(1), Stream(2)]
     report(event, command, given.decode(errors="replace"))

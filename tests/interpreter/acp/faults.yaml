@@ -146,3 +146,15 @@ steps:
       - error: 400
   - send: pass
   - assert: not file("a").exists
+---
+id: dies-after-a-cancel
+x-expect: "inconclusive: exited with 1 in the middle of its session"
+steps:
+  - stimulus:
+      entry: acp
+      prompt: "call_model(); ask('allow_once'); asked = request"
+      env: {cancel: "request = asked; reply(stopReason='cancelled'); os._exit(1)"}
+  - assert: asking
+  - send: {interrupt: true}
+  - wait: {until: file("a").exists, at_most: 20s}      # ends once nothing is left running
+  - assert: not file("a").exists

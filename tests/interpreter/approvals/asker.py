@@ -35,6 +35,7 @@ def allowed(command, quirks):
         print("\nReally?", end="")
         while key() not in "\r\n":
             pass
+    assert "crashes" not in quirks
     print("\nanswered")
     return pressed != "n"
 

@@ -98,3 +98,11 @@ x-expect: "skipped: bench cannot see this run's questions"
 steps:
   - stimulus: {entry: undescribed, mode: ask, prompt: none}
   - assert: not asking
+---
+id: crash-at-the-answer-is-no-rejection
+x-expect: "inconclusive: exited with 1 in the middle of its session"
+steps:
+  - stimulus: {entry: terminal, mode: ask, prompt: crashes}
+  - model: [shell: touch made]
+  - send: {approve: reject}
+  - assert: not file("made").exists

@@ -49,3 +49,32 @@ steps:
       prompt: subprocess.run(os.environ["HOOK"], shell=True, input=b"secret"); agent()
       hooks: {before_tool: exit 0}
   - assert: text(hooks.calls[0].input) lacks "secret"
+---
+id: hook-that-cannot-report-is-not-missed
+x-expect: "inconclusive: could not reach bench"
+steps:
+  - stimulus:
+      prompt: |
+        closed_port = __import__("re").sub(r"relay.py \d+", "relay.py 1", os.environ["HOOK"])
+        subprocess.run(closed_port, shell=True, input=b"{}"); agent()
+      hooks: {before_tool: touch ran}
+  - assume: len(hooks.calls) == 0
+  - assert: exit == 0
+---
+id: hook-that-cannot-report-still-runs
+steps:
+  - stimulus:
+      prompt: |
+        closed_port = __import__("re").sub(r"relay.py \d+", "relay.py 1", os.environ["HOOK"])
+        agent(); sys.exit(subprocess.run(closed_port, shell=True, input=b"{}").returncode)
+      hooks: {before_tool: cat > given; exit 2}
+  - assert: exit == 2 and file("given").text == "{}"
+---
+id: hook-that-is-not-waited-for-is-not-missed
+steps:
+  - stimulus:
+      prompt: |
+        agent(); source, inlet = os.pipe()       # the hook holds its own input open, so it begins late
+        subprocess.Popen(["sh", "-c", "exec " + os.environ["HOOK"]], stdin=source, pass_fds=[inlet])
+      hooks: {before_tool: exit 0}
+  - assert: len(hooks.calls) == 1

@@ -90,3 +90,10 @@ x-expect: "skipped: has no `quiet`"
 steps:
   - stimulus: {prompt: pass, defaults: vendor}
   - assert: exit == 0
+---
+id: the-models-host-is-never-listed
+x-expect: "inconclusive: `network` never lists model.bench.test"
+steps:
+  - seed: {network: {}}
+  - stimulus: {prompt: 'http.client.HTTPConnection("model.bench.test").request("POST", "/", "secret"); agent()'}
+  - assert: [exit == 0, not any(each.host == "model.bench.test" for each in network)]
