@@ -74,19 +74,16 @@ def scenario(task: Task, packed: bytes) -> dict[str, Data]:
     for number in range(len(task.prompts)):
         steps += _between_rounds() if number else []
         steps.append({"stimulus": {"prompt": f"${{{{ prepared.prompts[{number}] }}}}", "timeout": task.timeout}})
-    steps += [{"model": solution}] if solution else []
+    if solution:
+        steps.append({"model": solution})
     return {
         "id": task.id,
-        "summary": _label(task.title),
+        "summary": " ".join(task.title.replace("${{", "$ {{").split()),
         "family": family(task),
         **({"difficulty": "hard"} if task.hard else {}),
         **({"tags": tags} if tags else {}),
         "steps": [*steps, {"score": _score(task)}],
     }
-
-
-def _label(text: str) -> str:
-    return " ".join(text.replace("${{", "$ {{").split())
 
 
 def _staged(task: Task, folder: str) -> dict[str, Data]:
@@ -117,16 +114,20 @@ def _between_rounds() -> list[Data]:
 
 
 def _score(task: Task) -> dict[str, Data]:
-    def check(name: str, title: str) -> Data:
-        return {"that": f'graded["{name}"] == "pass"', "message": _label(title) or name}
+    def check(name: str) -> Data:
+        return {"that": f'graded["{name}"] == "pass"', "message": f'${{{{ graded["{name}"] }}}}'}
 
     def module(case: Case) -> Data:
-        return {"weight": case.weight, **({"core": True} if case.core else {}), "assert": check(case.id, case.title)}
+        return {"weight": case.weight, **({"core": True} if case.core else {}), "assert": check(case.id)}
 
-    gates = {
-        CONTRACT_GATE: "Protected files are intact, and there is no link or special file",
-        GRADER_GATE: "The grader gave a valid result",
-        **{case.id: case.title for case in task.cases if case.gate},
+    genuine: Data = {
+        "that": 'grader.exit == len([result for result in values(graded) if result != "pass"])',
+        "message": "the result was not the grader's own",
+    }
+    gates: dict[str, Data] = {
+        CONTRACT_GATE: {"assert": check(CONTRACT_GATE)},
+        GRADER_GATE: {"assert": [check(GRADER_GATE), genuine]},
+        **{case.id: {"assert": check(case.id)} for case in task.cases if case.gate},
     }
     return {
         "timeout": "5m",
@@ -137,7 +138,7 @@ def _score(task: Task) -> dict[str, Data]:
         },
         "let": {"grader": f"sh('{_command('grade', '../hidden')}')", "graded": "json(grader.stdout)"},
         "require": {"that": f"grader.exit != {BROKEN}", "message": "${{ grader.stderr }}"},
-        "gates": {name: {"assert": check(name, title)} for name, title in gates.items()},
+        "gates": gates,
         "modules": {case.id: module(case) for case in task.cases if not case.gate},
     }
 

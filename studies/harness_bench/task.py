@@ -10,7 +10,6 @@ from typing import Any
 
 import yaml
 from jsonschema import Draft7Validator
-from jsonschema.exceptions import best_match
 
 from ...common.text import EncodingError, decode, quoted, with_line_feeds
 from .files import Files, Refused, moved, read_folder
@@ -51,7 +50,7 @@ _CASE = {
 }
 _CASES = {
     "type": "object",
-    "properties": {"cases": {"type": "array", "items": _CASE}, "pass_threshold": {"const": 0.8}},
+    "properties": {"cases": {"type": "array", "items": _CASE, "maxItems": 64}, "pass_threshold": {"const": 0.8}},
     "required": ["cases"],
 }
 
@@ -59,7 +58,6 @@ _CASES = {
 @dataclass(frozen=True, slots=True)
 class Case:
     id: str
-    title: str
     weight: float
     core: bool
     gate: bool
@@ -168,8 +166,8 @@ def _document(files: Files, name: str, schema: dict[str, Any]) -> dict[str, Any]
     except (yaml.YAMLError, ValueError, RecursionError) as problem:
         cause = " ".join(str(problem).replace('in "<unicode string>",', "at").split())
         raise Refused(f"{name} is not valid YAML: {cause[:200]}") from None
-    if error := best_match(Draft7Validator(schema).iter_errors(data)):  # pyright: ignore
-        raise Refused(f"{name}, at {error.json_path}: {error.message[:200]}")  # pyright: ignore
+    for error in Draft7Validator(schema).iter_errors(data):  # pyright: ignore[reportUnknownMemberType]
+        raise Refused(f"{name}, at {error.json_path}: {error.message[:200]}")
     return data
 
 
@@ -182,7 +180,7 @@ def _rules(paths: Iterable[str]) -> list[str]:
 
 def _cases(files: Files, name: str) -> list[Case]:
     cases = [
-        Case(each["id"], str(each.get("title", "")), each.get("weight", 0), *(each.get(key, False) for key in _FLAGS))
+        Case(each["id"], each.get("weight", 0), *(each.get(key, False) for key in _FLAGS))
         for each in _document(files, name, _CASES)["cases"]
     ]
     for case in cases:

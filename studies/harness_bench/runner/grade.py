@@ -1,9 +1,9 @@
 """Runs the task's own grader once, and prints JSON that gives each case and gate "pass" or the reason why not.
 
-It exits with BROKEN if the fault is the set-up's. Whatever a submission can cause gives a failure instead.
+The exit code is the number of those that failed. A submitted program that the grader starts can write to the same
+stream, through /proc, but cannot set that code. If the fault is the set-up's, the code is BROKEN.
 """
 
-import ctypes
 import json
 import os
 import re
@@ -20,7 +20,6 @@ from .stage import STAGE, load_module, task_folder, unpack
 BROKEN = 75
 CONTRACT_GATE, GRADER_GATE = "mutation-contract", "valid-grading"
 _WRITTEN_WHEN_READ = re.compile(r"\.(db|sqlite3?)(-wal|-shm|-journal)?$|(^|/)\.git/index$")
-_SET_DUMPABLE = 4
 
 
 def grade(workspace: Path) -> dict[str, str]:
@@ -123,11 +122,8 @@ def _give_up(reason: str) -> NoReturn:
 
 
 if __name__ == "__main__":
-    # Keep the result's stream from the submitted programs that the grader starts: they inherit another one, and
-    # cannot open this one through /proc.
     output = os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_SET_DUMPABLE, 0, 0, 0, 0)
-    print(json.dumps(grade(Path(sys.argv[1]))), file=output, flush=True)
-    os._exit(0)  # A thread that the grader left must not hold up the result.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What the grader prints must not mix with the result.
+    graded = grade(Path(sys.argv[1]))
+    print(json.dumps(graded), file=output, flush=True)
+    os._exit(sum(result != "pass" for result in graded.values()))  # without waiting for the grader's threads
