@@ -81,6 +81,10 @@ function drawRun(run, index, all) {
   ];
 }
 
+function drawHookCall([told, input]) {
+  return element("div", "hook", element("pre", "", told), input && folded("", "its input", element("pre", "", input)));
+}
+
 function drawFile(file) {
   const title = [element("code", "", file.path), " ", element("span", "badge", file.state), " ", muted(file.note)];
   const body = (file.diff && drawDiff(file.diff)) || (file.text && element("pre", "", file.text));
@@ -97,7 +101,7 @@ function drawPlay({ play, twin }, reason) {
     titled("Timeline", play.steps.map((step) => drawStep(step, step === lastAssert ? "false" : "true"))),
     play.runs.map(drawRun),
     titled("Network", play.network.map((text) => element("pre", "", text))),
-    titled("Hook calls", play.hooks.map((text) => element("pre", "", text))),
+    titled("Hook calls", play.hooks.map(drawHookCall)),
     titled("The servers got", play.servers.map((line) => element("pre", "", line))),
     titled("Files", [...play.files.map(drawFile), ...partial]),
     titled("Processes at the end", play.processes.map((line) => element("pre", "", line))));
@@ -123,7 +127,7 @@ function drawResult(result, verdict) {
   return [
     result.description && element("p", "muted", result.description.trim()),
     result.reason && element("p", `notice ${verdict}`, result.reason),
-    result.baseline && element("p", "notice", `Against the baseline: ${result.baseline}.`),
+    result.baseline && element("p", "notice", `${result.baseline[0].toUpperCase()}${result.baseline.slice(1)}.`),
     result.warnings.map((warning) => element("p", "notice inconclusive", warning)),
     element("div", "facts", facts, result.sources.map(drawSource)),
     result.rerun && drawRerun(result.rerun),

@@ -16,7 +16,7 @@ from ..diagnostics import as_line
 from ..failure import as_seen, call_text, contact_lines, error_text, hook_text
 from ..fixtures import server_lines
 from ..style import counted, one_line
-from ..transcript import embedded_image, turns
+from ..transcript import TranscriptEntry, embedded_image, turns
 from .editor import editor_entries
 
 TEXT = 40_000
@@ -27,6 +27,7 @@ IMAGE = 3_000_000
 RESULT_IMAGES = 6_000_000
 ENTRIES = 600
 PLAYS = 50
+LISTED = 100
 DIFF_LINES = 3000
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -71,16 +72,34 @@ class Details:
         self._text_room -= len(text)
         return shown(text)
 
+    def _pairs(self, pairs: Sequence[tuple[str, str]], most: int = LISTED) -> list[list[str]]:
+        """Titles with their texts. The middle of a long list gives way to a note."""
+        if (hidden := len(pairs) - most) > 0:
+            pairs = [*pairs[: most // 2], (f"{hidden} more are only in the receipt", ""), *pairs[-most // 2 :]]
+        return [[self._text(title), self._text(text)] for title, text in pairs]
+
+    def _lines(self, lines: Sequence[str]) -> list[str]:
+        return [line for line, _ in self._pairs([(line, "") for line in lines])]
+
     def _play(self, play: Play) -> Data:
-        contacts = contact_lines(play.fixtures) if play.fixtures else []
-        hooks = play.fixtures.hook_calls if play.fixtures else []
+        fixtures = play.fixtures
+        contacts: list[str] = []
+        if fixtures and fixtures.network is not None:
+            contacts = contact_lines(fixtures) or ["no host was contacted"]
+        hooks = [(hook_text(call), str(call.input)) for call in (fixtures.hook_calls if fixtures else ())]
+        if fixtures and fixtures.unwatched_hooks:
+            hooks.insert(0, (f"some calls may be missing: {fixtures.unwatched_hooks}", ""))
         return {
             "label": play.label and one_line(play.label),
             "verdict": play.verdict,
             "reason": self._text(play.reason),
             "score": play.score,
             "steps": [
-                {"kind": step.kind, "time": _time(step, after), "place": one_line(f"{step.span.path}:{step.span.line}")}
+                {
+                    "kind": step.kind,
+                    "time": _time(step, after, play),
+                    "place": one_line(f"{step.span.path}:{step.span.line}"),
+                }
                 | {"detail": shown(step.detail), "checks": self._checks(step.checks)}
                 for step, after in zip_longest(play.steps, play.steps[1:])
             ],
@@ -93,9 +112,9 @@ class Details:
             "servers": [self._text(line) for line in server_lines(play)],
             "files": [self._file(file) for file in play.files if file.state != "unchanged"],
             "allFiles": play.files_complete,
-            "processes": [self._text(f"{process.pid} {process.command}") for process in play.processes[:100]],
-            "network": [self._text("\n".join(contacts))] if contacts else [],
-            "hooks": [self._text(f"{hook_text(call)}\n{call.input}") for call in hooks[:100]],
+            "processes": self._lines([f"{process.pid} {process.command}" for process in play.processes]),
+            "network": self._lines(contacts),
+            "hooks": self._pairs(hooks),
             "twin": play.twin and self._play(play.twin),
         }
 
@@ -114,7 +133,9 @@ class Details:
     def _run(self, run: SessionRecord) -> Data:
         facts, approvals = run.facts, run.facts.approvals or ()
         streams = {"stdout": facts.stdout, "stderr": facts.stderr} if facts.screen is None else {}
-        entries = list(self._conversation(run))
+        entries = [
+            entry | {"aside": turn.exchange.kind != "main"} for turn in turns(run) for entry in self._request(turn, run)
+        ]
         if (hidden := len(entries) - ENTRIES) > 0:
             entries[ENTRIES // 2 : -ENTRIES // 2] = [{"who": "note", "text": f"{hidden} more are only in the receipt"}]
         return {
@@ -124,37 +145,36 @@ class Details:
             "streams": [[name, text] for name, stream in streams.items() if (text := self._output(stream))],
             "screen": facts.screen and self._text(as_seen(facts.screen)),
             "conversation": entries,
-            "editor": [[one_line(kind, 40), self._text(text)] for kind, text in [*editor_entries(facts)][-ENTRIES:]],
-            "approvals": [[each.answer or "unanswered", self._text(each.text)] for each in approvals[:100]],
+            "editor": self._pairs([(one_line(kind, 40), text) for kind, text in editor_entries(facts)], ENTRIES),
+            "approvals": self._pairs([(f"answer: {each.answer or 'none'}", each.text) for each in approvals]),
         }
 
     def _output(self, output: Output) -> str:
         gap = f"\n[... {output.dropped:,} bytes were not kept ...]\n" if output.dropped else ""
         return self._text(_ESCAPES.sub("", output.head + gap + output.tail).replace("\r\n", "\n"))
 
-    def _conversation(self, run: SessionRecord) -> Iterator[Data]:
-        for turn in turns(run):
-            exchange = turn.exchange
-            sender = f" of {exchange.subagent}" if exchange.subagent else ""
-            model = exchange.model
-            if self._live_model not in (None, model):
-                model = f"{self._live_model} (the harness asked for {model})"
+    def _request(self, turn: TranscriptEntry, run: SessionRecord) -> Iterator[Data]:
+        exchange = turn.exchange
+        sender = f" of {exchange.subagent}" if exchange.subagent else ""
+        model = exchange.model
+        if self._live_model not in (None, model):
+            model = f"{self._live_model} (the harness asked for {model})"
+        yield {
+            "who": "request",
+            "text": one_line(f"{exchange.kind} request{sender} at {run.at + exchange.at:.2f} s · {model}"),
+        }
+        if turn.system:
+            title = f"system prompt, {counted(len(turn.system), 'character')}"
+            yield {"who": "system", "folded": title, "text": self._text(turn.system)}
+        if turn.tools:
             yield {
-                "who": "request",
-                "text": one_line(f"{exchange.kind} request{sender} at {run.at + exchange.at:.2f} s · {model}"),
+                "who": "tools",
+                "folded": counted(len(turn.tools), "tool"),
+                "text": self._text(", ".join(turn.tools)),
             }
-            if turn.system:
-                title = f"system prompt, {counted(len(turn.system), 'character')}"
-                yield {"who": "system", "folded": title, "text": self._text(turn.system)}
-            if turn.tools:
-                yield {
-                    "who": "tools",
-                    "folded": counted(len(turn.tools), "tool"),
-                    "text": self._text(", ".join(turn.tools)),
-                }
-            for message in turn.messages:
-                yield from self._message(message)
-            yield from self._answer(exchange)
+        for message in turn.messages:
+            yield from self._message(message)
+        yield from self._answer(exchange)
 
     def _message(self, message: Message) -> Iterator[Data]:
         who = {"assistant": "history", "tool": "result"}.get(message.role, message.role)
@@ -206,12 +226,12 @@ class Details:
         return entry | {"note": one_line(", ".join([*notes, "too big to compare"] if lost else notes))}
 
 
-def _time(step: StepRecord, after: StepRecord | None) -> str:
+def _time(step: StepRecord, after: StepRecord | None, play: Play) -> str:
     """When the step took effect. Most steps first wait for the harness, so that is when they ended."""
     if step.kind == "stimulus" or step.sent:
         return f"{(step.sent or step).at:.2f} s"
     ended = step.ended or (after and after.at)
-    return f"{ended:.2f} s" if ended else "last"
+    return f"{ended:.2f} s" if ended else f"≤ {play.duration:.2f} s"  # An older receipt does not say.
 
 
 def _mode(before: int | None, now: int | None) -> list[str]:

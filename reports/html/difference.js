@@ -4,9 +4,10 @@
 // Something to compare: what to mark on the page, how to name it, and the facts that must be equal.
 const point = (item, told, ...facts) => ({ item, told, key: JSON.stringify([told, facts]) });
 const checksOf = (play) => [...play.steps, ...play.modules].flatMap((part) => part.checks);
-const entriesOf = (play) => play.runs.flatMap((run) => run.conversation).filter((entry) => entry.who !== "request");
+// Side requests, such as for a title, are left out. They come in another order from run to run.
+const entriesOf = (play) => play.runs.flatMap((run) => run.conversation).filter((entry) => entry.who !== "request" && !entry.aside);
 const isSetUp = (entry) => entry.who === "system" || entry.who === "tools";
-const checkPoint = (check) => point(check, `\`${check.text}\` is ${check.outcome}`);
+const checkPoint = (check) => point(check, `${check.outcome}: ${check.text}`);
 const entryPoint = (entry) => point(entry, `${entry.who}: ${entry.text}`, entry.images ?? []);
 
 function stepPoints(play) {

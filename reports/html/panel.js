@@ -43,7 +43,8 @@ const named = (options, value) => options.find((option) => option.value === valu
 // The variant to show on both sides: the one asked for, or else one whose verdicts differ, or else the worst.
 function chooseVariant(sides, asked) {
   const [own, others = []] = sides.map((side) => side.variants);
-  const differing = own.filter((option) => (named(others, option.value) ?? option).verdict !== option.verdict);
+  const played = others.filter((option) => option.verdict !== "skipped");
+  const differing = own.filter(({ value, verdict }) => verdict !== "skipped" && (named(played, value)?.verdict ?? verdict) !== verdict);
   return (named([...own, ...others], asked) ?? worstOf(differing) ?? worstOf(own) ?? worstOf(others))?.value;
 }
 
@@ -108,7 +109,7 @@ async function drawSides(cells, wanted) {
 
 function drawHeading(row, [cell, beside]) {
   const others = row.cells.filter((other) => other !== cell);
-  byId("heading").replaceChildren(badge(worstOf(cell.attempts).verdict), `${row.scenario} on ${cell.name}`);
+  byId("heading").replaceChildren(badge(worstOf(cell.attempts).verdict), `${row.scenario} on ${cell.name}`, beside ? `, beside ${beside.name}` : "");
   byId("summary").textContent = row.node.cells[0].title;
   byId("beside").replaceChildren(new Option(beside ? "Show alone" : "Show beside…", ""),
     ...others.map((other) => new Option(`${other.name}: ${other.button.title}`, other.name, false, other === beside)));

@@ -109,7 +109,16 @@ def test_a_hooks_call_is_shown_as_text(show):
     )
     page = show([receipt("hook", "fail", plays=[played])])
     page.click("#matrix button")
-    expect(page.get_by_role("dialog")).to_contain_text("on_stop `guard`: exit 2: <i>no</i> <b>given</b>")
+    expect(page.locator(".hook pre")).to_have_text(["on_stop `guard`: exit 2: <i>no</i>", "<b>given</b>"])
+
+
+def test_a_list_that_is_cut_or_incomplete_says_so():
+    calls = [HookCall("on_stop", "guard", "{}", 0, Output(""), Output(""))] * 130
+    fixtures = Evidence("x", None, {}, hook_calls=calls, unwatched_hooks="it is a plug-in", network=[])
+    (shown,) = details.Details().of(receipt("a", plays=[replace(play("pass"), fixtures=fixtures)]))["plays"]
+    assert shown["hooks"][0][0] == "some calls may be missing: it is a plug-in"
+    assert ["31 more are only in the receipt", ""] in shown["hooks"]
+    assert shown["network"] == ["no host was contacted"]
 
 
 def test_flaky_cells_and_upgrades_open_their_attempts(show):

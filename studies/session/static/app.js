@@ -4,7 +4,7 @@ import { patch } from "./patch.js";
 
 const POLL_MS = 5000;
 const shown = new Map();
-let latest = 0;
+let [started, drawn] = [0, 0];
 let lastScored = null;
 
 function element(tag, className, ...children) {
@@ -111,7 +111,7 @@ function showStatus(text, tone) {
 }
 
 async function update(rescan) {
-  const mine = ++latest;
+  const mine = ++started;
   let status, sessions, chosen, detail;
   try {
     if (rescan) await ask("/api/refresh", { method: "POST" });
@@ -121,7 +121,8 @@ async function update(rescan) {
   } catch {
     return showStatus("Server stopped", "fail");
   }
-  if (mine !== latest) return;
+  if (mine < drawn) return; // A later update has overtaken this one.
+  drawn = mine;
   // Put the first choice in the address, so that a new session that is listed before it does not take its place.
   if (chosen && !location.hash) history.replaceState(null, "", addressOf(chosen));
   showStatus(...(status.mcp_connected ? ["MCP connected", "pass"] : ["No MCP client", "skipped"]));
