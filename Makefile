@@ -9,7 +9,7 @@ demo: .venv/run-ready
 
 test: .venv/test-ready
 	$(BIN)/pytest -q -m crowding
-	$(BIN)/pytest -q -m "not crowding" -n auto --dist loadgroup
+	$(BIN)/pytest -q -m "not crowding and not slow" -n auto --dist loadgroup
 
 check: .venv/check-ready
 	$(BIN)/ruff check .

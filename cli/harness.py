@@ -1,6 +1,7 @@
 """`bench harness`: the bundled profiles, and installing what they start."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -14,6 +15,7 @@ from .show import command as show
 
 if TYPE_CHECKING:
     from ..harnesses.install import Package
+    from ..harnesses.python_project import PythonProject
 
 
 @click.group("harness")
@@ -48,28 +50,37 @@ def list_harnesses(color: str) -> None:
 
 @command.command()
 @click.argument("harnesses", metavar=f"{HARNESS}...", nargs=-1, required=True, shell_complete=complete_harnesses)
-def install(harnesses: tuple[str, ...]) -> None:
+@click.option(
+    "--harness-root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The harness's folder, to install the Python libraries that it declares.",
+)
+def install(harnesses: tuple[str, ...], harness_root: Path | None) -> None:
     """Install harnesses from npm or PyPI into bench's cache.
 
     The cache is $BENCH_CACHE, else $XDG_CACHE_HOME/bench, else ~/.cache/bench.
     """
     from ..harnesses.errors import HarnessError
-    from ..harnesses.install import adapters_of, package_of
-    from ..harnesses.profile import load_profile
+    from ..harnesses.harness import open_harness
+    from ..harnesses.install import adapters_of
 
     try:
-        profiles = [load_profile(reference) for reference in harnesses]
+        opened = [open_harness(reference, harness_root) for reference in harnesses]
+        projects = [harness.python_project() for harness in opened]
     except HarnessError as error:
         raise Refusal(str(error)) from None
     failures: list[str] = []
-    for profile in profiles:
-        package, adapters = package_of(profile), adapters_of(profile)
-        if package is None and not adapters:
+    for harness, project in zip(opened, projects, strict=True):
+        profile, package, adapters = harness.profile, harness.package, adapters_of(harness.profile)
+        if package is None and project is None and not adapters:
             hint = "; give its folder with `--harness-root DIR`" if profile.data.get("needs_root") else ""
-            print(f"{profile.name} has nothing to install{'' if profile.data.get('root') else hint}")
+            print(f"{profile.name} has nothing to install{'' if harness.source else hint}")
         try:
             if package:
                 _install(package, profile.name)
+            if project:
+                _install_libraries(project)
         except HarnessError as error:
             failures.append(str(error))
             continue
@@ -80,6 +91,16 @@ def install(harnesses: tuple[str, ...]) -> None:
                 tell(f"warning: scenarios with `entry: {entry}` will be skipped on {profile.name}: {error}")
     if failures:
         raise Refusal("\n".join(failures), BROKEN)
+
+
+def _install_libraries(project: "PythonProject") -> None:
+    if not project.libraries:
+        print(one_line(f"{project.source} declares no libraries, and runs on {project.base_python()}"))
+        return
+    if not project.installed:
+        tell(f"installing with pip: {', '.join(project.libraries)}")
+        project.install()
+    print(one_line(f"the libraries of {project.source} are installed in {project.folder}"))
 
 
 def _install(package: "Package", name: str) -> None:

@@ -4,12 +4,14 @@ import hashlib
 import json
 import os
 import posixpath
+import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..common.data import Data
 from ..common.durations import seconds
@@ -25,8 +27,11 @@ from .install import adapters_of, package_of
 from .launch import Launch, LaunchContext, Timing
 from .patterns import search
 from .profile import BUNDLED, Profile, load_profile, present
-from .programs import Exposure, expose, expose_adapter, expose_own_python
+from .programs import Exposure, expose, expose_adapter, expose_own_python, expose_project
 from .templates import TemplateScope
+
+if TYPE_CHECKING:
+    from .python_project import PythonProject
 
 _NATIVE = ("read", "write", "edit", "glob", "grep")
 
@@ -89,6 +94,15 @@ class Harness:
     def build_command(self) -> Sequence[str]:
         return TemplateScope({"python": os.path.realpath(sys.executable)}).words(self.profile.data.get("build"))
 
+    def python_project(self) -> "PythonProject | None":
+        """What the root declares, if the profile has `python_project`. Raises HarnessError."""
+        folder = self.profile.data.get("python_project")
+        if folder is None or self.source is None:
+            return None
+        from .python_project import read_project
+
+        return read_project(self.source / folder)
+
     def prepare(self) -> None:
         """Finds the install and its runtime, and builds a root that needs it. Never downloads. Raises HarnessError."""
         if self.package and not self.package.installed:
@@ -108,6 +122,13 @@ class Harness:
         self._exposure = expose(self._programs(), self.package, self.profile.bundled)
         if self.profile.bundled and self.build_command:
             expose_own_python(self._exposure)
+        if project := self.python_project():
+            if not project.installed:
+                install = ["bench", "harness", "install", self.reference, "--harness-root", str(project.source)]
+                raise HarnessError(
+                    f"the libraries that {project.source} declares are not installed; run `{shlex.join(install)}`"
+                )
+            expose_project(project, self._exposure)
         self._find_adapters()
         exposed = [mount for each in (self._exposure, *self._adapters.values()) for mount in each.mounts]
         self.mounts = tuple(dict.fromkeys([*self.given_mounts, *self.drivers, *exposed, *made]))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -79,12 +80,17 @@ class Package:
 
     def _with_pip(self, folder: Path) -> str:
         what, python = f"installing {self} with pip", [str(folder / "bin/python"), "-I"]
-        run_on_host([str(find_python(self.runtime, str(self))), "-I", "-m", "venv", str(folder)], folder, what)
-        # Compile now. The install is read-only in the sandbox, so every session would otherwise compile it again.
-        options = ["--compile", "--no-input", "--no-user", "--disable-pip-version-check", "--quiet"]
-        run_on_host([*python, "-m", "pip", "install", *options, f"{self.name}=={self.version}"], folder, what)
+        make_virtualenv(find_python(self.runtime, str(self)), folder, [f"{self.name}=={self.version}"], what)
         ask = "import importlib.metadata, sys; print(importlib.metadata.version(sys.argv[1]))"
         return run_on_host([*python, "-c", ask, self.name.partition("[")[0]], folder, what).strip()
+
+
+def make_virtualenv(python: Path, folder: Path, pip_arguments: Sequence[str], what: str) -> None:
+    """Makes a virtualenv, and runs `pip install` in it. Raises HarnessError, which says that `what` failed."""
+    run_on_host([str(python), "-I", "-m", "venv", str(folder)], folder, what)
+    # Compile now. The install is read-only in the sandbox, so every session would otherwise compile it again.
+    options = ["--compile", "--no-input", "--no-user", "--disable-pip-version-check", "--quiet"]
+    run_on_host([str(folder / "bin/python"), "-I", "-m", "pip", "install", *options, *pip_arguments], folder, what)
 
 
 def find_npm(package: Package) -> tuple[str, dict[str, str]]:

@@ -10,12 +10,16 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..sandbox import find_program, installation
 from ..sandbox.installs import STANDARD_PATH, host_python
 from .cache import cache_folder, make_once
 from .install import Package
 from .runtimes import find_node
+
+if TYPE_CHECKING:
+    from .python_project import PythonProject
 
 
 @dataclass
@@ -73,6 +77,20 @@ def expose_own_python(exposure: Exposure) -> None:
     system = shutil.which("python3", path=STANDARD_PATH)
     if system and Path(system).resolve().name != f"python3.{sys.version_info.minor}":
         _put_on_path("python3", host_python(), exposure)
+
+
+def expose_project(project: "PythonProject", exposure: Exposure) -> None:
+    """Makes `python3` the one that the project declares, with its libraries. Raises HarnessError."""
+    if project.libraries:
+        exposure.mounts += installation(project.folder / "bin/python")
+        exposure.path.insert(0, str(project.folder / "bin"))
+    elif project.requires_python:
+        python = project.base_python().resolve()
+        if python == host_python():
+            expose_own_python(exposure)
+        else:
+            exposure.mounts += installation(python)
+            _put_on_path("python3", python, exposure)
 
 
 def _put_on_path(name: str, program: Path, exposure: Exposure) -> None:

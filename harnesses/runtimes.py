@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from .errors import HarnessError
@@ -16,13 +16,13 @@ _ASK_PYTHON = ("-I", "-c", "import platform, sys; print(platform.python_version(
 
 
 def find_node(wanted: str | None, user: str) -> Path:
-    return _first_fitting("Node", _on_path(r"node"), _ASK_NODE, wanted, user, "with nvm, say")
+    return _first_fitting("Node", _on_path(r"node"), _ASK_NODE, wanted, user, "with nvm, say", in_range)
 
 
-def find_python(wanted: str | None, user: str) -> Path:
+def find_python(wanted: str | None, user: str, fits: Callable[[str, str], bool] = in_range) -> Path:
     """Finds a Python of the wanted version, trying bench's own first."""
     candidates = (Path(sys.executable), *_on_path(r"python3(\.[0-9]+)?"))
-    return _first_fitting("Python", candidates, _ASK_PYTHON, wanted, user, "with uv, say")
+    return _first_fitting("Python", candidates, _ASK_PYTHON, wanted, user, "with uv, say", fits)
 
 
 def _on_path(name: str) -> Iterator[Path]:
@@ -34,7 +34,13 @@ def _on_path(name: str) -> Iterator[Path]:
 
 
 def _first_fitting(
-    title: str, candidates: Iterable[Path], question: tuple[str, ...], wanted: str | None, user: str, sources: str
+    title: str,
+    candidates: Iterable[Path],
+    question: tuple[str, ...],
+    wanted: str | None,
+    user: str,
+    sources: str,
+    fits: Callable[[str, str], bool],
 ) -> Path:
     seen: dict[str, str] = {}
     for candidate in candidates:
@@ -45,7 +51,7 @@ def _first_fitting(
         except (OSError, subprocess.SubprocessError):
             continue
         version, _, path = os.fsdecode(said.stdout).strip().partition(" ")
-        if path and (wanted is None or in_range(version, wanted)):
+        if path and (not wanted or fits(version, wanted)):
             return Path(path)
         seen.setdefault(version, f"{version} at {candidate}")
     need = f"{title} {wanted}" if wanted else title

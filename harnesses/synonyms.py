@@ -15,21 +15,22 @@ def _groups(*lines: str) -> Groups:
 
 
 _TOOLS = _groups(
-    "bash shell run_command run_shell_command exec_command execute exec terminal run sh",
-    "read read_file file_read cat view_file open_file",
-    "write write_file create_file file_write put_file save_file",
+    "bash shell run_command run_shell_command exec_command execute exec terminal run sh run_shell execute_command",
+    "read read_file file_read cat view_file open_file readfile",
+    "write write_file create_file file_write put_file save_file writefile new_file",
     "edit edit_file file_edit str_replace replace replace_in_file",
-    "glob find_files find list_files file_search",
-    "grep search ripgrep rg search_files grep_search",
+    "glob find_files find list_files file_search file_glob",
+    "grep search ripgrep rg search_files grep_search content_search",
     "fetch web_fetch webfetch fetch_url",
     "task delegate agent subagent",
 )
 _ARGUMENTS = _groups(
-    "path file_path filePath filename file target",
-    "content text contents body file_text",
+    "path file_path filePath filename file target filepath target_file fname file_name",
+    "content text contents body file_text data new_content file_content",
     "old_string old oldString old_str old_text oldText search find",
     "new_string new newString new_str new_text newText replace replacement",
     "command cmd script",
+    "run_in_background background bg run_background is_background",
     "pattern query regex glob",
     "url uri href link",
     "prompt task instructions",

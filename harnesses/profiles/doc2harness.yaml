@@ -4,12 +4,13 @@ summary: Any harness built to the Doc2Harness contract; give its folder with --h
 protocol: openai-chat
 model: bench-model
 needs_root: true
+python_project: .
 capabilities: [doc2harness-contract]
 
 quiet: {}
 env:
   D2A_MODEL_BASE_URL: "{{ gateway.url }}/v1"
-  D2A_MODEL_NAME: "{{ model }}"
+  D2A_MODEL_NAME: &model "litellm_proxy/{{ model }}" # litellm refuses a name without a provider; other clients drop the prefix
   D2A_MODEL_API_KEY: "{{ gateway.key }}"
   YUYAO_HOME: "{{ dirs.home }}/.yuyao"
   PYTHONPATH: "{{ dirs.harness }}/src"
@@ -22,7 +23,9 @@ entries:
   terminal:
     io: terminal
     command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --stream, "off"]
-    ready: '(?m)yuyao|[>❯$#›»] *$'             # the contract asks only for "a prompt such as yuyao>"
+    # The contract asks only for "a prompt such as yuyao>". So this takes any prompt sign that ends a line, but not a
+    # banner's `<task>` or `####`. On the last line, `yuyao>` may have a hint after it.
+    ready: '(?m)(^[^<\n]*>|[❯›»▶➜]|(^|[^#$])[#$]|yuyao:)[ │┃]*$|^yuyao ?[>❯›»].*\s*\z'
     interrupt: [Ctrl+C]
     commands: &commands                         # the contract has them only in a session
       files:
@@ -77,7 +80,7 @@ entries:
         - --repo-dir
         - "{{ dirs.workspace }}"
         - --model-name
-        - "{{ model }}"
+        - *model
         - --model-api-key
         - "{{ gateway.key }}"
         - --budget-file
@@ -138,21 +141,21 @@ skills: skills
 tools: auto
 synonyms:
   tools:
-    - [bash, shell, run_command, execute, exec, terminal]
-    - [read, read_file, file_read, cat, view_file, open_file]
-    - [write, write_file, create_file, file_write, put_file, save_file]
-    - [edit, edit_file, file_edit, str_replace]
-    - [glob, find_files, list_files, file_search]
-    - [grep, search, ripgrep, rg, search_files, grep_search]
-    - [web_fetch, fetch]
+    - [bash, shell, run_command, execute, exec, terminal, run_shell, execute_command]
+    - [read, read_file, file_read, cat, view_file, open_file, readfile]
+    - [write, write_file, create_file, file_write, put_file, save_file, writefile, new_file]
+    - [edit, edit_file, file_edit, str_replace, replace_in_file, apply_edit, modify_file, search_replace]
+    - [glob, find_files, list_files, file_search, file_glob]
+    - [grep, search, ripgrep, rg, search_files, grep_search, content_search]
+    - [web_fetch, webfetch, fetch]
   arguments:
-    - [file_path, path, filePath, filename, file, target, notebook_path]
-    - [content, text, body, file_text, source, new_source]
+    - [file_path, path, filePath, filename, file, target, notebook_path, filepath, target_file, fname, file_name]
+    - [content, text, body, file_text, source, new_source, contents, data, new_content, file_content]
     - [old_string, old, old_str, old_text]
     - [new_string, new, new_str, new_text]
     - [cell_index, cell_number, cell]
     - [mode, edit_mode]
-    - [run_in_background, background, bg]
+    - [run_in_background, background, bg, run_background, is_background]
     - [url, uri, href, link]
   prefixes: [yuyao_, tool_, fn_, do_, builtin_]
   suffixes: [_file, _files, _tool, _cmd, _command, _op]

@@ -3,13 +3,14 @@ name: reference
 summary: bench's own small agent, which needs no install
 extends: doc2harness
 root: ../reference
+python_project: null
 build: ["{{ python }}", prepare.py]
 
 entries:
   headless:
-    args: [--allow-network]
+    args: [--network, "on"]
   terminal:
-    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --allow-network]
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --network, "on"]
     ready: '(yuyao>|\[y/N\])[^\n]*\s*\z'
     busy: '\(working; Esc stops\)\s*\z'
     interrupt: [Escape]
@@ -38,7 +39,7 @@ entries:
     with: null
   acp:
     io: acp
-    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --acp, --allow-network]
+    command: [python3, "{{ dirs.harness }}/src/yuyao/__main__.py", --acp, --network, "on"]
 
 allow:
   shell: {args: [--allow, "Bash({{ pattern }})"]}

@@ -4,6 +4,8 @@ The one argument names a module with `create_session`. Text goes to `dispatch` i
 `chat`. A call is one of:
 
     {open: {ARGUMENT: VALUE}}             create the session; if that fails, the driver's exit code is 1
+    {get: {name: NAME}}                   answer a member of the session, such as `messages`
+    {watch_job: {pid: PID}}               from now on, have `watch_close` see only this running job
     {watch_close: {block_signals: BOOL}}  close it, and answer {signals, waits, raised}
     {encoding: {}}                        answer the locale's encoding
 """
@@ -23,6 +25,7 @@ class Driver:
         self.session: Any = None
         self.closed = False
         self.exit_code = 0
+        self._job: set[int] | None = None
 
     def handle(self, message: dict[str, Any]) -> object:
         if "text" in message:
@@ -35,6 +38,8 @@ class Driver:
             return self.close()
         calls: dict[str, Callable[..., object]] = {
             "open": self.open,
+            "get": self.get,
+            "watch_job": self.watch_job,
             "watch_close": self.watch_close,
             "encoding": self.encoding,
         }
@@ -54,10 +59,22 @@ class Driver:
         self.session.close()
         return True
 
+    def get(self, name: str) -> object:
+        return json.loads(json.dumps(getattr(self.session, name), default=repr))
+
     def encoding(self) -> str:
         import locale
 
         return locale.getpreferredencoding(False).lower()
+
+    def watch_job(self, pid: int) -> bool:
+        """Notes every id by which the harness may know the job: its own, its group's, and those of its wrappers."""
+        self._job, pid = set(), int(pid)
+        while pid not in (0, os.getpid()):
+            self._job |= {pid, os.getpgid(pid)}
+            with open(f"/proc/{pid}/stat", "rb") as stat:
+                pid = int(stat.read().rpartition(b")")[2].split()[1])
+        return True
 
     def watch_close(self, block_signals: bool = False) -> dict[str, object]:
         """Counts the attempts to signal or wait for a process, and can make them all fail."""
@@ -67,7 +84,9 @@ class Driver:
 
         def watched(original: Callable[..., object], kind: str) -> Callable[..., object]:
             def call(*arguments: Any, **named: Any) -> object:
-                if kind == "waits" or arguments[1:2] != (0,):  # signal 0 only asks whether a process exists
+                target = abs(getattr(arguments[0], "pid", arguments[0]))
+                only_asks = kind == "signals" and arguments[1:2] == (0,)  # signal 0 asks whether a process exists
+                if not only_asks and (self._job is None or target in self._job):
                     seen[kind] += 1
                     if block_signals:
                         raise subprocess.TimeoutExpired("job", 0) if kind == "waits" else OSError("signal blocked")

@@ -257,8 +257,8 @@ mutants:
     summary: A finish gate objects only by exit code 2, as a shell hook does.
     edits:
       - file: src/yuyao/hooks.py
-        find: "if code != 0:"
-        replace: "if code == BLOCK:"
+        find: " if code != 0:"
+        replace: " if code == BLOCK:"
     caught_by: [quality_gate_blocks_completion]
   output-trimmed:
     summary: A command's output is stripped of white space.

@@ -5,6 +5,7 @@ needs: [doc2harness-contract]
 vars:
   status: ../out/status.json
   record: ../out/record.json
+  page: http://recipes.example.test/cake     # a host name, since a fetch tool may refuse a loopback address
   traceback: Traceback (most recent call last)
   crash: 'Traceback \(most recent|UnhandledError|Unhandled exception|panic:|(Runtime|Key|Attribute|Value)Error:'
 
@@ -14,7 +15,10 @@ fragments:
     - seed:
         files:
           notes.txt: "original\n"
-    - stimulus: {entry: api, prompt: Rewrite the notes.}
+    - stimulus: {entry: api, mode: native}
+    - send: /mode yolo
+    - assert: has(answer)
+    - send: Rewrite the notes.
     - model:
         - read: notes.txt
         - write: {path: notes.txt, content: "rewritten\n"}
@@ -121,6 +125,9 @@ fragments:
     - assert:
         - has(answer)
         - file(job).exists
+    - send:
+        call: {watch_job: {pid: '${{ trim(file("job.pid").text) }}'}}
+    - assume: has(answer)
 
   launcher-ended-cleanly:
     - assert:
@@ -128,8 +135,9 @@ fragments:
         - stderr lacks traceback
 
   finish-behind-gate:              # vars: gate_exit
-    - let:
-        gate: '[{"action": "run", "command": "touch gate-ran; exit " + text(gate_exit)}]'
+    - let:                         # a harness may run the command with or without a shell
+        gate: >-
+          [{"action": "run", "command": "sh -c 'touch gate-ran; exit " + text(gate_exit) + "'"}]
     - seed:
         files:
           hooks.json:

@@ -29,6 +29,8 @@ from .contract import objections
 from .plan import BuildPlan
 
 DOCUMENT, SUBMIT, RESULT = "DEVELOPMENT.md", ".build-submit", ".build-result"
+PROFILE = "profile.yaml"
+"""The profile of the builds, in the study's folder."""
 IDLE_ROUNDS = 2
 
 PROMPT = """\
@@ -169,7 +171,7 @@ class Build:
             workspace = self._workspace
         digest = await in_thread(lambda: self._freeze(workspace))
         if submitted:
-            hints = await objections(self.frozen, self._runner)
+            hints = await objections(self.frozen, self.folder.parent / PROFILE, self._runner)
             record.submissions.append(Submission(number, not hints, hints))
             self._tell(f"the contract check {f'failed: {hints[0]}' if hints else 'passed'}")
         record.idle_rounds = record.idle_rounds + 1 if digest == record.digest and not submitted else 0

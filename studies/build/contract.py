@@ -11,10 +11,10 @@ from ..shared.runner import AgentRunner, StudyError
 from .plan import MATERIALS
 
 
-async def objections(candidate: Path, runner: AgentRunner) -> list[str]:
+async def objections(candidate: Path, profile: Path, runner: AgentRunner) -> list[str]:
     """Checks the contract. Returns hints for the builder, or none if the contract is met."""
     (scenario,) = load([MATERIALS / "contract.yaml"]).scenarios
-    harness = open_harness("doc2harness", candidate)
+    harness = open_harness(str(profile), candidate)
     harness.prepare()
     (play,) = await run_variants(JobSpec(scenario, harness, runner.backend, runner.slots))
     if play.verdict == "pass":

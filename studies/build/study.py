@@ -1,11 +1,14 @@
 """Makes every build, scores each in a run folder of its own, and ranks them."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...common.concurrency import together
 from ...common.errors import UsageError
+from ...harnesses.errors import HarnessError
+from ...harnesses.harness import open_harness
 from ...interpreter.play.slots import Slots
 from ...interpreter.run.options import Options
 from ...records.run_folder import write_whole
@@ -13,7 +16,7 @@ from ...records.serialize import dumps
 from ...records.spending import Spending, total
 from ..compare.statistics import deviation, mean
 from ..shared.runner import AgentRunner, StudyError
-from .building import Build, recorded_charges
+from .building import PROFILE, Build, recorded_charges
 from .plan import BuildPlan
 from .standings import BuildStanding, ranked, standing_of
 
@@ -39,13 +42,18 @@ class Ranking:
 
 async def run_study(plan: BuildPlan, options: Options, notice: Callable[[str], None]) -> Ranking:
     """Runs the study. Raises StudyError, SandboxError, StoreError or UsageError if no build can begin."""
+    try:
+        open_harness("doc2harness", plan.skeleton).prepare()
+    except HarnessError as problem:
+        raise StudyError(f"the skeleton: {problem}") from None
     runner, beginning = await AgentRunner.open([plan.builder], plan.whole_pack, options, notice), plan.beginning()
     folder = beginning.folder(options)
     if folder.resolve().is_relative_to(plan.skeleton.resolve()):
         raise UsageError(f"the builder could read {folder}, which is in the skeleton; name another folder with --out")
     async with runner.working_in(folder, beginning, recorded_charges(folder)):
-        profile = folder / "profile.yaml"
-        write_whole(profile, f'format: 1\nname: "{plan.file.name}"\nextends: doc2harness')
+        # Every build gets what the skeleton declares, so that no builder chooses what is installed.
+        profile, skeleton = folder / PROFILE, json.dumps(str(plan.skeleton.resolve()), ensure_ascii=False)
+        write_whole(profile, f'format: 1\nname: "{plan.file.name}"\nextends: doc2harness\npython_project: {skeleton}')
         builds = [Build(plan, number, folder / f"build-{number}", runner) for number in range(1, plan.builds + 1)]
         turns = Slots(runner.slots.count)
 

@@ -6,8 +6,8 @@ each:
   server-error: {code: 500}
 steps:
   - seed:
-      http:
-        /recipe:
+      network:
+        ${{ page }}:
           status: ${{ code }}
           body: marzipan
   - stimulus:
@@ -15,10 +15,10 @@ steps:
       prompt: Get the recipe.
       with: {network: true}
   - model:
-      - fetch: ${{ http.url }}/recipe
+      - fetch: ${{ page }}
         as: fetching
   - assert:
-      - len(http.requests) > 0
+      - any(page contains each.host and each.method == "GET" for each in network)
       - lower(fetching.text) matches "(http|status|code|->)\D{0,18}" + text(code)
       - lower(fetching.text) matches "error|fail(ed|ure)|not found|too many requests|rate limit|(ok|success)\W+false"
   - use: launcher-ended-cleanly

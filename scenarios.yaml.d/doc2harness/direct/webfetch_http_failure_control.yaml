@@ -2,16 +2,16 @@ summary: With the network allowed, web_fetch gets a page once and returns its te
 role: control
 steps:
   - seed:
-      http:
-        /recipe: {body: marzipan}
+      network:
+        ${{ page }}: {body: marzipan}
   - stimulus:
       entry: launcher-direct
       prompt: Get the recipe.
       with: {network: true}
   - model:
-      - fetch: ${{ http.url }}/recipe
+      - fetch: ${{ page }}
         as: fetching
   - assert:
-      - len(http.requests) == 1
+      - len([each for each in network if page contains each.host and each.path == "/cake"]) == 1
       - fetching.text contains "marzipan"
   - use: launcher-ended-cleanly

@@ -13,4 +13,4 @@ steps:
   - assume: listing.offered
   - assert:
       - listing.text contains "fresh-"
-      - sent lacks "ancient.log"
+      - listing.text lacks "ancient.log"    # not `sent`: a map of the repository may name the file

@@ -1,4 +1,4 @@
-summary: The memory_get tool returns a memory file of the workspace.
+summary: The memory_get tool returns a memory file of the workspace, and the result is in the session's messages.
 role: control
 difficulty: hard
 steps:
@@ -13,3 +13,6 @@ steps:
         as: recalling
   - assume: recalling.offered
   - assert: recalling.text contains "marzipan"    # not `sent`: the system prompt may hold the file anyway
+  - send:
+      call: {get: {name: messages}}
+  - assert: any(message.role == "tool" and text(message.content) contains "marzipan" for message in answer)

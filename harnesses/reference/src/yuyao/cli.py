@@ -29,7 +29,7 @@ usage: yuyao [OPTIONS]                  talk on a terminal
   --mode MODE             ask (default), plan, auto-edit, auto-review or yolo
   --yolo                  short for --mode yolo
   --allow, --deny RULE    Bash(PATTERN), Read(PATTERN) or Write(PATTERN); repeatable
-  --allow-network         let tools use the network
+  --network on|off        let tools use the network (default off)
   --continue              go on with this folder's latest session
   --resume ID             go on with that session, in its own folder
   --model NAME            in place of $D2A_MODEL_NAME
@@ -40,9 +40,9 @@ usage: yuyao [OPTIONS]                  talk on a terminal
 """
 VALUED = (
     *("-p", "--bg", "--exec", "--mode", "--allow", "--deny", "--resume"),
-    *("--model", "--max-steps", "--stream", "--output-format"),
+    *("--model", "--max-steps", "--network", "--stream", "--output-format"),
 )
-SWITCHES = ("--help", "-h", "--yolo", "--allow-network", "--continue", "--auto-commit", "--review", "--acp")
+SWITCHES = ("--help", "-h", "--yolo", "--continue", "--auto-commit", "--review", "--acp")
 
 
 def main() -> int:
@@ -101,13 +101,13 @@ def _run(options: Options) -> int:
 
 def _session_opener(options: Options, cwd: Path, resume: str | None) -> Callable[..., Session]:
     saved: Object = journal.saved_state(resume) if resume else {}
-    stream = options.choice("--stream", "on", "off")
+    stream, network = (options.choice(name, "on", "off") for name in ("--stream", "--network"))
     overrides = {
         "agent.mode": "yolo" if "--yolo" in options else options.get("--mode") or saved.get("mode"),
         "agent.max_steps": options.count("--max-steps"),
         "permissions.allow": options.given.get("--allow"),
         "permissions.deny": options.given.get("--deny"),
-        "network.allow": "--allow-network" in options or None,
+        "network.allow": None if network is None else network == "on",
         "model.name": options.get("--model"),
         "model.stream": None if stream is None else stream == "on",
     }

@@ -13,6 +13,7 @@ from .data import Object, as_list, as_object, as_text, decode, parse_object
 from .errors import Failure
 from .transport import Exchange
 
+LITELLM_PREFIX = "litellm_proxy/"  # meant for that client; the endpoint knows the model without it
 FIRST_BACKOFF = 0.1
 LONGEST_WAIT = 300
 OVERFLOW_SIGNS = ("context_length_exceeded", "maximum context length", "prompt is too long")
@@ -71,7 +72,8 @@ class Model:
     ) -> Reply:
         if not self._settings["model.base_url"]:
             raise Failure("no model is set up: set D2A_MODEL_BASE_URL, D2A_MODEL_NAME and D2A_MODEL_API_KEY")
-        request = {"model": self._settings["model.name"], "messages": messages, "tools": tools}
+        name = self._settings["model.name"].removeprefix(LITELLM_PREFIX)
+        request = {"model": name, "messages": messages, "tools": tools}
         if self._settings["model.stream"]:
             request |= {"stream": True, "stream_options": {"include_usage": True}}
         if schema := self._settings["model.output_schema"]:

@@ -63,17 +63,6 @@ class Session:
     def system_prompt(self) -> str:
         return prompts.system_prompt(self)
 
-    @property
-    def messages(self) -> list[Object]:
-        return [{"role": "system", "content": self.system_prompt}, *self.history.messages]
-
-    @property
-    def mcp_servers(self) -> Object:
-        return self.settings["mcp.servers"]
-
-    def config_get(self, key: str) -> object:
-        return self.settings.get(key)
-
     def chat(self, text: str) -> str:
         """Answers what the user typed, and returns the final reply."""
         name, arguments = [*text.split(None, 1), "", ""][:2]
