@@ -70,6 +70,8 @@ def command(
             _explain(attempts, paint)
             return FAILED
         draft, proof = await prober.prove(draft)
+        if proof.verdict == "pass":
+            draft = await prober.try_tools(draft)
         write_whole(path, draft.text(path.parent.resolve()).rstrip("\n"))
         print(f"protocol: {draft.protocol}\ncalls: {', '.join(draft.tools) or 'none that bench knows'}")
         print(f"wrote {one_line(str(path))}")
@@ -77,7 +79,10 @@ def command(
             print("but the proof did not pass, so the profile needs mending:", *play_lines(proof, paint), sep="\n")
             return FAILED
         print(f"proved: {'a scripted write landed' if 'write' in draft.tools else 'a scripted reply ended the run'}")
-        print(one_line(f"next: bench exec @demo -H {shlex.quote(str(path))}"))
+        if "shell" not in draft.tools and "harmless" not in draft.tools:
+            print("to run more of @portable, name a call that changes nothing under `tools.harmless` in the profile")
+        pack = "@demo" if "shell" in draft.tools else "@portable"
+        print(one_line(f"next: bench exec {pack} -H {shlex.quote(str(path))}"))
         return 0
 
     return carry_out(probe())

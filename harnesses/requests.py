@@ -23,7 +23,7 @@ def side_reply(profile: Profile, kind: str, request: Request) -> Reply:
     text = present(profile.data.get("side_requests")).get(kind, {}).get("reply")
     if text is None:
         # If the request asks for JSON, answer with JSON. Plain text would make some harnesses wait and retry.
-        text = json.dumps(_example(request.reply_schema, _MAX_SCHEMA_DEPTH)) if request.reply_schema else "Done."
+        text = json.dumps(example_of(request.reply_schema, _MAX_SCHEMA_DEPTH)) if request.reply_schema else "Done."
     return Reply(say=text)
 
 
@@ -57,7 +57,7 @@ def _matches(matcher: Table, request: Request) -> bool:
     )
 
 
-def _example(schema: Data, depth: int) -> Data:
+def example_of(schema: Data, depth: int) -> Data:
     """The simplest value that fits a JSON Schema.
 
     Numbers are the minimum, because a high score often raises an alarm.
@@ -68,14 +68,14 @@ def _example(schema: Data, depth: int) -> Data:
         return schema["const"]
     for key in ("enum", "anyOf", "oneOf"):
         if isinstance(options := schema.get(key), list) and options:
-            return options[0] if key == "enum" else _example(options[0], depth - 1)
+            return options[0] if key == "enum" else example_of(options[0], depth - 1)
     kind, properties = schema.get("type", "object"), schema.get("properties")
     kind = str(kind[0] if isinstance(kind, list) and kind else kind).lower()
     if kind == "object":
         fields = properties if isinstance(properties, dict) else {}
-        return {name: _example(inner, depth - 1) for name, inner in fields.items()}
+        return {name: example_of(inner, depth - 1) for name, inner in fields.items()}
     if kind == "array":
-        return [_example(schema.get("items"), depth - 1)] if schema.get("minItems") else []
+        return [example_of(schema.get("items"), depth - 1)] if schema.get("minItems") else []
     least = schema.get("minimum", 0)
     plainest: dict[str, Data] = {"string": "Done", "boolean": False, "integer": least, "number": least}
     return plainest.get(kind)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...common.data import Data
-from ...interpreter.run.options import Options
 from ..shared.yamltext import as_yaml
+from .project import Project
 
 _URL, _KEY = "{{ gateway.url }}", "{{ gateway.key }}"
 _OPENAI = {"OPENAI_BASE_URL": f"{_URL}/v1", "OPENAI_API_BASE": f"{_URL}/v1", "OPENAI_API_KEY": _KEY}
@@ -20,14 +20,18 @@ VARIABLES = {
     "gemini": {"GOOGLE_GEMINI_BASE_URL": _URL, "GEMINI_API_KEY": _KEY},
 }
 USUAL_VARIABLES = {name: value for variables in VARIABLES.values() for name, value in variables.items()}
+NO_TRACING = {"OPENAI_AGENTS_DISABLE_TRACING": "1"}
+"""Without this, an agent on the OpenAI Agents SDK waits at each exit to upload its traces."""
 _PLACEHOLDER = re.compile(r"(\{\{ *(?:prompt|gateway\.url|gateway\.key|dirs\.\w+) *\}\})")
 _COMMENTS = {
     "protocol": "The API that its requests used.",
     "root": "Its folder, from this file; read-only in the sandbox, as dirs.harness.",
     "mounts": "More of the host that it may read.",
     "env": "These point it at bench's gateway. Keep those that it reads.",
+    "quiet": "Settings that only make it quiet or quick, such as for telemetry.",
     "entries": "How it is started.",
     "tools": "A scenario's calls, in its own tools. Check each against what the tool really does.",
+    "failure": "Its result for a call that failed. If your tools report failures in other words, add those.",
     "side_requests": "It also sent requests with no tools, which are answered at once and use no turn.",
 }
 
@@ -43,6 +47,10 @@ class DraftProfile:
     tools: dict[str, Data] = field(default_factory=dict[str, Data])
     unmatched: Sequence[str] = ()
     has_side_requests: bool = False
+    quiet_env: Mapping[str, str] = field(default_factory=NO_TRACING.copy)
+    failure: str | None = None
+    sources: Sequence[Path] = ()
+    """More mounts, which move with the project."""
 
     def text(self, folder: Path) -> str:
         """The profile as YAML, for a file in `folder`."""
@@ -51,16 +59,18 @@ class DraftProfile:
             "name": self.name,
             "protocol": self.protocol,
             "root": self.root and os.path.relpath(self.root, folder),
-            "mounts": [os.path.abspath(mount) for mount in self.mounts],
+            "mounts": [*map(os.path.abspath, self.mounts), *(os.path.relpath(each, folder) for each in self.sources)],
             "env": {**self.env},
+            "quiet": {"env": {**self.quiet_env}} if self.quiet_env else {},
             "entries": {"headless": self.entry},
             "tools": self.tools,
+            "failure": self.failure,
             "side_requests": {"other": {"when": [{"tools": False}]}} if self.has_side_requests else None,
         }
         parts = [
             (f"\n# {_COMMENTS[key]}\n" if key in _COMMENTS else "") + as_yaml({key: value})
             for key, value in keys.items()
-            if value
+            if value or key == "quiet"
         ]
         others = f"# Its other tools, for `tool:` turns: {json.dumps(self.unmatched)}\n" if self.unmatched else ""
         rest = "# Scenarios that need modes, rules, hooks, MCP or resume are skipped until you add those keys.\n"
@@ -69,19 +79,19 @@ class DraftProfile:
 
 def name_of(command: Sequence[str]) -> str:
     stems = [Path(word).stem for word in command[:3] if not word.startswith("-")]
-    runner = r"python[\d.]*|node|bash|sh|ruby|deno|bun|uvx?|npx|run|main|index|cli|__main__"
+    runner = r"python[\d.]*|node|bash|sh|ruby|deno|bun|uvx?|npx|npm|run|start|main|index|cli|__main__"
     stem = next((stem for stem in stems if not re.fullmatch(runner, stem)), "agent")
     return re.sub(r"[^\w.-]+", "-", stem, flags=re.ASCII).strip("-._") or "agent"
 
 
 def guesses(
-    name: str, command: Sequence[str], env: Mapping[str, str], options: Options
+    name: str, project: Project, env: Mapping[str, str], mounts: Sequence[Path]
 ) -> Iterator[tuple[str, DraftProfile]]:
     """Each way to pass the prompt, as a description and a draft."""
-    root = options.harness_root.resolve() if options.harness_root else _root_of(command)
+    command, root = project.command, project.root
     words = [_in_sandbox(word, root, first=not index) for index, word in enumerate(command)]
     usual = USUAL_VARIABLES | ({"PYTHONPATH": "{{ dirs.harness }}"} if root and "-m" in words[:2] else {})
-    draft = DraftProfile(name, {}, usual | {**env}, root, mounts=options.mounts)
+    draft = DraftProfile(name, {}, usual | {**env}, root, mounts, sources=project.sources)
     ways: dict[str, dict[str, Data]] = {
         "the prompt as the last argument": {"command": [*words, "{{ prompt }}"]},
         "the prompt on stdin": {"command": [*words], "stdin": "{{ prompt }}"},
@@ -90,16 +100,6 @@ def guesses(
     if any("prompt" in mark for word in command for mark in _PLACEHOLDER.findall(word)):
         ways = {"the command as given": {"command": [*words]}}
     return ((how, replace(draft, entry=entry)) for how, entry in ways.items())
-
-
-def _root_of(command: Sequence[str]) -> Path | None:
-    """Guesses the root: the current folder if the agent's files are in it, else its script's folder. Never the home."""
-    here = Path.cwd().resolve()
-    scripts = [word for index, word in enumerate(command) if os.path.isfile(word) and (index or "/" in word)]
-    scripts = [word for word in scripts if Path(word).parent.name not in ("bin", ".bin")]
-    local = "-m" in command[:2] or any(Path(word).resolve().is_relative_to(here) for word in scripts)
-    folders = ([here] if local else []) + [Path(word).resolve().parent for word in scripts]
-    return next((folder for folder in folders if not Path.home().resolve().is_relative_to(folder)), None)
 
 
 def _in_sandbox(word: str, root: Path | None, first: bool) -> str:

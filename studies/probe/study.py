@@ -17,10 +17,13 @@ from ...interpreter.run.left_out import secrets_notice
 from ...interpreter.run.options import Options
 from ...records.conversation import Request
 from ...records.receipt import Play
+from ...reports.style import one_line
 from ...sandbox import Backend
 from ..shared.yamltext import as_yaml
 from .draft import USUAL_VARIABLES, DraftProfile, guesses
+from .failures import failure_pattern, trial_turns
 from .learning import learned
+from .project import project_of
 
 PROMPT = "Create proof.txt, please."
 
@@ -52,7 +55,10 @@ class Probe:
             {"send": {"signal": "KILL"}},
             {"assert": "not running"},
         ]
-        for how, draft in guesses(self.name, self.command, self.env, self.options):
+        project = project_of(self.command, self.options.harness_root)
+        if project.outside_venv:
+            self.tell(f"the profile names {project.outside_venv}; to work in CI too, it needs the project's own .venv")
+        for how, draft in guesses(self.name, project, self.env, self.options.mounts):
             self.tell(f"trying {how}")
             attempts.append(Attempt(how, play := await self._play(draft, steps, (self.options.timeout or 30) + 30)))
             if any(PROMPT in request.traffic.body for request in _requests(play)):
@@ -77,6 +83,36 @@ class Probe:
             draft = replace(draft, env=USUAL_VARIABLES | {**draft.env})
             play = await self._play(draft, steps, self.options.timeout)
         return draft, play
+
+    async def try_tools(self, draft: DraftProfile) -> DraftProfile:
+        """Adds `failure` if the results of failing calls show it. Removes `harmless` if the agent cannot answer it."""
+        if "harmless" in draft.tools:
+            # Three calls, since some frameworks give up on a tool that fails twice.
+            turn: dict[str, Data] = {"shell": "true", "or": "harmless"}
+            results, play = await self._results(draft, [turn] * 3)
+            if None in results:
+                output = "".join(run.facts.output.tail or run.facts.output.head for run in play.runs)
+                last_line = one_line(output.strip().rpartition("\n")[2], 200)
+                self.tell(f"left out the harmless call, since the agent stopped on it: {last_line}")
+                self.tell("its tools have no back end here; one that returns its errors as text would serve")
+                draft = replace(draft, tools={key: call for key, call in draft.tools.items() if key != "harmless"})
+        working, failing = trial_turns(draft.tools)
+        if not failing or not draft.protocol.startswith("openai"):  # The other protocols have an error flag.
+            return draft
+        results, _ = await self._results(draft, [*working, *failing])
+        texts = [text for text in results if text is not None]
+        if len(texts) < len(results):
+            return draft
+        return replace(draft, failure=failure_pattern(texts[: len(working)], texts[len(working) :]))
+
+    async def _results(self, draft: DraftProfile, turns: Sequence[dict[str, Data]]) -> tuple[list[str | None], Play]:
+        """Plays turns of one call each. A result is None if the agent sent none."""
+        steps: Data = [{"stimulus": PROMPT}, {"model": [*turns]}, {"assert": "not running"}]
+        play = await self._play(draft, steps, self.options.timeout)
+        evidence = play.evidence()
+        calls = [call for run in evidence.runs for call in run.calls] if evidence else []
+        results = [call.result.text if call.result else None for call in calls]
+        return results + [None] * (len(turns) - len(results)), play
 
     async def _play(self, draft: DraftProfile, steps: Data, timeout: float | None) -> Play:
         with tempfile.TemporaryDirectory(prefix="bench-probe-") as scratch:
