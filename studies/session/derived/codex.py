@@ -98,8 +98,10 @@ class _Reader:
             action = _inner_action(item, self._cwd, at)
             self._scripts[-1][2].append(action)
         self._settled.add(item.text("id"))
-        # When a session ends, Codex stops what still runs in the background, and may record that as exit code -1.
-        stopped = item.get("exit_code") == -1 and "\nProcess running with session ID" in action.output
+        # When a session ends, Codex stops what still runs in the background, and may record that as exit code -1,
+        # or as 137. Before the closing reply, 137 means that something else killed the command.
+        codes = (-1,) if self._turns[-1].actions else (-1, 137)
+        stopped = item.get("exit_code") in codes and "\nProcess running with session ID" in action.output
         action.failed = item.get("status") != "completed" and not stopped
         action.exit = code if isinstance(code := item.get("exit_code"), int) else None
         if item["type"] == "FileChange":

@@ -51,6 +51,14 @@ def outline(session):
     return " ".join(step.phase for step in session.steps), "".join("-+"[c.success] for c in session.calls), diffs
 
 
+@pytest.mark.parametrize("code", [-1, 137])
+def test_a_command_that_codex_stops_at_its_exit_has_not_failed(tmp_path, code):
+    *rows, last = map(json.loads, (STORED / "codex-background.jsonl").read_text().splitlines())
+    last["payload"]["item"]["exit_code"] = code
+    (tmp_path / "rollout.jsonl").write_text("".join(json.dumps(row) + "\n" for row in [*rows, last]))
+    assert outline(read_transcript(tmp_path / "rollout.jsonl")) == EXPECTED["codex", "background"]
+
+
 def trimmed(row):
     """Without the harness's own prompts and bookkeeping; None to drop the row."""
     payload = row.get("payload", {})
