@@ -6,7 +6,7 @@ steps:
   - stimulus: {entry: terminal, prompt: Study the rows., with: {context_window: 100000}}
   - model:
       - kind: compaction           # after the sixth call, this reply waits at the gate
-        say: The rows rise.${{ sh("cd ../outside; touch compacting; cat gate").stdout if len(results) == 6 else "" }}
+        say: The rows rise.${{ sh("cd ../outside; touch compacting; cat gate 2>/dev/null").stdout if len(results) == 6 else "" }}
         repeat: forever
         optional: true
       - shell: seq -f "row-${{ len(request.messages) }}-%08g" 1600      # some never compact a short history
