@@ -134,7 +134,6 @@ def _run(
     from ..reports.outcomes import Outcomes
     from ..reports.progress import Progress
     from ..reports.runs import Runs
-    from ..reports.trace import Trace
 
     runner = Runner(scenarios, Options(tuple(dict.fromkeys(harnesses)), **settings))
     if runner.options.failed and not runner.jobs:
@@ -162,7 +161,12 @@ def _run(
         if exit_first and so_far().of(result) in ("failure", "error"):
             raise StopRun
 
-    events = RunEvents(progress.notice, progress.started, on_result, Trace(progress.line, paint) if trace else ignore)
+    on_event = ignore
+    if trace:
+        from ..reports.trace import Trace
+
+        on_event = Trace(progress.line, paint)
+    events = RunEvents(progress.notice, progress.started, on_result, on_event)
     finished, stopped = True, False
     try:
         with progress.shown():

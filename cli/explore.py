@@ -35,7 +35,7 @@ from .studying import carry_out
 )
 @click.option(
     "-o",
-    "--out",
+    "--output",
     "folder",
     type=OutFolder(),
     default="findings",

@@ -17,7 +17,9 @@ def command() -> None:
 
 @command.command("harness-bench", short_help="Import tasks in Harness Bench's format.")
 @click.argument("source", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("-o", "--out", type=OutFolder(), required=True, metavar="DIR", help="A new or empty folder for the pack.")
+@click.option(
+    "-o", "--output", "out", type=OutFolder(), required=True, metavar="DIR", help="A new or empty folder for the pack."
+)
 @format_option("json")
 def harness_bench(source: Path, out: Path, form: str) -> int:
     """Write a pack from SOURCE: one task's folder, a folder of tasks, or a clone of Harness Bench.
