@@ -4,8 +4,8 @@ It needs only the standard library, so that it works offline. The same sources a
 """
 
 import base64
-import compileall
 import hashlib
+import importlib.util
 import py_compile
 import tomllib
 import zipfile
@@ -44,9 +44,16 @@ def build_wheel() -> None:
             wheel.writestr(entry, data, zipfile.ZIP_DEFLATED)
 
 
+def compile_changed() -> None:
+    """Writes bytecode that is checked by hash, so it stays valid in a copy. A mutant then compiles only its edit."""
+    for path in (ROOT / "src").rglob("*.py"):
+        cached = Path(importlib.util.cache_from_source(str(path)))
+        if not cached.exists() or cached.read_bytes()[8:16] != importlib.util.source_hash(path.read_bytes()):
+            py_compile.compile(str(path), invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+
+
 if __name__ == "__main__":
     build_wheel()
-    # Bytecode that is checked by hash stays valid in a copy, and notices an edit.
-    compileall.compile_dir(ROOT / "src", quiet=1, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+    compile_changed()
     for script in ("run_agent.sh", "install.sh"):
         (ROOT / script).chmod(0o755)

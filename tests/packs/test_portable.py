@@ -1,4 +1,4 @@
-"""The portable pack stays clean, affordable and able to fail, and the reference harness passes all of it."""
+"""The portable pack stays clean, affordable and able to fail. test_conformance.py plays it."""
 
 import csv
 
@@ -8,8 +8,7 @@ import bench
 from bench.dsl.model import StimulusStep
 from bench.interpreter.play.spec import plays_of
 from bench.studies.mutate.mutants import read_mutants
-from support.needs import ROOT, need_git, shared
-from support.running import execute, results
+from support.needs import ROOT, shared
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
 MOST_STARTS = 241
@@ -73,8 +72,7 @@ def test_every_case_has_a_mutant_that_fits_the_reference_harness(cases):
     assert [misfit for mutant in mutants for misfit in mutant.misfits(ROOT / "harnesses" / "reference")] == []
 
 
-def test_the_reference_harness_passes_with_nothing_skipped(scenarios, tmp_path):
-    need_git()
-    found = results(execute("@portable", "--format", "json", cwd=tmp_path))
-    assert len(found) == len(scenarios)
-    assert {name: result["reason"] for name, result in found.items() if result["verdict"] != "pass"} == {}
+def test_every_control_is_a_gate(scenarios):
+    """So `bench mutate` plays the whole pack on the reference harness, and fails unless all of it passes."""
+    gates = {gate for scenario in scenarios for gate in scenario.gated_by}
+    assert {scenario.id for scenario in scenarios if scenario.role == "control"} <= gates

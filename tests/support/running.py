@@ -11,6 +11,7 @@ from pathlib import Path
 from bench.harnesses.harness import open_harness
 from bench.harnesses.launch import HarnessError
 from bench.sandbox import SandboxError, choose_backend
+from support.forking import run_forked
 from support.needs import missing
 
 PUPPET = str(Path(__file__).with_name("puppet") / "profile.yaml")
@@ -46,6 +47,8 @@ def need_harness(name):
 
 def bench(*words, cwd, env=None):
     environment = {**os.environ, "NO_COLOR": "1", **(env or {})}
+    if env is None:  # Variables may change how Python itself starts, so they get a new process.
+        return run_forked([*map(str, words)], cwd, environment)
     return subprocess.run(
         [*BENCH, *map(str, words)], cwd=cwd, env=environment, capture_output=True, text=True, errors="replace"
     )
