@@ -51,7 +51,7 @@ def test_each_schema_that_people_write_to_describes_every_property(name):
     assert list(undescribed(schema, ())) == []
 
 
-@pytest.mark.parametrize(("typed", "offered"), [("bench exec @de", "@demo"), ("bench exec x -H cl", "claude-code")])
+@pytest.mark.parametrize(("typed", "offered"), [("bench exec @de", "@demo"), ("bench exec x -H cla", "claude-code")])
 def test_completion(tmp_path, typed, offered):
     asking = {"_BENCH_COMPLETE": "bash_complete", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
     assert bench(cwd=tmp_path, env=asking).stdout.split() == [f"plain,{offered}"]

@@ -169,7 +169,7 @@ def test_the_examples_are_clean():
     assert catalog.scenarios and not catalog.diagnostics
 
 
-def test_a_large_pack_keeps_text_in_place_of_steps(tmp_path):
+def test_a_scenario_in_a_large_pack_is_as_it_is_alone_whatever_is_edited_later(tmp_path):
     text = (
         "twin: {{mode: ask}}\nsteps:\n  - use: start\n  - model: [say: Hi {0}]\n"
         '  - assert: [exit == 0, \'file("{0}.txt").text == "{0}"\']\n'
@@ -182,7 +182,6 @@ def test_a_large_pack_keeps_text_in_place_of_steps(tmp_path):
     for path in tmp_path.iterdir():
         path.write_text("edited since\n")
 
-    assert not isinstance(last.steps, tuple)
     assert (is_task(last), is_task(scored)) == (False, True)
     assert last.digest == alone.digest
     assert [(type(step), step.span) for step in last.steps] == [(type(step), step.span) for step in alone.steps]

@@ -126,7 +126,8 @@ def test_responses_tools_come_from_namespaces_and_additional_tools():
 )
 def test_responses_does_not_reject_what_may_be_sound(body):
     request = decode("openai-responses", {"model": "m", **body})
-    assert APIS["openai-responses"]().find_breach(request, {"responses-previous-is-stored"}) is None
+    stored_elsewhere = {"responses-previous-is-stored", "responses-item-is-stored"}
+    assert APIS["openai-responses"]().find_breach(request, stored_elsewhere) is None
 
 
 def test_anthropic_joins_neighbouring_turns_and_passes_over_system_entries():

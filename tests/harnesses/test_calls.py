@@ -187,6 +187,6 @@ def test_failures_and_own_files(tmp_path):
 @pytest.mark.parametrize("name", ["claude-code", "gemini-cli", "nanobot", "openclaw", "kimi-code"])
 def test_a_fetch_that_could_never_reach_the_fixture_is_skipped(name):
     harness = open_harness(name)
-    with pytest.raises(Unsupported, match="HTTP fixture"):
+    with pytest.raises(Unsupported, match="cannot express this `fetch`: its fetch"):
         reply(harness, "fetch", {"url": "http://127.0.0.1:9/page"})
     assert "https://example.com/" in str(reply(harness, "fetch", {"url": "https://example.com/"}).calls[0].arguments)

@@ -16,8 +16,8 @@ from support.running import BENCH, PUPPET, execute, sandbox_name
 from support.stored import receipt, store
 
 SCENARIOS = {
-    "pass": "steps:\n  - assert: 1 == 1\n",
-    "fail": "steps:\n  - assert: 1 == 2\n",
+    "pass": "steps:\n  - assert: 1 == 1  # bench: ignore[constant-check]\n",
+    "fail": "steps:\n  - assert: 1 == 2  # bench: ignore[constant-check]\n",
     "error": "steps:\n  - seed: {run: exit 1}\n  - assert: 1 == 1\n",
     "waits": "steps:\n  - wait: {at_most: 10m}\n  - assert: 1 == 1\n",
 }

@@ -64,7 +64,7 @@ steps:
       result = {"type": "tool_result", "tool_use_id": call["id"], "content": "ok"}
       body["messages"] += [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
       post(body, "/v1/messages")
-  - model: [{think: Which file?, shell: ls}]
+  - model: [{think: "Which file?", shell: ls}]
   - assert: exit == 0
 ---
 id: title-and-main-request-with-the-same-text

@@ -8,7 +8,7 @@ steps:
       - requests[0].tool_schemas.sh.parameters.type == "object"
 ---
 id: first-request-extends-nothing
-x-expect: "fail: no main request came before this one"
+x-expect: "fail: no main request of its agent came before this one"
 steps:
   - stimulus: ask(tools=None); ask()
   - assert: all(r.extends_previous for r in requests)

@@ -130,7 +130,7 @@ def test_an_endpoint_that_fails_part_way_is_an_error_and_not_a_score(tmp_path):
     (standing,) = ranking["builds"]
     assert (standing["record"]["ending"], standing["strict_score"], ranking["mean"]) == ("error", None, None)
     assert "endpoint failed" in standing["error"]
-    assert ranking["spending"] == {"requests": 3, "cost": pytest.approx(1.11, abs=0.005), "unreported": 0}
+    assert ranking["spending"] == {"requests": 3, "cost": 1.118, "unreported": 0}
     assert not any(b"k3y-0451" in path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file())
 
 
@@ -146,10 +146,10 @@ def test_a_build_that_reaches_max_cost_resumes_from_its_last_whole_round(tmp_pat
 
     with serving(tmp_path, json.dumps([turn | {"usage": {"input": 1000, "output": 1}} for turn in turns])) as endpoint:
         study(tmp_path, LIVE % endpoint.url, "builds: 1\nrounds: 2\n")
-        # Each start under the limit also pays 0.01 for the check of the endpoint.
-        stopped = ("error", None, {"one"}, {"requests": 4, "cost": 3.01, "unreported": 0})
+        # Each start under the limit also pays 0.016 for the check of the endpoint.
+        stopped = ("error", None, {"one"}, {"requests": 4, "cost": 3.016, "unreported": 0})
         assert outcome(3, code=3) == outcome(3, "--resume", code=3) == stopped
-        finished = ("out-of-rounds", 1, {"one", "two"}, {"requests": 7, "cost": 5.02, "unreported": 0})
+        finished = ("out-of-rounds", 1, {"one", "two"}, {"requests": 7, "cost": 5.032, "unreported": 0})
         assert outcome(9, "--resume", code=0) == outcome(0, "--resume", code=0) == finished
         assert not list(tmp_path.glob("out/*/*/workspace"))
 

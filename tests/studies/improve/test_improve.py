@@ -226,9 +226,9 @@ def test_what_was_spent_up_to_max_cost_is_reported_and_counts_on_resuming(tmp_pa
         for resume in ([], ["--resume"]):
             report = improve(tmp_path, *words, "1", *resume, code=3)
             assert "--max-cost 1 was reached" in report["results"][0]["reason"]
-            assert (report["runs"]["editor"], report["spending"]["total"]["cost"]) == (0, 1.01)
+            assert (report["runs"]["editor"], report["spending"]["total"]["cost"]) == (0, 1.016)
         report = improve(tmp_path, *words, "9", "--resume")
-    assert (report["runs"]["editor"], report["spending"]["editor"]["cost"]) == (3, 4.02)
+    assert (report["runs"]["editor"], report["spending"]["editor"]["cost"]) == (3, 4.032)
 
 
 def test_a_search_on_docker(tmp_path):
