@@ -168,7 +168,10 @@ class Container:
         await in_thread(self.remove)
 
     def remove(self) -> None:
-        """Removes the container. If the engine has stopped, it removes the container itself when it is back."""
+        """Removes the container.
+
+        If the engine has stopped, it removes a started container when it is back. The next run sweeps up any other.
+        """
         with suppress(DockerException, OSError):
             try:
                 self._api.remove_container(self.id, force=True, v=True)

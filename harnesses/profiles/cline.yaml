@@ -22,8 +22,8 @@ quiet:
 entries:
   headless:
     # By default one prompt gets fewer tools, and must end in a call. It takes a single word for a subcommand, so that is piped in.
-    command: [cline, --act, "{{ args }}", [--, "{{ prompt if prompt is matching('\\S\\s+\\S') else none }}"]]
-    stdin: "{{ none if prompt is matching('\\S\\s+\\S') else prompt }}"
+    command: [cline, --act, "{{ args }}", [--, "{{ prompt if prompt is matching('\\\\S\\\\s+\\\\S') else none }}"]]
+    stdin: "{{ none if prompt is matching('\\\\S\\\\s+\\\\S') else prompt }}"
   bare:
     command: [cline]
   terminal:
@@ -97,7 +97,7 @@ tools:
   grep: {name: search_codebase, arguments: {queries: ["{{ pattern }}"]}}
   fetch: {name: fetch_web_content, arguments: {requests: [{url: "{{ url }}", prompt: Give the page's text.}]}}
   mcp:
-    name: "{{ unsupported('it adds a hash to such a name') if (server ~ tool) is matching('[^\\w-]|.{63}') else server }}__{{ tool }}"
+    name: "{{ unsupported('it adds a hash to such a name') if (server ~ tool) is matching('[^\\\\w-]|.{63}') else server }}__{{ tool }}"
     arguments: "{{ arguments }}"
   delegate:                                   # each named subagent is a tool of its own
     name: >-

@@ -190,7 +190,8 @@ async def test_an_engine_that_stops_gives_errors_which_a_resumed_run_makes_good(
     assert (done.returncode, verdicts(done)) == (3, project.expected | dict.fromkeys(("s5", "s6", "s7"), "error"))
     assert "engine stopped" in results(done)["s5"]["reason"]
     assert "no Docker engine answers" in results(done)["s6"]["reason"]
-    await project.leaves_nothing()
+    # If the engine stopped while the next container was being made, only the next run can remove that one.
+    await eventually(lambda: not project.processes())
     before = project.receipts()
     assert verdicts(project.run("pack", "--out", "run", "--resume")) == project.expected
     assert {name for name, text in project.receipts().items() if text != before[name]} == {"s5", "s6", "s7"}

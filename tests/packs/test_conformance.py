@@ -29,7 +29,8 @@ def test_every_other_harness_writes_a_file(tmp_path, harness):
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("pack", ["@doc2harness", "@portable"])
+# One mutant of @doc2harness computes until its time is up, which on a busy machine is an error and not a failure.
+@pytest.mark.parametrize("pack", [pytest.param("@doc2harness", marks=pytest.mark.crowding), "@portable"])
 def test_every_case_fails_on_a_mutant(tmp_path, pack):
     need_bubblewrap()
     need_git()
