@@ -92,6 +92,9 @@ class UpstreamReply:
         live = self._api.read_reply(self._documents)
         body = "".join(self._body)
         error = read_error(self.status, self._documents, body)
+        if not live.finished and not error:
+            # A stream may open with an output count, but only its last event has the true one.
+            live = replace(live, tokens=replace(live.tokens, output=None))
         reply = self._redact_reply(replace(live.reply, error=error))
         problem = None
         if error and self.status >= 400 and (fault := endpoints_fault(error, body or error.message or "")):

@@ -1,14 +1,16 @@
 """Token counts: those that a turn scripts, those that bench estimates, and those that a live endpoint reports."""
 
 import base64
+import json
 
 import pytest
 
 from bench.common.replies import Usage
 from bench.gateway.model import Upstream
 from bench.gateway.protocols import APIS
+from bench.gateway.upstream_reply import UpstreamReply
 from bench.interpreter.model.endpoint import Endpoint
-from bench.records.conversation import Reply
+from bench.records.conversation import Reply, Traffic
 from bench.records.spending import Budget
 from bench.records.tokens import Tokens
 from support.providers import PROMPT, PROTOCOLS, talking
@@ -153,3 +155,19 @@ def test_a_write_to_the_one_hour_cache_costs_more(more, cost):
 )
 def test_a_live_reply_that_was_cut_short_says_so(protocol, document, finish):
     assert APIS[protocol]().read_reply([document]).finish == finish
+
+
+@pytest.mark.parametrize(
+    ("protocol", "opening"),
+    [
+        ("anthropic", {"type": "message_start", "message": {"usage": {"input_tokens": 70, "output_tokens": 1}}}),
+        ("gemini", {"usageMetadata": {"promptTokenCount": 70, "candidatesTokenCount": 1}}),
+    ],
+)
+def test_a_stream_that_was_left_before_its_end_has_no_output_count(protocol, opening):
+    api = APIS[protocol]()
+    request = api.decode(Traffic("POST", "/", {}, "{}"), api.check_body)
+    incoming = UpstreamReply(api, request, Upstream("http://127.0.0.1", "", "m"))
+    incoming.begin(200, {"content-type": "text/event-stream"})
+    incoming.feed(f"data: {json.dumps(opening)}\n\n".encode())
+    assert incoming.outcome()[0].tokens == Tokens(input=70)
