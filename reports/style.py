@@ -35,7 +35,7 @@ def one_line(text: str, most: int | None = None) -> str:
     """Makes text safe for one line: escapes line ends and other invisible characters, and cuts it to `most`."""
     if most is not None and len(text) > most:
         text = text[: most - 3] + "..."
-    return _COMMAND.sub(r"\1\\[", visible(text))
+    return _COMMAND.sub(lambda found: found[1] + "\\[", visible(text))
 
 
 def json_text(value: object, indent: int | None = 1) -> str:

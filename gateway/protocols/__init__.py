@@ -1,5 +1,6 @@
 """The table of protocols, and the routing of a request to one of them. Nothing in this folder does I/O."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -25,10 +26,8 @@ class Route(NamedTuple):
 def find_route(traffic: Traffic) -> Route:
     """Matches a path by its ending, since each harness has its own base URL."""
     path = unquote(traffic.url.partition("?")[0]).rstrip("/")
-    for api in APIS.values():
-        for ending, action in api.routes.items():
-            if traffic.method == "POST" and path.endswith(ending):
-                return Route(api.protocol, action)
+    if traffic.method == "POST" and (route := _post_route(path)):
+        return route
     folder, _, name = path.rpartition("/")
     if traffic.method == "GET" and folder.endswith("/responses"):
         return Route(Responses.protocol, "stored", name)
@@ -38,6 +37,15 @@ def find_route(traffic: Traffic) -> Route:
     if traffic.method == "GET" and "/models/" in path:
         return Route(protocol, "model", path.partition("/models/")[2])
     return Route(protocol, "unknown")
+
+
+@lru_cache(maxsize=16)
+def _post_route(path: str) -> Route | None:
+    for api in APIS.values():
+        for ending, action in api.routes.items():
+            if path.endswith(ending):
+                return Route(api.protocol, action)
+    return None
 
 
 def _guess_protocol(traffic: Traffic, path: str) -> Protocol:

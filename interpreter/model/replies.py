@@ -54,7 +54,8 @@ class ReplyWriter:
         reply = translate(self._harness, scripted, exchange.request, launch_context, cwd, current, subagent)
         # Do not add the profile's `finish` call to a text reply to a side request. Only a main request can finish.
         calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
-        reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))
+        if reply.calls:
+            reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))
         offered = {(tool.namespace, tool.name) for tool in exchange.request.tools}
         records: list[CallRecord] = []
         for index, written in enumerate(scripted.calls):
