@@ -52,9 +52,9 @@ class ReplyWriter:
     ) -> tuple[Reply, list[CallRecord]]:
         """The reply, and a record for each scripted call in it. Raises Unsupported."""
         reply = translate(self._harness, scripted, exchange.request, launch_context, cwd, current, subagent)
-        # Do not add the profile's `finish` call to a text reply to a side request. Only a main request can finish.
-        calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
         if reply.calls:
+            # Do not add the profile's `finish` call to a text reply to a side request. Only a main request can finish.
+            calls = reply.calls if exchange.kind == "main" or scripted.calls else ()
             reply = replace(reply, calls=tuple(replace(call, id=self._new_id()) for call in calls))
         offered = {(tool.namespace, tool.name) for tool in exchange.request.tools}
         records: list[CallRecord] = []
