@@ -60,14 +60,18 @@ class Project:
                     found.append(command)
         return found
 
-    def leftovers(self):
+    def leftovers(self, unstarted_may_stay=False):
         in_engine = [item for process in self.started for item in left_in_engine(self.backend, process.pid)]
+        if unstarted_may_stay:
+            unstarted = [item for item in in_engine if item.get("State") == "created"]
+            volumes = {mount["Name"] for item in unstarted for mount in item["Mounts"] if mount["Type"] == "volume"}
+            in_engine = [item for item in in_engine if item not in unstarted and item.get("Name") not in volumes]
         return [*self.processes(), *os.listdir(self.folder / "temp"), *in_engine]
 
-    async def leaves_nothing(self):
+    async def leaves_nothing(self, unstarted_may_stay=False):
         with suppress(TimeoutError):
-            await eventually(lambda: not self.leftovers())
-        assert self.leftovers() == []
+            await eventually(lambda: not self.leftovers(unstarted_may_stay))
+        assert self.leftovers(unstarted_may_stay) == []
 
 
 def finish(process):
@@ -191,7 +195,7 @@ async def test_an_engine_that_stops_gives_errors_which_a_resumed_run_makes_good(
     assert "engine stopped" in results(done)["s5"]["reason"]
     assert "no Docker engine answers" in results(done)["s6"]["reason"]
     # If the engine stopped while the next container was being made, only the next run can remove that one.
-    await eventually(lambda: not project.processes())
+    await project.leaves_nothing(unstarted_may_stay=True)
     before = project.receipts()
     assert verdicts(project.run("pack", "--out", "run", "--resume")) == project.expected
     assert {name for name, text in project.receipts().items() if text != before[name]} == {"s5", "s6", "s7"}
