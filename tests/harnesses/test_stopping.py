@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -51,3 +52,30 @@ def test_a_build_ends_with_bench(tmp_path):
     write(tmp_path, {"agent/agent.yaml": PROFILE + "root: .\nbuild: [npm]\n", "s.yaml": SOUND})
     words = ["exec", "s.yaml", "-H", "agent/agent.yaml", "--sandbox", sandbox_name()]
     assert stopped(tmp_path, words, signal.SIGTERM)[0] == 130
+
+
+# Signals itself as soon as the command exists. Its handler of TERM raises nothing, like an event loop's.
+SIGNALLED_AT_THE_START = """
+import os, signal, subprocess, sys
+from bench.harnesses.host_commands import run_on_host
+
+class Signalling(subprocess.Popen):
+    def __init__(self, command, *arguments, **options):
+        super().__init__(command, *arguments, **options, pass_fds=[int(sys.argv[2])])
+        if command[0] == "sleep":
+            signal.raise_signal(int(sys.argv[1]))
+
+subprocess.Popen = Signalling
+signal.signal(signal.SIGTERM, lambda *_: None)
+run_on_host(["sleep", "60"], ".", "the build")
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_command_ends_with_bench_however_soon_the_signal_comes(number):
+    reading, writing = os.pipe()
+    command = [sys.executable, "-c", SIGNALLED_AT_THE_START, str(int(number)), str(writing)]
+    with subprocess.Popen(command, pass_fds=[writing]) as process, open(reading, "rb") as pipe:
+        os.close(writing)
+        subprocess.run(["cat"], stdin=pipe, timeout=30, check=True)
+    assert process.returncode == {signal.SIGTERM: 1}.get(number, -number)
