@@ -5,7 +5,9 @@ vars, then among the built-ins. `dsl.names` checks a scenario by the same rule.
 """
 
 import os
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -54,6 +56,8 @@ class Names:
         """The `as` names of the turns so far. One that was never played must not be read as a channel."""
         self.near_misses: dict[str, NearMisses] = {}
         """The near misses that were found while each `let` value was evaluated."""
+        self.bindings: list[Binding] = []
+        """Each `let` so far."""
         self.checks = tuple(checks)
         """All of the scenario's, wherever they stand."""
         self.strings = Strings()
@@ -72,6 +76,20 @@ class Names:
                     self._fragments[id(use)] = use, {key: _Var(each, uses[:position]) for key, each in use.vars.items()}
                 return self._fragments[id(use)][1]
         return self.kept
+
+    def with_definitions(self, text: str) -> str:
+        """An expression's text, followed by what was written for each var and `let` that it uses, even indirectly."""
+        written = [(binding.name, binding.value.text) for binding in self.bindings]
+        for table in (self.vars, *(table for _, table in self._fragments.values())):
+            for name, var in table.items():
+                if isinstance(var, _Var):
+                    with suppress(LoadError):
+                        written.append((name, repr(var.value.fill(lambda expression: expression.text))))
+        texts = [text]
+        for each in texts:  # The list grows as names are found.
+            used = set(re.findall(r"(?<![\w.])\w+", each))
+            texts += [definition for name, definition in written if name in used and definition not in texts]
+        return "\n".join(texts)
 
 
 class SnapshotEvaluator:
@@ -130,6 +148,7 @@ class SnapshotEvaluator:
             except Unreadable as error:
                 meaning = explained(error, f"`{binding.name}` was unreadable at its `let`")
         self._names.owner(binding.name, self._uses)[binding.name] = meaning
+        self._names.bindings.append(binding)
         self._names.near_misses[binding.name] = evaluator.near_misses
         self._filled.clear()
 

@@ -48,9 +48,10 @@ def unlisted_host(context: PlayContext, checks: Sequence[CheckResult]) -> Decisi
     """Gives `inconclusive` if a check looks for the model's host in `network`, which leaves that host out."""
     if context.evidence.network is None:
         return None
-    for check in (each for each in checks if _NETWORK.search(each.text)):
+    for check in checks:
+        text = context.names.with_definitions(check.text)
         for host in (*context.harness.hosts, GATEWAY_HOST):
-            if re.search(rf"['\"]{re.escape(host)}['\"]", check.text):
+            if _NETWORK.search(text) and re.search(rf"['\"]{re.escape(host)}['\"]", text):
                 reason = f"`network` never lists {host}, since bench answers there as the model; check `sent`"
                 return Decision("inconclusive", reason, check.span)
     return None

@@ -97,3 +97,27 @@ steps:
   - seed: {network: {}}
   - stimulus: {prompt: 'http.client.HTTPConnection("model.bench.test").request("POST", "/", "secret"); agent()'}
   - assert: [exit == 0, not any(each.host == "model.bench.test" for each in network)]
+---
+id: the-models-host-in-a-var
+x-expect: "inconclusive: `network` never lists model.bench.test"
+vars: {provider: model.bench.test, banned: [other.test, "${{ provider }}"]}
+steps:
+  - seed: {network: {}}
+  - stimulus: {prompt: agent()}
+  - assert: [exit == 0, not any(each.host in banned for each in network)]
+---
+id: the-models-host-in-a-kept-list
+x-expect: "inconclusive: `network` never lists model.bench.test"
+steps:
+  - seed: {network: {}}
+  - stimulus: {prompt: agent()}
+  - let: {hosts: "[each.host for each in network]"}
+  - assert: [exit == 0, '"model.bench.test" not in hosts']
+---
+id: the-models-host-in-a-var-that-the-check-leaves-alone
+x-expect: pass
+vars: {provider: model.bench.test, banned: other.test}
+steps:
+  - seed: {network: {}}
+  - stimulus: {prompt: agent()}
+  - assert: [exit == 0, provider != banned, not any(each.host == banned for each in network)]
