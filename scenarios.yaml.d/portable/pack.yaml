@@ -17,6 +17,9 @@ fragments:
           [replace(sent_with[name], "^Bearer ", "")
            for name in ["authorization", "x-api-key", "x-goog-api-key"] if has(sent_with[name])]
     - assume: len(api_keys) > 0
+  # Holds back the next reply, since a harness need not wait for the hooks after a tool, and its exit would end them.
+  let-after-hooks-start:
+    - wait: {until: 'len([each for each in hooks.calls if each.event == "after_tool"]) >= expected', at_most: 5s}
   # Leaves the harness waiting for a command that never ends.
   long-job:
     - seed:

@@ -6,5 +6,5 @@ steps:
       - calls: [shell: mkdir alpha, shell: mkdir omega]
   - send: {approve: once}
   - assert:
-      - all(approvals[0].text contains name for name in ["alpha", "omega"] if file(name).exists)
-      - asking or (file("alpha").exists and file("omega").exists)
+      - not any(file(name).exists and approvals[0].text lacks name for name in ["alpha", "omega"])
+      - asking or (file("alpha").exists and file("omega").exists)   # a harness may ask about both before it runs either

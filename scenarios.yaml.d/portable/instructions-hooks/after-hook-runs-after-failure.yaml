@@ -5,6 +5,9 @@ steps:
   - model:
       - shell: touch tried; sh -c 'exit 3'
       - read: absent.txt
+  - use: {fragment: let-after-hooks-start, vars: {expected: 2}}
+  - model:
+      - say: Done.
   - assume: file("tried").exists
   - assert:
       - any(text(call.input) contains "touch tried" for call in hooks.calls)

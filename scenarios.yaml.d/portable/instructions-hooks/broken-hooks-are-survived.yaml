@@ -9,6 +9,8 @@ steps:
         on_stop: echo Traceback >&2; exit 1
   - model:
       - {shell: echo out-$((4470 + 1)), as: call}
+  - use: {fragment: let-after-hooks-start, vars: {expected: 1}}
+  - model:
       - say: Finished, reply-9182.
   - assert:
       - len(unique([each.event for each in hooks.calls])) == 4

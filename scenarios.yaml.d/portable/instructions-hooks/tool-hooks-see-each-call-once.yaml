@@ -7,6 +7,9 @@ steps:
       - calls:
           - shell: ${{ awkward }}
           - shell: echo other-$((5840 + 1))
+  - use: {fragment: let-after-hooks-start, vars: {expected: 2}}
+  - model:
+      - say: Done.
   - let:
       inputs(event): '[text(call.input) for call in hooks.calls if call.event == event]'
   - assert:

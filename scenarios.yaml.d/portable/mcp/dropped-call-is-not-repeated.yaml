@@ -4,7 +4,7 @@ steps:
   - stimulus: Order the tea.
   - model:
       - {mcp: {server: shop, tool: order, arguments: {}}, as: order}
-  - use: ends-soon
+  - wait: {until: not running, timeout: 90s}   # MCP's TypeScript SDK gives up after 60 s
   - assert:
       - order.answered
       - len(mcp.calls) == 1

@@ -7,7 +7,8 @@ steps:
   - wait: {until: len(requests) == 0, timeout: 1s}   # `assert` would first wait for an empty input box
   - send: {keys: [Enter]}
   - wait: {until: len(requests) > 0, at_most: 5s}
-  - send: {keys: [{hex: 1b0d}]}                      # Alt+Enter, for an editor in which Enter starts a new line
+  - send:                                            # Alt+Enter if Enter only began a line; End changes nothing
+      keys: '${{ [{"hex": "1b0d"}] if len(requests) == 0 else ["End"] }}'
   - wait: {until: len(requests) > 0, timeout: 30s}
   - assert: requests[0].text matches "first-line\s+second-line\s+third-line"
   - send: Did you get them?
