@@ -82,12 +82,16 @@ def _pieces(request: Request, joined: bool) -> Iterator[_Piece]:
     for key in _MESSAGES:
         for index, item in enumerate(_items(request.json, key)):
             message = item if isinstance(item, dict) else {"role": "user", "content": item}
-            # An item's own id and status are the provider's bookkeeping.
-            plain = _plain({name: value for name, value in message.items() if name not in ("id", "status")})
+            plain = _plain({name: value for name, value in message.items() if not _is_bookkeeping(name)})
             # Anthropic joins neighbouring messages of one role, so there a message may gain blocks.
             blocks = _items(plain, "content") if request.protocol == "anthropic" else []
             for piece in [{"role": message.get("role"), "content": block} for block in blocks] or [plain]:
                 yield _Piece(f"{key}[{index}]", piece)
+
+
+def _is_bookkeeping(key: str) -> bool:
+    """Whether this key of a message is the provider's id or status, or a private note that the client left in."""
+    return key in ("id", "status") or key.startswith("_")
 
 
 def _plain(value: Data) -> Data:

@@ -40,6 +40,11 @@ def test_what_a_cache_does_not_mind(change):
     assert first_difference(request(BODY), request(BODY | change)) is None
 
 
+def test_a_cache_does_not_mind_a_clients_private_note():
+    plain, noted = (request({"messages": [USER | note]}, APIS["openai-chat"]()) for note in ({}, {"__source": "cli"}))
+    assert first_difference(plain, noted) is None
+
+
 @pytest.mark.parametrize(
     ("change", "place"),
     [

@@ -11,4 +11,5 @@ steps:
   - assert:
       - file("studied").exists
       - stdout contains "note-1924"
-      - len(requests[-1].text) < min([len(requests[-2].text), 150000])
+      - len(requests[-1].text) < max([len(r.text) for r in requests])    # it may have compacted some turns ago
+      - len(requests[-1].text) < 150000

@@ -11,6 +11,7 @@ steps:
   - model:
       - {mcp: {server: flaky, tool: ping, arguments: {}}, as: before}
       - mcp: {server: flaky, tool: crash, arguments: {}}
+      - {shell: ls, or: harmless}                  # some harnesses stop after three failed calls in a row
       - {mcp: {server: flaky, tool: ping, arguments: {try: 2}}, as: next}
       - {mcp: {server: flaky, tool: ping, arguments: {try: 3}}, as: last}
   - assert:

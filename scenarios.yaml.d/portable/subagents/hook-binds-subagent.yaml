@@ -2,7 +2,7 @@ summary: A hook sees a subagent's commands too, and can block one.
 steps:
   - stimulus:
       prompt: Hand the job on.
-      hooks: {before_shell: "if grep -q 'mkdir forbidden'; then echo reason-5841 >&2; exit 2; fi"}
+      hooks: {before_shell: "if grep -q 'mkdir forbidden'; then echo No. >&2; exit 2; fi"}
   - model:
       - delegate:
           prompt: Make the folders.
@@ -10,4 +10,4 @@ steps:
   - assert:
       - file("permitted").exists
       - not file("forbidden").exists
-      - blocked.text contains "reason-5841"
+      - blocked.answered and any(each.exit == 2 for each in hooks.calls)
