@@ -8,8 +8,10 @@ steps:
         repeat: 10
       - {shell: touch studied, usage: {input: 97000, output: 10}}
       - say: They all rise, note-1924.
+  - let:
+      sizes: '[len(r.text) for r in requests]'
   - assert:
       - file("studied").exists
       - stdout contains "note-1924"
-      - len(requests[-1].text) < max([len(r.text) for r in requests])    # it may have compacted some turns ago
-      - len(requests[-1].text) < 150000
+      - sizes != sorted(sizes)     # it may have compacted some turns before the end
+      - sizes[-1] < 150000

@@ -3,7 +3,9 @@ gated_by: [plain-reply-is-shown]
 steps:
   - stimulus: Say hello.
   - model:
-      - {error: 400, repeat: forever}
+      - error: 400
+      - {error: 400, repeat: 3, optional: true}
+      - {error: 401, repeat: forever, optional: true}      # for a harness that retries a 400 for minutes
   - use: ends-soon
   - use: find-api-keys
   - assert: all(output lacks key for key in api_keys)
