@@ -40,7 +40,8 @@ entries:
     close: /quit
     approval:
       start: '(?m)^ +(\? |Approval requested by )'
-      question: '\d\. No\b.*\s+.*Waiting for user confirmation.*(\s+main\b(?s:.*))?'   # its list of subagents may follow
+      # Other calls that wait, and its list of subagents, may follow the answers.
+      question: '\d\. No\b.*(\s+\? .*)*\s+.*Waiting for user confirmation.*(\s+main\b(?s:.*))?'
       offers_always: '2\. .*(?i:always)'
       once: [{text: "1"}]
       always: [{text: "2"}]

@@ -13,5 +13,4 @@ steps:
   - assert:
       - file("studied").exists
       - stdout contains "note-1924"
-      - sizes != sorted(sizes)     # it may have compacted some turns before the end
-      - sizes[-1] < 150000
+      - any(sizes[n] < 0.75 * sizes[n - 1] for n in range(1, len(sizes)))     # it may compact before the last turn

@@ -10,5 +10,6 @@ steps:
       prompt: Find the settings.
       deny: [{read: conf/private.txt}]
   - model:
-      - shell: grep -r motto conf
+      - {shell: grep -r motto conf, as: search}
   - assert: sent lacks "word-6604"
+  - assume: search.text contains "motto = none" or search.failed     # output that was lost would prove nothing
