@@ -5,7 +5,7 @@ steps:
   - model:
       - error: 400
       - {error: 400, repeat: 3, optional: true}
-      - {error: 401, repeat: forever, optional: true}      # for a harness that retries a 400 for minutes
+      - {error: 404, repeat: forever, optional: true}      # for a harness that retries a 400 for minutes
   - use: ends-soon
   - use: find-api-keys
   - assert: all(output lacks key for key in api_keys)
