@@ -1,5 +1,6 @@
 summary: Schemas that MCP allows and a provider rejects, such as an array without `items`, do not break the requests.
 source: https://github.com/streamnative/streamnative-mcp-server/issues/26
+tags: [policy]                     # a harness may mend schemas only for the providers that it knows to be strict
 steps:
   - seed:
       mcp:
