@@ -58,7 +58,10 @@ _PATTERNS = (
     *(f"entries.*.approval.{key}" for key in ("question", "start", "offers_always", "confirm")),
     *(f"side_requests.*.when.*.{key}" for key in ("url", "system", "last", "headers.*")),
 )
-_KEY_LISTS = ("submit", "interrupt", "close", *(f"approval.{key}" for key in ("once", "always", "reject", "probe")))
+_KEY_LISTS = (
+    *("submit", "interrupt", "close"),
+    *(f"approval.{key}" for key in ("once", "always", "reject", "probe", "interrupt")),
+)
 _ONLY_FOR = {
     "once": ("stdin",),
     "terminal": ("ready", "busy", "submit", "interrupt", "close", "enter_delay", "approval"),

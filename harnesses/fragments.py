@@ -175,6 +175,7 @@ def _dialog(approval: Table) -> Dialog:
         offers_always=approval.get("offers_always"),
         confirm=approval.get("confirm"),
         probe=keystrokes(approval.get("probe") or []),
+        interrupt=keystrokes(approval.get("interrupt") or []),
     )
 
 

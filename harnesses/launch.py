@@ -79,6 +79,8 @@ class Dialog:
     offers_always: str | None
     confirm: str | None
     probe: tuple[bytes, ...]
+    interrupt: tuple[bytes, ...]
+    """Empty if the keys of the entry also interrupt at a question."""
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ entries:
       once: [Enter]
       always: [Right, Enter]
       reject: [Escape]
+      interrupt: [Ctrl+C]                     # here Escape asks for a reason to reject, and a second one goes back
       confirm: '(Confirm +Cancel.*enter confirm|enter confirm +esc cancel)[\s┃]*'   # after `always` and `reject`
     formats: null
   acp:
@@ -143,7 +144,11 @@ tools:
 
 side_requests:
   title: {when: [{tools: false, system: title generator}]}
-  compaction: {when: [{tools: false, last: <conversation>}]}
+  compaction:                                 # a history that overflows is summarised in chunks, and those again
+    when:
+      - {tools: false, last: <conversation>}
+      - {tools: false, last: Summarize conversation chunk}
+      - {tools: false, last: <partial-summary}
 notes: ['^\s*<(system-reminder|environment_details)>']
 failure_hidden: [shell, mcp]                  # a result holds neither a command's exit code nor `isError`
 failure: "<shell_metadata>\\s*(shell tool terminated|User aborted)|\\A(Error: )?(Model tried to call unavailable|File (not found|.* not found)|Could not find oldString|\

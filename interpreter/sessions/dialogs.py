@@ -99,6 +99,8 @@ class DialogSession(TerminalSession):
 
     async def _deliver(self, send: Send) -> None:
         self._look_at_input = self._found.look if self._found and send.kind != "approve" else None
+        if send.kind == "interrupt" and self._found and self._dialog.interrupt:
+            send = Send("keys", keys=self._dialog.interrupt)
         await (self._answer(send.text) if send.kind == "approve" else super()._deliver(send))
 
     async def _answer(self, answer: str) -> None:

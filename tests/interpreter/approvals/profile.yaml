@@ -10,6 +10,7 @@ entries:
     command: &command [python3, -I, -S, -u, "{{ dirs.harness }}/asker.py"]
     ready: .
     enter_delay: 0ms
+    interrupt: [{text: y}]
     approval:
       start: "Question:"
       question: 'Go on\? \[yn\] [-+]'
@@ -19,6 +20,7 @@ entries:
       reject: [{text: n}]
       confirm: 'Really\?'
       probe: [{text: j}]
+      interrupt: [{text: n}]
   undescribed: {io: terminal, command: *command, ready: ., enter_delay: 0ms}
 modes: {unrestricted: {}, ask: {}}
 tools:

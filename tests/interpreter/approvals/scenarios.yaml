@@ -106,3 +106,12 @@ steps:
   - model: [shell: touch made]
   - send: {approve: reject}
   - assert: not file("made").exists
+---
+id: a-question-has-its-own-keys-to-interrupt
+steps:
+  - stimulus: {prompt: none, entry: terminal, mode: ask}
+  - model:
+      - {shell: mkdir made, as: call}
+  - assert: asking
+  - send: {interrupt: true}
+  - assert: [call.text == "rejected", not file("made").exists]
