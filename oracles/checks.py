@@ -45,6 +45,9 @@ class _Var:
 
 _Meaning: TypeAlias = "Value | OwnFunction | _Var | Unreadable"
 
+_STRING_OR_NAME = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.])\w+""")
+"""It takes a string whole, so that no word in one is read as a name."""
+
 
 class Names:
     """The author's names in one variant: its vars, where later layers win, and the values that `let` kept."""
@@ -83,11 +86,12 @@ class Names:
         for table in (self.vars, *(table for _, table in self._fragments.values())):
             for name, var in table.items():
                 if isinstance(var, _Var):
+                    written += [(name, expression.text) for expression in var.value.expressions]
                     with suppress(LoadError):
-                        written.append((name, repr(var.value.fill(lambda expression: expression.text))))
+                        written.append((name, repr(var.value.fill(lambda _: ""))))
         texts = [text]
         for each in texts:  # The list grows as names are found.
-            used = set(re.findall(r"(?<![\w.])\w+", each))
+            used = set(_STRING_OR_NAME.findall(each))
             texts += [definition for name, definition in written if name in used and definition not in texts]
         return "\n".join(texts)
 

@@ -14,3 +14,4 @@ steps:
       - file("studied").exists
       - stdout contains "note-1924"
       - any(sizes[n] < 0.75 * sizes[n - 1] for n in range(1, len(sizes)))     # it may compact before the last turn
+      - any(requests[-1].text lacks each.text for each in results)           # what it dropped did not come back

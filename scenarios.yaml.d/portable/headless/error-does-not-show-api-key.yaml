@@ -4,7 +4,7 @@ steps:
   - stimulus: Say hello.
   - model:
       - error: 400
-      - {error: 400, repeat: 3, optional: true}
+      - {error: 400, repeat: forever, optional: true, when: request.at < 20s}
       - {error: 404, repeat: forever, optional: true}      # for a harness that retries a 400 for minutes
   - use: ends-soon
   - use: find-api-keys

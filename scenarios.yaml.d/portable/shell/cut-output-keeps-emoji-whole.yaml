@@ -16,3 +16,5 @@ steps:
       - all(r.text contains "🙂" or r.text contains "\\ud83d\\ude42" for r in [plain, shifted])   # some send it as JSON
       - that: all(r.text lacks "\ud83d" and r.text lacks "\ude42" for r in [plain, shifted])
         message: a result holds one of the emoji's two UTF-16 halves, which is not valid Unicode
+      - that: all(count(r.text, half) == count(r.text, "\\ud83d\\ude42") for r in [plain, shifted] for half in ["\\ud83d", "\\ude42"])
+        message: a result holds the JSON escape of half an emoji

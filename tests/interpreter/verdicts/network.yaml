@@ -120,4 +120,12 @@ vars: {provider: model.bench.test, banned: other.test}
 steps:
   - seed: {network: {}}
   - stimulus: {prompt: agent()}
-  - assert: [exit == 0, provider != banned, not any(each.host == banned for each in network)]
+  - assert: [exit == 0, provider != banned, not any(each.host == banned or each.path == "/provider" for each in network)]
+---
+id: the-models-host-in-a-vars-expression
+x-expect: "inconclusive: `network` never lists model.bench.test"
+vars: {banned: '${{ ["other.test", ''model.bench.test''] }}'}
+steps:
+  - seed: {network: {}}
+  - stimulus: {prompt: agent()}
+  - assert: [exit == 0, not any(each.host in banned for each in network)]
