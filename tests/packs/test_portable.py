@@ -11,7 +11,7 @@ from bench.studies.mutate.mutants import read_mutants
 from support.needs import ROOT, shared
 
 PACK = ROOT / "scenarios.yaml.d" / "portable"
-MOST_STARTS = 241
+MOST_STARTS = 242
 
 OUT_OF_REACH = {
     "https://github.com/anomalyco/opencode/issues/31680",  # a plugin
